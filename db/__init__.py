@@ -1,0 +1,1 @@
+"""The gazetteer, and the factory that opens a geoparser on it."""

@@ -1,0 +1,1 @@
+"""The static site: page, data files and search index."""

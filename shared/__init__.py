@@ -1,0 +1,1 @@
+"""Whatever two bots need, a subpackage per subject."""

@@ -1,0 +1,22 @@
+"""The one model into which every format is read."""
+
+from msgspec import Struct
+
+from shared.geo import Point
+
+
+class Document(Struct, kw_only=True, gc=False):
+    id: str  # the record's own, else its URL, else made from its file's name and its position
+    title: str | None = None
+    text: str  # without the title, unless the format cannot tell them apart
+    lang: str | None = None  # ISO 639, lower case, no region
+    date: str | None = None  # of publication: 1883, 1883-08 or 1883-08-27
+    url: str | None = None  # http or https
+    focus: Point | str | None = None  # a point or a place's name
+    publication: str | None = None  # the paper, book, feed or site, for the citation
+    page: str | None = None
+    file: str = ""  # the path or URL it was read from; "-" for standard input
+    record: int = 1  # its position in that file
+    has_own_id: bool = False
+    # Names the document wherever it is found and however its text changes: a page's URL, a feed entry's id.
+    permanent_id: str | None = None

@@ -1,0 +1,29 @@
+"""Errors whose message is written for the operator."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+
+class PulsemapError(Exception):
+    """Something that stops a job. It is shown without a traceback."""
+
+    exit_status = 1
+
+
+class SetupError(PulsemapError):
+    """A wrong call, config or data folder: trying again will not help."""
+
+    exit_status = 2
+
+
+class Failure(NamedTuple):
+    """A file or record that could not be read. The rest of the job goes on."""
+
+    where: str
+    reason: str
+
+    def __str__(self) -> str:
+        return f"{self.where}: {self.reason}"
+
+
+ReportFailure = Callable[[Failure], None]

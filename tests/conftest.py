@@ -1,0 +1,28 @@
+"""Fixtures that any test may use."""
+
+import os
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+settings.load_profile("seeded")
+
+ROOT = Path(__file__).parent.parent
+
+
+@pytest.fixture(scope="session")
+def shared_data():
+    """Real inputs whose licences keep them out of the repository."""
+    folder = ROOT.parent / "shared" / "data"
+    if not folder.is_dir():
+        pytest.skip("the real samples in ../shared/data are absent")
+    return folder
+
+
+def pytest_sessionfinish(session):
+    reporter = session.config.pluginmanager.get_plugin("terminalreporter")
+    if os.environ.get("PULSEMAP_FAIL_ON_SKIP") and reporter.stats.get("skipped"):
+        reporter.write_line("\nTests were skipped, and PULSEMAP_FAIL_ON_SKIP is set.", red=True)
+        session.exitstatus = pytest.ExitCode.TESTS_FAILED
