@@ -1,0 +1,125 @@
+"""Reading a date as people write it, to the precision that they gave.
+
+General date parsers fill in a missing day or century, which an archive cannot have.
+"""
+
+import datetime
+import re
+from functools import cache, lru_cache
+from typing import Literal
+
+from shared.text.folding import fold
+from shared.text.language import MAIN_LANGUAGES
+
+DayOrder = Literal["day first", "month first"]
+
+_LONGEST = 80
+_TIME = re.compile(r"(?:(?<=\d)t|[\s,]+)\d{1,2}[:h]\d\d(?:[:.,]\d+)*\s*(?:[ap]\.?m\.?)?(?P<rest>.*)")
+_YEAR_AFTER_TIME = re.compile(r"\s\d{4}$")  # as in "Mon Aug 27 10:02:00 1883"
+_COMPACT = re.compile(r"(\d{4})(\d\d)(\d\d)(?:t?\d{6}z?)?")
+_YEAR_LAST = re.compile(r"(\d\d?) ?([-/. ]) ?(\d\d?) ?\2 ?(\d{4})")
+_TOKEN = re.compile(r"\d+|[^\W\d_]+|[?~<>]")
+_FILLERS = frozenset(
+    {"st", "nd", "rd", "th", "the", "of", "on", "at"}
+    | {"er", "le", "a"}
+    | {"am", "den", "der", "im", "um"}
+    | {"o", "il", "l", "del", "alle"}
+)
+_ROMAN_MONTHS = ("i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix", "x", "xi", "xii")
+_FIX = "write it as 1883-08-27, 1883-08 or 1883"
+
+
+class AmbiguousDateError(ValueError):
+    """The day and the month could be either way round."""
+
+
+@lru_cache(maxsize=4096)
+def read_date(text: str, order: DayOrder | None = None) -> str:
+    """Give "1883", "1883-08" or "1883-08-27", or raise ValueError. `order` settles 01/02/1900."""
+    try:
+        return _write(*_split(_without_time(text), order))
+    except AmbiguousDateError:
+        raise AmbiguousDateError(
+            f"the date {text!r} could have its day or its month first: write it as year-month-day"
+        ) from None
+    except ValueError:
+        raise ValueError(f"cannot read the date {text[:_LONGEST]!r}: {_FIX}") from None
+
+
+def order_shown_by(text: str) -> DayOrder | None:
+    """What a date such as 27/08/1883 tells about the others in its file."""
+    found = _YEAR_LAST.fullmatch(_without_time(text))
+    return _evident_order(int(found[1]), int(found[3])) if found else None
+
+
+def _evident_order(first: int, second: int) -> DayOrder | None:
+    if second <= 12 < first <= 31:
+        return "day first"
+    return "month first" if first <= 12 < second <= 31 else None
+
+
+def _without_time(text: str) -> str:
+    text = fold(text[:_LONGEST]).strip()
+    time = _TIME.search(text)
+    if not time:
+        return text
+    year = _YEAR_AFTER_TIME.search(time["rest"])
+    return text[: time.start()] + (year[0] if year else "")
+
+
+def _split(text: str, order: DayOrder | None) -> tuple[int, ...]:
+    """The year, then the month and the day as far as they are given."""
+    if found := _COMPACT.fullmatch(text):
+        return tuple(map(int, found.groups()))
+    if found := _YEAR_LAST.fullmatch(text):
+        first, second, year = int(found[1]), int(found[3]), int(found[4])
+        # Wherever dates are written with dots, the day comes first.
+        order = _evident_order(first, second) or order or ("day first" if found[2] == "." else None)
+        if order is None and first != second and max(first, second) <= 12:
+            raise AmbiguousDateError
+        return (year, first, second) if order == "month first" else (year, second, first)
+    tokens = _TOKEN.findall(text)
+    numbers = [token for token in tokens if token.isdecimal()]
+    (year,) = (int(number) for number in numbers if len(number) == 4)
+    others = [int(number) for number in numbers if len(number) != 4]
+    if words := [token for token in tokens if not token.isdecimal()]:
+        return year, *_months_among(words), *others
+    if len(others) > 1 and len(numbers[0]) != 4:
+        raise ValueError
+    return year, *others
+
+
+def _months_among(words: list[str]) -> list[int]:
+    months, weekdays = _calendar_words()
+    words = [word for word in words if word not in _FILLERS]
+    if len(words) > 1 and words[0] in weekdays:  # "mar." is a Tuesday only if a month follows
+        del words[0]
+    if len(words) != 1 or words[0] not in months:
+        raise ValueError
+    return [months[words[0]]]
+
+
+def _write(year: int, *parts: int) -> str:
+    while parts and parts[-1] == 0:  # catalogues write an unknown day as 00
+        parts = parts[:-1]
+    if year < 1000 or len(parts) > 2 or max(parts, default=0) > 31:
+        raise ValueError
+    month, day = (*parts, 1, 1)[:2]
+    return datetime.date(year, month, day).isoformat()[: 4 + 3 * len(parts)]
+
+
+@cache
+def _calendar_words() -> tuple[dict[str, int], frozenset[str]]:
+    """Month names with each unambiguous shortening of them, and the same for weekdays."""
+    from babel.dates import get_day_names, get_month_names
+
+    meanings: dict[str, set[int]] = {"maerz": {3}, "mrz": {3}}
+    weekdays: set[str] = set()
+    for locale in (*MAIN_LANGUAGES, "de_AT"):
+        for number, name in get_month_names("wide", locale=locale).items():
+            for length in range(3, len(name) + 1):
+                meanings.setdefault(fold(name)[:length], set()).add(number)
+        for name in get_day_names("wide", locale=locale).values():
+            weekdays.update(fold(name)[:length] for length in range(2, len(name) + 1))
+    months = {word: min(numbers) for word, numbers in meanings.items() if len(numbers) == 1}
+    return months | {numeral: number for number, numeral in enumerate(_ROMAN_MONTHS, 1)}, frozenset(weekdays)

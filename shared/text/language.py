@@ -1,0 +1,75 @@
+"""Naming a language, and telling which one a text is in."""
+
+import re
+from functools import cache, lru_cache
+
+from shared.text.folding import fold
+
+MAIN_LANGUAGES = ("en", "fr", "de", "it")
+
+_SAMPLE_LENGTH = 400  # longer samples take longer and are no more often right
+# A few words of French often score as Occitan or a creole. Another language must beat the ones that we expect
+# by this much, in the detector's log-probability.
+_UNEXPECTED_MARGIN = 8.0
+_NO_LANGUAGE = frozenset({"und", "zxx", "mul", "mis"})
+_TAG = re.compile(r"([a-z]{2,3})(?:[-_.@][\w.@-]+)?")
+_LETTER = re.compile(r"[^\W\d_]")
+
+
+def detect_language(text: str, *, expected: str | None = None) -> str | None:
+    """The language of `text`, or None if it has no words. In doubt, `expected` is believed."""
+    import py3langid
+
+    middle = max(0, (len(text) - _SAMPLE_LENGTH) // 2)  # a text's ends hold its headings and credits
+    sample = text[middle : middle + _SAMPLE_LENGTH]
+    if not _LETTER.search(sample):
+        return expected
+    favoured = (expected,) if expected else MAIN_LANGUAGES
+    best, best_score = py3langid.classify(sample)
+    if best not in favoured:
+        for language, score in py3langid.rank(sample):
+            if best_score - score > _UNEXPECTED_MARGIN:
+                break
+            if language in favoured:
+                return str(language)
+    return expected if best in _NO_LANGUAGE else str(best)
+
+
+def check_declared_language(declared: str | None, text: str) -> str | None:
+    """What a page or feed declares, unless its text plainly differs: templates often say English."""
+    try:
+        return detect_language(text, expected=normalise_language(declared)) if declared else None
+    except ValueError:
+        return None
+
+
+@lru_cache(maxsize=1024)
+def normalise_language(value: str) -> str:
+    """The ISO 639 code for a code, locale or name: "FR", "fr-CH", "fra" and "French" give "fr"."""
+    spelling = fold(value).partition("(")[0].strip()
+    if spelling in MAIN_LANGUAGES:
+        return spelling
+    tag = _TAG.fullmatch(spelling)
+    code = (tag and _codes().get(tag[1])) or _names().get(spelling)
+    if not code or code in _NO_LANGUAGE:
+        raise ValueError(f"{value!r} is not a language: give a code such as en, fr, de or it")
+    return code
+
+
+@cache
+def _codes() -> dict[str, str]:
+    from babel.core import Locale, get_global
+
+    aliases = {str(alias): code.partition("_")[0] for alias, code in get_global("language_aliases").items()}
+    return aliases | {str(code): str(code) for code in Locale("en").languages}
+
+
+@cache
+def _names() -> dict[str, str]:
+    from babel.core import Locale
+
+    return {
+        fold(name): code.partition("_")[0]
+        for locale in reversed(MAIN_LANGUAGES)
+        for code, name in Locale(locale).languages.items()
+    }
