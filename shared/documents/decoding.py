@@ -1,0 +1,37 @@
+"""Which encoding some bytes are in."""
+
+import re
+from typing import NamedTuple
+
+# A few accents in a short file fit some rare code page by chance, so only those in common use compete.
+_UNICODE = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
+_WINDOWS = ("cp1250", "cp1251", "cp1252", "cp1253", "cp1254", "cp1255", "cp1256", "cp932", "cp949", "gb18030")
+_OTHERS = ("mac-roman", "cp850", "iso8859-2", "iso8859-15", "koi8-r", "euc-jp", "big5")
+
+
+class Content(NamedTuple):
+    encoding: str | None  # None if it is not text
+    media_type: str | None
+
+
+def identify(data: bytes, content_type: str = "") -> Content:
+    """Valid Unicode wins over the charset in `content_type`, since servers often declare a default."""
+    import chardet
+
+    charset = _declared_charset(content_type)
+    found = chardet.detect(
+        data,
+        max_bytes=len(data) + 1,
+        include_encodings=(*_UNICODE, *((charset,) if charset else (*_WINDOWS, *_OTHERS))),
+        no_match_encoding=charset or "cp1252",
+        compat_names=False,
+    )
+    return Content(found["encoding"], found["mime_type"])
+
+
+def _declared_charset(content_type: str) -> str | None:
+    from chardet.registry import lookup_encoding
+
+    declared = re.search(r"charset=\W*([\w-]+)", content_type, re.IGNORECASE)
+    charset = lookup_encoding(declared[1]) if declared else None
+    return "cp1252" if charset in ("ascii", "iso8859-1") else charset  # as browsers read them

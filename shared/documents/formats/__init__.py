@@ -1,0 +1,13 @@
+"""A module per format, each as `dispatch.Format` describes."""
+
+# The first that recognises a source reads it.
+FORMATS = (
+    "warc",
+    "feed",
+    "page",
+    "json_lines",
+    "json_values",
+    "table",
+    "unsupported",
+    "plain_text",
+)

@@ -1,0 +1,41 @@
+"""JSON Lines: a record on each line, so that a broken line costs only itself."""
+
+import re
+from collections.abc import Iterator
+
+from shared.documents.json_records import DECODER, records_in, syntax_error
+from shared.documents.model import Document
+from shared.documents.records import Record, read_records
+from shared.documents.source import Source
+
+_OBJECT_LINE = re.compile(r'^[ \t]*\{\s?".*\}[ \t]*$', re.MULTILINE)
+
+
+def recognises(source: Source) -> bool:
+    first_line, _, rest = source.opening.partition("\n")
+    if first_line.startswith("[") or first_line.strip() == "{":
+        return False  # JSON laid out over several lines, whatever the file is called
+    if source.suffix in (".jsonl", ".ndjson"):
+        return bool(first_line)
+    if _OBJECT_LINE.match(first_line):
+        return True
+    # The first line may be broken, or longer than what we can see of it.
+    return bool(_OBJECT_LINE.match(rest.lstrip())) or (first_line.startswith('{"') and not rest)
+
+
+def read(source: Source) -> Iterator[Document]:
+    return read_records(source, _records(source))
+
+
+def _records(source: Source) -> Iterator[Record]:
+    for number, line in source.lines():
+        # Files joined with `cat` keep their byte-order marks.
+        if not (line := line.strip("\ufeff\x1a \t\n")):
+            continue
+        place = f"line {number}"
+        try:
+            value = DECODER.decode(line.removesuffix(","))
+        except (ValueError, RecursionError) as error:
+            yield Record(place, syntax_error(error))
+        else:
+            yield from records_in(value, place)

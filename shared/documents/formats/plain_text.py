@@ -1,0 +1,17 @@
+"""Plain text: one document a file."""
+
+from collections.abc import Iterator
+
+from shared.documents.model import Document
+from shared.documents.source import Source, UnreadableError
+
+
+def recognises(source: Source) -> bool:
+    return source.content.encoding is not None
+
+
+def read(source: Source) -> Iterator[Document]:
+    text = source.read_text()
+    if not text.strip():
+        raise UnreadableError("the file is empty")
+    yield Document(id=source.url or source.file_name, text=text, url=source.url, permanent_id=source.url)

@@ -1,0 +1,122 @@
+"""CSV and TSV, with whichever separator the header shows."""
+
+import csv
+from collections import deque
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from shared.documents import limits
+from shared.documents.model import Document
+from shared.documents.records import FIELDS, Record, field_name, read_records
+from shared.documents.source import Source, UnreadableError
+
+_SEPARATORS = ",;\t|"
+_NO_SEPARATOR = "\x1f"  # in a table of one column, commas belong to the text
+_SUFFIXES = (".csv", ".tsv", ".tab")
+_TITLE_LINES = 30  # how far down the header may be
+_LONGEST_HEADING = 40
+
+
+class _Header(NamedTuple):
+    line: str
+    separator: str
+    names: list[str]
+
+
+def recognises(source: Source) -> bool:
+    if source.suffix in _SUFFIXES or source.content_type.startswith("text/csv"):
+        return bool(source.opening)
+    header = _find_header(source.opening)
+    if header is None or source.opening.startswith("<"):
+        return False
+    if source.opening.startswith(header.line) and len(header.names) == 1:
+        return source.suffix != ".txt"
+    # Prose can have the word "text" between two commas, so it takes more to be a header.
+    if len(FIELDS.intersection(header.names)) > 1:
+        return max(map(len, header.names)) <= _LONGEST_HEADING
+    return source.opening.startswith(header.line) and all(len(name.split()) <= 1 for name in header.names)
+
+
+def read(source: Source) -> Iterator[Document]:
+    header = _find_header(source.opening)
+    if header is None or "text" not in header.names:
+        seen = header.line if header else source.opening.partition("\n")[0]
+        raise UnreadableError(
+            f"no column is named 'text' in {seen[:200]!r}: give that name to the one to read"
+        )
+    for name in sorted(FIELDS):
+        if header.names.count(name) > 1:
+            raise UnreadableError(f"more than one column is named {name!r}: rename all but one")
+    csv.field_size_limit(limits.MAX_RECORD_SIZE)
+    return read_records(source, _records(source, header))
+
+
+def _find_header(opening: str) -> _Header | None:
+    candidates = [
+        _Header(line, separator, names)
+        for line in opening.split("\n")[:_TITLE_LINES]
+        for separator in (_NO_SEPARATOR, *_SEPARATORS)
+        if "text" in (names := _names_in(line, separator)) or len(FIELDS.intersection(names)) > 1
+    ]
+    return max(
+        candidates,
+        key=lambda header: ("text" in header.names, len(FIELDS.intersection(header.names))),
+        default=None,
+    )
+
+
+def _names_in(line: str, separator: str) -> list[str]:
+    return [field_name(cell) for cell in next(csv.reader([line], delimiter=separator, skipinitialspace=True))]
+
+
+def _records(source: Source, header: _Header) -> Iterator[Record]:
+    lines = source.lines()
+    for _, line in lines:
+        if line.strip("\ufeff \t\n") == header.line.strip():
+            break
+    width = len(header.names)
+    is_padded = f"{header.separator} " in header.line
+    for number, cells in _rows(lines, header.separator, is_padded):
+        place = f"line {number}"
+        if isinstance(cells, UnreadableError):
+            yield Record(place, cells)
+        elif any(cell.strip() for cell in cells[width:]):
+            fix = f"put quotes around a text that contains {header.separator!r}"
+            yield Record(place, UnreadableError(f"{len(cells)} cells under {width} headings: {fix}"))
+        elif any(cell.strip("\x1a \t\n\xa0") for cell in cells) and not _repeats(header, cells):
+            yield Record(place, {"text": ""} | dict(zip(header.names, cells, strict=False)))
+
+
+def _repeats(header: _Header, cells: list[str]) -> bool:
+    """Tables joined end to end keep their headers."""
+    return field_name(cells[0]) == header.names[0] and list(map(field_name, cells)) == header.names
+
+
+def _rows(
+    lines: Iterator[tuple[int, str]], separator: str, is_padded: bool
+) -> Iterator[tuple[int, list[str] | UnreadableError]]:
+    """Each row with its first line's number. The lines that a stray quote swallowed are read again."""
+    taken: list[tuple[int, str]] = []
+    again: deque[tuple[int, str]] = deque()
+
+    def supply() -> Iterator[str]:
+        while numbered := again.popleft() if again else next(lines, None):
+            taken.append(numbered)
+            yield numbered[1]
+
+    while True:
+        try:
+            for cells in csv.reader(supply(), delimiter=separator, skipinitialspace=is_padded, strict=True):
+                yield taken[0][0], cells
+                taken.clear()
+        except csv.Error as error:
+            (number, line), *swallowed = taken
+            taken.clear()
+            again.extendleft(reversed(swallowed))
+            if separator in ("\t", _NO_SEPARATOR):  # these are often written without any quoting
+                yield number, line.removesuffix("\n").split(separator)
+            else:
+                fix = 'close the quote, and write a quote within a text as ""'
+                yield number, UnreadableError(f"broken quoting ({error}): {fix}")
+        else:
+            return

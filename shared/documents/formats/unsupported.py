@@ -1,0 +1,43 @@
+"""Formats without a reader, named so that they are never taken for plain text."""
+
+import re
+from collections.abc import Iterator
+
+from shared.documents.markup import root_element
+from shared.documents.model import Document
+from shared.documents.source import Source, UnreadableError
+
+_SIGNATURES = {
+    rb"%PDF-": "PDF",
+    rb"%!PS": "PostScript",
+    rb"\{\\rtf": "RTF",
+    rb"BZh\d1AY": "bzip2",
+    rb"\xd0\xcf\x11\xe0": "an old Word or Excel file",
+    rb"filedesc://": "an ARC web archive",
+    rb" ?CDX [a-zA-Z] |[^\s)]+\)/\S* \d{14} ": "a CDX index",
+    rb"[\s,]*<(?:https?:)?//[^>]+>\s*;": "a Memento TimeMap",
+}
+
+
+def recognises(source: Source) -> bool:
+    return _describe(source) is not None
+
+
+def read(source: Source) -> Iterator[Document]:
+    raise UnreadableError(
+        f"no reader for {_describe(source)}: give text, JSON, JSON Lines, CSV, a feed, HTML or WARC"
+    )
+
+
+def _describe(source: Source) -> str | None:
+    for signature, name in _SIGNATURES.items():
+        if re.match(signature, source.head[:4096]):
+            return name
+    if source.content.encoding is None:
+        return f"a binary file ({source.content.media_type})"
+    root = root_element(source.opening)
+    if root == "html":
+        return "hOCR"  # the one kind of HTML that the page reader leaves
+    if root or source.suffix == ".xml" or source.opening.startswith("<?xml"):
+        return f"XML with the root element <{root}>" if root else "this kind of XML"
+    return None

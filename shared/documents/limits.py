@@ -1,0 +1,11 @@
+"""Bounds on what one input may cost. docs/inputs.md states them."""
+
+MAX_RECORD_SIZE = 32 * 2**20  # a line, a row, a JSON value, a feed or a text file; a long novel is 3 MB
+MAX_PAGE_SIZE = 10 * 2**20  # finding a page's main text takes far longer than reading it
+MAX_NESTING = 4  # archives within archives
+MAX_EXPANSION = 500  # text and XML pack to between a third and a thirtieth
+FREE_EXPANSION = 32 * 2**20  # below this, any ratio is harmless
+
+
+def too_large(limit: int) -> str:
+    return f"larger than the limit of {limit // 2**20} MB"

@@ -1,0 +1,72 @@
+"""A web page, from a WARC or on its own, becomes a Document."""
+
+import warnings
+from typing import Any
+
+import lxml.etree
+
+from shared.documents import limits
+from shared.documents.decoding import identify
+from shared.documents.markup import parse_html, squeeze
+from shared.documents.model import Document
+from shared.documents.page_metadata import PageMetadata
+from shared.documents.source import UnreadableError
+from shared.text.language import check_declared_language
+
+with warnings.catch_warnings(action="ignore"):  # its downloader, which we do not use, warns about SOCKS
+    import trafilatura
+    from trafilatura.settings import Extractor
+
+_OPTIONS = Extractor(fast=True, comments=False)
+# trafilatura drops these too, but only after it has copied and searched the tree several times.
+_NEVER_TEXT = (
+    "head",
+    "script",
+    "style",
+    "svg",
+    "nav",
+    "aside",
+    "footer",
+    "iframe",
+    "select",
+    "button",
+    "img",
+)
+
+
+def read_page(body: bytes, content_type: str, *, url: str | None, default_id: str) -> Document:
+    if len(body) > limits.MAX_PAGE_SIZE:
+        raise UnreadableError(limits.too_large(limits.MAX_PAGE_SIZE))
+    encoding, media_type = identify(body, content_type)
+    if encoding is None:
+        raise UnreadableError(f"labelled as a page, but binary ({media_type})")
+    content = body.decode(encoding, "replace")
+    if content_type.lower().startswith("text/plain") and not content.lstrip().startswith("<"):
+        if not content.strip():
+            raise UnreadableError("the page has no text")
+        return Document(id=url or default_id, text=content, url=url, permanent_id=url)
+    tree = parse_html(content)
+    metadata = PageMetadata(tree)
+    title, date, publication = metadata.title(), metadata.date(), metadata.site_name()
+    url = url or metadata.canonical_url()
+    language = metadata.language()
+    text = _main_text(tree, title)
+    if not text:
+        raise UnreadableError("the page has no text")
+    return Document(
+        id=url or default_id,
+        title=title if title != text else None,
+        text=text,
+        lang=check_declared_language(language, text),
+        date=date,
+        url=url,
+        publication=publication,
+        permanent_id=url,
+    )
+
+
+def _main_text(tree: Any, title: str | None) -> str:
+    lxml.etree.strip_elements(tree, *_NEVER_TEXT, with_tail=False)
+    text: str = trafilatura.extract(tree, options=_OPTIONS) or ""
+    heading, _, rest = text.partition("\n")
+    return rest if rest and squeeze(heading) == title else text
