@@ -1,0 +1,23 @@
+import js from "@eslint/js";
+import globals from "globals";
+
+const NEVER_HTML = "Posts are other people's text: build nodes with element().";
+
+export default [
+  js.configs.recommended,
+  {
+    files: ["maps/static/js/*.js"],
+    // Classic scripts: each file names what it takes in `global` and what it offers in `exported`.
+    languageOptions: { ecmaVersion: 2022, sourceType: "script", globals: { ...globals.browser, L: "readonly" } },
+    rules: {
+      eqeqeq: "error",
+      "no-var": "error",
+      "prefer-const": "error",
+      strict: ["error", "global"],
+      "no-restricted-properties": [
+        "error",
+        ...["innerHTML", "outerHTML", "insertAdjacentHTML"].map((property) => ({ property, message: NEVER_HTML })),
+      ],
+    },
+  },
+];

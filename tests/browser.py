@@ -1,0 +1,82 @@
+"""A pytest plugin for looking at a built site in Chromium."""
+
+import re
+import shutil
+import threading
+from contextlib import contextmanager
+from pathlib import Path
+from urllib.parse import urlsplit
+
+import pytest
+
+from maps.serving import SiteServer
+
+QUIET_CHROMIUM = ["--disable-gpu", "--disable-quic", "--disable-background-networking"]
+
+
+@pytest.fixture(scope="session")
+def browser():
+    executable = shutil.which("chromium") or shutil.which("chromium-browser")
+    if executable is None:
+        pytest.skip("Chromium is not on PATH")
+    sync_api = pytest.importorskip("playwright.sync_api")
+    with sync_api.sync_playwright() as playwright:
+        chromium = playwright.chromium.launch(executable_path=executable, args=QUIET_CHROMIUM)
+        yield chromium
+        chromium.close()
+
+
+@pytest.fixture
+def page(browser):
+    """A page that can reach only this machine. An uncaught JavaScript error fails the test."""
+    context = browser.new_context(viewport={"width": 1280, "height": 800})
+    context.route(is_remote, lambda route: route.abort())
+    tab = context.new_page()
+    errors = []
+    tab.on("pageerror", lambda error: errors.append(error))
+    yield tab
+    context.close()
+    assert not errors
+
+
+def is_remote(url):
+    parts = urlsplit(url)
+    return parts.scheme != "file" and parts.hostname not in ("127.0.0.1", "localhost", "::1")
+
+
+@contextmanager
+def served(folder):
+    """Serve a site on loopback, and give its URL."""
+    with SiteServer(folder, "127.0.0.1", 0) as server:
+        threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
+        try:
+            yield server.url
+        finally:
+            server.shutdown()
+
+
+def open_site(page, site):
+    """Open a URL, or a site's folder as a double click would. Returns the count shown."""
+    page.goto((site / "index.html").resolve().as_uri() if isinstance(site, Path) else site)
+    return shown_count(page)
+
+
+def search(page, query):
+    """Returns the number of geopulses that match."""
+    page.fill("input[type=search]", query)
+    return shown_count(page)
+
+
+def shown_count(page):
+    wait_until_idle(page)
+    return int(re.match(r"\d+", page.text_content("[role=status]"))[0])
+
+
+def listed_texts(page):
+    """The texts on the current page of the list."""
+    wait_until_idle(page)
+    return page.locator("#results:not([hidden]) .card .text").all_text_contents()
+
+
+def wait_until_idle(page):
+    page.wait_for_selector("#panel[aria-busy=false]", state="attached")
