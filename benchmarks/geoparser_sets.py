@@ -1,0 +1,85 @@
+"""The labelled sets, whole or in passages, and their scorer."""
+
+import json
+import re
+import runpy
+from collections.abc import Iterator
+from pathlib import Path
+from statistics import mean
+from typing import Any
+
+from shared.geo import Point
+from shared.geoparser import Geoparser, Mention
+
+Document = dict[str, Any]
+Sets = dict[str, list[Document]]
+Answers = dict[str, list[Document]]  # by set, in the scorer's input format
+
+SHARED = Path(__file__).parent.parent.parent / "shared"
+_PASSAGE = re.compile(r".{200,350}[.!?]\s|.{1,350}(?:\s|$)|.{350}", re.DOTALL)
+
+
+def load_sets(shared: Path = SHARED) -> Sets:
+    return {
+        path.stem: [json.loads(line) for line in path.read_bytes().splitlines()]
+        for path in sorted((shared / "data" / "toponyms").glob("*.jsonl"))
+    }
+
+
+def passages(document: Document) -> Iterator[Document]:
+    """Pieces of up to 350 characters, each with its own labels and its `offset` in the document."""
+    for piece in _PASSAGE.finditer(document["text"]):
+        offset = piece.start()
+        toponyms = [
+            toponym | {"start": toponym["start"] - offset, "end": toponym["end"] - offset}
+            for toponym in document["toponyms"]
+            if toponym["start"] < piece.end() and toponym["end"] > offset
+        ]
+        yield document | {"text": piece[0], "toponyms": toponyms, "offset": offset}
+
+
+def hints(document: Document) -> dict[str, Any]:
+    focus = Point(*document["focus"]) if "focus" in document else None
+    return {"lang": document["lang"], "focus": focus, "date": document.get("date")}
+
+
+def answer(geoparser: Geoparser, document: Document, *, in_passages: bool) -> Document:
+    places = [
+        _place(mention, piece.get("offset", 0))
+        for piece in (passages(document) if in_passages else [document])
+        for mention in geoparser.parse(piece["text"], **hints(piece))
+    ]
+    return {"id": document["id"], "places": places}
+
+
+def answer_all(geoparser: Geoparser, sets: Sets, *, in_passages: bool) -> Answers:
+    return {name: [answer(geoparser, each, in_passages=in_passages) for each in sets[name]] for name in sets}
+
+
+def _place(mention: Mention, offset: int) -> Document:
+    return {
+        "start": mention.start + offset,
+        "end": mention.end + offset,
+        "lon": mention.lon,
+        "lat": mention.lat,
+    }
+
+
+def score(sets: Sets, answers: Answers, shared: Path = SHARED) -> dict[str, dict[str, float]]:
+    """Each set's figures, and under "mean" their means."""
+    scorer = runpy.run_path(str(shared / "tools" / "score_places.py"))["score"]
+    table = {}
+    for name, documents in sets.items():
+        scores = scorer(documents, answers[name])
+        table[name] = {"found F1": scores["found"]["f1"]}
+        if "mapped" in scores:
+            table[name] |= {"mapped F1": scores["mapped"]["f1"], "mapped precision": scores["mapped"]["p"]}
+    figures = ("found F1", "mapped F1", "mapped precision")
+    means = {figure: mean(row[figure] for row in table.values() if figure in row) for figure in figures}
+    return table | {"mean": means}
+
+
+def print_scores(title: str, table: dict[str, dict[str, float]]) -> None:
+    print(f"\n{title:<30}" + "".join(f"{figure:>18}" for figure in table["mean"]))
+    for name, row in table.items():
+        print(f"{name:<30}" + "".join(f"{value:>18.3f}" for value in row.values()))

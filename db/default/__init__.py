@@ -1,0 +1,1 @@
+"""The gazetteer that comes with the install, made from data packages."""

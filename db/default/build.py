@@ -1,0 +1,41 @@
+"""Build the default gazetteer."""
+
+import sqlite3
+import sys
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import TypeVar
+
+from tqdm import tqdm
+
+from db.default.areas import area_records
+from db.default.recipe import ATTRIBUTION, fingerprint
+from db.default.supplement import feature_records
+from db.default.towns import town_records
+from db.default.words import word_records
+from db.sqlite import write_gazetteer
+from shared.files import replacing
+
+T = TypeVar("T")
+
+
+def build(path: Path) -> None:
+    print(f"Building the gazetteer in {path}. This happens once, and takes under a minute.", file=sys.stderr)
+    towns = list(_shown(town_records(), "Reading towns"))
+    places = [*towns, *area_records([town.place for town in towns]), *feature_records()]
+    with replacing(path) as draft:
+        try:
+            write_gazetteer(
+                Path(draft.name),
+                _shown(places, "Filing places"),
+                _shown(word_records(), "Filing words"),
+                fingerprint(),
+                ATTRIBUTION,
+            )
+        except sqlite3.OperationalError as error:  # a full disk, for one
+            raise OSError(error) from error
+
+
+def _shown(items: Iterable[T], step: str) -> Iterator[T]:
+    """A bar that appears when its step starts, and only on a terminal."""
+    yield from tqdm(items, desc=step, unit="", unit_scale=True, leave=False, disable=None)

@@ -1,0 +1,71 @@
+"""How each language uses its words, which tells Nice from nice and Hamilton the man from the town."""
+
+from collections.abc import Iterator
+from importlib import import_module
+from statistics import median
+
+import wordfreq
+from simplemma.strategies.dictionaries import DefaultDictionaryFactory
+
+from db.default.recipe import LANGUAGES
+from db.records import WordRecord
+from shared.geoparser.gazetteer import Word
+from shared.geoparser.keys import key_of
+
+_RAREST = 1.8  # on the Zipf scale
+# Of these only the commonest words are kept, so that "Como" in Spanish is not the town.
+_MORE_LANGUAGES = (
+    "ca",
+    "cs",
+    "da",
+    "es",
+    "fi",
+    "hu",
+    "id",
+    "nb",
+    "nl",
+    "pl",
+    "pt",
+    "ro",
+    "ru",
+    "sv",
+    "tr",
+    "uk",
+)
+_RAREST_IN_MORE = 4.0
+_COMMON_WORD_GAP = 1.2
+_PERSON_LOCALES = ("en_US", "en_GB", "en_IE", "fr_FR", "fr_CH", "de_DE", "de_CH", "it_IT")
+
+
+def word_records() -> Iterator[WordRecord]:
+    usage = {lang: _usage(lang, "large", _RAREST) for lang in LANGUAGES}
+    given_names, surnames = _person_names("first_names"), _person_names("last_names")
+    for lang in LANGUAGES + _MORE_LANGUAGES:
+        others = [usage[other] for other in LANGUAGES if other != lang]
+        dictionary = DefaultDictionaryFactory().get_dictionary(lang) if lang in usage else None
+        own = usage.get(lang) or _usage(lang, "small", _RAREST_IN_MORE)
+        for key, (spelling, frequency) in sorted(own.items()):
+            abroad = median(other[key][1] if key in other else _RAREST for other in others)
+            if dictionary is None:
+                is_common = frequency - abroad > _COMMON_WORD_GAP
+            else:
+                is_common = dictionary.get(spelling, "").islower()
+            word = Word(spelling, frequency, abroad, is_common, key in given_names, key in surnames)
+            yield WordRecord(lang, key, word)
+
+
+def _usage(lang: str, wordlist: str, rarest: float) -> dict[str, tuple[str, float]]:
+    """Each key's most frequent spelling, and its frequency."""
+    usage: dict[str, tuple[str, float]] = {}
+    for centibels, spellings in enumerate(wordfreq.get_frequency_list(lang, wordlist)):
+        frequency = wordfreq.cB_to_zipf(-centibels)
+        if frequency < rarest:
+            break
+        for spelling in filter(str.isalpha, spellings):
+            usage.setdefault(key_of(spelling), (spelling, frequency))
+    return usage
+
+
+def _person_names(kind: str) -> set[str]:
+    providers = (import_module(f"faker.providers.person.{locale}").Provider for locale in _PERSON_LOCALES)
+    return {key_of(name) for provider in providers for name in getattr(provider, kind)}

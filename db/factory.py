@@ -1,0 +1,63 @@
+"""Open a gazetteer, building it first if need be. Heavy imports wait until they are needed."""
+
+import os
+import re
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from shared.errors import SetupError
+from shared.geoparser import Geoparser
+
+if TYPE_CHECKING:
+    from db.sqlite import SqliteGazetteer
+
+_POSTGRESQL = re.compile(r"postgres(ql)?(\+\w+)?://|(host|hostaddr|dbname|service|user|port)\s*=")
+
+
+def open_geoparser(gazetteer: str | None = None) -> Geoparser:
+    """A geoparser on the gazetteer file at this path, or on the default one in the user's cache."""
+    from shared.geoparser.engine import GazetteerGeoparser
+
+    return GazetteerGeoparser(open_gazetteer(gazetteer))
+
+
+def open_gazetteer(gazetteer: str | None = None) -> "SqliteGazetteer":
+    from db.default.recipe import fingerprint
+    from db.sqlite import SqliteGazetteer
+
+    if gazetteer is None:
+        # Named by its recipe, so that two installs that share a cache do not rebuild each other's file.
+        path = _cache_folder() / f"gazetteer-{fingerprint()}.db"
+    elif _POSTGRESQL.match(gazetteer.strip()):
+        # The string may hold a password, so it is not repeated.
+        raise SetupError(
+            "gazetteer: this version cannot use PostgreSQL. Give a file's path, or leave it out."
+        )
+    else:
+        path = Path(gazetteer).expanduser()
+    try:
+        if not path.exists():
+            _build_once(path)
+    except OSError as error:
+        fix = "Set PULSEMAP_CACHE to a folder" if gazetteer is None else "Choose a path"
+        raise SetupError(
+            f"cannot build the gazetteer {path}: {error}. {fix} that you can write to."
+        ) from error
+    return SqliteGazetteer(path)
+
+
+def _cache_folder() -> Path:
+    from platformdirs import user_cache_path
+
+    return Path(os.environ.get("PULSEMAP_CACHE") or user_cache_path("pulsemap")).expanduser()
+
+
+def _build_once(path: Path) -> None:
+    from filelock import FileLock
+
+    from db.default.build import build
+
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with FileLock(path.with_name(f".{path.name}.lock")):
+        if not path.exists():  # another process may have built it while we waited
+            build(path)

@@ -1,0 +1,45 @@
+CREATE TABLE about (revision TEXT NOT NULL, attribution TEXT NOT NULL);
+
+CREATE TABLE places (
+    number INTEGER PRIMARY KEY,
+    id TEXT NOT NULL, -- "<source>:<its own id>"
+    kind TEXT NOT NULL,
+    lon REAL NOT NULL,
+    lat REAL NOT NULL,
+    population INTEGER NOT NULL,
+    country TEXT NOT NULL,
+    region TEXT NOT NULL,
+    district TEXT NOT NULL,
+    languages TEXT NOT NULL
+);
+
+CREATE TABLE names (
+    key TEXT NOT NULL,
+    place INTEGER NOT NULL REFERENCES places,
+    form TEXT NOT NULL,
+    spellings TEXT NOT NULL,
+    PRIMARY KEY (key, place)
+) WITHOUT ROWID;
+
+-- The keys of the first words of longer names: "new", "newyork" for New York City.
+CREATE TABLE openings (key TEXT PRIMARY KEY) WITHOUT ROWID;
+
+CREATE TABLE words (
+    lang TEXT NOT NULL,
+    key TEXT NOT NULL,
+    spelling TEXT NOT NULL,
+    frequency REAL NOT NULL,
+    frequency_abroad REAL NOT NULL,
+    is_common INTEGER NOT NULL,
+    is_given_name INTEGER NOT NULL,
+    is_surname INTEGER NOT NULL,
+    PRIMARY KEY (lang, key)
+) WITHOUT ROWID;
+
+-- The names towards which a misread word may be mended.
+CREATE TABLE well_known (
+    lang TEXT NOT NULL,
+    key TEXT NOT NULL,
+    frequency REAL NOT NULL,
+    PRIMARY KEY (lang, key)
+) WITHOUT ROWID;

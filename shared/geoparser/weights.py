@@ -1,0 +1,39 @@
+"""The four linear models, whose weights `benchmarks/geoparser_fit.py` fits."""
+
+import math
+from collections.abc import Iterable, Mapping
+from importlib.resources import files
+from typing import NamedTuple
+
+import msgspec
+
+Features = dict[str, float]
+
+
+class Linear(dict[str, float]):
+    """Weights by feature name. A feature that was never fitted weighs nothing."""
+
+    def __missing__(self, feature: str) -> float:
+        return 0.0
+
+    def total(self, flags: Iterable[str]) -> float:
+        return sum(map(self.__getitem__, flags))
+
+    def weigh(self, features: Mapping[str, float]) -> float:
+        return sum([self[feature] * value for feature, value in features.items()])
+
+
+class Weights(NamedTuple):
+    prior: Linear  # which place a name means, before the text is read
+    recognition: Linear  # whether these words name a place
+    support: Linear  # which place they mean, given the text's other places
+    verdict: Linear  # whether the answer is right
+
+
+def shipped_weights() -> Weights:
+    stored = msgspec.json.decode(files(__package__).joinpath("weights.json").read_bytes())
+    return Weights(*(Linear(stored[model]) for model in Weights._fields))
+
+
+def probability(log_odds: float) -> float:
+    return 0.5 + math.tanh(log_odds / 2) / 2
