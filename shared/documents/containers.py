@@ -50,6 +50,8 @@ def unpack(source: Source) -> Iterator[Source]:
                 with source.guard(member.filename):
                     if member.flag_bits & _ENCRYPTED:
                         raise UnreadableError("protected by a password: unpack it first")
+                    if limits.expands_too_far(member.compress_size, member.file_size):
+                        raise UnreadableError(limits.EXPANDS_TOO_FAR)
                     content = open_member.enter_context(archive.open(member))
                     unpacked = Source(
                         f"{source.name}/{member.filename}", content, source.report, parent=source

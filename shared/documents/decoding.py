@@ -4,9 +4,9 @@ import re
 from typing import NamedTuple
 
 # A few accents in a short file fit some rare code page by chance, so only those in common use compete.
-_UNICODE = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
-_WINDOWS = ("cp1250", "cp1251", "cp1252", "cp1253", "cp1254", "cp1255", "cp1256", "cp932", "cp949", "gb18030")
-_OTHERS = ("mac-roman", "cp850", "iso8859-2", "iso8859-15", "koi8-r", "euc-jp", "big5")
+_UNICODE = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
+_WINDOWS = (*(f"cp{number}" for number in range(1250, 1258)), "cp874", "cp932", "cp949", "gb18030", "big5")
+_OTHERS = ("mac-roman", "cp850", "koi8-r", "euc-jp", *(f"iso8859-{part}" for part in (2, 5, 7, 15)))
 
 
 class Content(NamedTuple):
@@ -26,7 +26,9 @@ def identify(data: bytes, content_type: str = "") -> Content:
         no_match_encoding=charset or "cp1252",
         compat_names=False,
     )
-    return Content(found["encoding"], found["mime_type"])
+    # A start in ASCII says nothing about what follows it.
+    encoding = (charset or "utf-8") if found["encoding"] == "ascii" else found["encoding"]
+    return Content(encoding, found["mime_type"])
 
 
 def _declared_charset(content_type: str) -> str | None:

@@ -32,7 +32,7 @@ def read_source(source: Source) -> Iterator[Document]:
 
 
 def _read_file(source: Source) -> Iterator[Document]:
-    if not source.head:
+    if not source.stream.peek():
         raise UnreadableError("the file is empty")
     formats = (cast(Format, import_module(f"shared.documents.formats.{name}")) for name in FORMATS)
     reader = next(candidate for candidate in formats if candidate.recognises(source))

@@ -4,7 +4,13 @@ MAX_RECORD_SIZE = 32 * 2**20  # a line, a row, a JSON value, a feed or a text fi
 MAX_PAGE_SIZE = 10 * 2**20  # finding a page's main text takes far longer than reading it
 MAX_NESTING = 4  # archives within archives
 MAX_EXPANSION = 500  # text and XML pack to between a third and a thirtieth
-FREE_EXPANSION = 32 * 2**20  # below this, any ratio is harmless
+FREE_EXPANSION = 8 * 2**20  # below this, any ratio is harmless
+
+EXPANDS_TOO_FAR = f"unpacks to more than {MAX_EXPANSION} times its size: unpack it first"
+
+
+def expands_too_far(packed: int, unpacked: int) -> bool:
+    return unpacked > max(FREE_EXPANSION, packed * MAX_EXPANSION)
 
 
 def too_large(limit: int) -> str:

@@ -3,27 +3,19 @@
 import re
 from typing import Any
 
+from shared.documents.source import UnreadableError
+
 _ROOT = re.compile(
     r"(?:\s+|<\?.*?>|<!--.*?-->|<!DOCTYPE[^>\[]*(?:\[.*?\]\s*)?>)*+<(?:[\w.-]+:)?([a-z_][\w.-]*)(?:\s|/?>)",
     re.DOTALL | re.IGNORECASE,
 )
-_BLOCKS = (
-    "p",
-    "div",
-    "br",
-    "li",
-    "tr",
-    "dt",
-    "dd",
-    "pre",
-    "blockquote",
-    "figure",
-    "h1",
-    "h2",
-    "h3",
-    "h4",
-    "h5",
-)
+_PARAGRAPH_END = "\u2029"  # a line break in the markup is only a space
+_GAPS = {
+    **dict.fromkeys(("p", "div", "br", "hr", "li", "tr", "dt", "dd", "pre", "blockquote"), _PARAGRAPH_END),
+    **dict.fromkeys(("figure", "section", "h1", "h2", "h3", "h4", "h5", "h6"), _PARAGRAPH_END),
+    **dict.fromkeys(("head", "lb", "list", "item", "quote", "row"), _PARAGRAPH_END),
+    **dict.fromkeys(("td", "th", "cell"), " "),
+}
 
 
 def root_element(opening: str) -> str | None:
@@ -37,23 +29,32 @@ def parse_html(html: str) -> Any:
     import lxml.etree
     import lxml.html
 
-    parser = lxml.html.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True, collect_ids=False)
+    parser = lxml.html.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True, huge_tree=True)
     # One class for all elements saves a call into Python for each of them.
     parser.set_element_class_lookup(lxml.etree.ElementDefaultClassLookup(element=lxml.html.HtmlElement))
     root = lxml.etree.fromstring(html.encode(), parser) if html.strip() else None
+    if any("depth" in error.message for error in parser.error_log.filter_from_fatals()):
+        raise UnreadableError("its HTML is nested too deeply")
     return parser.makeelement("html") if root is None else root
 
 
 def html_to_text(html: str) -> str:
-    """All the visible text, a paragraph to a line."""
-    root = parse_html(" ".join(html.split()))
-    for hidden in list(root.iter("script", "style")):
-        hidden.drop_tree()
-    for element in root.iter(*_BLOCKS, "td", "th"):
-        gap = "\n" if element.tag in _BLOCKS else " "
-        element.text = gap + (element.text or "")
-        element.tail = gap + (element.tail or "")
-    return "\n".join(filter(None, map(squeeze, root.text_content().split("\n"))))
+    import lxml.etree
+
+    root = parse_html(html)
+    lxml.etree.strip_elements(root, "script", "style", with_tail=False)
+    return text_of(root)
+
+
+def text_of(root: Any) -> str:
+    """The text of an HTML tree, or of the simpler one that trafilatura makes, a paragraph to a line."""
+    import lxml.etree
+
+    pieces = []
+    for event, element in lxml.etree.iterwalk(root, events=("start", "end")):
+        pieces.append(_GAPS.get(element.tag, ""))
+        pieces.append((element.text if event == "start" else element.tail) or "")
+    return "\n".join(filter(None, map(squeeze, "".join(pieces).split(_PARAGRAPH_END))))
 
 
 def squeeze(text: str) -> str:

@@ -86,7 +86,9 @@ class PageMetadata:
 
     def canonical_url(self) -> str | None:
         links = self._tree.xpath("//link[@rel='canonical']/@href")
-        return next((str(url) for url in (*links, self._meta.get("og:url", "")) if is_web_url(url)), None)
+        urls = (str(url).strip() for url in (*links, self._meta.get("og:url", "")))
+        # Careless templates give the home page as the address of every page.
+        return next((url for url in urls if is_web_url(url) and url.rstrip("/").count("/") > 2), None)
 
     def _first_meta(self, *names: str) -> str | None:
         return next(filter(None, map(self._meta.get, names)), None)

@@ -1,5 +1,6 @@
 """A web page, from a WARC or on its own, becomes a Document."""
 
+import logging
 import warnings
 from typing import Any
 
@@ -7,7 +8,7 @@ import lxml.etree
 
 from shared.documents import limits
 from shared.documents.decoding import identify
-from shared.documents.markup import parse_html, squeeze
+from shared.documents.markup import parse_html, text_of
 from shared.documents.model import Document
 from shared.documents.page_metadata import PageMetadata
 from shared.documents.source import UnreadableError
@@ -17,21 +18,12 @@ with warnings.catch_warnings(action="ignore"):  # its downloader, which we do no
     import trafilatura
     from trafilatura.settings import Extractor
 
-_OPTIONS = Extractor(fast=True, comments=False)
+logging.getLogger("trafilatura").setLevel(logging.CRITICAL)  # a page without text is reported by us
+
+# Favouring recall spares a second pass over short pages.
+_OPTIONS = Extractor(fast=True, recall=True, comments=False)
 # trafilatura drops these too, but only after it has copied and searched the tree several times.
-_NEVER_TEXT = (
-    "head",
-    "script",
-    "style",
-    "svg",
-    "nav",
-    "aside",
-    "footer",
-    "iframe",
-    "select",
-    "button",
-    "img",
-)
+_NEVER_TEXT = ("title", "script", "style", "svg", "nav", "aside", "footer", "iframe", "select", "button")
 
 
 def read_page(body: bytes, content_type: str, *, url: str | None, default_id: str) -> Document:
@@ -67,6 +59,9 @@ def read_page(body: bytes, content_type: str, *, url: str | None, default_id: st
 
 def _main_text(tree: Any, title: str | None) -> str:
     lxml.etree.strip_elements(tree, *_NEVER_TEXT, with_tail=False)
-    text: str = trafilatura.extract(tree, options=_OPTIONS) or ""
+    for head in tree.iter("head"):
+        head.tag = "div"  # without a <body> tag, the parser leaves elements such as <article> in the head
+    found: Any = trafilatura.bare_extraction(tree, options=_OPTIONS)
+    text = text_of(found.body) if found else ""  # trafilatura's own text draws tables with bars
     heading, _, rest = text.partition("\n")
-    return rest if rest and squeeze(heading) == title else text
+    return rest if rest and heading == title else text

@@ -1,6 +1,7 @@
 """Records, as JSON and tables hold them, become Documents."""
 
 import math
+import re
 from collections import deque
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any, NamedTuple
@@ -17,6 +18,8 @@ FIELDS = frozenset({"text", "id", "title", "lang", "date", "url", "focus", "publ
 # What spreadsheets, databases and catalogues write for a missing value.
 _BLANKS = frozenset({"", "-", "?", "na", "n/a", "#n/a", "nan", "nat", "null", "none", "\\n", "unknown"})
 _NO_DATE = frozenset({"n.d.", "s.d.", "o.d.", "o.j.", "undated"})
+# Data frames turn a column of whole numbers into floats as soon as one is missing.
+_WHOLE_NUMBER = re.compile(r"\d+\.0")
 _LOOKAHEAD = 20_000  # records held back while waiting for a date that shows the file's order
 
 
@@ -64,8 +67,7 @@ def _with_day_order(records: Iterable[Record]) -> Iterator[tuple[Record, DayOrde
     held: deque[Record] = deque()
     try:
         for record in records:
-            date = record.value.get("date") if isinstance(record.value, dict) else None
-            if isinstance(date, str) and (evidence := order_shown_by(date)):
+            if evidence := order_shown_by(_written_date(record)):
                 shown.add(evidence)
                 order = evidence if len(shown) == 1 else None
             held.append(record)
@@ -77,12 +79,18 @@ def _with_day_order(records: Iterable[Record]) -> Iterator[tuple[Record, DayOrde
     yield from ((record, order) for record in held)
 
 
-def _is_ambiguous(record: Record) -> bool:
+def _written_date(record: Record) -> str:
     date = record.value.get("date") if isinstance(record.value, dict) else None
+    return date.strip() if isinstance(date, str) else ""
+
+
+def _is_ambiguous(record: Record) -> bool:
     try:
-        return isinstance(date, str) and not read_date(date)
+        if date := _written_date(record):
+            read_date(date)
     except ValueError as error:
         return isinstance(error, AmbiguousDateError)
+    return False
 
 
 def _to_document(
@@ -113,6 +121,8 @@ def _read_field(name: str, value: Any, order: DayOrder | None) -> Point | str | 
     if isinstance(value, list | dict):
         return _read_structure(name, value)
     text = _scalar_text(value)
+    if name in ("id", "page") and _WHOLE_NUMBER.fullmatch(text):
+        text = text.partition(".")[0]
     if name in ("id", "title"):
         return text or None
     if text.lower() in _BLANKS:
@@ -123,23 +133,27 @@ def _read_field(name: str, value: Any, order: DayOrder | None) -> Point | str | 
         case "date":
             return None if text.lower() in _NO_DATE else read_date(text, order)
         case "focus":
-            return read_focus(text)
+            return _read_focus(text)
         case "url" if not is_web_url(text):
             raise ValueError(f"the url {text[:80]!r} is not a web address: start it with https://")
     return text
 
 
-def _read_structure(name: str, value: list[Any] | dict[str, Any]) -> Point | None:
+def _read_structure(name: str, value: list[Any] | dict[str, Any]) -> Point | str | None:
     if not value or name == "source":  # exports often have a `source` object of their own
         return None
+    if name == "focus" and isinstance(value, dict):
+        raise ValueError(f"cannot read the focus {repr(value)[:40]}: write a name, or [longitude, latitude]")
     if name != "focus":
         raise ValueError(f"'{name}' must be a single value, not {repr(value)[:40]}")
-    point = read_focus(",".join(map(str, value)))
-    if not isinstance(point, Point):
-        raise ValueError(
-            f"the focus {repr(value)[:40]} is not a point: write [longitude, latitude] or a name"
-        )
-    return point
+    return _read_focus(", ".join(map(_scalar_text, value)))
+
+
+def _read_focus(text: str) -> Point | str:
+    focus = read_focus(text)
+    if isinstance(focus, str) and not any(map(str.isalpha, focus)):
+        raise ValueError(f"cannot read the focus {text[:40]!r}: write a name, or a point as 6.14, 46.2")
+    return focus
 
 
 def _scalar_text(value: Any) -> str:
@@ -147,5 +161,4 @@ def _scalar_text(value: Any) -> str:
         return check_decoded(value.strip())
     if value is None or (isinstance(value, float) and math.isnan(value)):
         return ""
-    # Data frames turn a column of whole numbers into floats as soon as one is missing.
-    return str(int(value) if isinstance(value, float) and value.is_integer() else value)
+    return str(value)

@@ -34,7 +34,7 @@ class Expansion:
 
     @property
     def is_excessive(self) -> bool:
-        return self.unpacked > max(limits.FREE_EXPANSION, self.packed * limits.MAX_EXPANSION)
+        return limits.expands_too_far(self.packed, self.unpacked)
 
 
 class Source:
@@ -61,13 +61,14 @@ class Source:
         self.expansion: Expansion = parent.expansion if parent else Expansion()
         replay = _Replay(file, self.expansion, is_unpacked=parent is not None)
         self.head = replay.head
-        self.stream = io.BufferedReader(replay, 2**16)
+        self.stream = io.BufferedReader(replay, 2**14)
 
     @cached_property
     def file_name(self) -> str:
         if self.name == "-":
             return "stdin"
-        return PurePath(urlsplit(self.name).path if is_web_url(self.name) else self.name).name or self.name
+        name = PurePath(urlsplit(self.name).path if is_web_url(self.name) else self.name).name or self.name
+        return name.encode(errors="replace").decode()  # a file's name need not be valid Unicode
 
     @cached_property
     def suffix(self) -> str:
@@ -116,8 +117,6 @@ class Source:
         """Report what goes wrong with one record, so that the next can be read."""
         try:
             yield
-        except StreamError:
-            raise
         except Exception as error:
             self.fail(explain(error), place)
 
@@ -158,8 +157,6 @@ class _Replay(io.RawIOBase):
         head = bytearray()
         while len(head) < _HEAD_SIZE and (chunk := self._fetch(_HEAD_SIZE - len(head))):
             head += chunk
-        if self._error and not head:
-            raise self._error
         self.head = bytes(head)
         self._unread = io.BytesIO(self.head)
 
@@ -170,6 +167,8 @@ class _Replay(io.RawIOBase):
         chunk = self._unread.read(len(buffer)) or self._fetch(len(buffer))
         if self._error and not chunk:
             raise self._error
+        if not self._is_unpacked:  # counted when used, so that reading the head ahead earns no allowance
+            self._expansion.packed += len(chunk)
         buffer[: len(chunk)] = chunk
         return len(chunk)
 
@@ -184,10 +183,6 @@ class _Replay(io.RawIOBase):
             return b""
         if self._is_unpacked:
             self._expansion.unpacked += len(chunk)
-        else:
-            self._expansion.packed += len(chunk)
         if self._expansion.is_excessive:
-            self._error = StreamError(
-                f"unpacks to more than {limits.MAX_EXPANSION} times its size: unpack it first"
-            )
+            self._error = StreamError(limits.EXPANDS_TOO_FAR)
         return chunk

@@ -14,7 +14,8 @@ from shared.text.language import MAIN_LANGUAGES
 DayOrder = Literal["day first", "month first"]
 
 _LONGEST = 80
-_TIME = re.compile(r"(?:(?<=\d)t|[\s,]+)\d{1,2}[:h]\d\d(?:[:.,]\d+)*\s*(?:[ap]\.?m\.?)?(?P<rest>.*)")
+_YEARS = range(1000, 2200)  # a larger number is a spreadsheet's count of days
+_TIME = re.compile(r"(?:(?<=\d)t|[\s,]+)\d{1,2}[:h]\d\d(?P<rest>.*)")
 _YEAR_AFTER_TIME = re.compile(r"\s\d{4}$")  # as in "Mon Aug 27 10:02:00 1883"
 _COMPACT = re.compile(r"(\d{4})(\d\d)(\d\d)(?:t?\d{6}z?)?")
 _YEAR_LAST = re.compile(r"(\d\d?) ?([-/. ]) ?(\d\d?) ?\2 ?(\d{4})")
@@ -102,7 +103,7 @@ def _months_among(words: list[str]) -> list[int]:
 def _write(year: int, *parts: int) -> str:
     while parts and parts[-1] == 0:  # catalogues write an unknown day as 00
         parts = parts[:-1]
-    if year < 1000 or len(parts) > 2 or max(parts, default=0) > 31:
+    if year not in _YEARS or len(parts) > 2 or max(parts, default=0) > 31:
         raise ValueError
     month, day = (*parts, 1, 1)[:2]
     return datetime.date(year, month, day).isoformat()[: 4 + 3 * len(parts)]

@@ -107,5 +107,5 @@ def _qualified(entry_id: str, feed: Any, source: Source) -> str:
     if _GLOBAL_ID.match(entry_id):
         return entry_id
     own_link = next((link.get("href") for link in feed.get("links", ()) if link.get("rel") == "self"), None)
-    description = f"{feed.get('link', '')} {feed.get('title', '')}".strip()
+    description = squeeze(f"{feed.get('link', '')} {feed.get('title', '')}")
     return f"{own_link or (source.url and source.name) or description or source.name}#{entry_id}"

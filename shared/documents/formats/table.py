@@ -73,6 +73,8 @@ def _records(source: Source, header: _Header) -> Iterator[Record]:
     lines = source.lines()
     for _, line in lines:
         if line.strip("\ufeff \t\n") == header.line.strip():
+            # The opening has lost any leading tab, and with it a first column without a name.
+            header = header._replace(names=_names_in(line, header.separator))
             break
     width = len(header.names)
     is_padded = f"{header.separator} " in header.line

@@ -38,6 +38,7 @@ def _describe(source: Source) -> str | None:
     root = root_element(source.opening)
     if root == "html":
         return "hOCR"  # the one kind of HTML that the page reader leaves
-    if root or source.suffix == ".xml" or source.opening.startswith("<?xml"):
+    has_elements = root and ("</" in source.opening or "/>" in source.opening)
+    if has_elements or source.suffix == ".xml" or source.opening.startswith("<?xml"):
         return f"XML with the root element <{root}>" if root else "this kind of XML"
     return None
