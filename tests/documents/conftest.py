@@ -1,0 +1,29 @@
+import pytest
+
+from shared.documents import read_documents
+
+
+@pytest.fixture(scope="session")
+def read_all():
+    """The documents in some inputs, and the failures as the operator sees them."""
+
+    def read(*arguments, lang=None):
+        failures = []
+        documents = list(read_documents(map(str, arguments), failures.append, lang=lang))
+        return documents, [str(failure) for failure in failures]
+
+    return read
+
+
+@pytest.fixture(scope="session")
+def read_file(tmp_path_factory, read_all):
+    """The same for one file. By default its name says nothing about its format."""
+    folder = tmp_path_factory.mktemp("inputs")
+
+    def read(content, name="input", lang=None):
+        path = folder / name
+        path.write_bytes(content.encode() if isinstance(content, str) else content)
+        documents, failures = read_all(path, lang=lang)
+        return documents, [failure.removeprefix(f"{folder}/") for failure in failures]
+
+    return read

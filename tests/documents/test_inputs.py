@@ -1,0 +1,158 @@
+import gzip
+import io
+import subprocess
+import sys
+import zipfile
+from pathlib import Path
+
+import pytest
+
+from shared.documents import find_inputs, limits
+
+
+def zipped(members):
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, content in members.items():
+            archive.writestr(name, content)
+    return buffer.getvalue()
+
+
+def test_folders_are_walked_in_order_and_once(tmp_path):
+    for name in ("b.txt", "a/z.txt", "a/.hidden", ".git/config", "out/site/index.html"):
+        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / name).write_text("Sion")
+    (tmp_path / "a" / "loop").symlink_to(tmp_path)
+    found = find_inputs([str(tmp_path), str(tmp_path / "b.txt")], pytest.fail, skip=[tmp_path / "out"])
+    assert [item.name for item in found] == [str(tmp_path / "a/z.txt"), str(tmp_path / "b.txt")]
+
+
+def test_a_stamp_changes_with_its_file(tmp_path):
+    path = tmp_path / "note.txt"
+    stamps = []
+    for text in ("Sion", "Sion et Bex"):
+        path.write_text(text)
+        stamps += [item.stamp for item in find_inputs([str(path)], pytest.fail)]
+    assert len(set(stamps)) == 2
+    assert [item.stamp for item in find_inputs(["-", "https://example.org/"], pytest.fail)] == [None, None]
+
+
+def test_what_is_missing_or_empty_is_named_and_the_rest_read(tmp_path, read_all):
+    (tmp_path / "folder").mkdir()
+    (tmp_path / "empty").touch()
+    (tmp_path / "note").write_text("Sion")
+    documents, failures = read_all(*(tmp_path / name for name in ("missing", "folder", "empty", "note")))
+    assert [document.text for document in documents] == ["Sion"]
+    assert failures == [
+        f"{tmp_path}/missing: no such file or directory",
+        f"{tmp_path}/folder: the folder has no files to read",
+        f"{tmp_path}/empty: the file is empty",
+    ]
+
+
+@pytest.mark.parametrize("pack", [bytes, gzip.compress, lambda content: zipped({"a": content})])
+def test_standard_input(read_all, monkeypatch, pack):
+    monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(pack(b'{"text": "Sion"}\n'))))
+    (document,), failures = read_all("-")
+    assert (document.text, document.file[0], failures) == ("Sion", "-", [])
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "[Illustration]\nA view of Sion.\n",
+        "The book's plates, text, and binding come from Venice.\nIt is rare.\n",
+        "<illegible> arrived in Sion.",
+    ],
+)
+def test_prose_is_one_document(read_file, text):
+    (document,), failures = read_file(text)
+    assert (document.id, document.text, failures) == ("input", text, [])
+
+
+@pytest.mark.parametrize(
+    ("content", "name"),
+    [
+        (b"%PDF-1.4\n1 0 obj\n", "PDF"),
+        (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", "image/png"),
+        (b'<?xml version="1.0"?>\n<alto><Layout/></alto>', "<alto>"),
+        (b'<html><body><div class="ocr_page">Sion</div></body></html>', "hOCR"),
+        (zipped({"xl/workbook.xml": "<workbook/>"}), "Excel"),
+    ],
+    ids=["pdf", "png", "xml", "hocr", "xlsx"],
+)
+def test_a_format_without_a_reader_is_named(read_file, content, name):
+    documents, (failure,) = read_file(content, "misnamed.txt")
+    assert documents == []
+    assert "no reader for" in failure
+    assert name in failure
+
+
+def test_zip_members(read_file):
+    members = {
+        "b/notes.csv.gz": gzip.compress(b"id,text\n1,Bex\n"),
+        "a/broken.gz": b"\x1f\x8b\x08",
+        "a/note.txt": "Sion",
+        "__MACOSX/a/._note.txt": b"\0",
+    }
+    documents, (failure,) = read_file(zipped(members), "all.zip")
+    assert [(d.text, d.file.partition("all.zip")[2]) for d in documents] == [
+        ("Sion", "/a/note.txt"),
+        ("Bex", "/b/notes.csv.gz"),
+    ]
+    assert failure.startswith("all.zip/a/broken.gz: cut short")
+
+
+def test_a_cut_gzip_gives_what_it_has(read_file):
+    packed = gzip.compress("".join(f'{{"text": "Note {number}"}}\n' for number in range(2000)).encode())
+    documents, failures = read_file(packed[: len(packed) // 2], lang="en")
+    assert len(documents) > 500
+    assert failures == ["input: cut short: the rest of the file is missing"]
+
+
+def test_a_cut_zip_is_named(read_file):
+    assert read_file(zipped({"a": "Sion"})[:-30])[1] == [
+        "input: a zip file that is cut short or damaged: get it again"
+    ]
+
+
+def test_nesting_is_limited(read_file):
+    content = b"Sion"
+    for _ in range(limits.MAX_NESTING):
+        content = gzip.compress(content)
+    assert read_file(content)[0][0].text == "Sion"
+    assert "nested more than" in read_file(gzip.compress(content))[1][0]
+
+
+def test_expansion_is_limited_over_all_members(read_file, monkeypatch):
+    monkeypatch.setattr(limits, "FREE_EXPANSION", 2**20)
+    documents, failures = read_file(
+        zipped({f"{number}.txt": "a" * 900_000 for number in range(9)}), lang="en"
+    )
+    assert len(documents) < 9
+    assert "times its size" in failures[0]
+    assert "were not read" in failures[1]
+
+
+@pytest.mark.parametrize("pack", [gzip.compress, lambda content: zipped({"a": content})], ids=["gzip", "zip"])
+def test_a_bomb_is_refused(read_file, pack):
+    documents, (failure,) = read_file(pack(b"a" * 2 * limits.FREE_EXPANSION))
+    assert documents == []
+    assert failure.endswith(limits.EXPANDS_TOO_FAR)
+
+
+def test_importing_loads_no_parser():
+    script = "import sys, shared.documents; print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", script], cwd=Path(__file__).parents[2], text=True)
+    heavy = {
+        "babel",
+        "chardet",
+        "feedparser",
+        "lxml",
+        "numpy",
+        "py3langid",
+        "requests",
+        "trafilatura",
+        "warcio",
+    }
+    assert heavy.isdisjoint(loaded.split())
