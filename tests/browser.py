@@ -14,7 +14,7 @@ from maps.serving import SiteServer
 QUIET_CHROMIUM = ["--disable-gpu", "--disable-quic", "--disable-background-networking"]
 
 
-@pytest.fixture(scope="session")
+@pytest.fixture(scope="module")  # while Playwright runs, no other test can start an event loop
 def browser():
     executable = shutil.which("chromium") or shutil.which("chromium-browser")
     if executable is None:

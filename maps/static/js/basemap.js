@@ -35,7 +35,7 @@ function readRings({ stepsPerDegree, ringSizes, lons, lats }) {
 }
 
 function drawOutlineTile(rings, { x, y, z }) {
-  const side = Math.round(256 * devicePixelRatio);
+  const side = 512; // twice its size on the page, to stay sharp between zoom levels and on dense screens
   const tiles = 2 ** z;
   const land = new Path2D();
   // A ring may run past the date line, into the copy of the world on either side.
@@ -49,7 +49,7 @@ function drawOutlineTile(rings, { x, y, z }) {
   const canvas = element("canvas", { width: side, height: side });
   const pen = canvas.getContext("2d");
   Object.assign(pen, { fillStyle: themeColour("land"), strokeStyle: themeColour("border"), lineJoin: "round" });
-  pen.lineWidth = 0.7 * devicePixelRatio;
+  pen.lineWidth = 1.3;
   pen.fill(land);
   pen.stroke(land);
   return canvas;
@@ -61,7 +61,7 @@ function traceRing(path, { xs, ys }, scale, left, top) {
   for (let i = 1; i <= xs.length; i++) {
     const x = xs[i % xs.length] * scale - left;
     const y = ys[i % xs.length] * scale - top;
-    if (Math.abs(x - lastX) + Math.abs(y - lastY) < 1.5) continue;
+    if (Math.abs(x - lastX) + Math.abs(y - lastY) < 2.5) continue;
     path.lineTo((lastX = x), (lastY = y));
   }
 }

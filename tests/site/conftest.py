@@ -1,0 +1,50 @@
+from contextlib import ExitStack
+
+import pytest
+
+from maps import SiteOptions, build_site
+from tests.browser import browser, open_site, page, served  # noqa: F401
+from tests.site.samples import own_layout
+
+
+@pytest.fixture
+def source(tmp_path):
+    return tmp_path / "geopulses.json"
+
+
+@pytest.fixture
+def site(tmp_path):
+    return tmp_path / "site"
+
+
+@pytest.fixture
+def build(source, site):
+    """Build the site from some features, or from the source as it is. Any failure fails the test."""
+
+    def run(features=None, attribution="Places from a test", **options):
+        if features is not None:
+            source.write_text(own_layout(features, attribution=attribution))
+        return build_site([source], site, SiteOptions(**options), lambda failure: pytest.fail(str(failure)))
+
+    return run
+
+
+@pytest.fixture(params=["http", "file"])
+def show(request, build, site, page):  # noqa: F811
+    """Build the site and open it, served and from disk. Gives the count on the page."""
+    with ExitStack() as stack:
+
+        def run(features, **options):
+            build(features, **options)
+            return open_site(page, stack.enter_context(served(site)) if request.param == "http" else site)
+
+        yield run
+
+
+@pytest.fixture
+def small_files(monkeypatch):
+    """Make a few hundred geopulses fill several segments, card files and index shards."""
+    for module in ("maps.segments", "maps.catalog"):
+        monkeypatch.setattr(f"{module}.CARDS_PER_FILE", 16)
+    monkeypatch.setattr("maps.catalog.ROWS_PER_SEGMENT", 64)
+    monkeypatch.setattr("maps.index.SHARD_BYTES", 80)

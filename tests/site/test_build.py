@@ -1,0 +1,115 @@
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from maps import SiteOptions, build_site
+from maps.folder import SiteFolder
+from shared.errors import SetupError
+from tests.site.samples import LONDON, feature, own_layout
+
+
+def snapshot(site):
+    files = (path for path in site.rglob("*") if path.is_file() and path.name != ".lock")
+    return {path: (path.stat().st_mtime_ns, path.read_bytes()) for path in files}
+
+
+def test_an_unchanged_build_writes_nothing_and_leaves_folium_unloaded(build, source, site):
+    build([feature("one")])
+    before = snapshot(site)
+    script = (
+        "import sys, pathlib, maps; source, site = map(pathlib.Path, sys.argv[1:]);"
+        "print(maps.build_site([source], site, maps.SiteOptions(), print), 'folium' in sys.modules)"
+    )
+    root = Path(__file__).parents[2]
+    assert subprocess.check_output([sys.executable, "-c", script, source, site], cwd=root) == b"1 False\n"
+    assert snapshot(site) == before
+
+
+def test_a_changed_option_is_applied(build, site):
+    build([feature("one")])
+    build(title="Another")
+    assert "<title>Another</title>" in (site / "index.html").read_text()
+
+
+@pytest.mark.parametrize("pattern", ["index.html", "pulsemap/cards.*"])
+def test_a_lost_file_is_written_again(build, site, pattern):
+    build([feature("one")])
+    (lost,) = site.glob(pattern)
+    lost.unlink()
+    build()
+    assert lost.exists()
+
+
+def test_a_removed_geopulse_leaves_no_trace(build, site):
+    def traces():
+        return [path for path, (_, content) in snapshot(site).items() if b"zanzibar" in content.lower()]
+
+    build([feature("kept"), feature("Zanzibar", LONDON, ["Zanzibar"], place="Zanzibar")])
+    assert traces()
+    (site / "pulsemap" / ".cards.0123456789abcdef.js.part").write_text("Zanzibar, from a killed build")
+    (site / "pulsemap" / ".receipt.json").unlink()
+    build([feature("kept")])
+    assert not traces()
+
+
+def test_the_operators_files_are_left_alone(build, site):
+    (site / "pulsemap").mkdir(parents=True)
+    for name in ("CNAME", "pulsemap/notes.txt", "pulsemap/cards.0123456789abcdef.js"):
+        (site / name).write_text("mine")
+    theirs = snapshot(site)
+    build([feature("one")])
+    build([feature("another")])
+    assert theirs.items() <= snapshot(site).items()
+
+
+def test_someone_elses_page_is_refused(build, site):
+    site.mkdir()
+    (site / "index.html").write_text("My homepage")
+    with pytest.raises(SetupError, match="not written by pulsemap"):
+        build([feature("one")])
+    assert [path.read_text() for path in site.iterdir()] == ["My homepage"]
+
+
+def test_a_file_in_place_of_the_folder_is_refused(build, site):
+    site.write_text("a file")
+    with pytest.raises(SetupError, match="cannot write the site"):
+        build([feature("one")])
+
+
+def test_the_old_site_is_whole_until_the_new_one_is(build, site, monkeypatch):
+    build([feature("old")])
+    old, at_switch = snapshot(site), {}
+    publish = SiteFolder.publish
+
+    def watched(folder, page):
+        at_switch.update(snapshot(site))
+        return publish(folder, page)
+
+    monkeypatch.setattr(SiteFolder, "publish", watched)
+    build([feature("a new one")])
+    assert old.items() <= at_switch.items()
+    assert snapshot(site).keys() <= at_switch.keys()
+
+
+@pytest.mark.usefixtures("small_files")
+def test_a_failed_build_changes_nothing(build, source, site, tmp_path):
+    build([feature("old")])
+    before = snapshot(site)
+    source.write_text(own_layout([feature(f"new {n}") for n in range(200)]))
+    (tmp_path / "newer.json").write_text(own_layout([], version=2))
+    with pytest.raises(SetupError):
+        build_site([source, tmp_path / "newer.json"], site, SiteOptions(), print)
+    assert snapshot(site) == before
+
+
+@pytest.mark.usefixtures("small_files")
+def test_new_geopulses_leave_full_segments_as_they_are(build, site):
+    features = [feature(f"note {n}", (n / 10, 0)) for n in range(200)]
+    build(features[:128])
+    before = snapshot(site)
+    build(features)
+    changed = {path for path, _ in before.items() - snapshot(site).items()}
+    rewritten = {site / "index.html", site / "pulsemap" / ".receipt.json"}
+    assert sorted(path.name.split(".")[0] for path in changed - rewritten) == ["catalog", "names"]
