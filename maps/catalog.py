@@ -12,6 +12,7 @@ from maps.places import Places
 from maps.rows import RowMaker
 from maps.segments import CARDS_PER_FILE, ROWS_PER_SEGMENT, write_segment
 from maps.sources import Source
+from maps.vocabulary import Vocabulary
 
 
 def write_catalog(sources: Sequence[Source], folder: SiteFolder, options: SiteOptions) -> tuple[str, int]:
@@ -19,9 +20,10 @@ def write_catalog(sources: Sequence[Source], folder: SiteFolder, options: SiteOp
     places = Places()
     maker = RowMaker(places)
     rows = chain.from_iterable(maker.rows(source.features()) for source in sources)
+    vocabulary = Vocabulary()
     segments = []
     while batch := list(islice(rows, ROWS_PER_SEGMENT)):
-        segments.append(write_segment(batch, folder))
+        segments.append(write_segment(batch, vocabulary, folder))
     outlines = files("maps").joinpath("basemap", "outlines.json").read_bytes()
     catalog = {
         "tiles": options.tiles and {"url": options.tiles, "attribution": options.tiles_attribution},

@@ -8,9 +8,10 @@ from collections.abc import Sequence
 from functools import lru_cache
 
 from maps.folder import SiteFolder
-from maps.index import SegmentIndex
+from maps.index import write_index
 from maps.packing import pack, pack_changes
 from maps.rows import Row
+from maps.vocabulary import Vocabulary
 
 # A search opens every segment, while an update rewrites the index of one.
 ROWS_PER_SEGMENT = 1 << 16
@@ -20,18 +21,16 @@ CARDS_PER_FILE = 128
 _DATE = re.compile(r"(\d{4})(?:-(\d\d)(?:-(\d\d))?)?")
 
 
-def write_segment(rows: Sequence[Row], folder: SiteFolder) -> str:
+def write_segment(rows: Sequence[Row], vocabulary: Vocabulary, folder: SiteFolder) -> str:
     """Write a segment's files, and return the name of the one that lists the others."""
-    index = SegmentIndex()
-    for number, row in enumerate(rows):
-        index.add(number, " ".join((row.card.content, *row.card.entities)))
     cards = [row.card for row in rows]
+    searchable = (" ".join((card.content, *card.entities)) for card in cards)
     segment = {
         "cards": [
             folder.add_data("cards", cards[start : start + CARDS_PER_FILE])
             for start in range(0, len(cards), CARDS_PER_FILE)
         ],
-        "index": index.write(folder),
+        "index": write_index(searchable, vocabulary, folder),
         "placeCounts": pack([len(row.places) for row in rows]),
         "places": pack([place for row in rows for place in row.places]),
         "dates": pack_changes([_date_number(card.date[:10]) for card in cards]),

@@ -48,3 +48,4 @@ def small_files(monkeypatch):
         monkeypatch.setattr(f"{module}.CARDS_PER_FILE", 16)
     monkeypatch.setattr("maps.catalog.ROWS_PER_SEGMENT", 64)
     monkeypatch.setattr("maps.index.SHARD_BYTES", 80)
+    monkeypatch.setattr("maps.vocabulary.MOST_SPELLINGS", 62)

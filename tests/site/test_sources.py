@@ -70,6 +70,19 @@ def test_a_newer_format_asks_for_an_upgrade(build, source, indent):
         build()
 
 
+@pytest.mark.parametrize(
+    "properties",
+    [
+        None,
+        {},
+        {"content": "— !"},
+        {"content": 1883, "entities": "a, #b", "post": 7, "scale": [], "date": {}},
+    ],
+)
+def test_odd_properties_do_not_cost_a_point_its_dot(build, properties):
+    assert build([{**feature(""), "properties": properties}]) == 1
+
+
 def test_posts_are_counted_once_within_each_file(source, site, tmp_path):
     features = [feature("a", post="1"), feature("a", LONDON, post="1"), feature("b"), feature("b")]
     other = tmp_path / "other.json"

@@ -1,0 +1,59 @@
+"""Texts as numbers, so that indexing runs in numpy and each spelling is folded only once."""
+
+from array import array
+from collections.abc import Iterable
+
+import numpy as np
+
+from maps.packing import Numbers
+from maps.words import words_of
+
+# OCR errors bring new spellings without end, so past this many the numbering starts afresh.
+MOST_SPELLINGS = 1_000_000
+
+
+class Vocabulary(dict[str, int]):
+    """Numbers each spelling (what stands between spaces) on first sight, and notes the words in it."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._reset()
+
+    def _reset(self) -> None:
+        self.clear()
+        self._word_numbers: dict[str, int] = {}
+        self._spelled_words = array("q")
+        self._spelling_starts = array("q", [0])
+
+    def __missing__(self, spelling: str) -> int:
+        for word in words_of(spelling):
+            self._spelled_words.append(self._word_numbers.setdefault(word, len(self._word_numbers)))
+        self._spelling_starts.append(len(self._spelled_words))
+        number = self[spelling] = len(self)
+        return number
+
+    def occurrences(self, texts: Iterable[str]) -> tuple[list[str], Numbers, Numbers]:
+        """The words of `texts` in JavaScript's order, and for each occurrence its word and its text."""
+        if len(self) > MOST_SPELLINGS:
+            self._reset()
+        found: list[int] = []
+        lengths = []
+        for text in texts:
+            parts = text.split()
+            found += map(self.__getitem__, parts)
+            lengths.append(len(parts))
+        spellings = np.array(found, dtype=np.int64)
+
+        # A spelling may hold no word ("—") or several ("l'été").
+        starts = np.array(self._spelling_starts)
+        sizes = np.diff(starts)[spellings]
+        offsets = np.repeat(starts[spellings] - (np.cumsum(sizes) - sizes), sizes)
+        numbers = np.array(self._spelled_words)[offsets + np.arange(len(offsets))]
+        text_numbers = np.repeat(np.repeat(np.arange(len(lengths)), lengths), sizes)
+
+        words = list(self._word_numbers)
+        used = np.flatnonzero(np.bincount(numbers)).tolist()
+        used.sort(key=lambda number: words[number].encode("utf-16-be"))
+        ranks = np.empty(len(words), dtype=np.int64)
+        ranks[used] = np.arange(len(used))
+        return [words[number] for number in used], ranks[numbers], text_numbers
