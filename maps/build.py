@@ -18,11 +18,11 @@ def build_site(sources: Sequence[Path], out: Path, options: SiteOptions, report:
     folder = SiteFolder(out)
     try:
         folder.claim()
-        with FileLock(folder.lock_path):
-            # Taken before reading, so that a source which changes meanwhile is read again next time.
-            inputs = fingerprint(paths, options)
-            receipt = Receipt.load(folder.receipt_path)
-            if receipt is None or receipt.inputs != inputs or not folder.holds(receipt.page, receipt.files):
+        # Taken before reading, so that a source which changes meanwhile is read again next time.
+        inputs = fingerprint(paths, options)
+        receipt = Receipt.load(folder.receipt_path)
+        if receipt is None or receipt.inputs != inputs or not folder.holds(receipt.page, receipt.files):
+            with FileLock(folder.lock_path):
                 receipt = _rebuild(paths, folder, options, inputs)
     except OSError as error:
         raise SetupError(f"cannot write the site to {out}: {error.strerror or error}") from error

@@ -10,21 +10,28 @@ from shared.errors import SetupError
 from tests.site.samples import LONDON, feature, own_layout
 
 
-def snapshot(site):
-    files = (path for path in site.rglob("*") if path.is_file() and path.name != ".lock")
+def snapshot(site, hidden=False):
+    files = (path for path in site.rglob("*" if hidden else "[!.]*") if path.is_file())
     return {path: (path.stat().st_mtime_ns, path.read_bytes()) for path in files}
 
 
 def test_an_unchanged_build_writes_nothing_and_leaves_folium_unloaded(build, source, site):
     build([feature("one")])
-    before = snapshot(site)
+    before = snapshot(site, hidden=True)
     script = (
         "import sys, pathlib, maps; source, site = map(pathlib.Path, sys.argv[1:]);"
         "print(maps.build_site([source], site, maps.SiteOptions(), print), 'folium' in sys.modules)"
     )
     root = Path(__file__).parents[2]
     assert subprocess.check_output([sys.executable, "-c", script, source, site], cwd=root) == b"1 False\n"
-    assert snapshot(site) == before
+    assert snapshot(site, hidden=True) == before
+
+
+def test_a_source_written_again_with_the_same_content_leaves_the_page_alone(build, site):
+    build([feature("one")])
+    before = snapshot(site)[site / "index.html"]
+    build([feature("one")])
+    assert snapshot(site)[site / "index.html"] == before
 
 
 def test_a_changed_option_is_applied(build, site):
@@ -44,7 +51,11 @@ def test_a_lost_file_is_written_again(build, site, pattern):
 
 def test_a_removed_geopulse_leaves_no_trace(build, site):
     def traces():
-        return [path for path, (_, content) in snapshot(site).items() if b"zanzibar" in content.lower()]
+        return [
+            path
+            for path, (_, content) in snapshot(site, hidden=True).items()
+            if b"zanzibar" in content.lower()
+        ]
 
     build([feature("kept"), feature("Zanzibar", LONDON, ["Zanzibar"], place="Zanzibar")])
     assert traces()
@@ -111,5 +122,4 @@ def test_new_geopulses_leave_full_segments_as_they_are(build, site):
     before = snapshot(site)
     build(features)
     changed = {path for path, _ in before.items() - snapshot(site).items()}
-    rewritten = {site / "index.html", site / "pulsemap" / ".receipt.json"}
-    assert sorted(path.name.split(".")[0] for path in changed - rewritten) == ["catalog", "names"]
+    assert sorted(path.name.split(".")[0] for path in changed - {site / "index.html"}) == ["catalog", "names"]

@@ -49,6 +49,14 @@ def test_matches_and_only_matches_are_circled_in_red(show, page):
     assert circled() == []
 
 
+def test_rings_stay_on_their_places_when_the_map_moves(show, page):
+    show([feature("a flood", GENEVA), feature("a fire", LONDON)])
+    search(page, "flood")
+    for move in ("zoomOut(1)", "panBy([90, 40])"):
+        page.evaluate(f"new Promise(done => map_pulsemap.once('moveend', () => done()).{move})")
+        assert RED in pixels_east_of(page, GENEVA)
+
+
 def test_density_grows_with_the_count_and_ignores_areas(show, page):
     show([feature("one", LONDON), *[feature("busy", GENEVA), feature("wide", VENICE, scale="country")] * 30])
     busy, quiet, area = (pixels_east_of(page, at)[15][3] for at in (GENEVA, LONDON, VENICE))
@@ -107,10 +115,11 @@ def test_awkward_text_is_shown_as_it_is(show, page):
     show(features, title=everything, attribution=everything, tiles_attribution=everything)
     assert page.title() == page.text_content("h1") == everything
     assert page.text_content("#credits").endswith(everything)
+    page.mouse.move(*on_screen(page, GENEVA))
+    assert everything in page.text_content(".leaflet-tooltip")
     click_place(page, GENEVA)
     assert listed_texts(page) == AWKWARD
     assert page.text_content("#results-title") == everything
-    assert everything in page.text_content(".leaflet-tooltip")
     assert page.locator("img[src=x]").count() == 0
 
 
@@ -164,7 +173,8 @@ def test_on_a_phone_the_chosen_place_stays_in_sight(show, page):
     show([feature("north", (6, 60)), *[feature("south " * 40)] * 5], title="A very long title " * 5)
     click_place(page, GENEVA)
     sheet = page.locator("#results").bounding_box()
-    assert (sheet["width"], sheet["y"] + sheet["height"]) == (360, 640)
+    assert sheet["width"] == 360
+    assert sheet["y"] + sheet["height"] == pytest.approx(page.locator("#credits").bounding_box()["y"])
     page.wait_for_function(
         "([lon, lat, top]) => map_pulsemap.latLngToContainerPoint([lat, lon]).y < top",
         arg=[*GENEVA, sheet["y"]],

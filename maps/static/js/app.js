@@ -1,9 +1,10 @@
-/* global addOutlines, addTilesAndCredits, boundsAround, Collection, Overlay, PAGE_SIZE, Panel, Places, wordsOf */
-/* global map_pulsemap */
+/* global addOutlines, addTilesAndCredits, boundsAround, canShow, map_pulsemap, wordsOf */
+/* global Collection, Overlay, PAGE_SIZE, Panel, Places */
 "use strict";
 
-const CLOSEST_FIT = 11; // a town and its surroundings
-const CLOSEST_FIT_WITHOUT_TILES = 7; // outlines alone say nothing nearer than this
+const STREET_ZOOM = 16;
+const TOWN_ZOOM = 11;
+const COUNTRY_ZOOM = 7; // outlines alone say nothing nearer than this
 const NEIGHBOURS_SHOWN = 6;
 
 /** Holds the one state of the page, and brings the map and the panel in line with it. */
@@ -39,27 +40,23 @@ class App {
 
   fit(places) {
     if (!places.length) return;
-    const hasTiles = this.catalog.tiles && location.protocol !== "file:";
     const bounds = boundsAround(this.places, places);
     const isOneSpot = bounds.getSouthWest().equals(bounds.getNorthEast());
-    const closest = hasTiles ? CLOSEST_FIT : CLOSEST_FIT_WITHOUT_TILES;
-    this.map.fitBounds(bounds, { ...this.panel.padding(), maxZoom: isOneSpot ? closest : 16, animate: false });
+    const closest = canShow(this.catalog.tiles) ? TOWN_ZOOM : COUNTRY_ZOOM;
+    this.map.fitBounds(bounds, { ...this.panel.padding(), maxZoom: isOneSpot ? closest : STREET_ZOOM, animate: false });
   }
 
   change(changes) {
     const neighbours = "place" in changes ? [] : this.state.neighbours;
     const state = (this.state = { ...this.state, page: 0, neighbours, ...changes });
     this.panel.setBusy(true);
+    this.panel.setTrouble(false);
     this.updated = this.#update(state)
-      .then(
-        () => false,
-        (error) => (console.error(error), true),
-      )
-      .then((failed) => {
-        if (state !== this.state) return;
-        this.panel.setTrouble(failed);
-        this.panel.setBusy(false);
-      });
+      .catch((error) => {
+        console.error(error);
+        this.panel.setTrouble(true);
+      })
+      .finally(() => state === this.state && this.panel.setBusy(false));
   }
 
   /** Gives up after any wait in which the visitor has moved on. */

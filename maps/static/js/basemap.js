@@ -1,5 +1,5 @@
-/* global element, linkified, load, themeColour, unpack, unpackChanges, webLink, worldX, worldY */
-/* exported addOutlines, addTilesAndCredits */
+/* global element, linkified, load, theme, unpack, unpackChanges, webLink, worldX, worldY */
+/* exported addOutlines, addTilesAndCredits, canShow */
 "use strict";
 
 /** Country outlines lie under the street tiles, and show wherever those do not arrive. */
@@ -9,10 +9,14 @@ async function addOutlines(map, file) {
   new Outlines({ zIndex: 1, className: "outlines" }).addTo(map);
 }
 
+/** A page opened from disk sends no Referer, which tile servers require. */
+function canShow(tiles) {
+  return Boolean(tiles) && location.protocol !== "file:";
+}
+
 function addTilesAndCredits(map, { tiles, attributions }) {
   const credits = [[webLink("https://leafletjs.com", "Leaflet")], ["Natural Earth"]];
-  // A page opened from disk sends no Referer, which tile servers require.
-  if (tiles && location.protocol !== "file:") {
+  if (canShow(tiles)) {
     // Leaflet throws on a placeholder that it does not know, and the map is good without tiles.
     const url = tiles.url.replace(/\{(?!(?:[xyzsr]|-y)\})/g, "%7B");
     L.tileLayer(url, { zIndex: 2, className: "streets" }).addTo(map);
@@ -35,7 +39,7 @@ function readRings({ stepsPerDegree, ringSizes, lons, lats }) {
 }
 
 function drawOutlineTile(rings, { x, y, z }) {
-  const side = 512; // twice its size on the page, to stay sharp between zoom levels and on dense screens
+  const side = devicePixelRatio > 1 ? 512 : 320; // shown at about 256, stretched between zoom levels
   const tiles = 2 ** z;
   const land = new Path2D();
   // A ring may run past the date line, into the copy of the world on either side.
@@ -48,8 +52,8 @@ function drawOutlineTile(rings, { x, y, z }) {
   }
   const canvas = element("canvas", { width: side, height: side });
   const pen = canvas.getContext("2d");
-  Object.assign(pen, { fillStyle: themeColour("land"), strokeStyle: themeColour("border"), lineJoin: "round" });
-  pen.lineWidth = 1.3;
+  Object.assign(pen, { fillStyle: theme("land"), strokeStyle: theme("border"), lineJoin: "round" });
+  pen.lineWidth = side / 320;
   pen.fill(land);
   pen.stroke(land);
   return canvas;
@@ -61,7 +65,7 @@ function traceRing(path, { xs, ys }, scale, left, top) {
   for (let i = 1; i <= xs.length; i++) {
     const x = xs[i % xs.length] * scale - left;
     const y = ys[i % xs.length] * scale - top;
-    if (Math.abs(x - lastX) + Math.abs(y - lastY) < 2.5) continue;
+    if (Math.abs(x - lastX) + Math.abs(y - lastY) < 2) continue;
     path.lineTo((lastX = x), (lastY = y));
   }
 }

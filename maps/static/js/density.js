@@ -1,28 +1,31 @@
-/* global element, themeColour */
+/* global element, theme */
 /* exported drawDensity */
 "use strict";
 
-const DENSITY_CELL = 4; // pixels
-const DENSITY_REACH = 12; // cells
+const DENSITY_CELL = 3; // pixels
 
 /**
  * Shade the screen by the number of geopulses nearby. The scale is logarithmic and ends at the
  * busiest spot in view, so a capital does not drown its villages at any zoom.
  */
-function drawDensity(pen, size, spots) {
+function drawDensity(pen, size, zoom, spots) {
   const [width, height] = [Math.ceil(size.x / DENSITY_CELL), Math.ceil(size.y / DENSITY_CELL)];
   const sums = new Float32Array(width * height);
   for (const { x, y, count } of spots) {
     sums[Math.floor(y / DENSITY_CELL) * width + Math.floor(x / DENSITY_CELL)] += count;
   }
-  const density = spreadAndTurn(spreadAndTurn(sums, width, height), height, width);
+  // From far out the blur is narrow, or it would swallow whole countries.
+  const reach = Math.round(Math.min(7 + 2 * zoom, 18));
+  const density = spreadAndTurn(spreadAndTurn(sums, width, height, reach), height, width, reach);
   const peak = Math.log1p(density.reduce((most, value) => Math.max(most, value), 6));
+  // The more orders of magnitude are in view, the more of them stay pale.
+  const contrast = Math.max(1, peak / 5);
 
   const shades = densityShades();
   const image = new ImageData(width, height);
   const pixels = new Uint32Array(image.data.buffer);
   for (let i = 0; i < density.length; i++) {
-    if (density[i]) pixels[i] = shades[Math.round((255 * Math.log1p(density[i])) / peak)];
+    if (density[i]) pixels[i] = shades[Math.round(255 * (Math.log1p(density[i]) / peak) ** contrast)];
   }
   const small = element("canvas", { width, height });
   small.getContext("2d").putImageData(image, 0, 0);
@@ -30,15 +33,15 @@ function drawDensity(pen, size, spots) {
 }
 
 /** Blur along the rows and transpose: done twice, that is a round blur. */
-function spreadAndTurn(grid, width, height) {
-  const weights = Float32Array.from({ length: DENSITY_REACH + 1 }, (_, d) => Math.exp(-10 * (d / DENSITY_REACH) ** 2));
+function spreadAndTurn(grid, width, height, reach) {
+  const weights = Float32Array.from({ length: reach + 1 }, (_, d) => Math.exp(-10 * (d / reach) ** 2));
   const turned = new Float32Array(grid.length);
   for (let y = 0; y < height; y++) {
     for (let x = 0; x < width; x++) {
       const value = grid[y * width + x];
       if (!value) continue;
-      const last = Math.min(width - 1, x + DENSITY_REACH);
-      for (let near = Math.max(0, x - DENSITY_REACH); near <= last; near++) {
+      const last = Math.min(width - 1, x + reach);
+      for (let near = Math.max(0, x - reach); near <= last; near++) {
         turned[near * height + y] += value * weights[Math.abs(near - x)];
       }
     }
@@ -49,7 +52,7 @@ function spreadAndTurn(grid, width, height) {
 /** 256 colours from thin to dense, each packed as one pixel. */
 function densityShades() {
   const pen = element("canvas", { width: 256, height: 1 }).getContext("2d", { willReadFrequently: true });
-  const colours = themeColour("density").split(",");
+  const colours = theme("density").split(",");
   pen.fillStyle = pen.createLinearGradient(0, 0, 256, 0);
   colours.forEach((colour, i) => pen.fillStyle.addColorStop(i / (colours.length - 1), colour.trim()));
   pen.fillRect(1, 0, 255, 1);

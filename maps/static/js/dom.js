@@ -1,4 +1,4 @@
-/* exported element, button, webLink, linkified, counted, themeColour */
+/* exported element, button, webLink, linkified, counted, theme */
 "use strict";
 
 /** Strings among the children become text nodes. Nothing on this page is ever parsed as HTML. */
@@ -29,7 +29,7 @@ function counted(count, noun) {
   return `${count} ${noun}${count === 1 ? "" : "s"}`;
 }
 
-/** Canvases take their colours from app.css too. */
-function themeColour(name) {
+/** Canvases take their colours and font from app.css too. */
+function theme(name) {
   return getComputedStyle(document.documentElement).getPropertyValue(`--${name}`).trim();
 }

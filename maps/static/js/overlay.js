@@ -42,13 +42,14 @@ class Overlay {
     const pen = this.#blankCanvas();
     const searching = this.selection.posts !== null;
     this.spots = this.#onScreen(this.selectedPlaces, this.selection.placeCounts);
-    drawDensity(pen, this.size, this.spots.filter((spot) => !spot.isArea));
-    if (searching) drawMarkers(pen, this.#onScreen(this.allPlaces, this.places.counts), 0.18);
-    this.markers = drawMarkers(pen, this.spots, 1);
+    drawDensity(pen, this.size, this.zoom, this.spots.filter((spot) => !spot.isArea));
+    if (searching) drawMarkers(pen, this.#onScreen(this.allPlaces, this.places.counts), this.zoom, 0.18);
+    this.markers = drawMarkers(pen, this.spots, this.zoom, 1);
     if (searching) drawRings(pen, this.spots);
     const chosen = this.spots.filter((spot) => spot.place === this.chosenPlace);
     for (const spot of chosen) drawChosen(pen, spot);
-    drawLabels(pen, this.markers, this.places.names);
+    const margin = L.point(OVERLAY_MARGIN, OVERLAY_MARGIN);
+    drawLabels(pen, this.markers, this.places.names, L.bounds(margin, this.size.subtract(margin)));
   }
 
   #blankCanvas() {

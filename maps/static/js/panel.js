@@ -88,7 +88,8 @@ class Panel {
     if (masthead.width < innerWidth * 0.7) {
       return { paddingTopLeft: [masthead.right + gap, gap], paddingBottomRight: [2 * gap, gap] };
     }
-    const sheet = this.#part("#results").offsetHeight;
+    const results = this.#part("#results");
+    const sheet = results.hidden ? 0 : innerHeight - results.getBoundingClientRect().top;
     return { paddingTopLeft: [gap, masthead.bottom + gap], paddingBottomRight: [gap, sheet + gap] };
   }
 

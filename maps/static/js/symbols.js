@@ -1,24 +1,27 @@
-/* global Crowd, themeColour */
+/* global Crowd, theme */
 /* exported drawMarkers, drawRings, drawLabels, drawChosen */
 "use strict";
 
 // A spot is a place on the screen: {place, x, y, count, isArea}. Lists of spots come busiest first.
 
+const MARKER_SPACING = 7;
 const RING_SPACING = 18;
-const MOST_LABELS = 40;
+const LABEL_CANDIDATES = 400;
+const PIXELS_PER_LABEL = 25000;
 
 /** A dot for a point and a diamond for an area, unless a busier one covers it. Returns those drawn. */
-function drawMarkers(pen, spots, opacity) {
+function drawMarkers(pen, spots, zoom, opacity) {
   const crowded = spots.length > 1500;
-  const crowd = new Crowd(crowded ? 7 : 4);
+  const crowd = new Crowd(MARKER_SPACING);
+  const size = Math.min(0.6 + 0.1 * zoom, 1.2);
   const shown = spots.filter((spot) => crowd.admit(spot) === spot);
-  const [ink, paper] = [themeColour("marker"), themeColour("paper")];
+  const [ink, paper] = [theme("marker"), theme("paper")];
   const peak = Math.log(Math.max(spots[0]?.count ?? 0, 20));
   pen.save();
   pen.globalAlpha = opacity;
   for (const spot of [...shown].reverse()) {
     const weight = Math.log(spot.count) / peak;
-    spot.radius = (crowded ? 1.1 + 4.5 * weight ** 2 : 3 + 4 * weight) + (spot.isArea ? 1.5 : 0);
+    spot.radius = size * (crowded ? 1.2 + 5 * weight ** 2 : 3 + 4 * weight) + (spot.isArea ? 1.5 : 0);
     const { x, y, radius, isArea } = spot;
     pen.beginPath();
     if (isArea) {
@@ -29,7 +32,7 @@ function drawMarkers(pen, spots, opacity) {
     }
     [pen.fillStyle, pen.strokeStyle, pen.lineWidth] = isArea ? [paper, ink, 1.4] : [ink, paper, 1];
     pen.fill();
-    if (radius > 2.5) pen.stroke();
+    if (radius > 2) pen.stroke();
   }
   pen.restore();
   return shown;
@@ -45,7 +48,7 @@ function drawRings(pen, spots) {
   }
   const peak = Math.log(Math.max(20, ...sums.values()));
   const smallest = sums.size > 200 ? 5 : 9;
-  const colour = themeColour("match");
+  const colour = theme("match");
   for (const [spot, sum] of sums) {
     spot.radius = smallest + (7 * Math.log(sum)) / peak;
     circle(pen, spot, spot.radius, colour, 2);
@@ -54,30 +57,33 @@ function drawRings(pen, spots) {
 
 function drawChosen(pen, spot) {
   const radius = (spot.radius ?? 4) + 5;
-  circle(pen, spot, radius, themeColour("paper"), 6);
-  circle(pen, spot, radius, themeColour("chosen"), 3);
+  circle(pen, spot, radius, theme("paper"), 6);
+  circle(pen, spot, radius, theme("chosen"), 3);
 }
 
-/** Name the busiest places, as far as there is room. */
-function drawLabels(pen, spots, names) {
-  const font = themeColour("sans");
-  const taken = spots.slice(0, 12).map(({ x, y }) => L.bounds([x - 4, y - 4], [x + 4, y + 4]));
-  Object.assign(pen, { fillStyle: themeColour("ink"), strokeStyle: themeColour("halo"), lineWidth: 3 });
+/** Name the busiest places, as far as there is room within the bounds of `screen`. */
+function drawLabels(pen, spots, names, screen) {
+  const font = theme("sans");
+  const candidates = spots.filter(({ x, y }) => screen.contains([x, y])).slice(0, LABEL_CANDIDATES);
+  const most = (screen.getSize().x * screen.getSize().y) / PIXELS_PER_LABEL;
+  const taken = [];
+  Object.assign(pen, { fillStyle: theme("ink"), strokeStyle: theme("halo"), lineWidth: 3 });
   Object.assign(pen, { lineJoin: "round", textBaseline: "middle" });
-  let written = 0;
-  for (const { place, x, y, radius, isArea } of spots.slice(0, 10 * MOST_LABELS)) {
+  for (const { place, x, y, radius, count, isArea } of candidates) {
     const name = names[place];
     if (!name) continue;
     pen.font = `${isArea ? "italic 400" : "600"} 12px ${font}`;
     const { width } = pen.measureText(name);
     const box = [x + radius + 4, x - radius - 4 - width]
       .map((left) => L.bounds([left, y - 9], [left + width, y + 9]))
-      .find((candidate) => !taken.some((other) => other.overlaps(candidate)));
+      .filter((room) => screen.contains(room) && !taken.some((other) => other.overlaps(room)))
+      // A label may cover only markers that matter much less than its own.
+      .find((room) => !candidates.some((other) => other.count * 3 > count && room.contains([other.x, other.y])));
     if (!box) continue;
     taken.push(L.bounds(box.min.subtract([12, 2]), box.max.add([12, 2])));
     pen.strokeText(name, box.min.x, y);
     pen.fillText(name, box.min.x, y);
-    if (++written === MOST_LABELS) break;
+    if (taken.length >= most) break;
   }
 }
 
