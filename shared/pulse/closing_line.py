@@ -1,0 +1,85 @@
+"""The line of tags that ends a pulse. Facts are read from it alone."""
+
+import datetime
+import re
+from functools import lru_cache
+
+from shared.pulse.model import Event, Pulse
+from shared.pulse.tags import COUNT, DATE, EVENT, KEY, WEAPON
+
+_ONLY_TAGS = re.compile(r"\s*#[^\s#]+(?:\s+#[^\s#]+)*\s*")
+_KEY = re.compile(KEY)
+_DATE = re.compile(DATE)
+_COUNT = re.compile(COUNT)
+_WEAPON = re.compile(WEAPON)
+
+
+def write_closing_line(pulse: Pulse, entities: list[str]) -> str:
+    tags = [*_event_tags(pulse.event), *entities] if pulse.event else [*entities]
+    if pulse.date:
+        tags.append("d" + pulse.date.replace("-", "_"))
+    if pulse.key:
+        tags.append("k" + pulse.key)
+    return "#" + " #".join(tags) if tags else ""
+
+
+def read_closing_line(line: str, *, cited: bool) -> Pulse | None:
+    """The facts and ordinary tags of a line, as a pulse with no text. None if it holds no date or key."""
+    if not _ONLY_TAGS.fullmatch(line):
+        return None
+    tags = [word[1:] for word in line.split()]
+    date = key = None
+    for tag in tags:
+        if date := _read_date(tag):
+            tags.remove(tag)
+            break
+    for tag in reversed(tags):
+        # People's tags can have a key's shape (#kindergartens); a pulse's key has company.
+        if _KEY.fullmatch(tag) and (date or cited or not tag.isalpha()):
+            key = tag[1:]
+            tags.remove(tag)
+            break
+    if not date and not key:
+        return None
+    event, tags = _read_event(tags) if EVENT in tags else (None, tags)
+    return Pulse("", date=date, key=key, event=event, entities=tuple(tags))
+
+
+@lru_cache(maxsize=10_000)
+def _read_date(tag: str) -> str | None:
+    if not _DATE.fullmatch(tag):
+        return None
+    year, month, day, *_ = [*map(int, tag[1:].split("_")), 1, 1]
+    try:
+        datetime.date(year, month, day)
+    except ValueError:
+        return None
+    return tag[1:].replace("_", "-")
+
+
+def _event_tags(event: Event) -> list[str]:
+    counts = {"killed": event.killed, "injured": event.injured, "age": event.age}
+    return [
+        EVENT,
+        *([event.kind] if event.kind else []),
+        *(f"{name}_{count}" for name, count in counts.items() if count is not None),
+        *(f"weapon_{weapon}" for weapon in event.weapons),
+    ]
+
+
+def _read_event(tags: list[str]) -> tuple[Event, list[str]]:
+    kind = None
+    counts: dict[str, int] = {}
+    weapons, ordinary = [], []
+    for previous, tag in zip([None, *tags], tags, strict=False):
+        if count := _COUNT.fullmatch(tag):
+            counts[count[1]] = int(count[2])
+        elif weapon := _WEAPON.fullmatch(tag):
+            weapons.append(weapon[1])
+        elif previous == EVENT:
+            kind = tag
+        elif tag != EVENT:
+            ordinary.append(tag)
+    return Event(
+        kind, counts.get("killed"), counts.get("injured"), counts.get("age"), tuple(weapons)
+    ), ordinary

@@ -1,0 +1,90 @@
+"""From pulses and places to the text of a post."""
+
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
+
+from shared.pulse.closing_line import write_closing_line
+from shared.pulse.defusing import JOINER, defuse, defuse_link, defuse_name
+from shared.pulse.model import Place, Pulse
+from shared.pulse.tags import GEOCODING, HASHTAG, hashtags, name_tag, write_point
+from shared.text.excerpt import Span, excerpt
+from shared.text.length import Limit
+from shared.text.links import LINK
+
+DASH = "— "
+# Places never take so much of a reply that less than this share of it is left for the text.
+_TEXT_SHARE = 0.3
+
+
+def write_pulse(pulse: Pulse, limit: Limit, keep: Sequence[Span] = ()) -> str:
+    """If the text has to be shortened, the words around the spans in `keep` go last."""
+    return _fit(pulse, _ending(pulse), limit, keep)
+
+
+def write_geopulse(pulse: Pulse, places: Iterable[Place], limit: Limit, keep: Sequence[Span] = ()) -> str:
+    return _fit(pulse, _ending(pulse) + _place_block(places), limit, keep)
+
+
+def room_for_text(pulse: Pulse, limit: Limit) -> int:
+    """How many characters the pulse's source and tags leave."""
+    return limit.characters - limit.count(_ending(pulse))
+
+
+def share_out(pulse: Pulse, places: Sequence[Place], limit: Limit) -> list[list[Place]]:
+    """The places of each reply: all in one, unless they would crowd out the text."""
+    if len(places) == 1:
+        return [list(places)]
+    reserved = min(len(pulse.text), int(limit.characters * _TEXT_SHARE))
+    room = room_for_text(pulse, limit) - reserved - len(_place_block([]))
+    replies: list[list[Place]] = []
+    left = 0
+    for place in places:
+        needed = 1 + len(_place_line(place))
+        if needed > left or not replies:
+            replies.append([])
+            left = room
+        replies[-1].append(place)
+        left -= needed
+    return replies
+
+
+def _fit(pulse: Pulse, ending: str, limit: Limit, keep: Sequence[Span]) -> str:
+    def finish(text: str) -> str:
+        text = defuse(text)
+        if not pulse.citation and ending:
+            # A last line of dialogue must not pass for the citation.
+            head, newline, last = text.rpartition("\n")
+            if newline and last.startswith(DASH):
+                text = f"{head}\n{last[0]}{JOINER}{last[1:]}"
+        return (text + ending).strip()
+
+    whole = finish(pulse.text)
+    if limit.fits(whole):
+        return whole
+    tags_and_links = [found.span() for pattern in (HASHTAG, LINK) for found in pattern.finditer(pulse.text)]
+    return finish(excerpt(pulse.text, [*keep, *tags_and_links], lambda text: limit.fits(finish(text))))
+
+
+def _ending(pulse: Pulse) -> str:
+    ending = ""
+    if pulse.citation:
+        ending += f"\n{DASH}{defuse(' '.join(pulse.citation.split()))}"
+    if pulse.link:
+        ending += f"\n{defuse_link(pulse.link)}"
+    in_text = hashtags(pulse.text) if pulse.entities else []
+    closing = write_closing_line(pulse, [tag for tag in pulse.entities if tag not in in_text])
+    return f"{ending}\n\n{closing}" if closing else ending
+
+
+def _place_block(places: Iterable[Place]) -> str:
+    return "\n".join([f"\n\n#{GEOCODING}", *map(_place_line, places)])
+
+
+@lru_cache(maxsize=100_000)
+def _place_line(place: Place) -> str:
+    name = " ".join(place.name.split())
+    tag = name_tag(name)
+    line = f"#{tag} #{write_point(place.lon, place.lat)}"
+    if tag != name:
+        line = f"{defuse_name(name)} {line}"
+    return line if place.scale == "point" else f"{line} #{place.scale}"

@@ -1,0 +1,108 @@
+"""Whatever is written survives Mastodon's HTML and reading back."""
+
+from hypothesis import example, given, settings
+from hypothesis import strategies as st
+
+from shared.platform.mastodon.statuses import to_text
+from shared.pulse import (
+    Place,
+    Pulse,
+    new_key,
+    read_geopulse,
+    read_pulse,
+    share_out,
+    write_geopulse,
+    write_pulse,
+)
+from shared.text.length import Limit
+from tests.servers import mastodon_text
+
+MASTODON = Limit(500, 23)
+
+letters = st.text(st.characters(categories=["L", "M", "N", "P", "S"]), min_size=1, max_size=12)
+awkward = st.sampled_from(
+    [
+        *(
+            "Saint-Étienne",
+            "L'Aquila",
+            "’s-Hertogenbosch",
+            "St.",
+            "東京",
+            "दिल्ली",
+            "القاهرة",
+            "1000",
+            "<b>",
+            "&amp;",
+        ),
+        *(
+            "#geocoding",
+            "＃geocoding",
+            "#Géocoding",
+            "geocoding",
+            "#p1_0_2_0",
+            "p1_0_2_0",
+            "#country",
+            "region",
+        ),
+        *("#d1500", "#kaaaaaaaaaaa2", "#killed_9", "(#d1500)", "@alice", "(@bob@social.test)", "—", "#", "@"),
+        *("https://example.org/@carol/a#b", "👨‍👩‍👧"),
+    ]
+)
+words = letters | awkward
+names = st.lists(words, min_size=1, max_size=3).map(" ".join)
+texts = st.lists(st.tuples(words, st.sampled_from([" ", " ", "\n", "\n\n"])), min_size=1, max_size=12).map(
+    lambda pairs: "".join(word + gap for word, gap in pairs).strip()
+)
+places = st.builds(
+    Place, names, st.floats(-180, 180), st.floats(-90, 90), st.sampled_from(["point", "region", "country"])
+)
+dates = st.tuples(st.dates(), st.sampled_from([4, 7, 10])).map(lambda pair: pair[0].isoformat()[: pair[1]])
+links = st.sampled_from(
+    ["https://example.org/", "https://www.example.org/a/long/path/that/is/cut?a=1&b=2#top"]
+)
+pulses = st.builds(
+    Pulse, texts, st.none() | names, st.none() | links, st.none() | dates, st.text().map(new_key)
+).filter(lambda pulse: pulse.citation or pulse.link)
+
+
+def through_mastodon(text):
+    return to_text(mastodon_text.render(text))
+
+
+@settings(max_examples=500)
+@given(st.lists(places, min_size=1, max_size=3))
+@example([Place("Ærø", -0.5, 46.99999), Place("a b", 180, -0.0), Place("-", -180, 0)])
+def test_any_name_and_point_survives(places):
+    text = write_geopulse(Pulse("Text"), places, Limit(2000))
+    rounded = [Place(p.name, round(p.lon, 4), round(p.lat, 4), p.scale) for p in places]
+    assert read_geopulse(through_mastodon(text)).places == tuple(dict.fromkeys(rounded))
+    assert not mastodon_text.mentions(text)
+
+
+@given(places)
+def test_a_name_tag_is_one_whole_tag_to_mastodon(place):
+    line = write_geopulse(Pulse("Text"), [place], MASTODON).rpartition("\n")[2]
+    count = 2 if place.scale == "point" else 3
+    assert [f"#{tag}" for tag in mastodon_text.tags(line)] == line.split()[-count:]
+
+
+@settings(max_examples=500)
+@given(pulses)
+def test_any_pulse_survives_and_its_text_forges_nothing(pulse):
+    text = write_pulse(pulse, Limit(2000))
+    back = read_pulse(through_mastodon(text))
+    assert (back.text, back.citation, back.link) == (pulse.text, pulse.citation, pulse.link)
+    assert (back.date, back.key, back.event) == (pulse.date, pulse.key, None)
+    assert read_geopulse(through_mastodon(text)) is None
+    assert "geocoding" not in mastodon_text.tags(text)
+    assert not mastodon_text.mentions(text)
+
+
+@given(st.lists(texts, min_size=1, max_size=12).map(" ".join), st.lists(places, min_size=1, max_size=20))
+def test_replies_fit_and_hold_every_place_and_no_other(text, places):
+    pulse = read_pulse(text)
+    replies = [write_geopulse(pulse, some, MASTODON) for some in share_out(pulse, places, MASTODON)]
+    assert all(mastodon_text.length(reply) <= 500 for reply in replies)
+    assert not any(map(mastodon_text.mentions, replies))
+    found = {place.name for reply in replies for place in read_geopulse(through_mastodon(reply)).places}
+    assert found == {place.name for place in places}
