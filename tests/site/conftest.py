@@ -3,7 +3,7 @@ from contextlib import ExitStack
 import pytest
 
 from maps import SiteOptions, build_site
-from tests.browser import browser, open_site, page, served  # noqa: F401
+from tests.browser import open_site, served
 from tests.site.samples import own_layout
 
 
@@ -30,7 +30,7 @@ def build(source, site):
 
 
 @pytest.fixture(params=["http", "file"])
-def show(request, build, site, page):  # noqa: F811
+def show(request, build, site, page):
     """Build the site and open it, served and from disk. Gives the count on the page."""
     with ExitStack() as stack:
 

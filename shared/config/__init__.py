@@ -1,0 +1,27 @@
+"""config.yaml: its keys, and reading it."""
+
+from shared.config.loading import load_config
+from shared.config.model import (
+    Bots,
+    Config,
+    Followed,
+    Form,
+    GeoparsingConfig,
+    IngestConfig,
+    MapAppConfig,
+    MapBotConfig,
+    Source,
+)
+
+__all__ = [
+    "Bots",
+    "Config",
+    "Followed",
+    "Form",
+    "GeoparsingConfig",
+    "IngestConfig",
+    "MapAppConfig",
+    "MapBotConfig",
+    "Source",
+    "load_config",
+]

@@ -1,0 +1,102 @@
+"""Reading config.yaml, with errors that name the file, the key and the fix."""
+
+from collections.abc import Sequence
+from difflib import get_close_matches
+from pathlib import Path
+from typing import Any, get_args
+
+import yaml
+from pydantic import BaseModel, ValidationError
+from pydantic_core import ErrorDetails
+
+from shared.config.model import Config
+from shared.documents.decoding import identify
+from shared.errors import SetupError
+
+_LARGEST_BYTES = 1024 * 1024
+_FIXES = {
+    "model_type": "write keys and values here, as `key: value`",
+    "too_short": "list at least one",
+    "string_type": "write a single value here, in quotes if it has a colon or brackets",
+    "bool_parsing": "write yes or no",
+    "int_parsing": "write a whole number",
+}
+
+
+class _Loader(yaml.SafeLoader):
+    """Leaves values as text, since YAML would take `lang: no` for false, and refuses a key given twice."""
+
+    yaml_implicit_resolvers = {  # noqa: RUF012
+        first: [resolver for resolver in resolvers if resolver[0].endswith((":null", ":merge"))]
+        for first, resolvers in yaml.SafeLoader.yaml_implicit_resolvers.items()
+    }
+
+    def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> dict[Any, Any]:
+        seen = set()
+        for key, _ in node.value:
+            if isinstance(key, yaml.ScalarNode):
+                if key.value in seen:
+                    raise yaml.MarkedYAMLError(
+                        None, None, f"the key {key.value} is given twice", key.start_mark
+                    )
+                seen.add(key.value)
+        return super().construct_mapping(node, deep)
+
+
+def load_config(path: Path) -> Config:
+    try:
+        return Config.model_validate(_parse(path), context={"folder": path.parent})
+    except ValidationError as error:
+        raise SetupError("\n".join(f"{path}: {_explain(problem)}" for problem in error.errors())) from None
+
+
+def _parse(path: Path) -> Any:
+    try:
+        with path.open("rb") as file:
+            content = file.read(_LARGEST_BYTES + 1)
+    except OSError as error:
+        raise SetupError(f"{path}: {error.strerror}. Name the config file with --config.") from None
+    if len(content) > _LARGEST_BYTES:
+        raise SetupError(f"{path}: over 1 MB, too large for a config. Name the config file with --config.")
+    try:
+        return yaml.load(content.decode(identify(content).encoding or "utf-8"), _Loader) or {}
+    except yaml.MarkedYAMLError as error:
+        line = f", line {error.problem_mark.line + 1}" if error.problem_mark else ""
+        raise SetupError(
+            f"{path}{line}: {error.problem}. Indent with spaces, give each key once, "
+            "and put quotes round a value that starts with @ or has a colon."
+        ) from None
+    except (yaml.YAMLError, UnicodeDecodeError, RecursionError):
+        raise SetupError(f"{path}: not a YAML config. Save it as plain text.") from None
+
+
+def _explain(problem: ErrorDetails) -> str:
+    steps = problem["loc"]
+    key = "".join(f"[{step + 1}]" if isinstance(step, int) else f".{step}" for step in steps).lstrip(".")
+    match problem["type"]:
+        case "extra_forbidden":
+            known = _keys_at(steps[:-1])
+            close = get_close_matches(str(steps[-1]).lower(), known, n=1)
+            fix = f"did you mean {close[0]}?" if close else f"the keys here are {', '.join(known)}"
+            return f"{key}: unknown key; {fix}"
+        case "missing":
+            return f"{key}: missing; add this key"
+        case "value_error":
+            return f"{key}: {problem['ctx']['error']}"
+        case "literal_error":
+            return f"{key}: {problem['input']!r} is not a choice; write {problem['ctx']['expected']}"
+    return f"{key or 'the file'}: {_FIXES.get(problem['type'], problem['msg'])}"
+
+
+def _keys_at(steps: Sequence[str | int]) -> list[str]:
+    section: type[BaseModel] = Config
+    for step in steps:
+        if isinstance(step, str):
+            [section] = _sections_in(section.model_fields[step].annotation)
+    return [field.alias or name for name, field in section.model_fields.items()]
+
+
+def _sections_in(annotation: Any) -> list[type[BaseModel]]:
+    if isinstance(annotation, type) and issubclass(annotation, BaseModel):
+        return [annotation]
+    return [section for part in get_args(annotation) for section in _sections_in(part)]

@@ -1,0 +1,116 @@
+"""The kinds of value in config.yaml. Each error says what to write instead."""
+
+import os
+import re
+from collections.abc import Callable
+from datetime import timedelta
+from pathlib import Path
+from typing import Annotated, Any
+from urllib.parse import urlsplit
+
+from pydantic import BeforeValidator, PlainValidator, ValidationInfo
+
+from shared.geo import Point, read_focus
+from shared.text.dates import read_date
+from shared.text.language import normalise_language
+from shared.web.urls import is_web_url
+
+_SECONDS = {"s": 1, "m": 60, "h": 3600, "d": 86400, "w": 604800}
+_DURATION = re.compile(
+    r"(\d{1,6}(?:\.\d+)?) ?(s(?:ec(?:ond)?s?)?|m(?:in(?:ute)?s?)?|h(?:ours?)?|d(?:ays?)?|w(?:eeks?)?)"
+)
+_ACCOUNT = re.compile(r"\w[\w.-]{0,99}(?:@[\w.-]+(?::\d+)?)?")
+
+
+def _text(value: Any) -> str:
+    if not isinstance(value, str) or not value.strip():
+        raise ValueError("write a single value here")
+    return value.strip()
+
+
+def _from_text(read: Callable[[str], Any]) -> PlainValidator:
+    return PlainValidator(lambda value: read(_text(value)))
+
+
+def _duration(text: str) -> timedelta:
+    match = _DURATION.fullmatch(text.lower())
+    if not match or not float(match[1]):
+        raise ValueError(f"{text!r} is not a length of time: write it as 30s, 5m, 2h or 7d")
+    return timedelta(seconds=float(match[1]) * _SECONDS[match[2][0]])
+
+
+def _account(text: str) -> str:
+    name = text.removeprefix("@").lower()
+    if not _ACCOUNT.fullmatch(name):
+        raise ValueError(f"{text!r} is not an account: write it as name, or name@server")
+    return name
+
+
+def _web_address(text: str) -> str:
+    if not is_web_url(text):
+        raise ValueError(f"{text!r} is not a web address: start it with https://")
+    return text
+
+
+def _tiles(text: str) -> str:
+    if text.lower() == "none":
+        return "none"
+    if "{z}" not in text:
+        raise ValueError(
+            f"{text!r} names no tiles: write none, or a template like https://…/{{z}}/{{x}}/{{y}}.png"
+        )
+    return text
+
+
+def _platform(text: str) -> str:
+    if text.lower() == "local":
+        return "local"
+    address = urlsplit(text)
+    if address.username or address.password or address.query:
+        raise ValueError("write the server's address alone: tokens go in PULSEMAP_TOKEN_<ACCOUNT>")
+    if not is_web_url(text) or "@" in address.path:
+        raise ValueError(
+            f"{text!r} is no platform: write local, or a server such as https://social.example.org"
+        )
+    return f"{address.scheme}://{address.netloc.lower()}{address.path.rstrip('/')}"
+
+
+def _focus(value: Any) -> Point | str:
+    if not isinstance(value, list | tuple):
+        return read_focus(_text(value))
+    point = read_focus(",".join(map(str, value)))
+    if isinstance(point, str):
+        raise ValueError("write a place's name, or [longitude, latitude]")
+    return point
+
+
+def _path(value: Any, info: ValidationInfo) -> Path:
+    folder: Path = info.context["folder"] if info.context else Path()
+    path = value if isinstance(value, Path) else Path(_text(value))
+    return Path(os.path.abspath(folder / os.path.expanduser(path)))  # noqa: PTH100, PTH111 - links keep their names
+
+
+def _location(value: Any, info: ValidationInfo) -> str:
+    """A path, or what only looks like one: standard input, a URL, a connection string."""
+    text = _text(value)
+    is_path = text != "-" and not re.match(r"[a-zA-Z][\w+]+://|(?:host|dbname|service|user)=", text)
+    return str(_path(text, info)) if is_path else text
+
+
+def one_or_more(value: Any) -> Any:
+    return value if isinstance(value, list | tuple) else [value]
+
+
+AnyCase = BeforeValidator(lambda value: value.strip().lower() if isinstance(value, str) else value)
+OneOrMore = BeforeValidator(one_or_more)
+
+Account = Annotated[str, _from_text(_account)]
+Date = Annotated[str, _from_text(read_date)]
+Duration = Annotated[timedelta, _from_text(_duration)]
+Focus = Annotated[Point | str, PlainValidator(_focus)]
+Folder = Annotated[Path, PlainValidator(_path)]
+Language = Annotated[str, _from_text(normalise_language)]
+Location = Annotated[str, PlainValidator(_location)]
+PlatformAddress = Annotated[str, _from_text(_platform)]
+Tiles = Annotated[str, _from_text(_tiles)]
+WebAddress = Annotated[str, _from_text(_web_address)]

@@ -1,0 +1,33 @@
+"""Where the bots post: a Mastodon server, or a local file that stands in for one."""
+
+from shared.platform.connecting import connect
+from shared.platform.interface import (
+    Changes,
+    Draft,
+    Feed,
+    Page,
+    Platform,
+    Post,
+    Postponed,
+    Profile,
+    Refusal,
+    Unavailable,
+    Visibility,
+    Watcher,
+)
+
+__all__ = [
+    "Changes",
+    "Draft",
+    "Feed",
+    "Page",
+    "Platform",
+    "Post",
+    "Postponed",
+    "Profile",
+    "Refusal",
+    "Unavailable",
+    "Visibility",
+    "Watcher",
+    "connect",
+]

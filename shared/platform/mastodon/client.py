@@ -1,0 +1,73 @@
+"""Calls to the server, with Mastodon.py's errors sorted by what a bot should do about them."""
+
+import time
+from collections.abc import Callable
+from datetime import UTC, datetime
+from typing import Any
+
+import requests
+from mastodon import Mastodon, MastodonError, MastodonNetworkError, MastodonRatelimitError
+
+from shared.errors import PulsemapError, SetupError
+from shared.platform.connecting import token_variable
+from shared.platform.interface import Postponed, Unavailable
+
+_TIMEOUT_SECONDS = 20
+_PAUSE_SECONDS = 300  # when a 429 does not say for how long
+
+
+class Rejected(PulsemapError):
+    """The server understood, and said no."""
+
+    def __init__(self, status: int, message: str) -> None:
+        super().__init__(f"{status} {message}")
+        self.status = status
+
+
+class Client:
+    def __init__(self, address: str, account: str, token: str) -> None:
+        self._address = address
+        self._account = account
+        self._session = requests.Session()
+        self.api: Any = Mastodon(
+            api_base_url=address,
+            session=self._session,
+            user_agent="pulsemap",
+            request_timeout=_TIMEOUT_SECONDS,
+            ratelimit_method="throw",  # its default sleeps, for hours if need be
+        )
+        # Given to the constructor, a token that happens to name a file would be read as one.
+        self.api.access_token = token
+
+    def call(self, method: Callable[..., Any], *arguments: Any, **options: Any) -> Any:
+        try:
+            return method(*arguments, **options)
+        except MastodonRatelimitError:
+            reset = max(self.api.ratelimit_reset or time.time() + _PAUSE_SECONDS, time.time())
+            reason = f"@{self._account} has reached a rate limit of the server"
+            raise Postponed(reason, datetime.fromtimestamp(reset, UTC)) from None
+        except MastodonNetworkError as error:
+            raise Unavailable(f"{self._address} does not answer: {error}") from None
+        except MastodonError as error:
+            raise self._sort(error) from None
+
+    def close(self) -> None:
+        self._session.close()
+
+    def _sort(self, error: MastodonError) -> PulsemapError:
+        match error.args:
+            case (_, 401, *_):
+                return SetupError(
+                    f"{self._address} does not accept the token in {token_variable(self._account)}. "
+                    f"Make a new one for @{self._account} under Preferences, Development."
+                )
+            case (_, 403, reason, message):
+                return SetupError(
+                    f"{self._address} forbids this to @{self._account} ({message or reason}). Check that the "
+                    "account is active, and give its token the scopes read, write:statuses and write:accounts."
+                )
+            case (_, int(status), reason, message) if status in (400, 404, 410, 413, 422):
+                return Rejected(status, str(message or reason))
+            case (_, int(status), reason, _):
+                return Unavailable(f"{self._address} answered {status} {reason}")
+        return Unavailable(f"{self._address} gave an answer that is not Mastodon's")

@@ -1,0 +1,155 @@
+"""The platform interface on Mastodon's API."""
+
+import sqlite3
+from collections.abc import Callable, Collection, Iterator, Sequence
+from functools import cached_property, partial
+from typing import Any
+
+from shared.errors import PulsemapError, SetupError
+from shared.platform.connecting import token_variable
+from shared.platform.interface import Draft, Feed, Page, Post, Profile, Refusal
+from shared.platform.mastodon.client import Client, Rejected
+from shared.platform.mastodon.paging import PAGE_SIZE, read_forward
+from shared.platform.mastodon.statuses import to_post, to_text
+from shared.platform.mastodon.watching import AskingWatcher
+from shared.text.length import Limit
+
+_IDS_PER_CALL = 20
+# How many posts back each read starts. Several writers feed a tag, so its posts can surface out of order.
+_OVERLAP = {"account": 20, "tag": 150}
+
+
+class MastodonPlatform:
+    batch_size = 20
+
+    def __init__(self, address: str, account: str, token: str) -> None:
+        self.address = address
+        self.account = account
+        self._client = Client(address, account, token)
+        self._call = self._client.call
+        self._api = self._client.api
+        self._accounts: dict[str, Any] = {}
+
+    @cached_property
+    def limit(self) -> Limit:
+        try:
+            instance = self._call(self._api.instance_v2)
+        except Rejected:
+            instance = self._call(self._api.instance_v1)
+        statuses = (instance.get("configuration") or {}).get("statuses") or {}
+        return Limit(statuses.get("max_characters") or 500, statuses.get("characters_reserved_per_url") or 23)
+
+    def post(self, drafts: Sequence[Draft]) -> Iterator[str | Refusal]:
+        previous = None
+        for draft in drafts:
+            previous = previous if draft.continues else draft.parent
+            send = partial(
+                self._api.status_post,
+                in_reply_to_id=previous,
+                visibility=draft.visibility,
+                language=draft.lang,
+                idempotency_key=draft.token,
+            )
+            result = self._submit(send, draft)
+            if isinstance(result, str):
+                previous = result
+            yield result
+
+    def edit(self, edits: Sequence[tuple[str, Draft]]) -> Iterator[Refusal | None]:
+        for post_id, draft in edits:
+            result = self._submit(partial(self._api.status_update, post_id), draft)
+            yield result if isinstance(result, Refusal) else None
+
+    def delete(self, ids: Sequence[str]) -> Iterator[Refusal | None]:
+        for post_id in ids:
+            try:
+                self._call(self._api.status_delete, post_id)
+            except Rejected as error:
+                # A server that cannot delete answers as if the post were gone.
+                yield Refusal(f"not deleted: {error}") if self._fetch_one(post_id) else None
+            else:
+                yield None
+
+    def read(self, feed: Feed, position: str | None) -> Iterator[Page]:
+        if feed.kind == "tag":
+            timeline = partial(self._api.timeline_hashtag, feed.name)
+        else:
+            timeline = partial(self._api.account_statuses, str(self._find_account(feed.name)["id"]))
+        ask = partial(self._call, timeline, limit=PAGE_SIZE)
+        for statuses, reached in read_forward(ask, position, _OVERLAP[feed.kind]):
+            posts = [to_post(status) for status in statuses if not status.get("reblog")]
+            yield Page(
+                [post for post in posts if feed.kind == "account" or post.visibility == "public"], reached
+            )
+
+    def fetch(self, ids: Collection[str]) -> dict[str, Post]:
+        wanted = list(ids)
+        statuses = []
+        for start in range(0, len(wanted), _IDS_PER_CALL):
+            some = wanted[start : start + _IDS_PER_CALL]
+            try:
+                statuses += self._call(self._api.statuses, some)
+            except Rejected:  # before Mastodon 4.3
+                statuses += filter(None, map(self._fetch_one, some))
+        return {post.id: post for post in map(to_post, statuses)}
+
+    def watcher(self, database: sqlite3.Connection) -> AskingWatcher:
+        return AskingWatcher(self, database)
+
+    def profile(self, account: str) -> Profile:
+        self._accounts.pop(account, None)
+        found = self._find_account(account)
+        note = found["source"]["note"] if found.get("source") else to_text(found.get("note") or "")
+        return Profile(found["acct"].lower(), note or "", bool(found.get("bot")))
+
+    def set_profile(self, *, note: str | None = None, is_bot: bool | None = None) -> Refusal | None:
+        try:
+            self._call(self._api.account_update_credentials, note=note, bot=is_bot)
+        except Rejected as error:
+            return Refusal(str(error))
+        return None
+
+    def close(self) -> None:
+        self._client.close()
+
+    def _submit(self, send: Callable[..., Any], draft: Draft) -> str | Refusal:
+        for text in filter(None, [draft.text or " ", draft.shorter]):
+            try:
+                return str(self._call(send, text, spoiler_text=draft.warning)["id"])
+            except Rejected as error:
+                refusal = Refusal(str(error))
+        return refusal
+
+    def _fetch_one(self, post_id: str) -> Any:
+        try:
+            return self._call(self._api.status, post_id)
+        except Rejected:
+            return None
+
+    def _find_account(self, account: str) -> Any:
+        if account not in self._accounts:
+            self._accounts[account] = self._verify() if account == self.account else self._look_up(account)
+        return self._accounts[account]
+
+    def _verify(self) -> Any:
+        try:
+            own = self._call(self._api.account_verify_credentials)
+        except Rejected as error:
+            raise SetupError(
+                f"{self.address} does not answer as a Mastodon server would ({error})."
+            ) from None
+        if own["username"].lower() != self.account.partition("@")[0]:
+            raise SetupError(
+                f"{token_variable(self.account)} holds the token of @{own['username']}. "
+                f"Set it to the token of @{self.account}."
+            )
+        return own
+
+    def _look_up(self, account: str) -> Any:
+        try:
+            return self._call(self._api.account_lookup, account)
+        except Rejected:
+            raise PulsemapError(
+                f"{self.address} knows no account @{account}. Check the name; an account on another server "
+                "is known once someone here follows it."
+            ) from None

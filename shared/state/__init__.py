@@ -1,0 +1,7 @@
+"""What a bot remembers, and the one outbox through which every bot posts."""
+
+from shared.state.cursors import Cursor
+from shared.state.memory import Memory, open_memory
+from shared.state.outbox import Message, Outbox, word
+
+__all__ = ["Cursor", "Memory", "Message", "Outbox", "open_memory", "word"]

@@ -1,0 +1,38 @@
+"""The record of what an account has posted, by key."""
+
+import sqlite3
+from typing import NamedTuple
+
+LEDGER_SCHEMA = """
+    CREATE TABLE ledger (
+        key TEXT PRIMARY KEY,
+        post TEXT,                 -- null if it was refused or has been deleted
+        digest INTEGER,            -- of what was last sent; null once deleted
+        refusal TEXT,
+        deletions INTEGER NOT NULL
+    ) WITHOUT ROWID;
+"""
+
+
+class Entry(NamedTuple):
+    post: str | None = None
+    digest: int | None = None
+    refusal: str | None = None
+    deletions: int = 0
+
+
+_NOTHING = Entry()
+
+
+class Ledger:
+    def __init__(self, database: sqlite3.Connection) -> None:
+        self._execute = database.cursor().execute
+
+    def __getitem__(self, key: str) -> Entry:
+        row = self._execute(
+            "SELECT post, digest, refusal, deletions FROM ledger WHERE key = ?", (key,)
+        ).fetchone()
+        return Entry(*row) if row else _NOTHING
+
+    def __setitem__(self, key: str, entry: Entry) -> None:
+        self._execute("INSERT OR REPLACE INTO ledger VALUES (?, ?, ?, ?, ?)", (key, *entry))

@@ -1,0 +1,202 @@
+"""The one way out for every bot's posts.
+
+A bot says which posts should exist about a subject. The outbox posts, edits and deletes until that is so, and
+saying it twice changes nothing. Before it acts, it reads whatever the account has posted since the last entry
+in the ledger. That one step covers a crash, a lost answer and a lost ledger alike.
+"""
+
+import logging
+from collections.abc import Callable, Iterable, Sequence
+from itertools import count
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from shared.database import get_meta, set_meta
+from shared.digest import digest
+from shared.platform import Draft, Feed, Post, Refusal, Unavailable
+from shared.pulse import part_key
+from shared.rounds import Round
+from shared.state.ledger import Entry, Ledger
+from shared.state.memory import Memory
+from shared.text.length import Limit
+
+_RETRY_SECONDS = (1, 4)
+_log = logging.getLogger(__name__)
+
+
+class Message(NamedTuple):
+    """All the posts about one subject. Drafts with no parent form a thread; no drafts takes the posts down."""
+
+    subject: str
+    drafts: Sequence[Draft]
+
+
+class _Step(NamedTuple):
+    key: str
+    entry: Entry
+    draft: Draft
+    digest: int
+
+
+class _Plan(NamedTuple):
+    posts: list[_Step]
+    edits: list[_Step]
+    deletions: list[tuple[str, Entry]]
+
+
+def word(write: Callable[[Limit], str], limit: Limit, blank: Draft) -> Draft:
+    """Fill a draft with what `write` fits into the limit, and a shorter text where servers may disagree."""
+    limit = limit.beside(blank.warning)
+    text = write(limit)
+    shorter = write(limit.in_code_points()) if len(text) > limit.characters else None
+    return replace(blank, text=text, shorter=shorter)
+
+
+class Outbox:
+    def __init__(self, memory: Memory, this_round: Round, recognise: Callable[[Post], str | None]) -> None:
+        """`recognise` gives the subject of one of the account's posts, or None if this bot did not write it."""
+        self._database = memory.database
+        self._platform = memory.platform
+        self._ledger = Ledger(memory.database)
+        self._round = this_round
+        self._recognise = recognise
+        self._is_caught_up = False
+
+    def send(self, messages: Sequence[Message]) -> None:
+        """Each subject at most once. Whatever was done is committed, also when an error cuts the batch short."""
+        if not messages:
+            return
+        for pause in (*_RETRY_SECONDS, None):
+            try:
+                self.catch_up()
+                self._carry_out(self._plan(messages))
+                return
+            except Unavailable:
+                self._is_caught_up = False
+                if pause is None:
+                    raise
+                self._round.pause(pause)
+            finally:
+                self._database.commit()
+
+    def catch_up(self) -> None:
+        if self._is_caught_up:
+            return
+        own = Feed("account", self._platform.account)
+        for page in self._platform.read(own, get_meta(self._database, "own posts")):
+            for post in page.posts:
+                if subject := self._recognise(post):
+                    self._recover(subject, post)
+            set_meta(self._database, "own posts", page.position)
+            self._database.commit()
+            self._round.check_stop()
+        self._is_caught_up = True
+
+    def posted(self, subject: str, at_most: int) -> list[Post]:
+        """The first posts about a subject, as they stand on the platform."""
+        ids = [post for part in range(at_most) if (post := self._ledger[part_key(subject, part)].post)]
+        found = self._platform.fetch(ids)
+        return [found[post_id] for post_id in ids if post_id in found]
+
+    def _recover(self, subject: str, post: Post) -> None:
+        for part in count():
+            key = part_key(subject, part)
+            entry = self._ledger[key]
+            if entry.post is None:
+                self._ledger[key] = Entry(post.id, _digest(post), None, entry.deletions)
+            if entry.post in (None, post.id):
+                return
+
+    def _plan(self, messages: Iterable[Message]) -> _Plan:
+        plan = _Plan([], [], [])
+        for subject, drafts in messages:
+            if self._plan_parts(plan, subject, drafts) or not drafts:
+                self._plan_deletions(plan, subject, len(drafts))
+        return plan
+
+    def _plan_parts(self, plan: _Plan, subject: str, drafts: Sequence[Draft]) -> bool:
+        """Whether the last part was sent before, so that there may be more after it."""
+        previous: str | None = None
+        previous_is_planned = was_sent = False
+        for part, draft in enumerate(drafts):
+            key = part_key(subject, part)
+            entry = self._ledger[key]
+            wanted = _digest(draft)
+            was_sent = entry.digest is not None
+            if entry.post:
+                if entry.digest != wanted:
+                    plan.edits.append(_Step(key, entry, draft, wanted))
+                previous, previous_is_planned = entry.post, False
+            elif entry.digest != wanted:
+                # A server would answer a reused token with the post that was deleted.
+                token = f"{key}-{entry.deletions}"
+                continues = previous_is_planned and not draft.parent
+                placed = replace(draft, parent=draft.parent or previous, continues=continues, token=token)
+                plan.posts.append(_Step(key, entry, placed, wanted))
+                previous_is_planned = True
+        return was_sent
+
+    def _plan_deletions(self, plan: _Plan, subject: str, first: int) -> None:
+        surplus = []
+        for part in count(first):
+            key = part_key(subject, part)
+            entry = self._ledger[key]
+            if entry.digest is None:
+                break
+            surplus.append((key, entry))
+        # From the end, so that a run that is cut short leaves no gap to hide the rest.
+        plan.deletions.extend(reversed(surplus))
+
+    def _carry_out(self, plan: _Plan) -> None:
+        # Taking back comes first: it must not wait behind a spent posting budget.
+        if plan.deletions:
+            self._delete(plan.deletions)
+        if plan.edits:
+            results = self._platform.edit([(str(step.entry.post), step.draft) for step in plan.edits])
+            for step, refusal in zip(plan.edits, results, strict=True):
+                self._record(step, step.entry.post, refusal, "edited")
+        if plan.posts:
+            self._post(plan.posts)
+
+    def _delete(self, deletions: list[tuple[str, Entry]]) -> None:
+        results = self._platform.delete([entry.post for _, entry in deletions if entry.post])
+        for key, entry in deletions:
+            if entry.post and (refusal := next(results)):
+                self._ledger[key] = entry._replace(refusal=refusal.reason)
+                self._note_refusal(key, refusal)
+            else:
+                self._ledger[key] = Entry(deletions=entry.deletions + 1)
+                self._round.tally["deleted"] += bool(entry.post)
+            self._round.check_stop()
+
+    def _post(self, steps: list[_Step]) -> None:
+        last = None
+        try:
+            for step, result in zip(steps, self._platform.post([step.draft for step in steps]), strict=True):
+                if isinstance(result, Refusal):
+                    self._record(step, None, result, "posted")
+                else:
+                    self._record(step, result, None, "posted")
+                    last = result
+        finally:
+            if last:
+                set_meta(self._database, "own posts", last)
+
+    def _record(self, step: _Step, post_id: str | None, refusal: Refusal | None, done: str) -> None:
+        reason = refusal.reason if refusal else None
+        self._ledger[step.key] = Entry(post_id, step.digest, reason, step.entry.deletions)
+        if refusal:
+            self._note_refusal(step.key, refusal)
+        else:
+            self._round.tally[done] += 1
+        self._round.check_stop()
+
+    def _note_refusal(self, key: str, refusal: Refusal) -> None:
+        _log.warning("@%s: the post for %s was refused: %s", self._platform.account, key, refusal.reason)
+        self._round.tally[f"refused ({refusal.reason})"] += 1
+
+
+def _digest(post: Post | Draft) -> int:
+    # White space is left out: it does not all survive a server's HTML.
+    return digest("".join(post.text.split()), post.warning, post.lang)

@@ -1,0 +1,118 @@
+"""What every platform must do."""
+
+import sqlite3
+from contextlib import closing
+
+import pytest
+
+from shared.platform import Draft, Feed, Refusal
+
+
+@pytest.fixture(params=["local", "mock", "replica"])
+def world(request):
+    return request.getfixturevalue(request.param)
+
+
+def read(platform, feed, position=None):
+    texts = []
+    for page in platform.read(feed, position):
+        texts += [post.text for post in page.posts]
+        position = page.position
+    return texts, position
+
+
+def test_a_post_keeps_its_fields(world):
+    text = "L'été à <Zürich> & «Genève»\nhttps://example.org/a/rather/long/path/to/a/page?a=1&b=2\n\n#Zürich #d1900"
+    parent = world.post("ann", "First")
+    post_id = world.post("ann", text, lang="fr", visibility="unlisted", warning="War", parent=parent)
+    post = world.account("bob").fetch([post_id])[post_id]
+    assert (post.id, post.author, post.text, post.lang) == (post_id, "ann", text, "fr")
+    assert (post.visibility, post.warning, post.parent, post.edited) == ("unlisted", "War", parent, None)
+    assert post.created.startswith("20")
+    assert post.created.endswith("Z")
+
+
+def test_a_batch_can_be_a_thread(world):
+    drafts = [Draft("One"), Draft("Two", continues=True), Draft("Three", continues=True), Draft("Apart")]
+    ids = list(world.account("ann").post(drafts))
+    assert [(post.id, post.parent) for post in world.posts("ann")] == list(
+        zip(ids, [None, ids[0], ids[1], None], strict=True)
+    )
+
+
+def test_a_refused_post_does_not_hold_up_its_thread(world):
+    platform = world.account("ann")
+    too_long = "x" * (platform.limit.characters + 1)
+    first, refusal, last = platform.post(
+        [Draft("One"), Draft(too_long, continues=True), Draft("Two", continues=True)]
+    )
+    assert isinstance(refusal, Refusal)
+    assert platform.fetch([last])[last].parent == first
+
+
+def test_an_account_is_read_forward_over_many_pages(world):
+    texts = [f"Post {number}" for number in range(95)]
+    list(world.account("ann").post([Draft(text) for text in texts[:90]]))
+    world.post("bob", "Not hers")
+    reader, feed = world.account("bob"), Feed("account", "ann")
+    found, position = read(reader, feed)
+    assert found == texts[:90]
+    assert read(reader, feed, position)[0] == []
+    list(world.account("ann").post([Draft(text) for text in texts[90:]]))
+    assert read(reader, feed, position)[0] == texts[90:]
+
+
+def test_a_post_is_a_position_even_once_deleted(world):
+    _, second, _ = (world.post("ann", text) for text in ("One", "Two", "Three"))
+    world.delete("ann", second)
+    assert read(world.account("ann"), Feed("account", "ann"), second)[0] == ["Three"]
+
+
+def test_a_tag_has_everyones_public_posts(world):
+    first = world.post("ann", "A #Flood")
+    world.post("bob", "A reply #flood", parent=first)
+    world.post("bob", "Quiet #flood", visibility="unlisted")
+    world.post("bob", "A flood, #floods")
+    assert read(world.account("ann"), Feed("tag", "flood"))[0] == ["A #Flood", "A reply #flood"]
+
+
+def test_a_post_is_edited_and_deleted(world):
+    post_id = world.post("ann", "Old", warning="War")
+    world.edit("ann", post_id, "New")
+    [post] = world.posts("ann")
+    assert (post.id, post.text, post.warning) == (post_id, "New", "")
+    assert post.edited >= post.created
+    world.delete("ann", post_id)
+    world.delete("ann", post_id)
+    assert world.account("ann").fetch([post_id]) == {}
+    assert isinstance(next(world.account("ann").edit([(post_id, Draft("Late"))])), Refusal)
+
+
+def test_many_posts_are_fetched_at_once(world):
+    ids = list(world.account("ann").post([Draft(f"Post {number}") for number in range(45)]))
+    assert sorted(world.account("bob").fetch(ids)) == sorted(ids)
+
+
+def test_edits_and_deletions_are_reported_once(world):
+    _, edited, deleted = (world.post("ann", text) for text in ("Same", "Old", "Gone"))
+    with closing(sqlite3.connect(":memory:")) as database:
+        database.execute("CREATE TABLE meta (name TEXT PRIMARY KEY, value TEXT)")
+        watcher = world.account("bob").watcher(database)
+        watcher.watch(world.posts("ann"))
+        assert list(watcher.changes()) == []
+        world.edit("ann", edited, "New")
+        world.delete("ann", deleted)
+        [changes] = watcher.changes()
+        assert ([post.text for post in changes.edited], changes.deleted) == (["New"], [deleted])
+        assert list(watcher.changes()) == []
+
+
+def test_a_profile_changes_only_where_asked(world):
+    ann = world.account("ann")
+    ann.set_profile(note="Hello. #nobot")
+    ann.set_profile(is_bot=True)
+    assert ann.profile("ann") == world.account("bob").profile("ann") == ("ann", "Hello. #nobot", True)
+    world.post("ann", "Text")
+    [post] = world.posts("ann")
+    assert post.by_bot
+    assert post.author_declines_bots

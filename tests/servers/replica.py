@@ -1,0 +1,249 @@
+"""A server with the rules of real Mastodon that mastodon-mock lacks: its HTML, length, ids and limits.
+
+Tests can also make it misbehave, before or after it has done what was asked.
+"""
+
+import json
+import re
+import threading
+import time
+import unicodedata
+from collections import Counter
+from datetime import UTC, datetime
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from urllib.parse import parse_qs, unquote, urlsplit
+
+from tests.servers import mastodon_text
+
+
+class ApiError(Exception):
+    def __init__(self, status, message, headers=None):
+        self.status, self.message, self.headers = status, message, headers or {}
+
+
+def now():
+    return datetime.now(UTC).isoformat(timespec="milliseconds").replace("+00:00", "Z")
+
+
+def folded(tag):
+    return "".join(c for c in unicodedata.normalize("NFKD", tag.lower()) if not unicodedata.combining(c))
+
+
+class Replica(ThreadingHTTPServer):
+    def __init__(self):
+        super().__init__(("127.0.0.1", 0), Handler)
+        self.url = f"http://127.0.0.1:{self.server_port}"
+        self.lock = threading.RLock()
+        self.accounts = {}
+        self.statuses = {}
+        self.idempotency = {}
+        self.notified = []
+        self.hidden = set()  # stored, but not in a timeline yet
+        self.calls = Counter()
+        self.spent = Counter()
+        self.budgets = {"post": 300, "delete": 30, "page": 300}
+        self.reset_at = time.time() + 3 * 3600
+        self.max_characters = 500
+        self.banned_tags = set()
+        self.ignored_parameters = set()
+        self.scopes = {}  # by account; all if absent
+        self.before = self.after = lambda method, path: (
+            None
+        )  # may raise ApiError, or ConnectionError to hang up
+        self._last_id = 0
+
+    def handle_error(self, request, client_address):
+        pass  # a killed bot leaves a broken connection
+
+    def add_account(self, name):
+        self.accounts.setdefault(name, {"id": str(1000 + len(self.accounts)), "note": "", "bot": False})
+        return f"token-of-{name}"
+
+    def store(self, author, text, **fields):
+        self._last_id = max(self._last_id + 1, int(time.time() * 1000) << 16)
+        status = {"id": str(self._last_id), "author": author, "text": text, "created_at": now()}
+        defaults = {"visibility": "public", "spoiler_text": "", "language": "en", "in_reply_to_id": None}
+        self.statuses[status["id"]] = status = (
+            defaults | {"edited_at": None, "reblog": None} | status | fields
+        )
+        return status
+
+    def answer(self, method, path, query, headers):
+        name = headers.get("Authorization", "").removeprefix("Bearer token-of-")
+        if name not in self.accounts:
+            raise ApiError(401, "The access token is invalid")
+        for route_method, pattern, scope, handler in ROUTES:
+            if route_method == method and (match := re.fullmatch(f"/api/v[12]/{pattern}/?", path)):
+                if scope and name in self.scopes and scope not in self.scopes[name]:
+                    raise ApiError(403, "This action is outside the authorized scopes")
+                self.calls[name, handler.__name__] += 1
+                return handler(self, name, query | {"key": headers.get("Idempotency-Key")}, *match.groups())
+        raise ApiError(404, "Not found")
+
+    def instance(self, name, query):
+        statuses = {"max_characters": self.max_characters, "characters_reserved_per_url": 23}
+        return {"version": "4.5.7", "api_versions": {"mastodon": 7}, "configuration": {"statuses": statuses}}
+
+    def application(self, name, query):
+        return {"name": "pulsemap", "scopes": sorted(self.scopes.get(name, ["read", "write"]))}
+
+    def own_account(self, name, query):
+        return self._account(name) | {"source": {"note": self.accounts[name]["note"]}}
+
+    def update_account(self, name, query):
+        if mastodon_text.length(query.get("note", "")) > 500:
+            raise ApiError(422, "Validation failed: Bio is too long (maximum is 500 characters)")
+        if "note" in query:
+            self.accounts[name]["note"] = query["note"]
+        if "bot" in query:
+            self.accounts[name]["bot"] = query["bot"].lower() in ("1", "true")
+        return self.own_account(name, query)
+
+    def look_up(self, name, query):
+        if query["acct"] not in self.accounts:
+            raise ApiError(404, "Record not found")
+        return self._account(query["acct"])
+
+    def account_timeline(self, name, query, account_id):
+        return self._page(name, query, lambda status: self.accounts[status["author"]]["id"] == account_id)
+
+    def tag_timeline(self, name, query, tag):
+        def is_tagged(status):
+            tags = map(folded, mastodon_text.tags(status["text"]))
+            return status["visibility"] == "public" and folded(unquote(tag)) in tags
+
+        return self._page(name, query, is_tagged)
+
+    def post(self, name, query):
+        if query["key"] and (name, query["key"]) in self.idempotency:
+            return self.get_one(name, query, self.idempotency[name, query["key"]])
+        if parent := query.get("in_reply_to_id"):
+            self._find(parent)
+        self._accept(name, query)
+        given = ("visibility", "spoiler_text", "language", "in_reply_to_id")
+        status = self.store(name, query["status"], **{key: query[key] for key in given if key in query})
+        self.idempotency[name, query["key"]] = status["id"]
+        return self._status(status)
+
+    def edit(self, name, query, status_id):
+        status = self._find(status_id, name)
+        self._accept(name, query)
+        status.update(text=query["status"], spoiler_text=query.get("spoiler_text", ""), edited_at=now())
+        return self._status(status)
+
+    def delete(self, name, query, status_id):
+        self._find(status_id, name)
+        self._spend(name, "delete")
+        return self._status(self.statuses.pop(status_id))
+
+    def get_one(self, name, query, status_id):
+        return self._status(self._find(status_id))
+
+    def get_many(self, name, query):
+        if len(query["id[]"]) > 20:
+            raise ApiError(422, "Validation failed")
+        return [
+            self._status(self.statuses[i]) for i in sorted(query["id[]"], reverse=True) if i in self.statuses
+        ]
+
+    def _accept(self, name, query):
+        text = query.get("status", "")
+        if not text.strip():
+            raise ApiError(422, "Validation failed: Text can't be blank")
+        if mastodon_text.length(text, query.get("spoiler_text", "")) > self.max_characters:
+            raise ApiError(422, f"Validation failed: Text character limit of {self.max_characters} exceeded")
+        if self.banned_tags.intersection(map(folded, mastodon_text.tags(text))):
+            raise ApiError(422, "Validation failed: Text contained a disallowed hashtag")
+        self._spend(name, "post")
+        self.notified += mastodon_text.mentions(text)
+
+    def _spend(self, name, budget):
+        if self.spent[name, budget] >= self.budgets[budget]:
+            reset = datetime.fromtimestamp(self.reset_at, UTC).isoformat()
+            headers = {"X-RateLimit-Limit": "300", "X-RateLimit-Remaining": "0", "X-RateLimit-Reset": reset}
+            self.calls[name, "429"] += 1
+            raise ApiError(429, "Too many requests", headers)
+        self.spent[name, budget] += 1
+
+    def _find(self, status_id, owner=None):
+        if status_id not in self.statuses or owner not in (None, self.statuses[status_id]["author"]):
+            raise ApiError(404, "Record not found")
+        return self.statuses[status_id]
+
+    def _page(self, name, query, belongs):
+        bounds = {
+            key: int(query[key])
+            for key in {"min_id", "since_id", "max_id"} - self.ignored_parameters
+            if key in query
+        }
+        if bounds:
+            self._spend(name, "page")
+        low, high = bounds.get("min_id", bounds.get("since_id", 0)), bounds.get("max_id", 2**64)
+        found = [
+            s for i, s in self.statuses.items() if low < int(i) < high and i not in self.hidden and belongs(s)
+        ]
+        limit = min(int(query.get("limit", 20)), 40)
+        return [self._status(s) for s in reversed(found[:limit] if "min_id" in bounds else found[-limit:])]
+
+    def _account(self, name):
+        account = self.accounts[name]
+        return account | {"username": name, "acct": name, "note": mastodon_text.render(account["note"])}
+
+    def _status(self, status):
+        shown = {key: value for key, value in status.items() if key not in ("author", "text")}
+        return shown | {
+            "account": self._account(status["author"]),
+            "content": mastodon_text.render(status["text"]),
+            "url": f"https://social.test/@{status['author']}/{status['id']}",
+            "reblog": status["reblog"] and self._status(self.statuses[status["reblog"]]),
+        }
+
+
+ROUTES = [
+    ("GET", "instance", None, Replica.instance),
+    ("GET", "apps/verify_credentials", None, Replica.application),
+    ("GET", "accounts/verify_credentials", "read:accounts", Replica.own_account),
+    ("PATCH", "accounts/update_credentials", "write:accounts", Replica.update_account),
+    ("GET", "accounts/lookup", "read:accounts", Replica.look_up),
+    ("GET", r"accounts/(\d+)/statuses", "read:statuses", Replica.account_timeline),
+    ("GET", "timelines/tag/([^/]+)", "read:statuses", Replica.tag_timeline),
+    ("POST", "statuses", "write:statuses", Replica.post),
+    ("GET", "statuses", "read:statuses", Replica.get_many),
+    ("GET", r"statuses/(\d+)", "read:statuses", Replica.get_one),
+    ("PUT", r"statuses/(\d+)", "write:statuses", Replica.edit),
+    ("DELETE", r"statuses/(\d+)", "write:statuses", Replica.delete),
+]
+
+
+class Handler(BaseHTTPRequestHandler):
+    def respond(self):
+        address = urlsplit(self.path)
+        size = int(self.headers.get("Content-Length", 0))
+        form = self.rfile.read(size)
+        if len(form) < size:
+            return
+        values = parse_qs(f"{address.query}&{form.decode()}", keep_blank_values=True)
+        query = {key: value if key.endswith("[]") else value[0] for key, value in values.items()}
+        try:
+            self.server.before(self.command, address.path)
+            with self.server.lock:
+                status, headers = 200, {}
+                body = self.server.answer(self.command, address.path, query, self.headers)
+            self.server.after(self.command, address.path)
+        except ApiError as error:
+            status, headers, body = error.status, error.headers, {"error": error.message}
+        content = json.dumps(body).encode()
+        self.send_response(status)
+        for name, value in {
+            "Content-Type": "application/json",
+            "Content-Length": len(content),
+            **headers,
+        }.items():
+            self.send_header(name, value)
+        self.end_headers()
+        self.wfile.write(content)
+
+    do_GET = do_POST = do_PUT = do_PATCH = do_DELETE = respond  # noqa: N815
+
+    def log_message(self, *arguments):
+        pass

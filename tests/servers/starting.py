@@ -1,0 +1,79 @@
+"""Starting the test servers on loopback."""
+
+import socket
+import subprocess
+import sys
+import threading
+import time
+from contextlib import contextmanager
+
+import requests
+
+from tests.servers.replica import Replica
+
+
+def free_port():
+    with socket.socket() as listener:
+        listener.bind(("127.0.0.1", 0))
+        return listener.getsockname()[1]
+
+
+def wait_for(condition, seconds=90):
+    """The first true value of `condition()`. The limit only keeps a broken test from hanging."""
+    deadline = time.monotonic() + seconds
+    while not (value := condition()):
+        assert time.monotonic() < deadline, "waited in vain"
+        time.sleep(0.05)
+    return value
+
+
+@contextmanager
+def server_process(command, url, folder):
+    def answers():
+        assert process.poll() is None, (folder / "log").read_text()
+        try:
+            return requests.get(f"{url}/api/v1/instance", timeout=5).ok
+        except requests.RequestException:
+            return False
+
+    with (folder / "log").open("w") as log:
+        process = subprocess.Popen(command, cwd=folder, stdout=log, stderr=log)
+    try:
+        wait_for(answers)
+        yield
+    finally:
+        process.kill()
+        process.wait()
+
+
+class Mock:
+    def __init__(self, url):
+        self.url = url
+
+    def add_account(self, name):
+        reply = requests.post(f"{self.url}/api/v1/_mock/dev_user", json={"username": name}, timeout=30)
+        return reply.json()["access_token"]
+
+    def reset(self):
+        requests.post(f"{self.url}/api/v1/_mock/reset", timeout=30).raise_for_status()
+
+
+@contextmanager
+def running_mock(folder):
+    port = free_port()
+    mock = Mock(f"http://127.0.0.1:{port}")
+    # In a file: its in-memory database mixes up requests that overlap.
+    (folder / "mock.toml").write_text('[database]\npath = "mock.db"\n')
+    options = ["--config", "mock.toml", "--host", "127.0.0.1", "--port", str(port)]
+    with server_process([sys.executable, "-m", "mastodon_mock", "serve", *options], mock.url, folder):
+        yield mock
+
+
+@contextmanager
+def running_replica():
+    with Replica() as server:
+        threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
+        try:
+            yield server
+        finally:
+            server.shutdown()
