@@ -1,0 +1,46 @@
+"""The command group, and how errors and messages reach the terminal."""
+
+import logging
+import sys
+from typing import Any
+
+import click
+
+from bots.cli import documents, running, sites
+from shared.errors import PulsemapError
+
+_OWN_PACKAGES = ("bots", "db", "maps", "shared")
+
+
+class _Commands(click.Group):
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except PulsemapError as error:
+            click.echo(f"pulsemap: {error}", err=True)
+            sys.exit(error.exit_status)
+        except KeyboardInterrupt:
+            sys.exit(130)
+
+
+@click.group(
+    cls=_Commands,
+    commands=[running.map_inputs, running.run, sites.serve, sites.site, documents.read, documents.geoparse],
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+)
+@click.version_option(package_name="pulsemap")
+def main() -> None:
+    """Turn archives and news into short posts, find their places, and publish a searchable map.
+
+    \b
+    To see a map of your own files:
+      pulsemap map my-files/ --out my-map --serve
+
+    Exit status: 0 for success, 1 if some input could not be read or a bot failed, 2 for a wrong call or config.
+    """
+    handler = logging.StreamHandler()
+    # The libraries' own messages say again, less clearly, what the bots report.
+    handler.addFilter(lambda record: record.name.partition(".")[0] in _OWN_PACKAGES)
+    logging.basicConfig(handlers=[handler], format="%(message)s", force=True)
+    for package in _OWN_PACKAGES:
+        logging.getLogger(package).setLevel(logging.INFO)

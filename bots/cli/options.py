@@ -1,0 +1,76 @@
+"""The options that several commands share, and the count of unreadable inputs."""
+
+import sys
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import click
+
+from shared.errors import Failure
+from shared.geo import read_focus
+from shared.text.language import normalise_language
+
+INPUT_HELP = "INPUT is any mix of files, folders, zip files and URLs; - is standard input."
+
+
+def _read_with(read: Callable[[str], Any]) -> Callable[[click.Context, click.Parameter, str | None], Any]:
+    def callback(context: click.Context, parameter: click.Parameter, value: str | None) -> Any:
+        try:
+            return read(value) if value else None
+        except ValueError as error:
+            raise click.BadParameter(str(error)) from None
+
+    return callback
+
+
+inputs = click.argument("inputs", metavar="INPUT...", nargs=-1, required=True)
+out = click.option(
+    "--out",
+    metavar="DIR",
+    required=True,
+    type=click.Path(file_okay=False, path_type=Path),
+    help="The folder to write.",
+)
+lang = click.option(
+    "--lang",
+    metavar="CODE",
+    callback=_read_with(normalise_language),
+    help="The language of documents that do not give theirs. Detected if left out.",
+)
+focus = click.option(
+    "--focus",
+    metavar="PLACE",
+    callback=_read_with(read_focus),
+    help="Where the texts were written, as a name or LON,LAT. Places near it are preferred.",
+)
+gazetteer = click.option(
+    "--gazetteer", metavar="FILE", help="The gazetteer to use in place of the default one."
+)
+title = click.option("--title", default="pulsemap", help="The title of the page.")
+port = click.option(
+    "--port", type=click.IntRange(0, 65535), default=8000, show_default=True, help="0 takes any free port."
+)
+config = click.option(
+    "--config",
+    "config_file",
+    metavar="FILE",
+    type=click.Path(path_type=Path),
+    default="config.yaml",
+    show_default=True,
+    help="The config file.",
+)
+
+
+class Failures:
+    """Names each unreadable input as it comes, and ends the command with status 1 if there was one."""
+
+    def __init__(self) -> None:
+        self._count = 0
+
+    def __call__(self, failure: Failure) -> None:
+        self._count += 1
+        click.echo(str(failure), err=True)
+
+    def exit(self) -> None:
+        sys.exit(1 if self._count else 0)

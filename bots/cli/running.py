@@ -1,0 +1,100 @@
+"""Commands that run the bots."""
+
+import logging
+import sys
+from functools import partial
+from pathlib import Path
+
+import click
+
+from bots.cli import options
+from bots.cli.sites import LOOPBACK, serve_until_stopped
+from shared.geo import Point
+
+_ACCOUNT = "archive"
+
+
+@click.command("map", epilog=options.INPUT_HELP)
+@options.inputs
+@options.out
+@options.lang
+@options.focus
+@click.option(
+    "--as",
+    "form",
+    type=click.Choice(["passages", "articles"], case_sensitive=False),
+    default="passages",
+    show_default=True,
+    help="Map the whole text in pieces, or one short pulse for each document.",
+)
+@options.title
+@options.gazetteer
+@click.option("--serve", is_flag=True, help="Then serve the map on this machine.")
+@options.port
+def map_inputs(
+    inputs: tuple[str, ...],
+    out: Path,
+    lang: str | None,
+    focus: Point | str | None,
+    form: str,
+    title: str,
+    gazetteer: str | None,
+    serve: bool,
+    port: int,
+) -> None:
+    """Make a map of your files, with no server or config.
+
+    Writes DIR/geopulses.json and DIR/site/index.html. A second run adds only what is new, and redoes what
+    changed options affect.
+    """
+    from bots.cli.stopping import until_signal
+    from bots.pipeline import FLOW, run_once, sole_copies
+    from db import open_geoparser
+    from shared.config import Config
+    from shared.geoparser.focus import resolve_focus
+
+    if not all(map(str.strip, inputs)):
+        raise click.UsageError("An INPUT is empty.")
+    hints = {"account": _ACCOUNT, "lang": lang, "focus": focus}
+    bots = {
+        "ingest": {"sources": [{**hints, "input": inputs, "as": form}]},
+        "geoparsing": {"follow": [hints]},
+        "mapbot": {},
+        "mapapp": {"title": title},
+    }
+    config = Config.model_validate({"data": out, "gazetteer": gazetteer or None, "bots": bots})
+    # A wrong focus or gazetteer is better known now than after a long archive has been read.
+    resolve_focus(open_geoparser(config.gazetteer), focus)
+    with sole_copies(config, FLOW):
+        status = until_signal(partial(run_once, config, FLOW, redo=True))
+    if status < 2 and (config.site / "index.html").exists():
+        click.echo(f"The map is in {out / 'site' / 'index.html'}", err=True)
+        if serve:
+            serve_until_stopped(config.site, LOOPBACK, port)
+    sys.exit(status)
+
+
+@click.command()
+@click.argument("names", metavar="[BOT]...", nargs=-1)
+@click.option("--once", is_flag=True, help="Run each bot once, in the order of the flow, and end.")
+@options.config
+def run(names: tuple[str, ...], once: bool, config_file: Path) -> None:
+    """Run the configured bots on their schedules.
+
+    BOT is ingest, geoparsing, mapbot or mapapp. Without one, all that the config lists are run.
+    """
+    from bots.cli.stopping import until_signal
+    from bots.pipeline import choose_bots, run_once, sole_copies
+    from shared.config import load_config
+
+    config = load_config(config_file)
+    chosen = choose_bots(config, [name.lower() for name in names])
+    with sole_copies(config, chosen):
+        if once:
+            sys.exit(until_signal(partial(run_once, config, chosen)))
+        from bots.scheduler import run_on_schedule
+
+        logging.root.handlers[0].setFormatter(
+            logging.Formatter("%(asctime)s %(message)s", "%Y-%m-%d %H:%M:%S")
+        )
+        sys.exit(until_signal(partial(run_on_schedule, config, chosen), is_endless=True))

@@ -1,0 +1,1 @@
+"""IngestBot: posts documents as pulses, under each source's account."""

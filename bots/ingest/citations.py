@@ -1,0 +1,56 @@
+"""The line that says where a pulse's text comes from."""
+
+import datetime
+from functools import lru_cache
+from pathlib import PurePath
+
+from babel import Locale, UnknownLocaleError
+from babel.dates import format_date, format_skeleton
+
+from bots.ingest.tidying import tidy
+from shared.documents import Document
+from shared.text.excerpt import excerpt
+
+_LONGEST_NAME = 60
+
+
+def cite(document: Document, *, has_link: bool) -> str | None:
+    """With a link it holds only what the link does not tell. A file is cited by its name, never its path."""
+    name = document.publication or (None if has_link else _file_name(document.file))
+    parts = [
+        name and _shortened(name),
+        document.date and date_in_words(document.date, document.lang),
+        document.page and f"{'S.' if document.lang == 'de' else 'p.'} {_shortened(document.page)}",
+    ]
+    return ", ".join(filter(None, parts)) or None
+
+
+@lru_cache(maxsize=100_000)
+def date_in_words(date: str, lang: str | None) -> str:
+    match [int(part) for part in date.split("-")]:
+        case [year, month, day]:
+            return format_date(datetime.date(year, month, day), "long", _locale(lang))
+        case [year, month]:
+            return format_skeleton("yMMMM", datetime.date(year, month, 1), locale=_locale(lang))
+    return date
+
+
+@lru_cache
+def _locale(lang: str | None) -> Locale:
+    try:
+        return Locale.parse("en_GB" if lang in ("en", None) else lang)
+    except (UnknownLocaleError, ValueError):
+        return Locale("en", "GB")
+
+
+@lru_cache
+def _file_name(file: str) -> str:
+    # A URL's query may hold a private key.
+    return (
+        "standard input" if file == "-" else PurePath(file.partition("?")[0] if "://" in file else file).name
+    )
+
+
+@lru_cache
+def _shortened(name: str) -> str:
+    return excerpt(tidy(name), [], lambda text: len(text) <= _LONGEST_NAME)

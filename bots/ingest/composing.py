@@ -1,0 +1,95 @@
+"""From a document to the drafts of its pulses."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import NamedTuple
+
+from bots.ingest.articles import summarise
+from bots.ingest.citations import cite
+from bots.ingest.passages import cut_passages
+from bots.ingest.tidying import tidy
+from shared.config import Source
+from shared.documents import Document
+from shared.geoparser import Geoparser
+from shared.geoparser.focus import resolve_focus
+from shared.platform import Draft
+from shared.pulse import Pulse, new_key, part_key, room_for_text, write_pulse
+from shared.pulse.defusing import defuse
+from shared.state import word
+from shared.text.excerpt import Span
+from shared.text.length import Limit
+
+_ANY_KEY = new_key("")
+_LEAST_ROOM = 100
+
+
+class Composition(NamedTuple):
+    """A document's pulses, before they have their keys."""
+
+    texts: list[str]
+    keep: list[Span]
+    citation: str | None
+    link: str | None
+
+
+class Composer:
+    def __init__(
+        self, source: Source, *, is_local: bool, limit: Limit, geoparser: Callable[[], Geoparser]
+    ) -> None:
+        self.form = source.form or ("passages" if is_local else "articles")
+        # On a server, unlisted pulses reach followers without flooding the public timelines.
+        self._blank = Draft("", visibility="public" if is_local else "unlisted")
+        self.options = f"{self.form} {source.focus if self.form == 'articles' else ''}"
+        self._focus = source.focus
+        self._limit = limit
+        self._geoparser = geoparser
+
+    def compose(self, document: Document) -> Composition:
+        title, text = tidy(document.title or ""), tidy(document.text)
+        if title and (text == title or text.startswith(f"{title}\n")):
+            text = text.removeprefix(title).lstrip()
+        citation, link, room = self._source_of(document)
+        if self.form == "articles":
+            summary, keep = self._summarise(document, title, text)
+            return Composition([summary] if summary else [], keep, citation, link)
+        whole = f"{title}\n{text}".strip()
+        return Composition(_cut_to_fit(whole, room), [], citation, link)
+
+    def drafts(self, document: Document, composition: Composition, key: str) -> list[Draft]:
+        texts, keep, citation, link = composition
+        blank = Draft("", document.lang, self._blank.visibility, self._blank.warning)
+        pulses = (
+            Pulse(text, citation, link, document.date, part_key(key, number))
+            for number, text in enumerate(texts)
+        )
+        return [word(partial(write_pulse, pulse, keep=keep), self._limit, blank) for pulse in pulses]
+
+    def _source_of(self, document: Document) -> tuple[str | None, str | None, int]:
+        """The citation, the link, and the room that they leave for text."""
+        limit = self._limit.beside(self._blank.warning)
+        for link in (document.url, None):
+            citation = cite(document, has_link=bool(link))
+            frame = Pulse("", citation, link, document.date, _ANY_KEY)
+            # A passage is never shortened, so it is cut for the strictest count that leaves it room.
+            for count in (limit.in_code_points(), limit):
+                if (room := room_for_text(frame, count)) >= _LEAST_ROOM:
+                    return citation, link, room
+        return citation, None, _LEAST_ROOM
+
+    def _summarise(self, document: Document, title: str, text: str) -> tuple[str, list[Span]]:
+        geoparser = self._geoparser()
+        own = geoparser.locate(document.focus) if isinstance(document.focus, str) else document.focus
+        focus = own or resolve_focus(geoparser, self._focus)
+        mentions = geoparser.parse(f"{title}\n{text}", lang=document.lang, focus=focus, date=document.date)
+        return summarise(title, text, mentions)
+
+
+def _cut_to_fit(text: str, room: int) -> list[str]:
+    passages = []
+    for passage in cut_passages(text, room):
+        growth = len(defuse(passage)) - len(passage) + passage.count("\n—")
+        if len(passage) + growth <= room:
+            passages.append(passage)
+        else:
+            passages.extend(_cut_to_fit(passage, max(room - growth, room // 2)) if room > 20 else [passage])
+    return passages

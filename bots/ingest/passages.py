@@ -1,0 +1,87 @@
+"""Cutting a text into passages that can be read, and geoparsed, on their own."""
+
+import re
+from bisect import bisect_right
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from shared.text.length import GRAPHEME
+from shared.text.sentences import sentence_spans
+
+TARGET = 350
+_LAST_UP_TO = 450  # rather one longer passage than a scrap after it
+_LONGEST = 700
+_BEFORE_HEADING_BONUS = 120  # in characters: a heading is a good place to start a passage
+
+_SENTENCE_END = re.compile(r"[.!?…。！？]\W*$")
+_DATELINE = re.compile(
+    r"[^\d,]{2,40}(?:,| den| le| li)[^\d]{0,20}\d[\w .,]{0,25}\W*|[(\[].*[)\]]\W*", re.DOTALL
+)
+_CLAUSE_END = re.compile(r"[;:,、，]\s|\n")
+_SPACE = re.compile(r"\s")
+
+
+class _Cut(NamedTuple):
+    at: int
+    after_heading: bool
+    before_heading: bool
+
+
+def cut_passages(text: str, room: int) -> Iterator[str]:
+    """The whole text, in passages of about TARGET characters and never more than `room`."""
+    longest = min(room, _LONGEST)
+    last_up_to = min(room, _LAST_UP_TO)
+    start = 0
+    if len(text) > last_up_to:
+        cuts = _sentence_cuts(text)
+        places = [cut.at for cut in cuts]
+        while len(text) - start > last_up_to:
+            near = cuts[bisect_right(places, start) : bisect_right(places, start + longest)]
+            end = _best_cut(near, start) or _forced_cut(text, start, min(room, TARGET))
+            if passage := text[start:end].strip():
+                yield passage
+            start = end
+    if passage := text[start:].strip():
+        yield passage
+
+
+def _sentence_cuts(text: str) -> list[_Cut]:
+    spans = list(sentence_spans(text))
+    headings = [_is_heading(text[start:end].strip()) for start, end in spans]
+    headings[-1] = False  # nothing follows it
+    return [
+        _Cut(end, heading, before_heading)
+        for (_, end), heading, before_heading in zip(spans, headings, [*headings[1:], False], strict=True)
+    ]
+
+
+def _is_heading(sentence: str) -> bool:
+    """Or a dateline. Taking a short sentence for one costs little."""
+    if len(sentence) > 150:
+        return False
+    return (
+        not _SENTENCE_END.search(sentence)
+        or sentence.isupper()
+        or (len(sentence) < 30 and sentence.count(" ") < 3)
+        or _DATELINE.fullmatch(sentence) is not None
+    )
+
+
+def _best_cut(cuts: list[_Cut], start: int) -> int | None:
+    def cost(cut: _Cut) -> int:
+        return abs(cut.at - start - TARGET) - _BEFORE_HEADING_BONUS * cut.before_heading
+
+    # In a list every line looks like a heading, and a cut between two is better than one inside.
+    choices = [cut for cut in cuts if not cut.after_heading] or [
+        cut for cut in cuts if cut.before_heading and cut.at - start > TARGET / 2
+    ]
+    return min(choices, key=cost).at if choices else None
+
+
+def _forced_cut(text: str, start: int, length: int) -> int:
+    """For a sentence that is too long: at a clause, else a space, else between graphemes."""
+    for pattern in (_CLAUSE_END, _SPACE):
+        if ends := [found.end() for found in pattern.finditer(text, start + length // 2, start + length)]:
+            return ends[-1]
+    *_, last = GRAPHEME.finditer(text, start, start + length + 1)
+    return last.start() if last.start() > start else start + length

@@ -1,0 +1,26 @@
+"""Making a document's text fit to be read in a post."""
+
+import re
+
+import regex
+
+_UNPRINTABLE = re.compile(r"[\x00-\x08\x0e-\x1f\x7f-\x84\x86-\x9f\ud800-\udfff\ufeff\ufffe\uffff]")
+_NEWLINE = re.compile(r"\r\n?|[\x0b\x0c\x85\u2028\u2029]")
+_SPACES = re.compile(r"[ \t]{2,}|\t")
+_LINE_EDGES = re.compile(r" ?\n ?")
+_BLANK_LINES = re.compile(r"\n{3,}")
+# The hyphen of "Aix-/en-Provence" stays, that of "Lau-/sanne" goes.
+_BROKEN_WORD = regex.compile(r"[¬\u00ad]\n|\u00ad|(?<=\p{Ll})(?<!-\p{L}{1,20})-\n(?=\p{Ll}++(?!-))")
+_WRAPPED_LINE = regex.compile(
+    r"(?<=[\p{Ll},;] ?)\n(?=\p{Ll})|(?<=[^\n]{45}[\p{Ll},;]|(?: \p{Ll}{1,4}|,))\n(?!\n)"
+)
+
+
+def tidy(text: str) -> str:
+    """Mend words and sentences that the printed line broke, and keep the paragraphs."""
+    if text.isprintable():
+        return _SPACES.sub(" ", text).strip() if "  " in text else text.strip()
+    text = _NEWLINE.sub("\n", _UNPRINTABLE.sub("", text))
+    text = _BLANK_LINES.sub("\n\n", _LINE_EDGES.sub("\n", _SPACES.sub(" ", text)))
+    text = _BROKEN_WORD.sub("", text).replace("-\n", "-")
+    return _WRAPPED_LINE.sub(" ", text).strip()

@@ -1,0 +1,1 @@
+"""MapApp: turns geopulses.json into the site."""

@@ -1,0 +1,1 @@
+"""MapBot: keeps geopulses.json in step with the geopulses of its authors."""

@@ -1,0 +1,120 @@
+"""One round of MapBot."""
+
+from collections.abc import Iterable
+from contextlib import suppress
+from tempfile import TemporaryFile
+
+from bots.mapbot.collection import SCHEMA, Collection
+from bots.mapbot.features import to_dots
+from bots.mapbot.geojson import GeoJsonFile
+from bots.mapbot.profile import advertise
+from db import open_geoparser
+from shared.config import Config, MapBotConfig
+from shared.platform import Feed, Post, Watcher, connect
+from shared.platform.consent import reason_to_leave_alone
+from shared.progress import progress
+from shared.pulse import GEOCODING, is_geopulse, read_geopulse
+from shared.rounds import Round, Stopped
+from shared.state import Cursor, Memory, open_memory
+
+NAME = "mapbot"
+_ANYONE = "anyone"
+
+
+def run(settings: MapBotConfig, this_round: Round) -> None:
+    config = this_round.config
+    with (
+        connect(config, settings.account) as platform,
+        open_memory(config.data, NAME, platform, SCHEMA) as memory,
+        TemporaryFile(dir=config.data) as spool,
+    ):
+        memory.flag_as_bot()
+        watcher = platform.watcher(memory.database)
+        collection = Collection(GeoJsonFile(config.geopulses), memory.database, watcher, spool)
+        bot = _MapBot(memory, watcher, collection, this_round, _authors(settings, config))
+        with suppress(Stopped):
+            bot.gather()
+        collection.save(open_geoparser(config.gazetteer).attribution)
+        for cursor, position in bot.reached.items():
+            cursor.save(position)
+        this_round.check_stop()
+        if settings.url:
+            advertise(platform, settings.url)
+
+
+def _authors(settings: MapBotConfig, config: Config) -> list[str]:
+    own = config.bots.geoparsing
+    return settings.authors or [own.account if own else "geoparsingbot"]
+
+
+class _MapBot:
+    def __init__(
+        self, memory: Memory, watcher: Watcher, collection: Collection, this_round: Round, authors: list[str]
+    ) -> None:
+        self._memory = memory
+        self._platform = memory.platform
+        self._watcher = watcher
+        self._collection = collection
+        self._round = this_round
+        self._takes_anyone = _ANYONE in authors
+        self._authors = [author for author in authors if author != _ANYONE]
+        self.reached: dict[Cursor, str] = {}  # to be saved once the file is
+
+    def gather(self) -> None:
+        with self._round.apart():
+            self._follow_changes()
+        # An author's own posts, since unlisted geopulses never reach the tag.
+        feeds = [Feed("account", author) for author in self._authors]
+        if self._takes_anyone:
+            feeds.append(Feed("tag", GEOCODING))
+        for feed in feeds:
+            with self._round.apart():
+                self._read(feed)
+
+    def _read(self, feed: Feed) -> None:
+        cursor = self._memory.cursor(feed, self._collection.edition)
+        with progress(f"Mapping {feed}", "posts") as bar:
+            for page in self._platform.read(feed, cursor.position):
+                self._map(page.posts, is_trusted=feed.kind == "account")
+                self.reached[cursor] = page.position
+                bar.update(len(page.posts))
+                self._round.check_stop()
+
+    def _follow_changes(self) -> None:
+        for edited, deleted in self._watcher.changes():
+            for post_id in deleted:
+                for geopulse in self._collection.resting_on(post_id):
+                    self._round.tally["removed"] += self._collection.remove(geopulse)
+            affected = {geopulse for post in edited for geopulse in self._collection.resting_on(post.id)}
+            replies = self._platform.fetch(sorted(affected))
+            for reply in replies.values():
+                self._map([reply], is_trusted=not self._takes_anyone or reply.author in self._authors)
+            self._round.check_stop()
+
+    def _map(self, posts: Iterable[Post], *, is_trusted: bool) -> None:
+        """A trusted author is believed to have had leave to answer a person's unlisted pulse."""
+        replies = [(post, read_geopulse(post.text)) for post in posts]
+        parents = self._platform.fetch(
+            {post.parent for post, geopulse in replies if geopulse and post.parent}
+        )
+        for reply, geopulse in replies:
+            parent = parents.get(reply.parent) if reply.parent else None
+            reason = _reason_to_skip(reply, parent, is_trusted=is_trusted)
+            if geopulse and not reason:
+                self._watcher.watch([reply, parent] if parent else [reply])
+                self._round.tally["mapped"] += self._collection.put(to_dots(reply, geopulse, parent))
+            elif self._collection.remove(reply.id):
+                self._round.tally["removed"] += 1
+            elif is_geopulse(reply.text):
+                self._round.tally[f"skipped ({reason if geopulse else 'malformed'})"] += 1
+
+
+def _reason_to_skip(reply: Post, parent: Post | None, *, is_trusted: bool) -> str | None:
+    # A bot's own #nobot is meant for other bots, and does not take back what it posted for the map.
+    if reply.visibility not in ("public", "unlisted"):
+        return "not public"
+    if parent is None:
+        return "its pulse is gone" if reply.parent else None
+    if is_geopulse(parent.text):
+        return "it answers a geopulse"
+    return reason_to_leave_alone(parent, unlisted_allowed=is_trusted)

@@ -1,0 +1,80 @@
+"""From a geopulse to its GeoJSON features, and back to what the index keeps of them."""
+
+from typing import NamedTuple
+
+import msgspec
+
+from shared.platform import Post
+from shared.pulse import Geopulse, name_tag, read_pulse
+
+_encode = msgspec.json.Encoder().encode
+
+
+class Dots(NamedTuple):
+    """One geopulse on the map."""
+
+    geopulse: str
+    pulse: str
+    account: str
+    key: str | None
+    posted: str
+    features: list[bytes]  # a line of JSON for each place
+
+
+def to_dots(reply: Post, geopulse: Geopulse, parent: Post | None) -> Dots:
+    """The text is the pulse's own: the reply's copy may be shortened, and anyone can make one up."""
+    post = parent or reply
+    pulse = read_pulse(parent.text) if parent else geopulse.pulse
+    features = []
+    for number, place in enumerate(geopulse.places, 1):
+        tag = name_tag(place.name)
+        properties = {
+            "content": pulse.text,
+            "entities": pulse.entities if tag in pulse.entities else (*pulse.entities, tag),
+            "place": place.name,
+            "scale": place.scale,
+            "date": pulse.date or (None if pulse.key else post.created[:10]),
+            "post": post.id,
+            "account": post.author,
+            "posted": post.created,
+            "lang": post.lang,
+            "warning": post.warning or reply.warning or None,
+            "url": post.url,
+            "source": pulse.link,
+            "citation": pulse.citation,
+            "event": pulse.event,
+            "key": pulse.key,
+        }
+        geometry = {"type": "Point", "coordinates": (place.lon, place.lat)}
+        feature = {
+            "type": "Feature",
+            "id": f"{reply.id}-{number}",
+            "geometry": geometry,
+            "properties": properties,
+        }
+        features.append(_encode(feature))
+    return Dots(reply.id, post.id, post.author, pulse.key, post.created, features)
+
+
+class _Properties(msgspec.Struct):
+    post: str
+    account: str
+    posted: str
+    key: str | None = None
+
+
+class _Feature(msgspec.Struct):
+    id: str
+    properties: _Properties
+
+
+_decode = msgspec.json.Decoder(_Feature).decode
+
+
+def geopulse_of(feature: bytes) -> str:
+    return _decode(feature).id.rpartition("-")[0]
+
+
+def from_features(features: list[bytes]) -> Dots:
+    found = _decode(features[0]).properties
+    return Dots(geopulse_of(features[0]), found.post, found.account, found.key, found.posted, features)

@@ -1,0 +1,85 @@
+"""geopulses.json, line by line: a header, one feature a line, and a closing line."""
+
+import os
+import shutil
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import BinaryIO
+
+import msgspec
+
+from shared.errors import SetupError
+from shared.files import replacing
+
+FORMAT_VERSION = 1
+_OPENING = b'{"type":"FeatureCollection","pulsemap":'
+_FEATURES = b',"features":['
+_CLOSING = b"\n]}\n"
+
+
+class Header(msgspec.Struct):
+    version: int
+    attribution: str
+    generation: int  # rises when a line is changed or removed
+
+
+class GeoJsonFile:
+    def __init__(self, path: Path) -> None:
+        self.path = path
+
+    def stamp(self) -> str:
+        """Changes whenever the file does."""
+        if not self.path.exists():
+            return "absent"
+        status = self.path.stat()
+        return f"{status.st_size}:{status.st_mtime_ns}"
+
+    def header(self) -> Header | None:
+        if not self.path.exists():
+            return None
+        with self.path.open("rb") as file:
+            line = file.readline(1_000_000).removesuffix(b"\n")
+            file.seek(max(self.path.stat().st_size - len(_CLOSING), 0))
+            is_whole = file.read() == _CLOSING
+        try:
+            header = msgspec.json.decode(line.removeprefix(_OPENING).removesuffix(_FEATURES), type=Header)
+        except ValueError:
+            raise self.damaged() from None
+        if header.version > FORMAT_VERSION:
+            raise SetupError(f"{self.path} was written by a newer pulsemap. Upgrade pulsemap.")
+        if not is_whole:
+            raise self.damaged()
+        return header
+
+    def features(self) -> Iterator[bytes]:
+        if self.path.exists():
+            with self.path.open("rb") as file:
+                file.readline()
+                yield from (line.rstrip(b",\n") for line in file if line != _CLOSING[1:])
+
+    def write(self, header: Header, features: Iterable[bytes]) -> None:
+        with replacing(self.path) as file:
+            file.write(_OPENING + msgspec.json.encode(header) + _FEATURES)
+            _write_features(file, features, is_first=True)
+
+    def append(self, features: Iterable[bytes]) -> None:
+        """Copies the old lines without reading them."""
+        with replacing(self.path) as file, self.path.open("rb") as old:
+            header_length = len(old.readline()) - 1
+            old.seek(0)
+            shutil.copyfileobj(old, file, 1024 * 1024)
+            end = file.seek(-len(_CLOSING), os.SEEK_CUR)
+            _write_features(file, features, is_first=end == header_length)
+
+    def damaged(self) -> SetupError:
+        return SetupError(
+            f"{self.path} is not as MapBot left it. Move it away, and MapBot makes it again from the posts."
+        )
+
+
+def _write_features(file: BinaryIO, features: Iterable[bytes], *, is_first: bool) -> None:
+    separator = b"\n" if is_first else b",\n"
+    for feature in features:
+        file.write(separator + feature)
+        separator = b",\n"
+    file.write(_CLOSING)

@@ -1,0 +1,104 @@
+import pytest
+
+from shared.pulse import read_geopulse
+
+TOWNS = "Paris London Madrid Berlin Vienna Rome Lisbon Dublin Oslo Stockholm Helsinki Warsaw Prague Budapest Athens".split()  # noqa: SIM905
+
+
+def answered(world):
+    """The names of the places, by the id of the pulse."""
+    names = {}
+    for reply in world.posts("geoparsingbot"):
+        names.setdefault(reply.parent, []).extend(place.name for place in read_geopulse(reply.text).places)
+    return names
+
+
+def test_only_followed_accounts_are_answered_once_and_each_place_once(world):
+    world.configure(mapbot=False)
+    pulse = world.post("news", "Floods in Geneva and in Lausanne. In Geneva the port is closed.")
+    world.post("news", "Nothing happened anywhere.")
+    world.post("stranger", "Floods in Paris.")
+    world.run()
+    world.run()
+    assert answered(world) == {pulse: ["Geneva", "Lausanne"]}
+    assert len(world.posts("geoparsingbot")) == 1
+
+
+def test_each_account_has_its_language_and_focus(local):
+    local.configure(
+        follow=[
+            {"account": "swiss", "lang": "fr", "focus": "Genève"},
+            {"account": "texan", "lang": "en", "focus": [-95.6, 33.7]},
+        ]
+    )
+    local.post("swiss", "Un incendie a éclaté à Sion et à Paris.")
+    local.post("texan", "A fire broke out in Paris last night.")
+    local.run()
+    found = [read_geopulse(reply.text).places for reply in local.posts("geoparsingbot")]
+    assert [[(place.name, round(place.lon)) for place in places] for places in found] == [
+        [("Sion", 7), ("Paris", 2)],
+        [("Paris", -96)],
+    ]
+
+
+def test_a_geopulse_is_never_answered(world):
+    world.configure(follow=["news", "geoparsingbot"], mapbot=False)
+    world.post("news", "Floods in Geneva #geocoding #Geneva #p6_1457_46_2022")
+    pulse = world.post("news", "Floods in Lausanne.")
+    world.run()
+    world.run()
+    assert answered(world) == {pulse: ["Lausanne"]}
+
+
+def test_a_reply_has_its_pulses_language_visibility_and_warning(world):
+    world.configure(mapbot=False)
+    world.account("news").set_profile(is_bot=True)
+    world.post(
+        "news",
+        "Floods in Geneva. " + "More rain is due. " * 25,
+        lang="en",
+        visibility="unlisted",
+        warning="Bad weather",
+    )
+    world.run()
+    [reply] = world.posts("geoparsingbot")
+    assert (reply.lang, reply.visibility, reply.warning) == ("en", "unlisted", "Bad weather")
+
+
+def test_places_are_split_only_when_they_crowd_out_the_text(world):
+    world.configure(mapbot=False)
+    pulse = world.post("news", "It snowed " + ", ".join(f"in {town}" for town in TOWNS) + ".")
+    world.run()
+    assert answered(world) == {pulse: TOWNS}
+    assert len(world.posts("geoparsingbot")) == (2 if world.server else 1)
+
+
+def test_an_event_is_one_dot(local):
+    local.configure()
+    local.post(
+        "news",
+        "Geneva, Switzerland, 2 May 1900: A man from Paris is hurt.\n\n#event #fire #injured_1 #d1900_05_02",
+    )
+    local.run()
+    [dot] = local.dots()
+    assert dot["place"] == "Geneva"
+    assert dot["event"] == {"kind": "fire", "killed": None, "injured": 1, "age": None, "weapons": []}
+
+
+@pytest.mark.parametrize("server", ["mock", "replica"])
+def test_a_reply_with_a_long_link_fits_however_the_server_counts(request, server):
+    world = request.getfixturevalue(server)
+    world.configure()
+    link = "https://example.org/" + "a" * 150
+    world.post("news", f"Floods in Geneva. {'More rain is due. ' * 17}\n{link}")
+    world.run()
+    [reply] = world.posts("geoparsingbot")
+    assert link in reply.text
+    assert ("…" in reply.text) == (server == "mock")
+
+
+def test_an_unknown_account_does_not_hold_up_the_others(replica):
+    replica.configure(follow=["nobody", "news"])
+    replica.post("news", "Floods in Geneva.")
+    assert "knows no account @nobody" in replica.run(status=1)
+    assert replica.places() == ["Geneva"]

@@ -1,0 +1,92 @@
+import shutil
+
+import pytest
+
+from tests.conftest import ROOT
+from tests.worlds import pulsemap, read_features
+
+SOURCE = "bots: {ingest: {sources: [{account: a, input: x, %s}]}}"
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        ("platfrom: local\nbots: {mapapp:}", "platfrom: unknown key; did you mean platform?"),
+        ("bots: {mapapp: {colour: red}}", "bots.mapapp.colour: unknown key; the keys here are every, title"),
+        (SOURCE % "Lang: fr", "bots.ingest.sources[1].Lang: unknown key; did you mean lang?"),
+        (
+            SOURCE % "as: chapters",
+            "sources[1].as: 'chapters' is not a choice; write 'passages' or 'articles'",
+        ),
+        (SOURCE % "lang: frnch", "sources[1].lang: 'frnch' is not a language: give a code"),
+        ("bots: {ingest: {sources: [{input: x}]}}", "bots.ingest.sources[1].account: missing; add this key"),
+        ("bots: {geoparsing: {follow: []}}", "bots.geoparsing.follow: list at least one"),
+        ("bots: {geoparsing: {follow: [a, '@A']}}", "follow: a is listed 2 times: keep one"),
+        (
+            "bots: {geoparsing: {follow: [{account: a, focus: [46, 200]}]}}",
+            "follow[1].focus: 46,200 is not a point",
+        ),
+        ("bots: {geoparsing: {follow: [{account: ../a}]}}", "'../a' is not an account"),
+        ("bots: {mapbot: {every: 5}}", "bots.mapbot.every: '5' is not a length of time: write it as 30s, 5m"),
+        (
+            "bots: {mapbot: {url: example.org}}",
+            "url: 'example.org' is not a web address: start it with https://",
+        ),
+        (
+            "platform: social.example.org\nbots: {mapapp:}",
+            "platform: 'social.example.org' is no platform: write",
+        ),
+        ("bots: [mapapp]", "bots: write keys and values here"),
+        ("bots:\n\tmapapp:", "line 2"),
+        ("bots:\n  mapapp:\n  mapapp:", "line 3: the key mapapp is given twice"),
+        ("", "bots: missing; add this key"),
+    ],
+)
+def test_a_wrong_config_names_the_file_the_key_and_the_fix(local, content, message):
+    local.config.write_text(content)
+    messages = local.run(status=2)
+    assert str(local.config) in messages
+    assert message in messages
+    assert not local.data.exists()
+
+
+def test_a_missing_config_is_named(local):
+    assert f"{local.config}: No such file or directory. Name the config file" in local.run(status=2)
+
+
+def test_a_bot_that_is_not_listed_does_not_run(local):
+    local.config.write_text("bots: {mapbot:}")
+    assert "no bot ingest. Add it under `bots:`" in local.run("ingest", status=2)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
+def test_a_config_is_read_as_people_save_and_type_it(local, encoding):
+    config = "platform: Local\r\nbots:\r\n  geoparsing:\r\n    follow: {account: '@News', lang: no, focus: Genève}\r\n  mapbot:\r\n"
+    local.config.write_bytes(config.encode(encoding))
+    local.post("news", "Det regner i Oslo.")
+    local.run()
+    assert local.places() == ["Oslo"]
+
+
+def test_a_missing_or_wrong_token_is_named_and_never_shown(replica):
+    replica.configure({})
+    del replica.tokens["PULSEMAP_TOKEN_NEWS"]
+    replica.tokens["PULSEMAP_TOKEN_GEOPARSINGBOT"] = "secret"
+    replica.tokens["PULSEMAP_TOKEN_MAPBOT"] = "token-of-news"
+    messages = replica.run(status=2)
+    assert "PULSEMAP_TOKEN_NEWS is not set" in messages
+    assert "does not accept the token in PULSEMAP_TOKEN_GEOPARSINGBOT" in messages
+    assert "PULSEMAP_TOKEN_MAPBOT holds the token of @news" in messages
+    assert "secret" not in messages
+    assert "token-of" not in messages
+
+
+def test_the_repositorys_config_maps_the_examples(tmp_path):
+    shutil.copy(ROOT / "config.yaml", tmp_path)
+    shutil.copytree(ROOT / "examples", tmp_path / "examples")
+    pulsemap("run", "--once", "--config", tmp_path / "config.yaml")
+    dots = [feature["properties"] for feature in read_features(tmp_path / "var")]
+    assert len({dot["post"] for dot in dots}) > 300
+    assert {dot["lang"] for dot in dots} == {"fr", "it", "de", "en"}
+    assert all(dot["date"] for dot in dots)
+    assert (tmp_path / "var" / "site" / "index.html").exists()
