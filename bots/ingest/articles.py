@@ -27,8 +27,9 @@ def summarise(title: str, text: str, mentions: Sequence[Mention]) -> tuple[str, 
     body = _clip(whole, (body_start, lead_end), main, _LONGEST_SENTENCE)
     if main and main[0].start >= lead_end:
         sentence = next(span for span in sentences if span[1] > main[0].start)
-        gap = " " if sentence[0] == lead_end else " […] "
-        body += gap + _clip(whole, sentence, main, _LONGEST_SENTENCE)
+        naming = _clip(whole, sentence, main, _LONGEST_SENTENCE)
+        gap = " " if sentence[0] == lead_end or body.endswith("…") else " […] "
+        body += gap + naming
 
     summary = f"{heading}\n{body}".strip()
     names = {" ".join(mention.text.split()) for mention in main}

@@ -10,7 +10,7 @@ from shared.text.sentences import sentence_spans
 
 TARGET = 350
 _LAST_UP_TO = 450  # rather one longer passage than a scrap after it
-_LONGEST = 700
+_LONGEST = 1000
 _BEFORE_HEADING_BONUS = 120  # in characters: a heading is a good place to start a passage
 
 _SENTENCE_END = re.compile(r"[.!?…。！？]\W*$")

@@ -2,7 +2,10 @@ import pytest
 
 from shared.pulse import read_geopulse
 
-TOWNS = "Paris London Madrid Berlin Vienna Rome Lisbon Dublin Oslo Stockholm Helsinki Warsaw Prague Budapest Athens".split()  # noqa: SIM905
+TOWNS = [
+    *("Paris", "London", "Madrid", "Berlin", "Vienna", "Rome", "Lisbon", "Dublin"),
+    *("Oslo", "Stockholm", "Helsinki", "Warsaw", "Prague", "Budapest", "Athens"),
+]
 
 
 def answered(world):

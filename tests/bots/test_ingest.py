@@ -147,10 +147,10 @@ def test_a_typo_is_mended_in_a_file_that_has_moved(local):
 
 
 def test_a_text_that_shrinks_loses_its_last_passage(local):
-    ingest(local, " ".join(SENTENCES[:15]))
+    ingest(local, " ".join(SENTENCES[:16]))
     before = len(texts(local))
-    ingest(local, " ".join(SENTENCES[:14]))
-    assert " ".join(texts(local)) == " ".join(SENTENCES[:14])
+    ingest(local, " ".join(SENTENCES[:15]))
+    assert " ".join(texts(local)) == " ".join(SENTENCES[:15])
     assert len(texts(local)) == before - 1
 
 

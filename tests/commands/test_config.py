@@ -61,7 +61,8 @@ def test_a_bot_that_is_not_listed_does_not_run(local):
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
 def test_a_config_is_read_as_people_save_and_type_it(local, encoding):
-    config = "platform: Local\r\nbots:\r\n  geoparsing:\r\n    follow: {account: '@News', lang: no, focus: Genève}\r\n  mapbot:\r\n"
+    follow = "{account: '@News', lang: no, focus: Genève}"
+    config = f"platform: Local\r\nbots:\r\n  geoparsing:\r\n    follow: {follow}\r\n  mapbot:\r\n"
     local.config.write_bytes(config.encode(encoding))
     local.post("news", "Det regner i Oslo.")
     local.run()
