@@ -35,10 +35,10 @@ def main() -> None:
     sets = load_sets()
     documents = [document for each in sets.values() for document in each]
     print_speed("Whole documents", documents)
+    print_peak_memory()
     print_speed("Passages", [piece for document in documents for piece in passages(document)])
     print_scores("Whole documents", score(sets, answer_all(geoparser, sets, in_passages=False)))
     print_scores("Passages", score(sets, answer_all(geoparser, sets, in_passages=True)))
-    print_peak_memory()
 
 
 if __name__ == "__main__":

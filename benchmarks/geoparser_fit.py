@@ -86,13 +86,14 @@ def recognition_examples(readings: Iterator[Reading]) -> Iterator[Example]:
             label = label_of(spot, document)
             if label and label.get("optional"):
                 continue
-            best = (spot.name.candidates or spot.name.qualifiers)[0]
-            spelling = text[spot.start : spot.end]
-            features = name_features(
-                spelling, spot.name.key, spot.match.repair, best, recogniser.lexicon, setting
-            )
-            flags = Counter([*recogniser.context.flags(text, spot.start, spot.end), *spot.flags])
-            yield features | flags, label is not None
+            features: Features = dict(Counter(spot.flags))
+            if not spot.is_abbreviation:
+                spelling = text[spot.start : spot.end]
+                features |= name_features(spot.name, spelling, spot.match.repair, recogniser.lexicon, setting)
+                features |= dict.fromkeys(
+                    recogniser.context.flags(text, spot.start, spot.end, spot.name.sort), 1
+                )
+            yield features, label is not None
 
 
 def support_examples(readings: list[Reading]) -> Iterator[list[Example]]:
@@ -122,7 +123,7 @@ def fit_classifier(examples: list[Example]) -> Linear:
     seen = Counter(name for features, _ in examples for name, value in features.items() if value)
     vectoriser = DictVectorizer().fit([{name: 1 for name in seen if seen[name] >= RAREST_FEATURE}])
     matrix = vectoriser.transform(features for features, _ in examples)
-    model = LogisticRegression(C=0.5, fit_intercept=False, solver="newton-cg")
+    model = LogisticRegression(C=0.3, fit_intercept=False, solver="newton-cg")
     model.fit(matrix, [right for _, right in examples])
     return Linear(zip(vectoriser.feature_names_, model.coef_[0].round(3).tolist(), strict=True))
 
@@ -148,10 +149,12 @@ def fit_ranker(choices: Iterator[list[Example]]) -> Linear:
 def fit(gazetteer: Gazetteer, documents: list[Document]) -> Weights:
     weights = Weights(Linear(), Linear(), Linear(), Linear())
     weights = weights._replace(prior=fit_ranker(prior_examples(read(gazetteer, weights, documents))))
-    for _ in range(2):  # the second round knows which neighbours in a list are likely places
-        examples = list(recognition_examples(read(gazetteer, weights, documents)))
-        weights = weights._replace(recognition=fit_classifier(examples))
     pieces = [piece for document in documents for piece in passages(document)]
+    # Some passages are also read as if their language had no cue words, to fit the bias for such languages.
+    pieces += [piece | {"lang": "other"} for piece in pieces[::10] if piece["lang"] == "en"]
+    for _ in range(2):  # the second round knows which neighbours in a list are likely places
+        examples = list(recognition_examples(read(gazetteer, weights, pieces)))
+        weights = weights._replace(recognition=fit_classifier(examples))
     readings = list(read(gazetteer, weights, documents + pieces))
     support = fit_ranker(support_examples(readings))
     return weights._replace(

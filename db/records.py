@@ -1,11 +1,15 @@
 """What an importer hands to a store."""
 
-from collections.abc import Iterator, Sequence
+import re
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import accumulate
 from typing import NamedTuple
 
 from shared.geoparser.gazetteer import Form, Place, Word
-from shared.geoparser.keys import key_words
+from shared.geoparser.keys import key_of, key_words
+
+# French and Italian fold the article into the sentence: "au Havre", "de la Chaux-de-Fonds".
+_ARTICLE = re.compile(r"(?:Les?|La|Il) |L['’]")
 
 
 class PlaceRecord(NamedTuple):
@@ -29,28 +33,36 @@ class FiledName(NamedTuple):
     openings: set[str]
 
 
-def file_names(record: PlaceRecord) -> Iterator[FiledName]:
+def file_names(record: PlaceRecord) -> Iterable[FiledName]:
     """Group a place's names by key. A key takes the form of its first name."""
     filed: dict[str, FiledName] = {}
+    for form, words, shown in _ways_to_name(record):
+        key = "".join(words)
+        if len(key) < 2:
+            continue
+        name = filed.setdefault(key, FiledName(key, form, [], set()))
+        # A key that stands for a longer name ("US", "Havre") shows only that name.
+        if not name.spellings or (shown not in name.spellings and key_of(name.spellings[0]) == key):
+            name.spellings.append(shown)
+        name.openings.update(accumulate(words[:-1]))
+    return filed.values()
+
+
+def _ways_to_name(record: PlaceRecord) -> Iterator[tuple[Form, list[str], str]]:
+    """Each with the words that a text would have, and the name to show for them."""
+    # Abbreviations are filed letter by letter, since any letter may have a dot after it.
+    for acronym in record.acronyms:
+        yield "acronym", list(key_of(acronym)), record.names[0]
+    for name in record.names:
+        yield "main", key_words(name), name
+    for qualifier in record.qualifiers:
+        yield "qualifier", list(key_of(qualifier)), record.names[0]
+    for name in record.names:
+        if article := _ARTICLE.match(name):
+            form: Form = "main" if {"fr", "it"} & set(record.place.languages.split()) else "other"
+            yield form, key_words(name[article.end() :]), name
     # Lists of other names have both "Geneve" and "Genève". The accents were not added by accident.
-    other_names = sorted(record.other_names, key=str.isascii)
-    forms: tuple[tuple[Form, Sequence[str]], ...] = (
-        ("acronym", record.acronyms),
-        ("main", record.names),
-        ("qualifier", record.qualifiers),
-        ("other", other_names),
-    )
-    for form, names in forms:
-        for name in names:
-            words = key_words(name)
-            key = "".join(words)
-            if len(key) < 2:
-                continue
-            if key not in filed:
-                filed[key] = FiledName(key, form, [], set())
-            entry = filed[key]
-            shown = record.names[0] if entry.form in ("acronym", "qualifier") else name
-            if shown not in entry.spellings:
-                entry.spellings.append(shown)
-            entry.openings.update(accumulate(key if form in ("acronym", "qualifier") else words[:-1]))
-    yield from filed.values()
+    for name in sorted(record.other_names, key=str.isascii):
+        words = key_words(name)
+        # A name in another script is the place's usual name there, not a nickname.
+        yield "other" if "".join(words).isascii() else "main", words, name

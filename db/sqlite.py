@@ -15,6 +15,7 @@ from shared.geoparser.gazetteer import Entry, Place, Word
 
 APPLICATION_ID = 0x706D677A  # "pmgz"
 FORMAT_VERSION = 1
+_MAPPED_BYTES = 128 * 2**20
 
 _FIND_WELL_KNOWN = """
     INSERT INTO well_known
@@ -38,7 +39,8 @@ class SqliteGazetteer:
         except sqlite3.Error as error:
             raise self._unusable(f"cannot be opened as a gazetteer ({error})") from error
         self._check_format()
-        # One long read spares a lock and a look at the file for every query.
+        # A mapped file and one long read spare every query its system calls. Writers replace the file.
+        self._connection.execute(f"PRAGMA mmap_size = {_MAPPED_BYTES}")
         self._connection.execute("BEGIN")
         self.revision: str
         self.attribution: str

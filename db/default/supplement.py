@@ -6,6 +6,7 @@ from importlib.resources import files
 from typing import NamedTuple
 
 from db.records import PlaceRecord
+from shared.geo import Point
 from shared.geoparser.gazetteer import Place
 from shared.geoparser.keys import key_of
 
@@ -18,6 +19,11 @@ class ExtraNames(NamedTuple):
 
 def extra_names(code: str) -> ExtraNames:
     return _extra_names().get(code, ExtraNames())
+
+
+@cache
+def country_middles() -> dict[str, Point]:
+    return {code: Point(float(lon), float(lat)) for code, lon, lat in _rows("middles.tsv")}
 
 
 def feature_records() -> Iterator[PlaceRecord]:

@@ -46,6 +46,8 @@ def word_records() -> Iterator[WordRecord]:
         own = usage.get(lang) or _usage(lang, "small", _RAREST_IN_MORE)
         for key, (spelling, frequency) in sorted(own.items()):
             abroad = median(other[key][1] if key in other else _RAREST for other in others)
+            if not key.isascii():
+                abroad = frequency  # another script cannot be compared
             if dictionary is None:
                 is_common = frequency - abroad > _COMMON_WORD_GAP
             else:

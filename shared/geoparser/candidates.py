@@ -36,9 +36,14 @@ def kilometres(a: Point | Place, b: Point | Place) -> float:
     return _EARTH_RADIUS_KM * math.acos(max(-1, min(1, math.sin(lat_a) * math.sin(lat_b) + across)))
 
 
+def size_of(place: Place) -> float:
+    """0 for ten thousand people, 2 for a million."""
+    return math.log10(place.population + 300) - 4
+
+
 def prior_features(entry: Entry, setting: Setting) -> Features:
     place = entry.place
-    size = math.log10(place.population + 300) - 4
+    size = size_of(place)
     features = {"size": size, place.kind: 1.0}
     is_at_home = setting.lang in place.languages.split()
     if is_at_home:

@@ -11,9 +11,9 @@ _CLASSES = {
         "genitive": "of",
         "conjunction": "and or",
         "title": "mr mrs ms miss dr sir lord lady rev prof professor messrs president senator sen rep gov "
-        "governor mayor judge justice sheriff chief officer sgt lt capt captain col colonel gen general major "
-        "king queen prince princess duke earl marquis bishop pope councillor alderman coach secretary deputy "
-        "detective attorney director spokesman spokeswoman commissioner councilman minister",
+        "governor mayor judge justice sheriff chief officer sgt lt capt captain col colonel gen general "
+        "major king queen prince princess duke earl marquis bishop pope councillor alderman coach secretary "
+        "deputy detective attorney director spokesman spokeswoman commissioner councilman minister",
         "speech": "said says told added who wrote asked explained esq jr replied testified",
         "compass": "north south east west northern southern eastern western central northeast northwest "
         "southeast southwest downtown rural suburban upper lower greater",
@@ -21,8 +21,9 @@ _CLASSES = {
         "area": "county state province region district parish canton",
         "street": "street st road rd avenue ave drive lane boulevard blvd square place terrace highway way",
         "institution": "university college school high tech institute academy hospital church hotel bank "
-        "company co inc ltd corp club united fc times post journal herald news tribune gazette press airlines "
-        "airways railway group center centre hall house museum library stadium foundation association society",
+        "company co inc ltd corp club united fc times post journal herald news tribune gazette press "
+        "airlines airways railway group center centre hall house museum library stadium foundation "
+        "association society",
         "authority": "police government council department fire officials authorities embassy",
         "landform": "river lake creek valley bay island islands mountain mountains mount coast sea hill park",
         "calendar": "january february march april may june july august september october november december "
@@ -34,8 +35,9 @@ _CLASSES = {
         "genitive": "de d du des",
         "conjunction": "et ou",
         "title": "m mm mme mlle mr monsieur madame mademoiselle dr docteur me sieur citoyen general colonel "
-        "capitaine major lieutenant marechal amiral president ministre roi reine prince princesse duc duchesse "
-        "comte comtesse baron marquis lord sir abbe pasteur professeur conseiller depute cardinal mgr veuve",
+        "capitaine major lieutenant marechal amiral president ministre roi reine prince princesse duc "
+        "duchesse comte comtesse baron marquis lord sir abbe pasteur professeur conseiller depute cardinal "
+        "mgr veuve",
         "speech": "dit declare repond ajoute qui fils",
         "compass": "nord sud est ouest haute basse haut bas",
         "settlement": "ville village commune port capitale bourg gare environs",
@@ -54,8 +56,8 @@ _CLASSES = {
         "genitive": "von",
         "conjunction": "und oder",
         "title": "herr herrn hr hrn frau fraulein dr prof professor general oberst major hauptmann marschall "
-        "admiral prasident minister konig konigin kaiser prinz furst herzog graf grafen baron lord sir burger "
-        "bundesrat nationalrat pfarrer direktor kanzler",
+        "admiral prasident minister konig konigin kaiser prinz furst herzog graf grafen baron lord sir "
+        "burger bundesrat nationalrat pfarrer direktor kanzler",
         "speech": "sagte sagt erklarte meinte",
         "compass": "nord sud ost west nordlich sudlich ostlich westlich",
         "settlement": "stadt dorf gemeinde hafen hauptstadt festung gegend",
@@ -64,8 +66,8 @@ _CLASSES = {
         "institution": "hotel bank gesellschaft ag gmbh firma theater schule universitat zeitung verein fc",
         "authority": "polizei regierung rat rath gericht",
         "landform": "see berg insel tal thal meer fluss",
-        "calendar": "januar februar marz april mai juni juli august september oktober november dezember "
-        "jan febr sept okt nov dez montag dienstag mittwoch donnerstag freitag samstag sonntag",
+        "calendar": "januar februar marz april mai juni juli august september oktober november dezember jan "
+        "febr sept okt nov dez montag dienstag mittwoch donnerstag freitag samstag sonntag",
     },
     "it": {
         "locative": "a ad in da presso verso tra fra nel nella nell negli",

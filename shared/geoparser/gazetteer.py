@@ -28,7 +28,7 @@ class Place(Struct, frozen=True, gc=False):
     lon: float
     lat: float
     population: int
-    # Codes of the areas that hold it, itself included ("CH", "CH.VD", "CH.VD.2225"); empty where there is none.
+    # Codes of the areas that hold it, itself included ("CH", "CH.VD", "CH.VD.2225"), or empty.
     country: str = ""
     region: str = ""
     district: str = ""

@@ -6,10 +6,12 @@ from functools import cached_property, lru_cache
 
 from rapidfuzz.distance import Levenshtein
 
+from shared.geoparser.cues import CUES
 from shared.geoparser.gazetteer import Entry, Gazetteer, Word
 from shared.geoparser.keys import key_of
 
 CACHE_SIZE = 50_000
+FUNCTION_WORD_FREQUENCY = 5.6
 _UNKNOWN = Word()
 _SHORTEST_MENDABLE = 6  # shorter words are one letter away from too many names
 
@@ -27,7 +29,7 @@ class Lexicon:
 
     def _borrowed_word(self, key: str) -> Word | None:
         """Only the commonest words of other languages are stored. English stands in for the rest."""
-        return None if self.lang in ("en", "fr", "de", "it") else self._gazetteer.word(key, "en")
+        return None if self.lang in CUES else self._gazetteer.word(key, "en")
 
     def mend(self, key: str) -> tuple[str, str] | None:
         """The name behind an inflected or misread word, and which of the two it was."""
@@ -38,6 +40,12 @@ class Lexicon:
         for variant in _long_s_variants(key):
             if variant in self._well_known:
                 return variant, "long s"
+        for cut in range(len(key) - 2, max(len(key) - 5, 3), -1):
+            if key[:cut] in self._well_known and self.word(key[cut:]).frequency >= FUNCTION_WORD_FREQUENCY:
+                return key[:cut], "run together"
+        return self._one_letter_away(key)
+
+    def _one_letter_away(self, key: str) -> tuple[str, str] | None:
         if len(key) >= _SHORTEST_MENDABLE:
             for half in _halves(key, len(key)):
                 for known in self._well_known_by_half.get(half, ()):

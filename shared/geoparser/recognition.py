@@ -16,6 +16,11 @@ from shared.geoparser.weights import Weights
 _PAIR_GAP = re.compile(r",\s{0,2}|\s?\(|\s")
 _LIST_GAP = re.compile(r"\s?[,/&–-]\s?|,?\s(?:and|or|et|ou|und|oder|e|ed)\s")
 _MOST_AREAS = 4  # of one name that are tried as the second of a pair
+FOLLOWED_BY_ITS_AREA = "followed by its area"
+
+# Log odds for two cases that the labelled sets are too poor in to fit.
+_LEAST_WITH_AREA = -1.0  # "Normal, Illinois" is a town, however common the word
+_LEAST_AROUND_HASHTAG = 1.5  # a hashtag is a whole name, whatever stands beside it
 
 
 class Spot(Struct, gc=False):
@@ -28,6 +33,11 @@ class Spot(Struct, gc=False):
     candidates: list[Candidate]  # the name's, narrowed by the words around it
     flags: tuple[str, ...] = ()  # its ties to the spots beside it
     log_odds: float = 0  # that it names a place
+
+    @property
+    def is_abbreviation(self) -> bool:
+        """If so its spelling says nothing: "Va." is not judged as a village called Va."""
+        return self.candidates[0].entry.form == "qualifier"
 
 
 class Recogniser:
@@ -52,10 +62,20 @@ class Recogniser:
             self._narrow(text, spot)
         spots = [spot for spot in spots if spot.candidates]
         for spot in spots:
-            spot.log_odds = spot.name.log_odds + self.context.weigh(text, spot.start, spot.end)
+            if not spot.is_abbreviation:
+                spot.log_odds = self._weigh(text, spot)
             if spot.flags:
                 spot.log_odds += self._weights.recognition.total(spot.flags)
         return spots
+
+    def _weigh(self, text: str, spot: Spot) -> float:
+        spelling = spot.name.log_odds
+        if FOLLOWED_BY_ITS_AREA in spot.flags:
+            spelling = max(spelling, _LEAST_WITH_AREA)
+        context = self.context.weigh(text, spot.start, spot.end, spot.name.sort)
+        if text.endswith("#", 0, spot.start):
+            context = max(context, _LEAST_AROUND_HASHTAG)
+        return spelling + context
 
     def _read_name(self, spelling: str, key: str, repair: str, setting: Setting) -> Name:
         return read_name(spelling, key, repair, self.lexicon, setting, self._weights)
@@ -84,18 +104,26 @@ def _tie(text: str, first: Spot, second: Spot) -> None:
             spot.flags += (f"listed with {'a place' if other.name.log_odds > 0 else 'a doubtful name'}",)
 
 
+def _are_peers(first: Spot, second: Spot) -> bool:
+    """Such as "Oregon, Ohio": a list of states, though Ohio has an Oregon."""
+    kind = second.candidates[0].place.kind
+    if kind == "country":
+        return any(each.place.kind == "country" for each in first.candidates[:_MOST_AREAS])
+    return first.candidates[0].place.kind == kind != "town"
+
+
 def _pair(first: Spot, second: Spot, has_mark: bool) -> bool:
     """Read "Paris, Texas" as a place and the area that holds it, if the gazetteer agrees."""
     areas = [each for each in second.candidates[:_MOST_AREAS] if each.place.kind != "town"]
-    if areas and first.candidates[0].place.kind == second.candidates[0].place.kind != "town":
-        areas = []  # "Oregon, Ohio" is a list of states, though Ohio has an Oregon
+    if areas and _are_peers(first, second):
+        areas = []
     if has_mark or not second.candidates:
         areas = second.name.qualifiers + areas
     for area in areas:
         inside = [each for each in first.candidates if area.place.contains(each.place)]
         if inside and (area.place.kind != "district" or area is second.candidates[0]):
             first.candidates, second.candidates = inside, [area]
-            first.flags += ("followed by its area",)
-            second.flags += ("follows a place in it",)
+            first.flags += (FOLLOWED_BY_ITS_AREA,)
+            second.flags += ("abbreviation" if second.is_abbreviation else "follows a place in it",)
             return True
     return False

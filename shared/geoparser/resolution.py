@@ -7,7 +7,7 @@ from collections.abc import Hashable
 from msgspec import Struct
 
 from shared.geoparser.candidates import Candidate
-from shared.geoparser.recognition import Spot
+from shared.geoparser.recognition import FOLLOWED_BY_ITS_AREA, Spot
 from shared.geoparser.weights import Features, Linear, probability
 
 _HOPELESS = -4  # log odds below which no support saves a name
@@ -45,10 +45,10 @@ def gather(spots: list[Spot]) -> list[Referent]:
 
 
 def _by_meaning(namesakes: list[Spot]) -> list[tuple[list[Spot], list[Candidate]]]:
-    """ "Paris, Texas" settles a bare "Paris" in the same text, but not "Paris, France"."""
+    """A "Paris, Texas" settles a bare "Paris" in the same text, but not "Paris, France"."""
     if len(namesakes) == 1:
         return [(namesakes, namesakes[0].candidates)]
-    settled = next((spot for spot in namesakes if "followed by its area" in spot.flags), None)
+    settled = next((spot for spot in namesakes if FOLLOWED_BY_ITS_AREA in spot.flags), None)
     groups: dict[str, tuple[list[Spot], list[Candidate]]] = {}
     for spot in namesakes:
         candidates = (settled if settled and spot.candidates is spot.name.candidates else spot).candidates
@@ -120,5 +120,5 @@ def verdict_features(referent: Referent, choice: Choice) -> Features:
         "worst mention": min(odds),  # "Mr Hamilton" warns against every other "Hamilton"
         "mean mention": sum(odds) / len(odds),
         "mentions": math.log(len(odds)),
-        "followed by its area": any("followed by its area" in spot.flags for spot in referent.spots),
+        FOLLOWED_BY_ITS_AREA: any(FOLLOWED_BY_ITS_AREA in spot.flags for spot in referent.spots),
     }

@@ -1,0 +1,8 @@
+import pytest
+
+from db import open_geoparser
+
+
+@pytest.fixture(scope="session")
+def geoparser():
+    return open_geoparser()
