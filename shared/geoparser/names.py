@@ -59,6 +59,8 @@ def name_features(name: Name, spelling: str, repair: str, lexicon: Lexicon, sett
     place, form = best.place, best.entry.form
     size = size_of(place)
     lang = setting.lang if setting.lang in CUES else "other"
+    if lang == "other" and place.kind == "country" and form == "other":
+        form = "main"  # a country's other names are its names in other languages
     words = key_words(spelling)
     listed_words = _count_words(best.entry, name.key)
     features = {

@@ -100,7 +100,11 @@ def _tie(text: str, first: Spot, second: Spot) -> None:
     if _PAIR_GAP.fullmatch(text, first.end, second.start) and _pair(first, second, text[first.end] in ",("):
         return
     if second.candidates and _LIST_GAP.fullmatch(text, first.end, second.start):
+        kind = first.candidates[0].place.kind
+        lists_areas = kind in ("region", "country") and kind == second.candidates[0].place.kind
         for spot, other in (first, second), (second, first):
+            if lists_areas:
+                spot.candidates = [each for each in spot.candidates if each.place.kind == kind]
             spot.flags += (f"listed with {'a place' if other.name.log_odds > 0 else 'a doubtful name'}",)
 
 
