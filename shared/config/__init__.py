@@ -1,6 +1,7 @@
 """config.yaml: its keys, and reading it."""
 
 from shared.config.loading import load_config
+from shared.config.mapapp import MapAppConfig
 from shared.config.model import (
     Bots,
     Config,
@@ -8,7 +9,6 @@ from shared.config.model import (
     Form,
     GeoparsingConfig,
     IngestConfig,
-    MapAppConfig,
     MapBotConfig,
     Source,
 )

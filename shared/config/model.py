@@ -1,44 +1,27 @@
 """The keys of config.yaml. docs/config.md explains each."""
 
 from collections import Counter
-from datetime import timedelta
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, field_validator, model_validator
+from pydantic import BaseModel, BeforeValidator, Field, field_validator
 
+from shared.config.mapapp import MapAppConfig
+from shared.config.sections import BotConfig, Section
 from shared.config.values import (
     Account,
     AnyCase,
     Date,
-    Duration,
     Focus,
     Folder,
     Language,
     Location,
     OneOrMore,
     PlatformAddress,
-    Tiles,
     WebAddress,
 )
 
 Form = Literal["passages", "articles"]
-
-
-class Section(BaseModel):
-    model_config = ConfigDict(extra="forbid", frozen=True)
-
-    @model_validator(mode="before")
-    @classmethod
-    def _leave_out_empty_keys(cls, value: Any) -> Any:
-        if not isinstance(value, dict):
-            return value
-        known = {field.alias or name for name, field in cls.model_fields.items()}
-        return {key: item for key, item in value.items() if item is not None or key not in known}
-
-
-class BotConfig(Section):
-    every: Duration = timedelta(minutes=5)
 
 
 class Source(Section):
@@ -81,12 +64,6 @@ class MapBotConfig(BotConfig):
     account: Account = "mapbot"
     authors: Annotated[list[Account], OneOrMore, Field(min_length=1)] | None = None
     url: WebAddress | None = None
-
-
-class MapAppConfig(BotConfig):
-    title: str = "pulsemap"
-    tiles: Tiles | None = None
-    tiles_attribution: str = ""
 
 
 class Bots(BaseModel):

@@ -28,7 +28,7 @@ def _text(value: Any) -> str:
     return value.strip()
 
 
-def _from_text(read: Callable[[str], Any]) -> PlainValidator:
+def from_text(read: Callable[[str], Any]) -> PlainValidator:
     return PlainValidator(lambda value: read(_text(value)))
 
 
@@ -49,16 +49,6 @@ def _account(text: str) -> str:
 def _web_address(text: str) -> str:
     if not is_web_url(text):
         raise ValueError(f"{text!r} is not a web address: start it with https://")
-    return text
-
-
-def _tiles(text: str) -> str:
-    if text.lower() == "none":
-        return "none"
-    if "{z}" not in text:
-        raise ValueError(
-            f"{text!r} names no tiles: write none, or a template like https://…/{{z}}/{{x}}/{{y}}.png"
-        )
     return text
 
 
@@ -104,13 +94,12 @@ def one_or_more(value: Any) -> Any:
 AnyCase = BeforeValidator(lambda value: value.strip().lower() if isinstance(value, str) else value)
 OneOrMore = BeforeValidator(one_or_more)
 
-Account = Annotated[str, _from_text(_account)]
-Date = Annotated[str, _from_text(read_date)]
-Duration = Annotated[timedelta, _from_text(_duration)]
+Account = Annotated[str, from_text(_account)]
+Date = Annotated[str, from_text(read_date)]
+Duration = Annotated[timedelta, from_text(_duration)]
 Focus = Annotated[Point | str, PlainValidator(_focus)]
 Folder = Annotated[Path, PlainValidator(_path)]
-Language = Annotated[str, _from_text(normalise_language)]
+Language = Annotated[str, from_text(normalise_language)]
 Location = Annotated[str, PlainValidator(_location)]
-PlatformAddress = Annotated[str, _from_text(_platform)]
-Tiles = Annotated[str, _from_text(_tiles)]
-WebAddress = Annotated[str, _from_text(_web_address)]
+PlatformAddress = Annotated[str, from_text(_platform)]
+WebAddress = Annotated[str, from_text(_web_address)]
