@@ -1,5 +1,5 @@
 """The gazetteer, and the factory that opens a geoparser on it."""
 
-from db.factory import open_geoparser
+from db.factory import open_geoparser, read_attribution
 
-__all__ = ["open_geoparser"]
+__all__ = ["open_geoparser", "read_attribution"]

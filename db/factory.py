@@ -21,6 +21,13 @@ def open_geoparser(gazetteer: str | None = None) -> Geoparser:
     return GazetteerGeoparser(open_gazetteer(gazetteer))
 
 
+def read_attribution(gazetteer: str | None) -> str:
+    """The credit that a map must carry. The default gazetteer's is known without building or opening it."""
+    from db.default.recipe import ATTRIBUTION
+
+    return ATTRIBUTION if gazetteer is None else open_gazetteer(gazetteer).attribution
+
+
 def open_gazetteer(gazetteer: str | None = None) -> "SqliteGazetteer":
     from db.default.recipe import fingerprint
     from db.sqlite import SqliteGazetteer

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import accumulate
 from typing import NamedTuple
 
+from shared.geoparser.areas import Territory
 from shared.geoparser.gazetteer import Form, Place, Word
 from shared.geoparser.keys import key_of, key_words
 
@@ -24,6 +25,11 @@ class WordRecord(NamedTuple):
     lang: str
     key: str
     word: Word
+
+
+class TerritoryRecord(NamedTuple):
+    key: str
+    territory: Territory
 
 
 class FiledName(NamedTuple):

@@ -43,3 +43,12 @@ CREATE TABLE well_known (
     frequency REAL NOT NULL,
     PRIMARY KEY (lang, key)
 ) WITHOUT ROWID;
+
+-- What a country's or a continent's name or code stands for, between two longitudes.
+CREATE TABLE territories (
+    key TEXT NOT NULL,
+    country TEXT NOT NULL,
+    west REAL NOT NULL,
+    east REAL NOT NULL,
+    PRIMARY KEY (key, country, west)
+) WITHOUT ROWID;

@@ -9,8 +9,9 @@ from typing import Any
 
 from msgspec.structs import astuple
 
-from db.records import PlaceRecord, WordRecord, file_names
+from db.records import PlaceRecord, TerritoryRecord, WordRecord, file_names
 from shared.errors import SetupError
+from shared.geoparser.areas import Territory
 from shared.geoparser.gazetteer import Entry, Place, Word
 
 APPLICATION_ID = 0x706D677A  # "pmgz"
@@ -61,6 +62,10 @@ class SqliteGazetteer:
         rows = self._rows("SELECT key FROM well_known WHERE lang = ? ORDER BY frequency DESC, key", lang)
         return [key for (key,) in rows]
 
+    def territories(self, key: str) -> Sequence[Territory]:
+        rows = self._rows("SELECT country, west, east FROM territories WHERE key = ?", key)
+        return [Territory(*row) for row in rows]
+
     def word(self, key: str, lang: str) -> Word | None:
         rows = self._rows(
             "SELECT spelling, frequency, frequency_abroad, is_common, is_given_name, is_surname"
@@ -93,7 +98,12 @@ class SqliteGazetteer:
 
 
 def write_gazetteer(
-    path: Path, places: Iterable[PlaceRecord], words: Iterable[WordRecord], revision: str, attribution: str
+    path: Path,
+    places: Iterable[PlaceRecord],
+    words: Iterable[WordRecord],
+    revision: str,
+    attribution: str,
+    territories: Iterable[TerritoryRecord] = (),
 ) -> None:
     """Fill an empty file. There is no journal: the caller throws the file away if this fails."""
     with closing(sqlite3.connect(path)) as connection:
@@ -108,6 +118,10 @@ def write_gazetteer(
         connection.executemany(
             "INSERT INTO words VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
             ((lang, key, *astuple(word)) for lang, key, word in words),
+        )
+        connection.executemany(
+            "INSERT OR IGNORE INTO territories VALUES (?, ?, ?, ?)",
+            ((key, *part) for key, part in territories),
         )
         connection.execute(_FIND_WELL_KNOWN)
         connection.commit()

@@ -16,7 +16,7 @@ from db.default.supplement import country_middles, extra_names
 from db.default.towns import country_languages, is_readable
 from db.records import PlaceRecord
 from shared.geo import Point
-from shared.geoparser.candidates import kilometres
+from shared.geoparser.areas import kilometres
 from shared.geoparser.gazetteer import Place
 
 _MORE_LANGUAGES = ("es", "pt", "nl", "pl", "sv", "da", "cs", "ro", "hu", "tr", "ca", "ru", "uk", "el")

@@ -11,6 +11,7 @@ from tqdm import tqdm
 from db.default.areas import area_records
 from db.default.recipe import ATTRIBUTION, fingerprint
 from db.default.supplement import feature_records
+from db.default.territories import territory_records
 from db.default.towns import town_records
 from db.default.words import word_records
 from db.sqlite import write_gazetteer
@@ -31,6 +32,7 @@ def build(path: Path) -> None:
                 _shown(word_records(), "Filing words"),
                 fingerprint(),
                 ATTRIBUTION,
+                territory_records(places),
             )
         except sqlite3.OperationalError as error:  # a full disk, for one
             raise OSError(error) from error

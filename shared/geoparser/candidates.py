@@ -7,10 +7,10 @@ from typing import NamedTuple
 from msgspec import Struct
 
 from shared.geo import Point
+from shared.geoparser.areas import kilometres
 from shared.geoparser.gazetteer import SCALES, Entry, Place
 from shared.geoparser.weights import Features, Linear
 
-_EARTH_RADIUS_KM = 6371
 # A town takes its name from the area around it when it has this share of the area's people.
 _NAMESAKE_SHARE = 0.02
 
@@ -28,12 +28,6 @@ class Candidate(Struct, gc=False):
     place: Place
     prior: float
     cell: tuple[int, int]  # on a grid of one degree
-
-
-def kilometres(a: Point | Place, b: Point | Place) -> float:
-    lat_a, lat_b = math.radians(a.lat), math.radians(b.lat)
-    across = math.cos(lat_a) * math.cos(lat_b) * math.cos(math.radians(a.lon - b.lon))
-    return _EARTH_RADIUS_KM * math.acos(max(-1, min(1, math.sin(lat_a) * math.sin(lat_b) + across)))
 
 
 def size_of(place: Place) -> float:

@@ -26,6 +26,16 @@ class Context:
         before, after = _neighbours(text, start, end)
         return self._weigh_side("before", *before, sort) + self._weigh_side("after", *after, sort)
 
+    def stands_alone(self, text: str, start: int, end: int) -> bool:
+        """Whether no title or other name touches it."""
+        (gap_before, before), (gap_after, after) = _neighbours(text, start, end)
+        before = before[::-1]
+        touches_before = (
+            gap_before in (" ", "-") and before[:1].isupper() and key_of(before) not in self._cues
+        )
+        touches_after = gap_after in (" ", "-") and after[:1].isupper()
+        return not (touches_before or touches_after or self._cues.get(key_of(before)) in ("title", "street"))
+
     def flags(self, text: str, start: int, end: int, sort: str) -> list[str]:
         """The features that `weigh` adds up."""
         before, after = _neighbours(text, start, end)

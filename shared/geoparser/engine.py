@@ -1,10 +1,13 @@
 """The geoparser: spot names, recognise places, resolve them, and keep the answers that are likely right."""
 
 import hashlib
+from collections.abc import Sequence
 from functools import cached_property, lru_cache
 from importlib.resources import files
 
+from shared.errors import SetupError
 from shared.geo import Point
+from shared.geoparser.areas import Area, Bounds, Circle, Countries, Disc, Territory
 from shared.geoparser.candidates import Setting, rank
 from shared.geoparser.cues import guess_language
 from shared.geoparser.gazetteer import SCALES, Gazetteer
@@ -70,9 +73,29 @@ class GazetteerGeoparser:
                         scale=SCALES[place.kind],
                         score=round(score, 3),
                         gazetteer_id=place.id,
+                        country=place.country,
                     )
                     mentions.append(mention)
         return sorted(mentions, key=lambda mention: mention.start)
+
+    def area(self, within: Bounds) -> Area:
+        if not isinstance(within, Circle):
+            return Countries(part for name in within for part in self._territories(name))
+        centre = self.locate(within.centre) if isinstance(within.centre, str) else within.centre
+        if centre is None:
+            raise SetupError(
+                f"within: {within.centre!r} is not in the gazetteer. "
+                "Name a larger place nearby, or give longitude, latitude."
+            )
+        return Disc(centre, within.radius_km)
+
+    def _territories(self, name: str) -> Sequence[Territory]:
+        if territories := self._gazetteer.territories(key_of(name)):
+            return territories
+        raise SetupError(
+            f"within: {name!r} is not a country or a continent. Give its name or ISO code, "
+            f'or a radius, as "50 km around {name}".'
+        )
 
     def locate(self, name: str) -> Point | None:
         own, *areas = [self._gazetteer.entries(key_of(part)) for part in name.split(",")]

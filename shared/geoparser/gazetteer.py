@@ -6,6 +6,7 @@ from typing import Literal, Protocol
 from msgspec import Struct
 
 from shared.geo import Scale
+from shared.geoparser.areas import Territory
 
 # A "district" is a second-level division; a "feature" is a sea, a range, an informal region and the like.
 Kind = Literal["town", "capital", "district", "region", "country", "feature"]
@@ -81,5 +82,8 @@ class Gazetteer(Protocol):
 
     def well_known_keys(self, lang: str) -> Sequence[str]:
         """The names that this language often uses, the most frequent first."""
+
+    def territories(self, key: str) -> Sequence[Territory]:
+        """What the name or code of a country or a continent stands for."""
 
     def word(self, key: str, lang: str) -> Word | None: ...

@@ -5,7 +5,8 @@ import re
 
 from msgspec import Struct
 
-from shared.geoparser.candidates import Candidate, Setting, is_namesake, kilometres, rank, size_of
+from shared.geoparser.areas import kilometres
+from shared.geoparser.candidates import Candidate, Setting, is_namesake, rank, size_of
 from shared.geoparser.cues import CUES
 from shared.geoparser.gazetteer import SCALES, Entry, Word
 from shared.geoparser.keys import key_words

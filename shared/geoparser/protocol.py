@@ -5,6 +5,7 @@ from typing import Protocol
 from msgspec import Struct
 
 from shared.geo import Point, Scale
+from shared.geoparser.areas import Area, Bounds
 
 
 class Mention(Struct, frozen=True, gc=False):
@@ -19,6 +20,7 @@ class Mention(Struct, frozen=True, gc=False):
     scale: Scale
     score: float  # from 0 to 1
     gazetteer_id: str
+    country: str = ""  # the ISO code of the country where its dot lies, if any
 
 
 class Geoparser(Protocol):
@@ -36,6 +38,9 @@ class Geoparser(Protocol):
         self, text: str, *, lang: str | None = None, focus: Point | None = None, date: str | None = None
     ) -> list[Mention]:
         """The mentions in order, none overlapping. `date` is the text's, in ISO 8601, perhaps only a year."""
+
+    def area(self, within: Bounds) -> Area:
+        """Raises SetupError for a name that the gazetteer lacks."""
 
     def locate(self, name: str) -> Point | None:
         """The best-known place of this name ("Genève", "Paris, Texas"), to serve as a focus."""

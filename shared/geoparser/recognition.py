@@ -18,8 +18,9 @@ _LIST_GAP = re.compile(r"\s?[,/&–-]\s?|,?\s(?:and|or|et|ou|und|oder|e|ed)\s")
 _MOST_AREAS = 4  # of one name that are tried as the second of a pair
 FOLLOWED_BY_ITS_AREA = "followed by its area"
 
-# Log odds for two cases that the labelled sets are too poor in to fit.
+# Log odds for cases that the labelled sets are too poor in to fit.
 _LEAST_WITH_AREA = -1.0  # "Normal, Illinois" is a town, however common the word
+_PLAIN_NAME, _LEAST_ALONE = 0.0, 2.5  # the sets have few plain sentences such as "A storm hits Geneva."
 _LEAST_AROUND_HASHTAG = 1.5  # a hashtag is a whole name, whatever stands beside it
 
 
@@ -75,6 +76,12 @@ class Recogniser:
         context = self.context.weigh(text, spot.start, spot.end, spot.name.sort)
         if text.endswith("#", 0, spot.start):
             context = max(context, _LEAST_AROUND_HASHTAG)
+        elif (
+            spot.name.sort != "small place"
+            and spelling > _PLAIN_NAME
+            and self.context.stands_alone(text, spot.start, spot.end)
+        ):
+            return max(spelling + context, _LEAST_ALONE)
         return spelling + context
 
     def _read_name(self, spelling: str, key: str, repair: str, setting: Setting) -> Name:

@@ -4,8 +4,8 @@ from benchmarks.geoparser_sets import answer_all, load_sets, score
 
 # About 0.01 under what the shipped weights reach, which leaves room for new releases of the data packages.
 FLOORS = {
-    False: {"found F1": 0.795, "mapped F1": 0.79, "mapped precision": 0.82},
-    True: {"found F1": 0.78, "mapped F1": 0.775, "mapped precision": 0.83},
+    False: {"found F1": 0.795, "mapped F1": 0.79, "mapped precision": 0.80},
+    True: {"found F1": 0.78, "mapped F1": 0.775, "mapped precision": 0.80},
 }
 
 

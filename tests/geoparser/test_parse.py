@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from shared.geo import Point
-from shared.geoparser.candidates import kilometres
+from shared.geoparser.areas import kilometres
 
 GENEVA = Point(6.14, 46.2)
 PARIS = Point(2.35, 48.85)

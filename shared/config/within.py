@@ -1,0 +1,37 @@
+"""The value of `within`: countries or continents, or a place and a radius."""
+
+from typing import Annotated, Any
+
+from pydantic import PlainValidator, TypeAdapter, ValidationError
+
+from shared.config.values import Focus, one_or_more
+from shared.geo import Point
+from shared.geoparser.areas import Bounds, Circle, read_bounds, read_radius
+
+_FORMS = "write countries or continents, as [CH, France], or a circle, as {place: Genève, radius: 50 km}"
+
+
+def _circle(value: dict[Any, Any]) -> Circle:
+    if set(value) != {"place", "radius"}:
+        raise ValueError(_FORMS)
+    try:
+        centre: Point | str = TypeAdapter(Focus).validate_python(value["place"])
+    except ValidationError as error:
+        raise ValueError(f"place: {error.errors()[0]['ctx']['error']}") from None
+    return Circle(centre, read_radius(str(value["radius"])))
+
+
+def _within(value: Any) -> Bounds:
+    if isinstance(value, Circle):
+        return value
+    if isinstance(value, dict):
+        return _circle(value)
+    if isinstance(value, str):
+        return read_bounds(value)
+    names = one_or_more(value)
+    if not names or not all(isinstance(name, str) and name.strip() for name in names):
+        raise ValueError(_FORMS)
+    return tuple(name.strip() for name in names)
+
+
+Within = Annotated[Bounds, PlainValidator(_within)]

@@ -1,0 +1,92 @@
+"""The part of the world that an operator wants places from."""
+
+import math
+import re
+from collections import defaultdict
+from collections.abc import Iterable
+from typing import NamedTuple, Protocol
+
+from shared.geo import Point, read_focus
+
+_EARTH_RADIUS_KM = 6371
+_KILOMETRES = {"km": 1.0, "m": 0.001, "mi": 1.609344, "mile": 1.609344, "miles": 1.609344}
+_RADIUS = r"(\d{1,6}(?:\.\d+)?) ?(km|miles?|mi|m)"
+_CIRCLE = re.compile(rf"{_RADIUS} (?:around|of|from) (.+)", re.IGNORECASE)
+
+
+class Circle(NamedTuple):
+    centre: Point | str
+    radius_km: float
+
+
+# An area as the operator gives it: a circle, or countries and continents by name or code.
+Bounds = Circle | tuple[str, ...]
+
+
+class Positioned(Protocol):
+    @property
+    def lon(self) -> float: ...
+
+    @property
+    def lat(self) -> float: ...
+
+
+class Located(Positioned, Protocol):
+    """A mention or a place."""
+
+    @property
+    def country(self) -> str: ...
+
+
+class Area(Protocol):
+    def holds(self, place: Located) -> bool:
+        """Whether its dot lies inside."""
+
+
+class Territory(NamedTuple):
+    """A country, or the part of it that lies on one continent."""
+
+    country: str
+    west: float = -180
+    east: float = 180
+
+
+class Countries:
+    def __init__(self, territories: Iterable[Territory]) -> None:
+        self._by_country = defaultdict(list)
+        for territory in territories:
+            self._by_country[territory.country].append(territory)
+
+    def holds(self, place: Located) -> bool:
+        return any(part.west <= place.lon <= part.east for part in self._by_country.get(place.country, ()))
+
+
+class Disc(NamedTuple):
+    centre: Point
+    radius_km: float
+
+    def holds(self, place: Located) -> bool:
+        return kilometres(self.centre, place) <= self.radius_km
+
+
+def kilometres(a: Positioned, b: Positioned) -> float:
+    lat_a, lat_b = math.radians(a.lat), math.radians(b.lat)
+    across = math.cos(lat_a) * math.cos(lat_b) * math.cos(math.radians(a.lon - b.lon))
+    return _EARTH_RADIUS_KM * math.acos(max(-1, min(1, math.sin(lat_a) * math.sin(lat_b) + across)))
+
+
+def read_radius(text: str) -> float:
+    """In kilometres, which a bare number is taken to be."""
+    match = re.fullmatch(f"{_RADIUS}?", text.strip().lower())
+    if not match or not float(match[1]):
+        raise ValueError(f"{text!r} is not a radius: write it as 50 km or 30 mi")
+    return float(match[1]) * _KILOMETRES[match[2] or "km"]
+
+
+def read_bounds(text: str) -> Bounds:
+    """Read "Europe", "CH, France" or "50 km around Genève"."""
+    if circle := _CIRCLE.fullmatch(text.strip()):
+        return Circle(read_focus(circle[3]), read_radius(circle[1] + circle[2]))
+    if names := tuple(filter(None, map(str.strip, text.split(",")))):
+        return names
+    raise ValueError("name countries or continents, or write a radius as 50 km around Genève")
