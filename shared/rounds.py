@@ -1,13 +1,16 @@
 """What a bot is handed for one round of work."""
 
 from collections import Counter
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass, field
 from threading import Event
 
 from shared.config import Config
 from shared.errors import PulsemapError, ReportFailure
+from shared.platform import Platform, connect
+
+Connect = Callable[[Config, str], AbstractContextManager[Platform]]
 
 
 class Stopped(Exception):
@@ -19,8 +22,10 @@ class Round:
     config: Config
     report: ReportFailure  # for input that could not be read
     stop: Event = field(default_factory=Event)
-    redo: bool = False  # whether to answer old pulses again when the options or the places have changed
+    connect: Connect = connect
+    recheck_all: bool = False  # look for changes to all old posts at once, and not in rotation
     tally: Counter[str] = field(default_factory=Counter)  # what was done and skipped, by reason
+    backlog: list[str] = field(default_factory=list)  # what had to be left for later, in words
     setbacks: list[PulsemapError] = field(default_factory=list)
 
     @contextmanager

@@ -1,7 +1,16 @@
 """The one spelling of a moment, chosen so that text order is time order."""
 
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 
 
 def write_time(moment: datetime) -> str:
     return moment.astimezone(UTC).isoformat(timespec="milliseconds").replace("+00:00", "Z")
+
+
+def now(*, minus: timedelta = timedelta()) -> str:
+    return write_time(datetime.now(UTC) - minus)
+
+
+def write_local_time(moment: datetime) -> str:
+    """For the operator to read."""
+    return f"{moment.astimezone():%Y-%m-%d %H:%M:%S %Z}"

@@ -23,7 +23,7 @@ COMMAND = str(Path(sys.executable).with_name("pulsemap"))
 def pulsemap(*arguments, status=0, **options):
     """Run the command in this process, which is much quicker than starting one."""
     result = CliRunner().invoke(main, list(map(str, arguments)), catch_exceptions=False, **options)
-    assert status in (None, result.exit_code), result.stderr
+    assert status in (None, result.exit_code), result.output
     assert "Traceback" not in result.stderr, result.stderr
     return result
 

@@ -1,8 +1,9 @@
 """config.yaml: its keys, and reading it."""
 
-from shared.config.loading import load_config
+from shared.config.loading import MAP_CONFIG, load_config, write_config
 from shared.config.mapapp import MapAppConfig
 from shared.config.model import (
+    ANYONE,
     Bots,
     Config,
     Followed,
@@ -14,6 +15,8 @@ from shared.config.model import (
 )
 
 __all__ = [
+    "ANYONE",
+    "MAP_CONFIG",
     "Bots",
     "Config",
     "Followed",
@@ -24,4 +27,5 @@ __all__ = [
     "MapBotConfig",
     "Source",
     "load_config",
+    "write_config",
 ]

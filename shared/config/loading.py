@@ -13,6 +13,7 @@ from shared.config.model import Config
 from shared.documents.decoding import identify
 from shared.errors import SetupError
 
+MAP_CONFIG = ".config.yaml"  # what `pulsemap map` leaves in its folder
 _LARGEST_BYTES = 1024 * 1024
 _FIXES = {
     "model_type": "write keys and values here, as `key: value`",
@@ -44,10 +45,19 @@ class _Loader(yaml.SafeLoader):
 
 
 def load_config(path: Path) -> Config:
+    """`path` is a config file, or the folder that `pulsemap map` wrote."""
+    if (path / MAP_CONFIG).is_file():
+        path /= MAP_CONFIG
     try:
         return Config.model_validate(_parse(path), context={"folder": path.parent})
     except ValidationError as error:
         raise SetupError("\n".join(f"{path}: {_explain(problem)}" for problem in error.errors())) from None
+
+
+def write_config(config: Config) -> bytes:
+    """What was set, as a config file for the data folder itself."""
+    settings = config.model_dump(mode="json", by_alias=True, exclude_unset=True, exclude_none=True)
+    return yaml.safe_dump(settings | {"data": "."}, allow_unicode=True, sort_keys=False).encode()
 
 
 def _parse(path: Path) -> Any:

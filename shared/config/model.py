@@ -1,10 +1,19 @@
 """The keys of config.yaml. docs/config.md explains each."""
 
 from collections import Counter
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
-from pydantic import BaseModel, BeforeValidator, Field, field_validator
+from pydantic import (
+    BaseModel,
+    BeforeValidator,
+    Field,
+    NonNegativeInt,
+    PositiveInt,
+    field_validator,
+    model_validator,
+)
 
 from shared.config.mapapp import MapAppConfig
 from shared.config.sections import BotConfig, Section
@@ -12,6 +21,7 @@ from shared.config.values import (
     Account,
     AnyCase,
     Date,
+    Duration,
     Focus,
     Folder,
     Language,
@@ -22,6 +32,9 @@ from shared.config.values import (
 )
 
 Form = Literal["passages", "articles"]
+_POSTS_PER_HOUR = 12
+_GEOPARSING_ACCOUNT = "geoparsingbot"
+ANYONE = "anyone"
 
 
 class Source(Section):
@@ -30,10 +43,35 @@ class Source(Section):
     lang: Language | None = None
     focus: Focus | None = None
     form: Annotated[Form | None, AnyCase] = Field(None, alias="as")
+    visibility: Annotated[Literal["public", "unlisted"] | None, AnyCase] = None
+    warning: Annotated[str, Field(max_length=100)] = ""
+    per_hour: PositiveInt | None = None
+    first: NonNegativeInt | None = None
+    max_age: Duration | None = None
+    on_this_day: bool = False
+    words: Annotated[list[Annotated[str, Field(min_length=1)]], OneOrMore] = Field(default_factory=list)
+    needs_place: bool = False
+
+    def hourly_cap(self, *, is_local: bool) -> int | None:
+        return self.per_hour or (None if is_local else _POSTS_PER_HOUR)
 
 
 class IngestConfig(BotConfig):
     sources: Annotated[list[Source], OneOrMore, Field(min_length=1)]
+
+    @field_validator("sources")
+    @classmethod
+    def _each_once(cls, sources: list[Source]) -> list[Source]:
+        _require_once(
+            f"{name} for @{source.account}" for source in sources for name in dict.fromkeys(source.input)
+        )
+        return sources
+
+
+def _require_once(names: Iterable[str]) -> None:
+    [(name, count)] = Counter(names).most_common(1)
+    if count > 1:
+        raise ValueError(f"{name} is listed {count} times: keep one")
 
 
 class Followed(Section):
@@ -41,6 +79,7 @@ class Followed(Section):
     lang: Language | None = None
     focus: Focus | None = None
     since: Date | None = None
+    unlisted: bool = False
 
 
 def _name_alone(value: Any) -> Any:
@@ -48,15 +87,13 @@ def _name_alone(value: Any) -> Any:
 
 
 class GeoparsingConfig(BotConfig):
-    account: Account = "geoparsingbot"
+    account: Account = _GEOPARSING_ACCOUNT
     follow: Annotated[list[Annotated[Followed, BeforeValidator(_name_alone)]], OneOrMore, Field(min_length=1)]
 
     @field_validator("follow")
     @classmethod
     def _each_once(cls, follow: list[Followed]) -> list[Followed]:
-        [(account, count)] = Counter(followed.account for followed in follow).most_common(1)
-        if count > 1:
-            raise ValueError(f"{account} is listed {count} times: keep one")
+        _require_once(followed.account for followed in follow)
         return follow
 
 
@@ -64,6 +101,13 @@ class MapBotConfig(BotConfig):
     account: Account = "mapbot"
     authors: Annotated[list[Account], OneOrMore, Field(min_length=1)] | None = None
     url: WebAddress | None = None
+    digest: Annotated[Literal["en", "fr", "de", "it"] | None, AnyCase] = None
+
+    @model_validator(mode="after")
+    def _digest_has_link(self) -> "MapBotConfig":
+        if self.digest and not self.url:
+            raise ValueError("a digest links to the map: add the key url")
+        return self
 
 
 class Bots(BaseModel):
@@ -87,14 +131,30 @@ class Config(Section):
     data: Folder = Field(Path("var"), validate_default=True)
     gazetteer: Location | None = None
     bots: Bots
+    _original_files: tuple[Path, ...] = ()
 
     @property
     def is_local(self) -> bool:
         return self.platform == "local"
 
     @property
+    def has_caps(self) -> bool:
+        sources = self.bots.ingest.sources if self.bots.ingest else []
+        return any(source.hourly_cap(is_local=self.is_local) for source in sources)
+
+    @property
+    def map_authors(self) -> list[str]:
+        """Whose geopulses MapBot reads: by default, our own GeoParsingBot's."""
+        named = self.bots.mapbot and self.bots.mapbot.authors
+        return named or [self.bots.geoparsing.account if self.bots.geoparsing else _GEOPARSING_ACCOUNT]
+
+    @property
     def geopulses(self) -> Path:
         return self.data / "geopulses.json"
+
+    @property
+    def local_platform(self) -> Path:
+        return self.data / "platform.db"
 
     @property
     def site(self) -> Path:
@@ -104,5 +164,11 @@ class Config(Section):
     def own_files(self) -> list[Path]:
         """What the bots write, and so must never read as input."""
         kept = [self.data / name for name in ("cursors", "ledgers", "status")]
-        platform = [self.data / f"platform.db{ending}" for ending in ("", "-wal", "-shm")]
-        return [self.geopulses, self.site, *kept, *platform]
+        platform = [Path(f"{self.local_platform}{ending}") for ending in ("", "-wal", "-shm")]
+        return [self.geopulses, self.site, *kept, *platform, *self._original_files]
+
+    def with_data(self, folder: Path) -> "Config":
+        """The same bots on another data folder. They still take nothing in the old one for input."""
+        copy = self.model_copy(update={"data": folder})
+        copy._original_files = tuple(self.own_files)
+        return copy

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Annotated, Any
 from urllib.parse import urlsplit
 
-from pydantic import BeforeValidator, PlainValidator, ValidationInfo
+from pydantic import BeforeValidator, PlainSerializer, PlainValidator, ValidationInfo
 
 from shared.geo import Point, read_focus
 from shared.text.dates import read_date
@@ -97,7 +97,7 @@ OneOrMore = BeforeValidator(one_or_more)
 Account = Annotated[str, from_text(_account)]
 Date = Annotated[str, from_text(read_date)]
 Duration = Annotated[timedelta, from_text(_duration)]
-Focus = Annotated[Point | str, PlainValidator(_focus)]
+Focus = Annotated[Point | str, PlainValidator(_focus), PlainSerializer(lambda focus: focus)]
 Folder = Annotated[Path, PlainValidator(_path)]
 Language = Annotated[str, from_text(normalise_language)]
 Location = Annotated[str, PlainValidator(_location)]

@@ -20,3 +20,5 @@ class Document(Struct, kw_only=True, gc=False):
     has_own_id: bool = False
     # Names the document wherever it is found and however its text changes: a page's URL, a feed entry's id.
     permanent_id: str | None = None
+    is_feed_entry: bool = False
+    published: str | None = None  # a feed entry's moment, in UTC, to put entries in order

@@ -15,7 +15,7 @@ from shared.platform.local import LocalPlatform
 def connect(config: Config, account: str) -> Iterator[Platform]:
     platform: Platform
     if config.is_local:
-        platform = LocalPlatform(config.data / "platform.db", account)
+        platform = LocalPlatform(config.local_platform, account)
     else:
         from shared.platform.mastodon import MastodonPlatform  # slow to import
 

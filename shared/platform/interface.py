@@ -9,6 +9,7 @@ from msgspec import Struct
 
 from shared.errors import PulsemapError
 from shared.text.length import Limit
+from shared.times import write_local_time
 
 Visibility = Literal["public", "unlisted", "private", "direct"]
 
@@ -21,7 +22,8 @@ class Postponed(PulsemapError):
     """A budget is spent. Nothing is wrong, and the work can go on at `until`."""
 
     def __init__(self, reason: str, until: datetime) -> None:
-        super().__init__(f"{reason}; going on at {until.astimezone():%Y-%m-%d %H:%M:%S %Z}")
+        super().__init__(f"{reason}; going on at {write_local_time(until)}")
+        self.reason = reason
         self.until = until
 
 
@@ -93,8 +95,11 @@ class Watcher(Protocol):
     def forget(self) -> None:
         """Start again, as if no change had been handled yet."""
 
-    def changes(self) -> Iterator[Changes]:
-        """A batch counts as handled once the next is asked for. Other posts may be reported too."""
+    def changes(self, *, everything: bool = False) -> Iterator[Changes]:
+        """May tell of other posts too. Without `everything`, old posts may have to wait for a later call."""
+
+    def settle(self, changes: Changes) -> None:
+        """Mark the batch just given as handled. One that is not settled is reported again."""
 
 
 class Platform(Protocol):

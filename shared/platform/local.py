@@ -4,7 +4,6 @@ import json
 import sqlite3
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from datetime import UTC, datetime
 from pathlib import Path
 
 from shared.database import get_meta, open_database, set_meta
@@ -13,7 +12,7 @@ from shared.platform.interface import Changes, Draft, Feed, Page, Post, Profile,
 from shared.pulse import hashtags
 from shared.text.folding import fold
 from shared.text.length import Limit
-from shared.times import write_time
+from shared.times import now
 
 FORMAT_VERSION = 1
 _SCHEMA = """
@@ -51,7 +50,7 @@ class LocalPlatform:
 
     def post(self, drafts: Sequence[Draft]) -> Iterator[str | Refusal]:
         results: list[str | Refusal] = []
-        with self._writing() as now:
+        with self._writing() as moment:
             parents = self._existing({draft.parent for draft in drafts if draft.parent})
             (last_id,) = self._database.execute(
                 "SELECT coalesce(max(seq), 0) FROM sqlite_sequence WHERE name = 'posts'"
@@ -75,7 +74,7 @@ class LocalPlatform:
                             draft.visibility,
                             draft.warning,
                             parent,
-                            now,
+                            moment,
                         )
                     )
                     results.append(previous := str(last_id))
@@ -84,10 +83,10 @@ class LocalPlatform:
 
     def edit(self, edits: Sequence[tuple[str, Draft]]) -> Iterator[Refusal | None]:
         statement = "UPDATE posts SET text = ?, lang = ?, warning = ?, edited = ? WHERE id = ? AND author = ?"
-        with self._writing() as now:
+        with self._writing() as moment:
             results = [
                 self._check(draft)
-                or self._change(statement, (draft.text.strip(), draft.lang, draft.warning, now), post_id)
+                or self._change(statement, (draft.text.strip(), draft.lang, draft.warning, moment), post_id)
                 for post_id, draft in edits
             ]
         return iter(results)
@@ -132,11 +131,14 @@ class LocalPlatform:
 
     def set_profile(self, *, note: str | None = None, is_bot: bool | None = None) -> None:
         with self._writing():
-            self._database.execute("INSERT OR IGNORE INTO profiles VALUES (?, '', 0)", (self.account,))
-            self._database.execute(
-                "UPDATE profiles SET note = coalesce(?, note), is_bot = coalesce(?, is_bot) WHERE account = ?",
-                (note, is_bot, self.account),
-            )
+            old = self.profile(self.account)
+            new = (self.account, old.note if note is None else note, old.is_bot if is_bot is None else is_bot)
+            self._database.execute("INSERT OR REPLACE INTO profiles VALUES (?, ?, ?)", new)
+            if declines_bots(old.note) != declines_bots(new[1]):
+                # Each post tells whether its author declines bots, so all of them have changed.
+                self._database.execute(
+                    "INSERT INTO changes (post) SELECT id FROM posts WHERE author = ?", new[:1]
+                )
 
     def close(self) -> None:
         self._database.close()
@@ -146,7 +148,7 @@ class LocalPlatform:
         """One writer at a time, so that ids become visible in their order. Yields the time."""
         with self._database:
             self._database.execute("BEGIN IMMEDIATE")
-            yield write_time(datetime.now(UTC))
+            yield now()
 
     def _check(self, draft: Draft) -> Refusal | None:
         if not draft.text.strip():
@@ -180,6 +182,8 @@ class LogWatcher:
     def __init__(self, platform: LocalPlatform, database: sqlite3.Connection) -> None:
         self._platform = platform
         self._database = database
+        self._batch_end = 0
+        self._is_settled = True
 
     def watch(self, posts: Iterable[Post]) -> None:
         pass
@@ -190,9 +194,16 @@ class LogWatcher:
     def forget(self) -> None:
         set_meta(self._database, "last change", "0")
 
-    def changes(self) -> Iterator[Changes]:
-        while log := self._platform.changed_after(int(get_meta(self._database, "last change") or 0)):
+    def changes(self, *, everything: bool = False) -> Iterator[Changes]:
+        self._batch_end = int(get_meta(self._database, "last change") or 0)
+        while log := self._platform.changed_after(self._batch_end):
+            self._batch_end, self._is_settled = log[-1][0], False
             ids = dict.fromkeys(post_id for _, post_id in log)
             found = self._platform.fetch(ids)
             yield Changes(list(found.values()), [post_id for post_id in ids if post_id not in found])
-            set_meta(self._database, "last change", str(log[-1][0]))
+            if not self._is_settled:
+                return
+
+    def settle(self, changes: Changes) -> None:
+        self._is_settled = True
+        set_meta(self._database, "last change", str(self._batch_end))

@@ -1,24 +1,16 @@
 """Cursor files: where a bot stopped in one feed."""
 
-import logging
 import re
 from pathlib import Path
 
-import msgspec
-
 from shared.digest import digest
 from shared.errors import SetupError
-from shared.files import replacing
+from shared.state.versioned import Versioned, load_versioned, save_versioned
 
 FORMAT_VERSION = 1
-_log = logging.getLogger(__name__)
 
 
-class _Versioned(msgspec.Struct):
-    version: int
-
-
-class _Saved(_Versioned):
+class SavedCursor(Versioned):
     platform: str
     feed: str
     basis: str
@@ -51,24 +43,26 @@ class Cursor:
 
     def save(self, position: str | dict[str, str]) -> None:
         if position != self._position:
-            saved = _Saved(FORMAT_VERSION, self._platform, self._feed, self._basis, position)
-            with replacing(self.path) as file:
-                file.write(msgspec.json.format(msgspec.json.encode(saved)) + b"\n")
+            save_versioned(
+                self.path, SavedCursor(FORMAT_VERSION, self._platform, self._feed, self._basis, position)
+            )
             self._position = dict(position) if isinstance(position, dict) else position
 
+    def rewind(self) -> None:
+        self.path.unlink(missing_ok=True)
+        self._position = None
+
     def _load(self) -> str | dict[str, str] | None:
-        try:
-            content = self.path.read_bytes()
-            if msgspec.json.decode(content, type=_Versioned).version > FORMAT_VERSION:
-                raise SetupError(f"{self.path} was written by a newer pulsemap. Upgrade pulsemap.")
-            saved = msgspec.json.decode(content, type=_Saved)
-        except FileNotFoundError:
-            return None
-        except (msgspec.DecodeError, UnicodeDecodeError) as error:
-            _log.warning("%s is damaged (%s), so %s is read from its start", self.path, error, self._feed)
+        saved = load_versioned(self.path, SavedCursor, FORMAT_VERSION)
+        if saved is None:
             return None
         require_same_platform(self.path, saved.platform, self._platform)
         return saved.position if saved.basis == self._basis else None
+
+
+def saved_cursors(data: Path, bot: str) -> list[SavedCursor]:
+    paths = sorted(data.glob(f"cursors/{bot}.*.json"))
+    return [saved for path in paths if (saved := load_versioned(path, SavedCursor, FORMAT_VERSION))]
 
 
 def require_same_platform(path: Path, saved: str, current: str) -> None:

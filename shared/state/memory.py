@@ -2,17 +2,23 @@
 
 import logging
 import sqlite3
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
+from datetime import UTC, datetime
 from pathlib import Path
+from typing import TypeVar
 
 from shared.database import get_meta, open_database, set_meta
 from shared.platform import Platform
+from shared.rounds import Round
+from shared.state.cap import CAP_SCHEMA
 from shared.state.cursors import Cursor, require_same_platform
 from shared.state.ledger import LEDGER_SCHEMA
 
 FORMAT_VERSION = 1
+_SCHEMA = LEDGER_SCHEMA + CAP_SCHEMA
+T = TypeVar("T")
 _log = logging.getLogger(__name__)
 
 
@@ -28,6 +34,14 @@ class Memory:
         grounds = " ".join(map(str, [get_meta(self.database, "id"), *basis]))
         return Cursor(self.data / "cursors", self.bot, str(feed), self.platform.address, grounds)
 
+    def in_turn(self, feeds: Iterable[T]) -> list[T]:
+        """The feeds, first the one that has waited longest for a share of the account's budget."""
+        return sorted(feeds, key=lambda feed: get_meta(self.database, f"served {feed}") or "")
+
+    def note_served(self, feed: object) -> None:
+        set_meta(self.database, f"served {feed}", datetime.now(UTC).isoformat(timespec="microseconds"))
+        self.database.commit()
+
     def flag_as_bot(self) -> None:
         """Tell members, and other bots, that the account is automated. It also proves the token to be its own."""
         account = self.platform.account
@@ -36,14 +50,30 @@ class Memory:
 
 
 @contextmanager
-def open_memory(data: Path, bot: str, platform: Platform, schema: str = "") -> Iterator[Memory]:
-    """`schema` adds the bot's own tables. What the bot has not committed at the end is dropped."""
-    path = data / "ledgers" / f"{bot}.{platform.account}.db"
+def open_memory(this_round: Round, bot: str, account: str, schema: str = "") -> Iterator[Memory]:
+    """Connect as the account. `schema` adds the bot's own tables. What is not committed at the end is dropped."""
+    data = this_round.config.data
+    path = ledger_path(data, bot, account)
     advice = "Delete it: the bot then rebuilds it from its own posts."
-    with closing(open_database(path, LEDGER_SCHEMA + schema, FORMAT_VERSION, if_damaged=advice)) as database:
+    with (
+        this_round.connect(this_round.config, account) as platform,
+        closing(open_database(path, _SCHEMA + schema, FORMAT_VERSION, if_damaged=advice)) as database,
+    ):
         if saved := get_meta(database, "platform"):
             require_same_platform(path, saved, platform.address)
-        else:
+        memory = Memory(database, platform, data, bot)
+        memory.flag_as_bot()
+        # Only now, so that a mistyped address does not claim the folder.
+        if not saved:
             set_meta(database, "platform", platform.address)
             database.commit()
-        yield Memory(database, platform, data, bot)
+        yield memory
+
+
+def ledger_path(data: Path, bot: str, account: str) -> Path:
+    return data / "ledgers" / f"{bot}.{account}.db"
+
+
+def accounts_with_ledgers(data: Path, bot: str) -> list[str]:
+    paths = sorted(data.glob(f"ledgers/{bot}.*.db"))
+    return [path.stem.removeprefix(f"{bot}.") for path in paths]

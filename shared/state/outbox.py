@@ -17,6 +17,7 @@ from shared.digest import digest
 from shared.platform import Draft, Feed, Post, Refusal, Unavailable
 from shared.pulse import part_key
 from shared.rounds import Round
+from shared.state.cap import HourlyCap
 from shared.state.ledger import Entry, Ledger
 from shared.state.memory import Memory
 from shared.text.length import Limit
@@ -54,23 +55,35 @@ def word(write: Callable[[Limit], str], limit: Limit, blank: Draft) -> Draft:
 
 
 class Outbox:
-    def __init__(self, memory: Memory, this_round: Round, recognise: Callable[[Post], str | None]) -> None:
-        """`recognise` gives the subject of one of the account's posts, or None if this bot did not write it."""
+    def __init__(
+        self,
+        memory: Memory,
+        this_round: Round,
+        recognise: Callable[[Post], str | None],
+        *,
+        is_capped: bool = False,
+    ) -> None:
+        """`recognise` gives the subject of one of the account's posts, or None if this bot did not write it.
+
+        With `is_capped`, posts are counted, so that `send` can be given a number per hour.
+        """
         self._database = memory.database
         self._platform = memory.platform
         self._ledger = Ledger(memory.database)
         self._round = this_round
         self._recognise = recognise
         self._is_caught_up = False
+        self.cap = HourlyCap(memory.database, memory.platform.account)
+        self._is_capped = is_capped
 
-    def send(self, messages: Sequence[Message]) -> None:
+    def send(self, messages: Sequence[Message], per_hour: int | None = None) -> None:
         """Each subject at most once. Whatever was done is committed, also when an error cuts the batch short."""
         if not messages:
             return
         for pause in (*_RETRY_SECONDS, None):
             try:
                 self.catch_up()
-                self._carry_out(self._plan(messages))
+                self._carry_out(self._plan(messages), per_hour)
                 return
             except Unavailable:
                 self._is_caught_up = False
@@ -93,6 +106,10 @@ class Outbox:
             self._round.check_stop()
         self._is_caught_up = True
 
+    def has_sent(self, subject: str) -> bool:
+        self.catch_up()
+        return self._ledger[subject].digest is not None
+
     def posted(self, subject: str, at_most: int) -> list[Post]:
         """The first posts about a subject, as they stand on the platform."""
         ids = [post for part in range(at_most) if (post := self._ledger[part_key(subject, part)].post)]
@@ -105,6 +122,8 @@ class Outbox:
             entry = self._ledger[key]
             if entry.post is None:
                 self._ledger[key] = Entry(post.id, _digest(post), None, entry.deletions)
+                if self._is_capped:
+                    self.cap.note(post.created)
             if entry.post in (None, post.id):
                 return
 
@@ -148,7 +167,7 @@ class Outbox:
         # From the end, so that a run that is cut short leaves no gap to hide the rest.
         plan.deletions.extend(reversed(surplus))
 
-    def _carry_out(self, plan: _Plan) -> None:
+    def _carry_out(self, plan: _Plan, per_hour: int | None) -> None:
         # Taking back comes first: it must not wait behind a spent posting budget.
         if plan.deletions:
             self._delete(plan.deletions)
@@ -156,8 +175,12 @@ class Outbox:
             results = self._platform.edit([(str(step.entry.post), step.draft) for step in plan.edits])
             for step, refusal in zip(plan.edits, results, strict=True):
                 self._record(step, step.entry.post, refusal, "edited")
-        if plan.posts:
-            self._post(plan.posts)
+                self._round.check_stop()
+        room = self.cap.room(per_hour) if per_hour else len(plan.posts)
+        if posts := plan.posts[:room]:
+            self._post(posts)
+        if per_hour and room < len(plan.posts):
+            raise self.cap.reached(per_hour)
 
     def _delete(self, deletions: list[tuple[str, Entry]]) -> None:
         results = self._platform.delete([entry.post for _, entry in deletions if entry.post])
@@ -179,6 +202,9 @@ class Outbox:
                 else:
                     self._record(step, result, None, "posted")
                     last = result
+                    if self._is_capped:
+                        self.cap.note()
+                self._round.check_stop()
         finally:
             if last:
                 set_meta(self._database, "own posts", last)
@@ -190,7 +216,6 @@ class Outbox:
             self._note_refusal(step.key, refusal)
         else:
             self._round.tally[done] += 1
-        self._round.check_stop()
 
     def _note_refusal(self, key: str, refusal: Refusal) -> None:
         _log.warning("@%s: the post for %s was refused: %s", self._platform.account, key, refusal.reason)

@@ -93,7 +93,7 @@ def test_many_posts_are_fetched_at_once(world):
     assert sorted(world.account("bob").fetch(ids)) == sorted(ids)
 
 
-def test_edits_and_deletions_are_reported_once(world):
+def test_edits_and_deletions_are_reported_until_settled(world):
     _, edited, deleted = (world.post("ann", text) for text in ("Same", "Old", "Gone"))
     with closing(sqlite3.connect(":memory:")) as database:
         database.execute("CREATE TABLE meta (name TEXT PRIMARY KEY, value TEXT)")
@@ -104,6 +104,9 @@ def test_edits_and_deletions_are_reported_once(world):
         world.delete("ann", deleted)
         [changes] = watcher.changes()
         assert ([post.text for post in changes.edited], changes.deleted) == (["New"], [deleted])
+        assert list(watcher.changes()) == [changes], "reported again until it is settled"
+        for changes in watcher.changes():
+            watcher.settle(changes)
         assert list(watcher.changes()) == []
 
 

@@ -4,6 +4,7 @@ import io
 import re
 from collections.abc import Iterator
 from contextlib import suppress
+from datetime import UTC, datetime
 from email.utils import parsedate_to_datetime
 from typing import Any
 from urllib.parse import urljoin
@@ -13,6 +14,7 @@ from shared.documents.model import Document
 from shared.documents.source import Source, UnreadableError
 from shared.text.dates import read_date
 from shared.text.language import check_declared_language
+from shared.times import write_time
 from shared.web.urls import is_web_url
 
 _ENTRY_END = re.compile(r"</(?:\w+:)?(?:item|entry)\s*>", re.IGNORECASE)
@@ -70,7 +72,16 @@ def _to_document(entry: Any, feed: Any, source: Source, number: int) -> Document
         record=number,
         has_own_id=bool(own_id),
         permanent_id=_qualified(own_id, feed, source) if own_id else url,
+        is_feed_entry=True,
+        published=_moment(entry),
     )
+
+
+def _moment(entry: Any) -> str | None:
+    parsed: Any = dict.get(entry, "published_parsed") or dict.get(entry, "updated_parsed")
+    with suppress(TypeError, ValueError):
+        return write_time(datetime(*parsed[:6]).replace(tzinfo=UTC))  # noqa: DTZ001
+    return None
 
 
 def _plain(detail: Any) -> str:

@@ -1,5 +1,6 @@
 """Calls to the server, with Mastodon.py's errors sorted by what a bot should do about them."""
 
+import math
 import time
 from collections.abc import Callable
 from datetime import UTC, datetime
@@ -7,6 +8,7 @@ from typing import Any
 
 import requests
 from mastodon import Mastodon, MastodonError, MastodonNetworkError, MastodonRatelimitError
+from requests.adapters import HTTPAdapter, Retry
 
 from shared.errors import PulsemapError, SetupError
 from shared.platform.connecting import token_variable
@@ -14,6 +16,15 @@ from shared.platform.interface import Postponed, Unavailable
 
 _TIMEOUT_SECONDS = 20
 _PAUSE_SECONDS = 300  # when a 429 does not say for how long
+# Only reading is repeated here. After a write that may have landed, the outbox looks before it tries again.
+_READ_RETRIES = Retry(
+    2,
+    allowed_methods=["GET"],
+    status_forcelist=[500, 502, 503, 504],
+    backoff_factor=0.2,
+    raise_on_status=False,
+    respect_retry_after_header=False,
+)
 
 
 class Rejected(PulsemapError):
@@ -29,6 +40,7 @@ class Client:
         self._address = address
         self._account = account
         self._session = requests.Session()
+        self._session.mount(address, HTTPAdapter(max_retries=_READ_RETRIES))
         self.api: Any = Mastodon(
             api_base_url=address,
             session=self._session,
@@ -40,6 +52,7 @@ class Client:
         self.api.access_token = token
 
     def call(self, method: Callable[..., Any], *arguments: Any, **options: Any) -> Any:
+        self.api.ratelimit_reset = None  # another kind of call may have had another limit
         try:
             return method(*arguments, **options)
         except MastodonRatelimitError:
@@ -50,6 +63,11 @@ class Client:
             raise Unavailable(f"{self._address} does not answer: {error}") from None
         except MastodonError as error:
             raise self._sort(error) from None
+
+    @property
+    def calls_left(self) -> float:
+        """Of the tightest rate limit on the last call."""
+        return math.inf if self.api.ratelimit_reset is None else float(self.api.ratelimit_remaining)
 
     def close(self) -> None:
         self._session.close()

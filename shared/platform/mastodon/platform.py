@@ -1,20 +1,22 @@
 """The platform interface on Mastodon's API."""
 
+import math
 import sqlite3
 from collections.abc import Callable, Collection, Iterator, Sequence
+from datetime import UTC, datetime, timedelta
 from functools import cached_property, partial
 from typing import Any
 
+from shared.batches import batches
 from shared.errors import PulsemapError, SetupError
 from shared.platform.connecting import token_variable
 from shared.platform.interface import Draft, Feed, Page, Post, Profile, Refusal
 from shared.platform.mastodon.client import Client, Rejected
 from shared.platform.mastodon.paging import PAGE_SIZE, read_forward
 from shared.platform.mastodon.statuses import to_post, to_text
-from shared.platform.mastodon.watching import AskingWatcher
+from shared.platform.mastodon.watching import IDS_PER_CALL, AskingWatcher
 from shared.text.length import Limit
 
-_IDS_PER_CALL = 20
 # How many posts back each read starts. Several writers feed a tag, so its posts can surface out of order.
 _OVERLAP = {"account": 20, "tag": 150}
 
@@ -29,6 +31,7 @@ class MastodonPlatform:
         self._call = self._client.call
         self._api = self._client.api
         self._accounts: dict[str, Any] = {}
+        self._fetches_left = math.inf
 
     @cached_property
     def limit(self) -> Limit:
@@ -83,18 +86,17 @@ class MastodonPlatform:
             )
 
     def fetch(self, ids: Collection[str]) -> dict[str, Post]:
-        wanted = list(ids)
         statuses = []
-        for start in range(0, len(wanted), _IDS_PER_CALL):
-            some = wanted[start : start + _IDS_PER_CALL]
+        for some in batches(ids, IDS_PER_CALL):
             try:
                 statuses += self._call(self._api.statuses, some)
             except Rejected:  # before Mastodon 4.3
                 statuses += filter(None, map(self._fetch_one, some))
+            self._fetches_left = self._client.calls_left
         return {post.id: post for post in map(to_post, statuses)}
 
     def watcher(self, database: sqlite3.Connection) -> AskingWatcher:
-        return AskingWatcher(self, database)
+        return AskingWatcher(self.fetch, lambda calls: self._fetches_left > calls, database)
 
     def profile(self, account: str) -> Profile:
         self._accounts.pop(account, None)
@@ -108,6 +110,25 @@ class MastodonPlatform:
         except Rejected as error:
             return Refusal(str(error))
         return None
+
+    def scopes(self) -> list[str] | None:
+        """The token's scopes, if the server tells: Mastodon does from 4.3."""
+        try:
+            scopes = self._call(self._api.app_verify_credentials).get("scopes")
+        except Rejected:
+            return None
+        return list(map(str, scopes)) if scopes else None
+
+    def posts_per_hour(self, account: str) -> float:
+        """Judged by the account's last page of posts, over at least the three hours of a posting budget."""
+        statuses = self._call(
+            self._api.account_statuses, str(self._find_account(account)["id"]), limit=PAGE_SIZE
+        )
+        if not statuses:
+            return 0
+        hours: float = (datetime.now(UTC) - statuses[-1]["created_at"]) / timedelta(hours=1)
+        # A full page in less time says that there are more behind it.
+        return len(statuses) / max(hours, 1 / 60 if len(statuses) >= PAGE_SIZE else 3)
 
     def close(self) -> None:
         self._client.close()

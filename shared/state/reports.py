@@ -1,0 +1,33 @@
+"""How each bot's rounds went, kept for `pulsemap status`."""
+
+from pathlib import Path
+
+from msgspec import field
+
+from shared.state.versioned import Versioned, load_versioned, save_versioned
+
+FORMAT_VERSION = 1
+
+
+class Report(Versioned):
+    started: str | None = None
+    ended: str | None = None  # before `started` while a round runs, or if it was killed
+    succeeded: str | None = None  # the end of the last round with no error
+    summary: str = ""
+    errors: list[str] = field(default_factory=list)
+    unread: list[str] = field(default_factory=list)
+    postponed: list[str] = field(default_factory=list)
+    backlog: list[str] = field(default_factory=list)
+    totals: dict[str, int] = field(default_factory=dict)
+
+
+def load_report(data: Path, bot: str) -> Report:
+    return load_versioned(_path(data, bot), Report, FORMAT_VERSION) or Report(FORMAT_VERSION)
+
+
+def save_report(data: Path, bot: str, report: Report) -> None:
+    save_versioned(_path(data, bot), report)
+
+
+def _path(data: Path, bot: str) -> Path:
+    return data / "status" / f"{bot}.json"

@@ -1,0 +1,52 @@
+import pytest
+
+from shared.platform import Feed
+from tests.platform.test_contract import read
+
+TAG = Feed("tag", "news")
+
+
+def publish(world, numbers):
+    world.account("ann")
+    return [world.server.store("ann", f"{number} #news")["id"] for number in numbers]
+
+
+def expected(numbers):
+    return [f"{number} #news" for number in numbers]
+
+
+def test_a_backlog_of_thousands_is_read_within_the_paging_limit(replica):
+    publish(replica, range(2500))
+    assert read(replica.account("bob"), Feed("account", "ann"))[0] == expected(range(2500))
+    assert replica.server.spent["bob", "page"] < 70
+
+
+@pytest.mark.parametrize("ignored", [{"min_id"}, {"min_id", "since_id"}])
+@pytest.mark.parametrize("feed", [TAG, Feed("account", "ann")], ids=str)
+def test_a_server_that_ignores_min_id(replica, ignored, feed):
+    replica.server.ignored_parameters = ignored
+    position = None
+    for numbers in (range(100), range(0), range(100, 101), range(101, 330)):
+        publish(replica, numbers)
+        found, position = read(replica.account("bob"), feed, position)
+        assert found == expected(numbers)
+
+
+def test_a_post_that_surfaces_late_in_a_tag_is_read(replica):
+    ids = publish(replica, range(200))
+    replica.server.hidden = {ids[90], ids[198]}
+    found, position = read(replica.account("bob"), TAG)
+    assert len(found) == 198
+    replica.server.hidden.clear()
+    found, position = read(replica.account("bob"), TAG, position)
+    assert found == expected([90, 198])
+    assert read(replica.account("bob"), TAG, position)[0] == []
+
+
+def test_reading_goes_on_when_all_the_last_posts_are_deleted(replica):
+    ids = publish(replica, range(60))
+    _, position = read(replica.account("bob"), Feed("account", "ann"))
+    for post_id in ids[30:]:
+        del replica.server.statuses[post_id]
+    publish(replica, range(60, 150))
+    assert read(replica.account("bob"), Feed("account", "ann"), position)[0] == expected(range(60, 150))
