@@ -1,13 +1,13 @@
 """Running bots on their schedules, each in a thread of its own."""
 
 from collections.abc import Sequence
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 from threading import Event, Lock
 
 from apscheduler.executors.pool import ThreadPoolExecutor
 from apscheduler.schedulers.background import BackgroundScheduler
 
-from bots.pipeline import run_round
+from bots.pipeline import Pipeline
 from shared.config import Config
 
 
@@ -19,6 +19,7 @@ def run_on_schedule(config: Config, names: Sequence[str], stop: Event) -> int:
         job_defaults={"coalesce": True, "max_instances": 2, "misfire_grace_time": None},
         timezone=UTC,
     )
+    pipeline = Pipeline(config, stop, is_scheduled=True)
     busy = {name: Lock() for name in names}
 
     def bring_forward(name: str, moment: datetime) -> None:
@@ -29,10 +30,11 @@ def run_on_schedule(config: Config, names: Sequence[str], stop: Event) -> int:
         with busy[name]:
             if stop.is_set():
                 return
-            outcome = run_round(config, name, stop)
-        for postponed in outcome.postponed:
-            bring_forward(name, postponed.until)
-        if following and outcome.did_work:
+            outcome = pipeline.run_round(name)
+        if outcome.resume_at:
+            # A little late, in case the server's clock is behind.
+            bring_forward(name, max(outcome.resume_at, datetime.now(UTC)) + timedelta(seconds=1))
+        if following and outcome.done:
             bring_forward(following, datetime.now(UTC))
 
     for name, following in zip(names, [*names[1:], None], strict=True):

@@ -23,6 +23,13 @@ def shared_data():
     return folder
 
 
+def pytest_addoption(parser):
+    parser.addoption(
+        "--faults", type=int, default=12, help="how many faults the fault test strikes each platform with"
+    )
+    parser.addoption("--fault-seed", type=int, default=1)
+
+
 def pytest_sessionfinish(session):
     reporter = session.config.pluginmanager.get_plugin("terminalreporter")
     if os.environ.get("PULSEMAP_FAIL_ON_SKIP") and reporter.stats.get("skipped"):

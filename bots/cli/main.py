@@ -6,7 +6,7 @@ from typing import Any
 
 import click
 
-from bots.cli import documents, running, sites
+from bots.cli import documents, running, sites, upkeep
 from shared.errors import PulsemapError
 
 _OWN_PACKAGES = ("bots", "db", "maps", "shared")
@@ -25,7 +25,18 @@ class _Commands(click.Group):
 
 @click.group(
     cls=_Commands,
-    commands=[running.map_inputs, running.run, sites.serve, sites.site, documents.read, documents.geoparse],
+    commands=[
+        running.map_inputs,
+        running.run,
+        sites.serve,
+        sites.site,
+        documents.read,
+        documents.geoparse,
+        upkeep.doctor,
+        upkeep.status,
+        upkeep.redo,
+        upkeep.remove,
+    ],
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
 @click.version_option(package_name="pulsemap")

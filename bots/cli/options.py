@@ -25,6 +25,7 @@ def _read_with(read: Callable[[str], Any]) -> Callable[[click.Context, click.Par
 
 
 inputs = click.argument("inputs", metavar="INPUT...", nargs=-1, required=True)
+bots = click.argument("names", metavar="[BOT]...", nargs=-1, type=str.lower)
 out = click.option(
     "--out",
     metavar="DIR",
@@ -58,7 +59,7 @@ config = click.option(
     type=click.Path(path_type=Path),
     default="config.yaml",
     show_default=True,
-    help="The config file.",
+    help="The config file, or the --out folder of `pulsemap map`.",
 )
 
 

@@ -48,9 +48,11 @@ def map_inputs(
     changed options affect.
     """
     from bots.cli.stopping import until_signal
-    from bots.pipeline import FLOW, run_once, sole_copies
+    from bots.locks import sole_copies
+    from bots.pipeline import FLOW, Pipeline
     from db import open_geoparser
-    from shared.config import Config
+    from shared.config import MAP_CONFIG, Config, write_config
+    from shared.files import replacing
     from shared.geoparser.focus import resolve_focus
 
     if not all(map(str.strip, inputs)):
@@ -65,8 +67,11 @@ def map_inputs(
     config = Config.model_validate({"data": out, "gazetteer": gazetteer or None, "bots": bots})
     # A wrong focus or gazetteer is better known now than after a long archive has been read.
     resolve_focus(open_geoparser(config.gazetteer), focus)
-    with sole_copies(config, FLOW):
-        status = until_signal(partial(run_once, config, FLOW, redo=True))
+    with sole_copies(config.data, FLOW):
+        # For the commands that take this folder as their --config.
+        with replacing(config.data / MAP_CONFIG) as file:
+            file.write(write_config(config))
+        status = until_signal(lambda stop: Pipeline(config, stop).run_once(FLOW))
     if status < 2 and (config.site / "index.html").exists():
         click.echo(f"The map is in {out / 'site' / 'index.html'}", err=True)
         if serve:
@@ -75,23 +80,29 @@ def map_inputs(
 
 
 @click.command()
-@click.argument("names", metavar="[BOT]...", nargs=-1)
+@options.bots
 @click.option("--once", is_flag=True, help="Run each bot once, in the order of the flow, and end.")
+@click.option("--dry-run", is_flag=True, help="Show what one run would post, and change nothing.")
 @options.config
-def run(names: tuple[str, ...], once: bool, config_file: Path) -> None:
+def run(names: tuple[str, ...], once: bool, dry_run: bool, config_file: Path) -> None:
     """Run the configured bots on their schedules.
 
     BOT is ingest, geoparsing, mapbot or mapapp. Without one, all that the config lists are run.
     """
     from bots.cli.stopping import until_signal
-    from bots.pipeline import choose_bots, run_once, sole_copies
+    from bots.locks import sole_copies
+    from bots.pipeline import Pipeline, choose_bots
     from shared.config import load_config
 
     config = load_config(config_file)
-    chosen = choose_bots(config, [name.lower() for name in names])
-    with sole_copies(config, chosen):
+    chosen = choose_bots(config, names)
+    if dry_run:
+        from bots.rehearsal import rehearse
+
+        sys.exit(until_signal(partial(rehearse, config, chosen, click.echo)))
+    with sole_copies(config.data, chosen):
         if once:
-            sys.exit(until_signal(partial(run_once, config, chosen)))
+            sys.exit(until_signal(lambda stop: Pipeline(config, stop).run_once(chosen)))
         from bots.scheduler import run_on_schedule
 
         logging.root.handlers[0].setFormatter(

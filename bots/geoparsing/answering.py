@@ -2,45 +2,52 @@
 
 from functools import partial
 
-from shared.geo import Point
+from shared.config import Followed
 from shared.geoparser import Geoparser, Mention
-from shared.platform import Draft, Post
+from shared.geoparser.focus import resolve_focus
+from shared.platform import Draft, Platform, Post
 from shared.pulse import Place, Pulse, hashtags, read_pulse, share_out, write_geopulse
 from shared.state import word
 from shared.text.excerpt import Span
 from shared.text.language import detect_language
-from shared.text.length import Limit
 
 
-def answer(
-    post: Post, geoparser: Geoparser, lang: str | None, focus: Point | None, limit: Limit
-) -> list[Draft]:
-    """`lang` is the followed account's. No drafts if the pulse names no place."""
-    pulse = read_pulse(post.text)
-    # A bot's pulse has its document's language. A person's often has only that of their interface.
-    lang = (post.lang if pulse.key else None) or lang or detect_language(pulse.text, expected=post.lang)
-    spans = _spans_by_place(_find_mentions(pulse, geoparser, lang, focus))
-    if not spans:
-        return []
-    blank = Draft("", post.lang, post.visibility, post.warning, post.id)
-    drafts = []
-    for places in share_out(pulse, list(spans), limit.beside(post.warning)):
-        write = partial(write_geopulse, pulse, places, keep=[spans[place] for place in places])
-        drafts.append(word(write, limit, blank))
-    return drafts
+class Answerer:
+    """Answers the pulses of one followed account."""
 
+    def __init__(self, followed: Followed, geoparser: Geoparser, platform: Platform) -> None:
+        self.followed = followed
+        self._geoparser = geoparser
+        self._limit = platform.limit
+        self._focus = resolve_focus(geoparser, followed.focus)
+        # All that the answers depend on, besides the pulses.
+        self.basis = f"{followed.lang} {followed.focus} {geoparser.revision}"
 
-def _find_mentions(
-    pulse: Pulse, geoparser: Geoparser, lang: str | None, focus: Point | None
-) -> list[Mention]:
-    if pulse.event:
-        dateline = pulse.text.partition(": ")[0]
-        return geoparser.parse(dateline, lang=lang, focus=focus, date=pulse.date)[:1]
-    text = pulse.text
-    if pulse.entities:
-        in_text = hashtags(text)
-        text += "".join(f"\n#{tag}" for tag in pulse.entities if tag not in in_text)
-    return geoparser.parse(text, lang=lang, focus=focus, date=pulse.date)
+    def answer(self, post: Post) -> list[Draft]:
+        """No drafts if the pulse names no place."""
+        pulse = read_pulse(post.text)
+        spans = _spans_by_place(self._find_mentions(post, pulse))
+        if not spans:
+            return []
+        blank = Draft("", post.lang, post.visibility, post.warning, post.id)
+        drafts = []
+        for places in share_out(pulse, list(spans), self._limit.beside(post.warning)):
+            write = partial(write_geopulse, pulse, places, keep=[spans[place] for place in places])
+            drafts.append(word(write, self._limit, blank))
+        return drafts
+
+    def _find_mentions(self, post: Post, pulse: Pulse) -> list[Mention]:
+        # A bot's pulse has its document's language. A person's often has only that of their interface.
+        stated = (post.lang if pulse.key else None) or self.followed.lang
+        lang = stated or detect_language(pulse.text, expected=post.lang)
+        text = pulse.text
+        if pulse.event:
+            text = text.partition(": ")[0]
+        elif pulse.entities:
+            in_text = hashtags(text)
+            text += "".join(f"\n#{tag}" for tag in pulse.entities if tag not in in_text)
+        mentions = self._geoparser.parse(text, lang=lang, focus=self._focus, date=pulse.date)
+        return mentions[:1] if pulse.event else mentions
 
 
 def _spans_by_place(mentions: list[Mention]) -> dict[Place, Span]:

@@ -1,29 +1,38 @@
 """One round of GeoParsingBot."""
 
-from collections import deque
-from collections.abc import Iterator
+from collections import Counter, deque
+from collections.abc import Collection, Iterator
+from functools import partial
+from itertools import groupby
+from operator import attrgetter
 
-from bots.geoparsing.answering import answer
+from bots.geoparsing.answering import Answerer
 from db import open_geoparser
+from shared.batches import batches
 from shared.config import Followed, GeoparsingConfig
-from shared.geoparser.focus import resolve_focus
-from shared.platform import Feed, Post, connect
+from shared.platform import Feed, Post, Postponed, Watcher
 from shared.platform.consent import reason_to_leave_alone
 from shared.progress import progress
 from shared.pulse import is_geopulse
 from shared.rounds import Round
-from shared.state import Memory, Message, Outbox, open_memory
+from shared.state import Cursor, Memory, Message, Outbox, open_memory
 
 NAME = "geoparsing"
+_TURN_ON_A_SERVER = 10  # pulses
 
 
-def run(settings: GeoparsingConfig, this_round: Round) -> None:
-    with (
-        connect(this_round.config, settings.account) as platform,
-        open_memory(this_round.config.data, NAME, platform) as memory,
-    ):
-        memory.flag_as_bot()
-        _GeoParsingBot(settings, memory, this_round).run()
+def run(settings: GeoparsingConfig, this_round: Round, *, redo: Collection[str] = ()) -> None:
+    """The accounts in `redo` are read again from their first post, in later rounds too if need be."""
+    with open_memory(this_round, NAME, settings.account) as memory:
+        _GeoParsingBot(settings, memory, this_round).run(redo)
+
+
+def withdraw(account: str, settings: GeoparsingConfig, this_round: Round) -> None:
+    """Delete all replies to an account."""
+    with open_memory(this_round, NAME, settings.account) as memory:
+        outbox = Outbox(memory, this_round, partial(_recognise, memory.platform.watcher(memory.database)))
+        for page in memory.platform.read(Feed("account", account), None):
+            outbox.send([Message(post.id, []) for post in page.posts])
 
 
 class _GeoParsingBot:
@@ -31,20 +40,24 @@ class _GeoParsingBot:
         self._memory = memory
         self._platform = memory.platform
         self._round = this_round
-        self._geoparser = open_geoparser(this_round.config.gazetteer)
         self._watcher = memory.platform.watcher(memory.database)
-        self._outbox = Outbox(memory, this_round, self._recognise)
-        self._focus = {f.account: resolve_focus(self._geoparser, f.focus) for f in settings.follow}
-        self._followed: dict[str, Followed] = {}
+        self._outbox = Outbox(memory, this_round, partial(_recognise, self._watcher))
+        geoparser = open_geoparser(this_round.config.gazetteer)
+        self._answerers: dict[str, Answerer] = {}  # by account, as its posts spell it
         for followed in settings.follow:
             with this_round.apart():
-                self._followed[self._platform.profile(followed.account).account] = followed
+                answerer = Answerer(followed, geoparser, self._platform)
+                self._answerers[self._platform.profile(followed.account).account] = answerer
 
-    def run(self) -> None:
+    def run(self, redo: Collection[str]) -> None:
+        for answerer in self._answerers.values():
+            if answerer.followed.account in redo:
+                self._cursor(answerer).rewind()
         with self._round.apart():
+            self._outbox.catch_up()
             self._follow_changes()
-        # A page from each account in turn, so that a busy one does not use up the budget of all.
-        turns = deque(map(self._read, self._followed.values()))
+        # A few pulses from each account in turn, so that a busy one does not use up the budget of all.
+        turns = deque(map(self._read, self._memory.in_turn(self._answerers)))
         with progress("Finding places", "pulses") as bar:
             while turns:
                 self._round.check_stop()
@@ -54,48 +67,74 @@ class _GeoParsingBot:
                         bar.update(count)
                         turns.append(turn)
 
-    def _read(self, followed: Followed) -> Iterator[int]:
-        feed = Feed("account", followed.account)
-        basis = (followed.lang, followed.focus, self._geoparser.revision) if self._round.redo else ()
-        cursor = self._memory.cursor(feed, followed.since, *basis)
-        for page in self._platform.read(feed, cursor.position):
-            pulses = [post for post in page.posts if self._may_answer(post, followed)]
-            self._watcher.watch(pulses)
-            self._outbox.send([self._answer(post, followed) for post in pulses])
-            self._memory.database.commit()
+    def _cursor(self, answerer: Answerer) -> Cursor:
+        followed = answerer.followed
+        # Edits are free on the local platform. On a server they wait for `pulsemap redo`.
+        basis = answerer.basis if self._round.config.is_local else ""
+        return self._memory.cursor(
+            Feed("account", followed.account), followed.since, followed.unlisted, basis
+        )
+
+    def _read(self, account: str) -> Iterator[int]:
+        answerer = self._answerers[account]
+        cursor = self._cursor(answerer)
+        turn = self._platform.batch_size if self._round.config.is_local else _TURN_ON_A_SERVER
+        for page in self._platform.read(Feed("account", answerer.followed.account), cursor.position):
+            skipped: Counter[str] = Counter()
+            for posts in batches(page.posts, turn):
+                try:
+                    self._answer(posts, answerer, skipped)
+                except Postponed:
+                    self._round.backlog.append(f"@{account}'s posts from {posts[0].created} on")
+                    raise
+                self._memory.note_served(account)
+                yield len(posts)
             cursor.save(page.position)
-            yield len(page.posts)
+            # Only now, since a page that is cut short is read again.
+            self._round.tally.update({f"skipped ({reason})": count for reason, count in skipped.items()})
+
+    def _answer(self, posts: list[Post], answerer: Answerer, skipped: Counter[str]) -> None:
+        messages = []
+        allowed = []
+        since = answerer.followed.since
+        for post in posts:
+            if since and post.created < since:  # replies from before `since` was set stay
+                skipped[f"posted before {since}"] += 1
+                continue
+            reason = _reason_to_skip(post, answerer.followed)
+            drafts = [] if reason else answerer.answer(post)
+            messages.append(Message(post.id, drafts))
+            if not reason:
+                allowed.append(post)
+            if not drafts:
+                skipped[reason or "no place"] += 1
+        self._watcher.watch(allowed)
+        self._outbox.send(messages)
 
     def _follow_changes(self) -> None:
-        for edited, deleted in self._watcher.changes():
-            messages = [Message(post_id, []) for post_id in deleted]
-            for post in edited:
-                if followed := self._followed.get(post.author):
-                    allowed = self._may_answer(post, followed)
-                    messages.append(self._answer(post, followed) if allowed else Message(post.id, []))
-            self._outbox.send(messages)
+        for changes in self._watcher.changes(everything=self._round.recheck_all):
+            try:
+                self._outbox.send([Message(post_id, []) for post_id in changes.deleted])
+                for author, posts in groupby(changes.edited, attrgetter("author")):
+                    if author in self._answerers:
+                        self._answer(list(posts), self._answerers[author], Counter())
+                self._watcher.settle(changes)
+            except Postponed as postponed:
+                # Edits and deletions have separate budgets, so the next batch may still get through.
+                self._round.setbacks.append(postponed)
+            finally:
+                self._memory.database.commit()
         self._memory.database.commit()
 
-    def _may_answer(self, post: Post, followed: Followed) -> bool:
-        reason = reason_to_leave_alone(post, unlisted_allowed=False)
-        if is_geopulse(post.text):
-            reason = "a geopulse"
-        elif followed.since and post.created < followed.since:
-            reason = f"posted before {followed.since}"
-        if reason:
-            self._round.tally[f"skipped ({reason})"] += 1
-        return reason is None
 
-    def _answer(self, post: Post, followed: Followed) -> Message:
-        drafts = answer(
-            post, self._geoparser, followed.lang, self._focus[followed.account], self._platform.limit
-        )
-        if not drafts:
-            self._round.tally["skipped (no place)"] += 1
-        return Message(post.id, drafts)
+def _reason_to_skip(post: Post, followed: Followed) -> str | None:
+    if is_geopulse(post.text):
+        return "a geopulse"
+    return reason_to_leave_alone(post, unlisted_allowed=followed.unlisted)
 
-    def _recognise(self, post: Post) -> str | None:
-        if not post.parent or not is_geopulse(post.text):
-            return None
-        self._watcher.watch_unseen([post.parent])
-        return post.parent
+
+def _recognise(watcher: Watcher, post: Post) -> str | None:
+    if not post.parent or not is_geopulse(post.text):
+        return None
+    watcher.watch_unseen([post.parent])
+    return post.parent

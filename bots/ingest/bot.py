@@ -1,104 +1,48 @@
-"""One round of IngestBot."""
+"""One round of IngestBot, and taking a source down."""
 
-from collections.abc import Callable
-from functools import cache, partial
-from time import monotonic
+from collections.abc import Iterator
+from contextlib import contextmanager
 
-from bots.ingest.composing import Composer
+from bots.ingest import feeds, register
 from bots.ingest.posting import Poster
-from bots.ingest.register import SCHEMA
-from db import open_geoparser
-from shared.batches import batches
-from shared.config import IngestConfig, Source
-from shared.documents import Input, find_inputs
-from shared.errors import Failure
-from shared.geoparser import Geoparser
-from shared.platform import connect
-from shared.progress import progress
+from bots.ingest.sources import SourceReader
+from shared.config import IngestConfig
 from shared.rounds import Round
 from shared.state import Memory, open_memory
 
 NAME = "ingest"
-_SAVE_SECONDS = 5
-_FAULT_MARK = " ! "
 
 
 def run(settings: IngestConfig, this_round: Round) -> None:
-    geoparser = cache(partial(open_geoparser, this_round.config.gazetteer))
     for account in dict.fromkeys(source.account for source in settings.sources):
-        with (
-            this_round.apart(),
-            connect(this_round.config, account) as platform,
-            open_memory(this_round.config.data, NAME, platform, SCHEMA) as memory,
-        ):
-            memory.flag_as_bot()
-            poster = Poster(memory, this_round)
-            for source in settings.sources:
-                if source.account == account:
-                    _SourceReader(source, memory, poster, this_round, geoparser).run()
+        with this_round.apart(), _open(account, this_round) as (memory, poster):
+            with this_round.apart():
+                poster.take_down_removed()
+            readers = [
+                SourceReader(source, argument, memory, poster, this_round)
+                for source in settings.sources
+                if source.account == account
+                for argument in source.input
+            ]
+            # Each is read even when the cap is reached, since a feed does not keep its entries for long.
+            for reader in memory.in_turn(readers) if this_round.config.has_caps else readers:
+                with this_round.apart():
+                    reader.run()
 
 
-class _SourceReader:
-    def __init__(
-        self,
-        source: Source,
-        memory: Memory,
-        poster: Poster,
-        this_round: Round,
-        geoparser: Callable[[], Geoparser],
-    ) -> None:
-        self._source = source
-        self._memory = memory
-        self._poster = poster
-        self._round = this_round
-        is_local = this_round.config.is_local
-        self._composer = Composer(source, is_local=is_local, limit=memory.platform.limit, geoparser=geoparser)
+def set_removed(account: str, origin: str | None, this_round: Round, *, removed: bool) -> int:
+    """Take down, or let back in, what the account has from a file, folder or URL; everything with None.
 
-    def run(self) -> None:
-        with progress(f"Posting as @{self._source.account}", "documents") as self._bar:
-            for argument in self._source.input:
-                self._read_feed(argument)
+    Returns the number of documents concerned. Deletions that a rate limit holds up go on in later rounds.
+    """
+    with _open(account, this_round) as (_, poster):
+        count = poster.set_removed(origin, removed=removed)
+        with this_round.apart():
+            poster.take_down_removed()
+        return count
 
-    def _read_feed(self, argument: str) -> None:
-        feed = f"@{self._source.account} {argument}"
-        cursor = self._memory.cursor(feed, self._composer.options, self._source.lang)
-        stamps = cursor.stamps
-        saved_at = monotonic()
-        try:
-            for found in find_inputs([argument], self._round.report, skip=self._round.config.own_files):
-                stamp, _, fault = stamps.get(found.name, "").partition(_FAULT_MARK)
-                if stamp == found.stamp:
-                    if fault:
-                        self._round.report(Failure(found.name, fault))
-                    continue
-                if new_stamp := self._read_file(found):
-                    stamps[found.name] = new_stamp
-                if monotonic() - saved_at > _SAVE_SECONDS:
-                    cursor.save(stamps)
-                    saved_at = monotonic()
-        finally:
-            if stamps:
-                cursor.save(stamps)
 
-    def _read_file(self, found: Input) -> str | None:
-        """What to remember of the file, unless it has to be read again next time."""
-        failures: list[Failure] = []
-
-        def report(failure: Failure) -> None:
-            failures.append(failure)
-            self._round.report(failure)
-
-        documents = found.read(report, lang=self._source.lang)
-        for batch in batches(
-            documents, self._memory.platform.batch_size, weigh=lambda d: 1 + len(d.text) // 1000
-        ):
-            self._round.check_stop()
-            self._poster.post(batch, found.name, self._composer)
-            self._bar.update(len(batch))
-
-        # A bad record stays bad until the file changes. A fault of the whole file may pass.
-        if not found.stamp or any(failure.where == found.name for failure in failures):
-            return None
-        if failures:
-            return f"{found.stamp}{_FAULT_MARK}unchanged, with {len(failures)} unread, the first at {failures[0]}"
-        return found.stamp
+@contextmanager
+def _open(account: str, this_round: Round) -> Iterator[tuple[Memory, Poster]]:
+    with open_memory(this_round, NAME, account, register.SCHEMA + feeds.SCHEMA) as memory:
+        yield memory, Poster(memory, this_round)

@@ -1,14 +1,11 @@
 """The line that says where a pulse's text comes from."""
 
-import datetime
 from functools import lru_cache
 from pathlib import PurePath
 
-from babel import Locale, UnknownLocaleError
-from babel.dates import format_date, format_skeleton
-
 from bots.ingest.tidying import tidy
 from shared.documents import Document
+from shared.text.dates_in_words import date_in_words
 from shared.text.excerpt import excerpt
 
 _LONGEST_NAME = 60
@@ -23,24 +20,6 @@ def cite(document: Document, *, has_link: bool) -> str | None:
         document.page and f"{'S.' if document.lang == 'de' else 'p.'} {_shortened(document.page)}",
     ]
     return ", ".join(filter(None, parts)) or None
-
-
-@lru_cache(maxsize=100_000)
-def date_in_words(date: str, lang: str | None) -> str:
-    match [int(part) for part in date.split("-")]:
-        case [year, month, day]:
-            return format_date(datetime.date(year, month, day), "long", _locale(lang))
-        case [year, month]:
-            return format_skeleton("yMMMM", datetime.date(year, month, 1), locale=_locale(lang))
-    return date
-
-
-@lru_cache
-def _locale(lang: str | None) -> Locale:
-    try:
-        return Locale.parse("en_GB" if lang in ("en", None) else lang)
-    except (UnknownLocaleError, ValueError):
-        return Locale("en", "GB")
 
 
 @lru_cache

@@ -1,17 +1,15 @@
 """From a document to the drafts of its pulses."""
 
-from collections.abc import Callable
 from functools import partial
 from typing import NamedTuple
 
 from bots.ingest.articles import summarise
 from bots.ingest.citations import cite
 from bots.ingest.passages import cut_passages
+from bots.ingest.places import PlaceFinder
 from bots.ingest.tidying import tidy
 from shared.config import Source
 from shared.documents import Document
-from shared.geoparser import Geoparser
-from shared.geoparser.focus import resolve_focus
 from shared.platform import Draft
 from shared.pulse import Pulse, new_key, part_key, room_for_text, write_pulse
 from shared.pulse.defusing import defuse
@@ -33,31 +31,30 @@ class Composition(NamedTuple):
 
 
 class Composer:
-    def __init__(
-        self, source: Source, *, is_local: bool, limit: Limit, geoparser: Callable[[], Geoparser]
-    ) -> None:
-        self.form = source.form or ("passages" if is_local else "articles")
-        # On a server, unlisted pulses reach followers without flooding the public timelines.
-        self._blank = Draft("", visibility="public" if is_local else "unlisted")
-        self.options = f"{self.form} {source.focus if self.form == 'articles' else ''}"
-        self._focus = source.focus
+    def __init__(self, source: Source, places: PlaceFinder, limit: Limit, *, is_local: bool) -> None:
+        self._form = source.form or ("passages" if is_local else "articles")
+        # On a server, unlisted pulses reach followers without flooding any tag or public timeline.
+        self._visibility = source.visibility or ("public" if is_local else "unlisted")
+        self._warning = source.warning
+        self._places = places
         self._limit = limit
-        self._geoparser = geoparser
+        # When this changes, pulses that are posted have to be written anew.
+        self.options = f"{self._form} {source.warning} {source.focus if self._form == 'articles' else ''}"
 
     def compose(self, document: Document) -> Composition:
         title, text = tidy(document.title or ""), tidy(document.text)
         if title and (text == title or text.startswith(f"{title}\n")):
             text = text.removeprefix(title).lstrip()
         citation, link, room = self._source_of(document)
-        if self.form == "articles":
-            summary, keep = self._summarise(document, title, text)
+        if self._form == "articles":
+            summary, keep = summarise(title, text, self._places.in_text(f"{title}\n{text}", document))
             return Composition([summary] if summary else [], keep, citation, link)
         whole = f"{title}\n{text}".strip()
         return Composition(_cut_to_fit(whole, room), [], citation, link)
 
     def drafts(self, document: Document, composition: Composition, key: str) -> list[Draft]:
         texts, keep, citation, link = composition
-        blank = Draft("", document.lang, self._blank.visibility, self._blank.warning)
+        blank = Draft("", document.lang, self._visibility, self._warning)
         pulses = (
             Pulse(text, citation, link, document.date, part_key(key, number))
             for number, text in enumerate(texts)
@@ -66,7 +63,7 @@ class Composer:
 
     def _source_of(self, document: Document) -> tuple[str | None, str | None, int]:
         """The citation, the link, and the room that they leave for text."""
-        limit = self._limit.beside(self._blank.warning)
+        limit = self._limit.beside(self._warning)
         for link in (document.url, None):
             citation = cite(document, has_link=bool(link))
             frame = Pulse("", citation, link, document.date, _ANY_KEY)
@@ -75,13 +72,6 @@ class Composer:
                 if (room := room_for_text(frame, count)) >= _LEAST_ROOM:
                     return citation, link, room
         return citation, None, _LEAST_ROOM
-
-    def _summarise(self, document: Document, title: str, text: str) -> tuple[str, list[Span]]:
-        geoparser = self._geoparser()
-        own = geoparser.locate(document.focus) if isinstance(document.focus, str) else document.focus
-        focus = own or resolve_focus(geoparser, self._focus)
-        mentions = geoparser.parse(f"{title}\n{text}", lang=document.lang, focus=focus, date=document.date)
-        return summarise(title, text, mentions)
 
 
 def _cut_to_fit(text: str, room: int) -> list[str]:

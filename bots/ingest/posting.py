@@ -1,11 +1,13 @@
 """Posting one account's documents: new ones once, corrections as edits."""
 
 from collections.abc import Sequence
+from uuid import uuid4
 
 from rapidfuzz.fuzz import ratio
 
 from bots.ingest.composing import Composer, Composition
 from bots.ingest.register import Known, Marks, Register, marks_of
+from shared.database import get_meta, set_meta
 from shared.digest import digest
 from shared.documents import Document
 from shared.platform import Post
@@ -15,6 +17,7 @@ from shared.state import Memory, Message, Outbox
 
 _PASSAGES_COMPARED = 20
 _ALIKE_PERCENT = 85
+_REMOVED = "skipped (removed; see `pulsemap remove --undo`)"
 
 
 class Poster:
@@ -23,9 +26,38 @@ class Poster:
         self._tally = this_round.tally
         self._register = Register(memory.database)
         self._register.release_moved_files()
-        self._outbox = Outbox(memory, this_round, self._recognise)
+        self._batch_size = memory.platform.batch_size
+        self._outbox = Outbox(memory, this_round, self._recognise, is_capped=this_round.config.has_caps)
+        self._outbox.catch_up()
 
-    def post(self, documents: Sequence[Document], file: str, composer: Composer) -> None:
+    @property
+    def restorations(self) -> str | None:
+        """Changes when removed documents are let back in."""
+        return get_meta(self._database, "restored")
+
+    def has_posted(self, document: Document) -> bool:
+        return self._outbox.has_sent(marks_of(document, 0).slot)
+
+    def require_room(self, per_hour: int | None) -> None:
+        if per_hour and not self._outbox.cap.room(per_hour):
+            raise self._outbox.cap.reached(per_hour)
+
+    def set_removed(self, origin: str | None, *, removed: bool) -> int:
+        count = self._register.set_removed(origin, removed=removed)
+        if count and not removed:
+            set_meta(self._database, "restored", uuid4().hex)
+        self._database.commit()
+        return count
+
+    def take_down_removed(self) -> None:
+        while keys := self._register.to_delete(self._batch_size):
+            self._outbox.send([Message(key, []) for key in keys])
+            self._register.note_deleted(keys)
+            self._database.commit()
+
+    def post(
+        self, documents: Sequence[Document], file: str, composer: Composer, per_hour: int | None
+    ) -> None:
         self._outbox.catch_up()
         number = self._register.file_number(file)
         due: dict[str, tuple[Document, Composition]] = {}
@@ -38,14 +70,16 @@ class Poster:
                 unknown.append((document, marks))
             elif not known.is_taken:
                 self._register.take(known.key, marks, known.done)
-                if known.done != digest(composer.options, document.lang):
+                if known.is_removed:
+                    self._tally[_REMOVED] += not document.is_feed_entry  # a feed is read in every round
+                elif known.done != digest(composer.options, document.lang):
                     due[known.key] = (document, composer.compose(document))
         for document, marks in {marks.fingerprint: (document, marks) for document, marks in unknown}.values():
             composition = composer.compose(document)
             if key := self._key_for(document, marks, composition):
                 due[key] = (document, composition)
 
-        self._outbox.send([Message(key, composer.drafts(*item, key)) for key, item in due.items()])
+        self._outbox.send([Message(key, composer.drafts(*item, key)) for key, item in due.items()], per_hour)
         self._register.finish({key: digest(composer.options, item[0].lang) for key, item in due.items()})
         self._database.commit()
 
@@ -61,16 +95,19 @@ class Poster:
         if known is None:
             return self._register.add(marks)
         if known.is_taken:
-            self._tally["skipped (another copy is posted)"] += 1
+            self._tally["skipped (another copy is posted)"] += not document.is_feed_entry
             return None
         self._register.take(known.key, marks, None)
-        return known.key
+        self._tally[_REMOVED] += known.is_removed
+        return None if known.is_removed else known.key
 
     def _is_version_of(self, known: Known, document: Document, composition: Composition) -> bool:
         if document.permanent_id and document.has_own_id:
             return True  # its publisher says so
         if known.is_taken and not document.permanent_id:
             return False  # a file may give one id to several records
+        if known.is_removed:
+            return True  # no pulse is left to compare with, and in doubt it stays down
         pulses = [read_pulse(post.text) for post in self._outbox.posted(known.key, _PASSAGES_COMPARED)]
         if not pulses:
             return False

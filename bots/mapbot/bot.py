@@ -2,15 +2,17 @@
 
 from collections.abc import Iterable
 from contextlib import suppress
+from itertools import groupby
 from tempfile import TemporaryFile
 
 from bots.mapbot.collection import SCHEMA, Collection
+from bots.mapbot.digest import post_digest
 from bots.mapbot.features import to_dots
 from bots.mapbot.geojson import GeoJsonFile
 from bots.mapbot.profile import advertise
 from db import open_geoparser
-from shared.config import Config, MapBotConfig
-from shared.platform import Feed, Post, Watcher, connect
+from shared.config import ANYONE, MapBotConfig
+from shared.platform import Feed, Post, Watcher
 from shared.platform.consent import reason_to_leave_alone
 from shared.progress import progress
 from shared.pulse import GEOCODING, is_geopulse, read_geopulse
@@ -18,46 +20,42 @@ from shared.rounds import Round, Stopped
 from shared.state import Cursor, Memory, open_memory
 
 NAME = "mapbot"
-_ANYONE = "anyone"
 
 
 def run(settings: MapBotConfig, this_round: Round) -> None:
     config = this_round.config
+    file = GeoJsonFile(config.geopulses)
     with (
-        connect(config, settings.account) as platform,
-        open_memory(config.data, NAME, platform, SCHEMA) as memory,
+        open_memory(this_round, NAME, settings.account, SCHEMA) as memory,
         TemporaryFile(dir=config.data) as spool,
     ):
-        memory.flag_as_bot()
-        watcher = platform.watcher(memory.database)
-        collection = Collection(GeoJsonFile(config.geopulses), memory.database, watcher, spool)
-        bot = _MapBot(memory, watcher, collection, this_round, _authors(settings, config))
+        watcher = memory.platform.watcher(memory.database)
+        collection = Collection(file, memory.database, watcher, spool)
+        bot = _MapBot(memory, watcher, collection, this_round)
         with suppress(Stopped):
             bot.gather()
         collection.save(open_geoparser(config.gazetteer).attribution)
         for cursor, position in bot.reached.items():
             cursor.save(position)
         this_round.check_stop()
+        is_up_to_date = not this_round.setbacks
         if settings.url:
-            advertise(platform, settings.url)
-
-
-def _authors(settings: MapBotConfig, config: Config) -> list[str]:
-    own = config.bots.geoparsing
-    return settings.authors or [own.account if own else "geoparsingbot"]
+            with this_round.apart():
+                advertise(memory.platform, settings.url)
+            if settings.digest and is_up_to_date:
+                post_digest(file, settings.url, settings.digest, memory, this_round)
 
 
 class _MapBot:
-    def __init__(
-        self, memory: Memory, watcher: Watcher, collection: Collection, this_round: Round, authors: list[str]
-    ) -> None:
+    def __init__(self, memory: Memory, watcher: Watcher, collection: Collection, this_round: Round) -> None:
+        authors = this_round.config.map_authors
         self._memory = memory
         self._platform = memory.platform
         self._watcher = watcher
         self._collection = collection
         self._round = this_round
-        self._takes_anyone = _ANYONE in authors
-        self._authors = [author for author in authors if author != _ANYONE]
+        self._takes_anyone = ANYONE in authors
+        self._authors = [author for author in authors if author != ANYONE]
         self.reached: dict[Cursor, str] = {}  # to be saved once the file is
 
     def gather(self) -> None:
@@ -81,15 +79,21 @@ class _MapBot:
                 self._round.check_stop()
 
     def _follow_changes(self) -> None:
-        for edited, deleted in self._watcher.changes():
-            for post_id in deleted:
+        for changes in self._watcher.changes(everything=self._round.recheck_all):
+            for post_id in changes.deleted:
                 for geopulse in self._collection.resting_on(post_id):
                     self._round.tally["removed"] += self._collection.remove(geopulse)
-            affected = {geopulse for post in edited for geopulse in self._collection.resting_on(post.id)}
-            replies = self._platform.fetch(sorted(affected))
-            for reply in replies.values():
-                self._map([reply], is_trusted=not self._takes_anyone or reply.author in self._authors)
+            affected = {
+                geopulse for post in changes.edited for geopulse in self._collection.resting_on(post.id)
+            }
+            replies = self._platform.fetch(sorted(affected)).values()
+            for is_trusted, some in groupby(replies, self._is_trusted):
+                self._map(some, is_trusted=is_trusted)
+            self._watcher.settle(changes)
             self._round.check_stop()
+
+    def _is_trusted(self, reply: Post) -> bool:
+        return not self._takes_anyone or reply.author in self._authors
 
     def _map(self, posts: Iterable[Post], *, is_trusted: bool) -> None:
         """A trusted author is believed to have had leave to answer a person's unlisted pulse."""

@@ -56,16 +56,17 @@ def to_dots(reply: Post, geopulse: Geopulse, parent: Post | None) -> Dots:
     return Dots(reply.id, post.id, post.author, pulse.key, post.created, features)
 
 
-class _Properties(msgspec.Struct):
+class Properties(msgspec.Struct):
     post: str
     account: str
     posted: str
+    place: str
     key: str | None = None
 
 
 class _Feature(msgspec.Struct):
     id: str
-    properties: _Properties
+    properties: Properties
 
 
 _decode = msgspec.json.Decoder(_Feature).decode
@@ -75,6 +76,10 @@ def geopulse_of(feature: bytes) -> str:
     return _decode(feature).id.rpartition("-")[0]
 
 
+def properties_of(feature: bytes) -> Properties:
+    return _decode(feature).properties
+
+
 def from_features(features: list[bytes]) -> Dots:
-    found = _decode(features[0]).properties
+    found = properties_of(features[0])
     return Dots(geopulse_of(features[0]), found.post, found.account, found.key, found.posted, features)

@@ -25,19 +25,19 @@ def test_a_followed_pulse_reaches_the_page_and_a_strangers_does_not(mock, page):
         mapapp=QUICK,
     )
     mock.notes("The harbour of Marseille is closed by a storm.")
-    mock.post("stranger", "A storm hits Madrid.")
+    mock.post("stranger", "A storm rages in Madrid.")
     mock.post("stranger", "A storm hits Rome.\n\n#geocoding\n#Rome #p12_4964_41_9028")
     mock.account("member")
     bots = [mock.start("run", name) for name in ("mapapp", "mapbot", "geoparsing", "ingest")]
     wait_for(lambda: is_mapped(mock, 1))
-    mock.post("member", "A storm hits Geneva.")
+    mock.post("member", "A storm rages in Geneva.")
     wait_for(lambda: "2 on the map" in bots[0].log.read_text())
 
     server = mock.start("serve", "--port", "0")
     url = wait_for(lambda: re.search(r"http://127\.0\.0\.1:\d+/", server.log.read_text()))[0]
     assert open_site(page, url) == search(page, "storm") == 2
     assert sorted(listed_texts(page)) == [
-        "A storm hits Geneva.",
+        "A storm rages in Geneva.",
         "The harbour of Marseille is closed by a storm.",
     ]
     assert requests.get(f"{url}%2e%2e/geopulses.json", timeout=30).status_code == 404

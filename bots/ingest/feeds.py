@@ -1,0 +1,115 @@
+"""A feed's entries between first being seen and being posted.
+
+A feed drops its older entries, so those that the cap holds back are kept here until they are posted or expire.
+"""
+
+import sqlite3
+from collections import Counter
+from collections.abc import Callable, Sequence
+from datetime import timedelta
+
+import msgspec
+
+from shared.documents import Document
+from shared.pulse import new_key
+from shared.times import now
+
+SCHEMA = """
+    CREATE TABLE entries (
+        feed TEXT NOT NULL,
+        slot TEXT NOT NULL,
+        state TEXT NOT NULL, -- waiting, posted, or why it was skipped
+        seen TEXT NOT NULL,
+        document BLOB,       -- while it waits
+        UNIQUE (feed, slot)
+    );
+    CREATE INDEX waiting_entries ON entries (feed) WHERE state = 'waiting';
+"""
+_WAITING, _POSTED, _EXPIRED, _OLD = "waiting", "posted", "expired", "older than the first run"
+
+
+class FeedQueue:
+    def __init__(self, database: sqlite3.Connection, feed: str, tally: Counter[str]) -> None:
+        self._database = database
+        self._execute = database.execute
+        self._feed = feed.encode(errors="replace").decode()
+        self._tally = tally
+
+    def take_in(
+        self,
+        entries: Sequence[Document],
+        reason_to_skip: Callable[[Document], str | None],
+        was_posted: Callable[[Document], bool],
+        first: int | None,
+    ) -> list[Document]:
+        """Queue the new entries, oldest first, and return those posted before, which may have been corrected."""
+        is_first_run = not self._execute("SELECT 1 FROM entries WHERE feed = ?", (self._feed,)).fetchone()
+        posted = []
+        wanted = []
+        # Feeds list the newest first, which settles the order where times do not.
+        newest_first = sorted(entries, key=lambda entry: entry.published or entry.date or "~", reverse=True)
+        for entry in reversed(newest_first):
+            state = self._state(entry)
+            if state == _POSTED:
+                posted.append(entry)
+            elif state not in (_EXPIRED, _OLD):
+                if reason := reason_to_skip(entry):
+                    self._skip(entry, reason, state)
+                else:
+                    wanted.append(entry)
+
+        if is_first_run and first is not None:
+            # If some are posted already, this is no first run: the ledger was lost.
+            start = next((number for number, entry in enumerate(wanted) if was_posted(entry)), None)
+            start = max(len(wanted) - first, 0) if start is None else start
+            for entry in wanted[:start]:
+                self._skip(entry, _OLD, None)
+            wanted = wanted[start:]
+        for entry in wanted:
+            self._set(entry, _WAITING, msgspec.json.encode(entry))
+        self._database.commit()
+        return posted
+
+    def expire(self, after: timedelta) -> None:
+        expired = self._execute(
+            "UPDATE entries SET state = ?, document = NULL WHERE feed = ? AND state = 'waiting' AND seen < ?",
+            (_EXPIRED, self._feed, now(minus=after)),
+        )
+        self._tally[f"skipped ({_EXPIRED})"] += expired.rowcount
+        self._database.commit()
+
+    def waiting(self) -> list[Document]:
+        rows = self._execute(
+            "SELECT document FROM entries WHERE feed = ? AND state = 'waiting' ORDER BY rowid", (self._feed,)
+        )
+        return [msgspec.json.decode(document, type=Document) for (document,) in rows]
+
+    def note_posted(self, entries: Sequence[Document]) -> None:
+        for entry in entries:
+            self._set(entry, _POSTED)
+        self._database.commit()
+
+    def _state(self, entry: Document) -> str | None:
+        row = self._execute(
+            "SELECT state FROM entries WHERE feed = ? AND slot = ?", (self._feed, _name(entry))
+        )
+        return next((state for (state,) in row), None)
+
+    def _skip(self, entry: Document, reason: str, state: str | None) -> None:
+        if state != reason:
+            self._set(entry, reason)
+            self._tally[f"skipped ({reason})"] += 1
+
+    def _set(self, entry: Document, state: str, document: bytes | None = None) -> None:
+        self._execute(
+            """
+            INSERT INTO entries VALUES (?1, ?2, ?3, ?4, ?5)
+            ON CONFLICT DO UPDATE SET seen = iif(state = ?3, seen, ?4), state = ?3, document = ?5
+            """,
+            (self._feed, _name(entry), state, now(), document),
+        )
+
+
+def _name(entry: Document) -> str:
+    # With neither id nor link, an entry has only its position, and that changes as the feed moves on.
+    return new_key(entry.permanent_id or f"{entry.title} {entry.text} {entry.date}")

@@ -1,0 +1,46 @@
+"""Which of a source's documents are wanted."""
+
+import re
+from collections.abc import Sequence
+from datetime import datetime
+
+from bots.ingest.places import PlaceFinder
+from shared.config import Source
+from shared.documents import Document
+from shared.text.folding import fold
+
+# Scripts without spaces have no word boundaries to ask for.
+_LETTER = r"[^\W\u2e80-\u9fff\u0e00-\u0e7f]"
+
+
+class Selector:
+    def __init__(self, source: Source, places: PlaceFinder) -> None:
+        now = datetime.now().astimezone()
+        self._source = source
+        self._places = places
+        self._words = _any_of(source.words) if source.words else None
+        self._today = f"{now:-%m-%d}" if source.on_this_day else None
+        self._oldest = (now - source.max_age).date().isoformat() if source.max_age else None
+        # When this changes, documents that were left out may be wanted.
+        self.options = f"{source.words} {source.needs_place} {source.max_age} {self._today and now.date()}"
+
+    def reason_to_skip(self, document: Document) -> str | None:
+        date = document.date or ""
+        if self._today and date[4:] != self._today:
+            return "not on this day"
+        if self._oldest and date and date < self._oldest[: len(date)]:
+            return "expired"
+        if self._words and not self._words.search(fold(f"{document.title or ''}\n{document.text}")):
+            return "none of the words"
+        if self._source.needs_place and not self._places.in_document(document):
+            return "no place"
+        return None
+
+
+def _any_of(words: Sequence[str]) -> re.Pattern[str]:
+    """Whole words or phrases; a final * stands for any ending."""
+    patterns = []
+    for word in words:
+        phrase = r"\s+".join(map(re.escape, fold(word).removesuffix("*").split()))
+        patterns.append(phrase if word.endswith("*") else f"{phrase}(?!{_LETTER})")
+    return re.compile(f"(?<!{_LETTER})(?:{'|'.join(patterns)})")

@@ -1,0 +1,39 @@
+"""One copy of a bot at a time on a data folder. The system frees the lock of a killed process."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+
+from filelock import FileLock, Timeout
+
+from shared.errors import SetupError
+
+_PATIENCE_SECONDS = 0.5  # `is_running` holds the lock for an instant
+
+
+@contextmanager
+def sole_copies(data: Path, names: Sequence[str]) -> Iterator[None]:
+    with ExitStack() as locks:
+        for name in names:
+            try:
+                data.mkdir(parents=True, exist_ok=True)
+                locks.enter_context(FileLock(_path(data, name), timeout=_PATIENCE_SECONDS))
+            except Timeout:
+                raise SetupError(f"{name} is already running on {data}. Stop it first.") from None
+            except OSError as error:
+                raise SetupError(f"cannot use {data} as the data folder: {error.strerror}") from None
+        yield
+
+
+def is_running(data: Path, name: str) -> bool:
+    if not _path(data, name).exists():
+        return False
+    try:
+        with FileLock(_path(data, name), timeout=0):
+            return False
+    except Timeout:
+        return True
+
+
+def _path(data: Path, name: str) -> Path:
+    return data / f".{name}.lock"

@@ -1,0 +1,48 @@
+"""A dry run: the bots work on a copy of their state, and show what they would post."""
+
+import logging
+import shutil
+import sqlite3
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import closing, contextmanager
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from threading import Event
+
+from bots.pipeline import Pipeline
+from shared.config import Config
+from shared.platform import Platform, Post, connect
+from shared.platform.rehearsal import Rehearsal
+
+_log = logging.getLogger(__name__)
+
+
+def rehearse(config: Config, names: Sequence[str], show: Callable[[str], None], stop: Event) -> int:
+    unposted: dict[str, Post] = {}
+
+    @contextmanager
+    def connect_to_rehearsal(copy: Config, account: str) -> Iterator[Platform]:
+        # A local platform that does not exist yet is made in the copy.
+        with connect(config if config.local_platform.exists() else copy, account) as real:
+            yield Rehearsal(real, unposted, show)
+
+    with TemporaryDirectory(prefix="pulsemap-") as folder:
+        _copy_state(config, Path(folder))
+        copy = config.with_data(Path(folder))
+        status = Pipeline(copy, stop, connect_to_rehearsal).run_once(
+            [name for name in names if name != "mapapp"]
+        )
+    _log.info("That was a dry run: nothing was posted or changed.")
+    return status
+
+
+def _copy_state(config: Config, folder: Path) -> None:
+    """Cursors first: if the bots are running, a cursor may lag behind its ledger, but never lead it."""
+    for path in [*config.data.glob("cursors/*.json"), *config.data.glob("ledgers/*.db"), config.geopulses]:
+        copy = folder / path.relative_to(config.data)
+        copy.parent.mkdir(exist_ok=True)
+        if path.suffix == ".db":
+            with closing(sqlite3.connect(path)) as original, closing(sqlite3.connect(copy)) as database:
+                original.backup(database)
+        elif path.exists():
+            shutil.copy2(path, copy)

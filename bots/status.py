@@ -1,0 +1,68 @@
+"""How the bots are doing, from the data folder alone."""
+
+from collections.abc import Iterator
+from datetime import UTC, datetime, timedelta
+
+from bots.locks import is_running
+from shared.config import Config
+from shared.state.cursors import SavedCursor, saved_cursors
+from shared.state.reports import Report, load_report
+from shared.times import write_local_time
+
+_MISSED_ROUNDS = 3
+_LONGEST_ROUND = timedelta(hours=6)
+
+
+def describe(config: Config, name: str) -> tuple[list[str], bool]:
+    """Lines about one bot, and whether it is stuck."""
+    report = load_report(config.data, name)
+    running = is_running(config.data, name)
+    trouble = _why_stuck(report, getattr(config.bots, name).every, is_running=running)
+    state = (
+        f"STUCK: {trouble}"
+        if trouble
+        else "running"
+        if running
+        else "idle"
+        if report.started
+        else "never run"
+    )
+    details = [f"  {label:<10} {text}" for label, text in _details(config, name, report)]
+    return [f"{name}: {state}", *details], trouble is not None
+
+
+def _why_stuck(report: Report, every: timedelta, *, is_running: bool) -> str | None:
+    if report.started is None:
+        return None
+    now = datetime.now(UTC)
+    if report.ended is None or report.ended < report.started:
+        if not is_running:
+            return "its last round was cut off, and it has not been started again"
+        if now - datetime.fromisoformat(report.started) > _LONGEST_ROUND:
+            return f"the round that began at {_local(report.started)} has not ended"
+    elif now - datetime.fromisoformat(report.ended) > max(_MISSED_ROUNDS * every, timedelta(minutes=1)):
+        return f"no round since {_local(report.ended)}"
+    return "its last round failed" if report.errors else None
+
+
+def _details(config: Config, name: str, report: Report) -> Iterator[tuple[str, str]]:
+    if report.ended:
+        yield "last run", f"{_local(report.ended)}: {report.summary}"
+    if report.errors:
+        yield "last good", _local(report.succeeded) if report.succeeded else "never"
+    yield from (("error", text) for text in report.errors)
+    yield from (("unread", text) for text in report.unread)
+    yield from (("paused", text) for text in report.postponed)
+    yield from (("backlog", text) for text in report.backlog)
+    yield from (("cursor", _position(cursor)) for cursor in saved_cursors(config.data, name))
+    yield from (("in all", f"{count:,} {what}") for what, count in sorted(report.totals.items()))
+
+
+def _position(cursor: SavedCursor) -> str:
+    if isinstance(cursor.position, str):
+        return f"{cursor.feed}: at post {cursor.position.rpartition(' ')[2]}"
+    return f"{cursor.feed}: {len(cursor.position):,} file{'' if len(cursor.position) == 1 else 's'} read"
+
+
+def _local(moment: str) -> str:
+    return write_local_time(datetime.fromisoformat(moment))

@@ -1,0 +1,135 @@
+"""Whatever goes wrong, the end is that of an undisturbed run. The long form: pytest --faults 200."""
+
+import random
+import signal
+from collections import Counter
+from contextlib import ExitStack
+
+import pytest
+
+from tests.faults import run_once
+from tests.servers.replica import ApiError
+from tests.servers.starting import running_replica
+from tests.worlds import World, read_features
+
+TOWNS = ["Geneva", "Lausanne", "Paris", "London", "Madrid", "Berlin", "Vienna", "Rome", "Lisbon", "Dublin"]
+WORDS = ["bridge", "market", "school", "harbour", "station", "theatre", "prison", "mill", "tower", "library"]
+
+
+class Story:
+    """The same seeded events for each world: new and mended notes, and a member who posts, edits and deletes."""
+
+    def __init__(self, world, seed):
+        self.world = world
+        self.random = random.Random(seed)
+        self.notes = []
+        self.posts = []
+        world.configure(
+            {"as": "passages", "per_hour": 100_000}, follow=["news", {"account": "member", "lang": "en"}]
+        )
+        if world.server:
+            world.server.budgets = dict.fromkeys(world.server.budgets, 10**9)
+
+    def sentence(self, towns=1):
+        where = " and ".join(f"in {town}" for town in self.random.sample(TOWNS, towns))
+        return f"The {self.random.choice(WORDS)} number {self.random.randrange(10**6)} was opened {where} last week."
+
+    def go_on(self):
+        if self.notes and self.random.random() < 0.4:
+            index = self.random.randrange(len(self.notes))
+            self.notes[index] = self.notes[index].replace("opened", "reopened", 1)
+        self.notes.append(" ".join(self.sentence() for _ in range(self.random.choice([1, 1, 12]))))
+        self.world.notes(*self.notes)
+        self.posts.append(self.world.post("member", self.sentence(self.random.choice([1, 2, 10]))))
+        if self.random.random() < 0.3:
+            self.world.edit(
+                "member", self.random.choice(self.posts), self.sentence(self.random.choice([1, 10]))
+            )
+        if self.random.random() < 0.2:
+            self.world.delete("member", self.posts.pop(self.random.randrange(len(self.posts))))
+
+    def ending(self):
+        world = self.world
+        dots = [(f["geometry"]["coordinates"], f["properties"]) for f in read_features(world.data)]
+        return {
+            "pulses": Counter(post.text for post in world.posts("news")),
+            "replies": Counter(post.text for post in world.posts("geoparsingbot")),
+            "dots": Counter((*point, dot["place"], dot["content"], dot["key"]) for point, dot in dots),
+        }
+
+
+def strike(world, dice, steps):
+    """One run with one fault. Returns its kind if it struck."""
+    kind = dice.choice(["kill"] * 4 + ["full disk"] + ["5xx", "lost answer", "429"] * bool(world.server))
+    if kind == "kill":
+        return run_once(world, kill_at=dice.randint(1, steps))[0] == -signal.SIGKILL and kind
+    if kind == "full disk":
+        return run_once(world, largest_file=dice.choice([300, 5_000, 40_000, 70_000]))[0] != 0 and kind
+
+    writes_only = kind == "lost answer" or dice.random() < 0.5
+    first, length = dice.randint(1, 4 if writes_only else 20), dice.choice([1, 1, 2, 20])
+    calls = []
+
+    def fail(method, path):
+        if method != "GET" or not writes_only:
+            calls.append(path)
+            if first <= len(calls) < first + length:
+                world.server.idempotency.clear()
+                raise (
+                    ConnectionError
+                    if kind == "lost answer"
+                    else ApiError(429 if kind == "429" else 502, "Sorry")
+                )
+
+    hook = "after" if kind == "lost answer" or (kind == "5xx" and dice.random() < 0.5) else "before"
+    setattr(world.server, hook, fail)
+    run_once(world)
+    setattr(world.server, hook, lambda *_: None)
+    return len(calls) >= first and kind
+
+
+def lose_state(world, dice):
+    if world.server:
+        world.server.idempotency.clear()  # over an hour has passed
+    if dice.random() < 0.25 and (
+        files := sorted([*world.data.glob("cursors/*.json"), *world.data.glob("ledgers/*.db")])
+    ):
+        lost = dice.choice(files)
+        for path in lost.parent.glob(f"{lost.name}*"):
+            path.unlink()
+        return f"lost {lost.parent.name}"
+    return None
+
+
+@pytest.mark.parametrize("platform", ["local", "replica"])
+def test_faults_change_nothing_in_the_end(tmp_path, request, platform):
+    faults, seed = request.config.getoption("--faults"), request.config.getoption("--fault-seed")
+    dice = random.Random(seed)
+    with ExitStack() as stack:
+        stories = []
+        for name in ("calm", "struck"):
+            (tmp_path / name).mkdir()
+            world = World(
+                tmp_path / name, stack.enter_context(running_replica()) if platform == "replica" else None
+            )
+            stack.enter_context(world.cleanup)
+            stories.append(Story(world, seed))
+        calm, struck = stories
+
+        strikes, losses = Counter(), Counter()
+        while strikes.total() < faults:
+            calm.go_on()
+            struck.go_on()
+            status, steps = run_once(calm.world)
+            assert status == 0, (calm.world.folder / "messages.txt").read_text()
+            for _ in range(3):
+                if kind := strike(struck.world, dice, steps):
+                    strikes[kind] += 1
+                losses[lose_state(struck.world, dice)] += 1
+        for story in (calm, struck, struck):  # old posts are asked for in rotation
+            story.world.run()
+
+        del losses[None]
+        print(f"{platform}: {dict(strikes + losses)}; {calm.ending()['dots'].total()} dots")
+        assert calm.ending()["dots"]
+        assert struck.ending() == calm.ending()
