@@ -1,51 +1,71 @@
 """From GeoJSON files to a published folder."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from filelock import FileLock
 
 from maps.folder import SiteFolder
-from maps.options import SiteOptions
-from maps.receipt import Problem, Receipt, fingerprint
-from maps.sources import Source
-from shared.errors import Failure, ReportFailure, SetupError
+from maps.problems import Problems
+from maps.receipt import Receipt, fingerprint
+from maps.sources import Sources
+from shared.config.mapapp import SiteOptions
+from shared.errors import PulsemapError, ReportFailure, SetupError
 
 
-def build_site(sources: Sequence[Path], out: Path, options: SiteOptions, report: ReportFailure) -> int:
-    """Bring the site in `out` up to date, and return the number of geopulses on it."""
+def build_site(
+    sources: Sequence[Path],
+    out: Path,
+    options: SiteOptions,
+    report: ReportFailure,
+    *,
+    check_stop: Callable[[], None] = lambda: None,
+) -> int:
+    """Bring the site in `out` up to date, and return the number of geopulses on it.
+
+    `check_stop` is called every few seconds. After any exception, the site is as it was.
+    """
     paths = list({path.resolve(): path for path in sources}.values())
     folder = SiteFolder(out)
     try:
         folder.claim()
-        # Taken before reading, so that a source which changes meanwhile is read again next time.
-        inputs = fingerprint(paths, options)
-        receipt = Receipt.load(folder.receipt_path)
-        if receipt is None or receipt.inputs != inputs or not folder.holds(receipt.page, receipt.files):
-            with FileLock(folder.lock_path):
-                receipt = _rebuild(paths, folder, options, inputs)
+        with FileLock(folder.lock_path):
+            # Taken before reading, so that a source which changes meanwhile is read again next time.
+            inputs = fingerprint(paths, options)
+            receipt = Receipt.load(folder.receipt_path)
+            if receipt is None or receipt.inputs != inputs or not folder.holds(receipt.page, receipt.files):
+                receipt = _rebuild(Sources(paths), folder, options, inputs, check_stop)
     except OSError as error:
         raise SetupError(f"cannot write the site to {out}: {error.strerror or error}") from error
-    for problem in receipt.problems:
-        report(Failure(f"{paths[problem.source]}{problem.position}", problem.reason))
+    except _NothingToDraw as refusal:
+        refusal.problems.report(paths, report)
+        raise PulsemapError(f"nothing could be drawn, so {out} is left as it was") from None
+    receipt.problems.report(paths, report)
     return receipt.geopulses
 
 
-def _rebuild(paths: list[Path], folder: SiteFolder, options: SiteOptions, inputs: str) -> Receipt:
+class _NothingToDraw(Exception):
+    def __init__(self, problems: Problems) -> None:
+        self.problems = problems
+
+
+def _rebuild(
+    sources: Sources, folder: SiteFolder, options: SiteOptions, inputs: str, check_stop: Callable[[], None]
+) -> Receipt:
     # folium and numpy are slow to import, and most scheduled runs find nothing to do.
     from maps.catalog import write_catalog
-    from maps.page import render_page
+    from maps.page import publish_page
+    from maps.segments import SegmentWriter
 
-    sources = [Source(path) for path in paths]
     with folder.discarding_on_error():
-        catalog, geopulses = write_catalog(sources, folder, options)
-        page = folder.publish(render_page(options.title, catalog, folder))
+        totals = SegmentWriter(folder, options).write_all(sources, check_stop)
+        problems = totals.problems
+        problems.unreadable = sources.unreadable
+        if not totals.geopulses and (problems.unreadable or (problems.named and folder.is_published)):
+            raise _NothingToDraw(problems)
+        catalog = write_catalog(totals, sources.attributions, folder, options)
+        page = publish_page(options, catalog, folder)
     folder.remove_unused()
-    problems = [
-        Problem(number, position, reason)
-        for number, source in enumerate(sources)
-        for position, reason in source.problems
-    ]
-    receipt = Receipt(inputs, page, sorted(folder.in_use), geopulses, problems)
+    receipt = Receipt(inputs, page, sorted(folder.in_use), totals.geopulses, problems)
     receipt.save(folder.receipt_path)
     return receipt

@@ -1,38 +1,61 @@
-"""The catalog is the one data file that the page loads at the start. It leads to all the others."""
+"""The catalog is the one data file that the page needs for its first frame. It leads to all the others."""
 
 from collections.abc import Sequence
 from importlib.resources import files
-from itertools import chain, islice
+from itertools import islice
 
 import msgspec
 
 from maps.folder import SiteFolder
-from maps.options import SiteOptions
-from maps.places import Places
-from maps.rows import RowMaker
-from maps.segments import CARDS_PER_FILE, ROWS_PER_SEGMENT, write_segment
-from maps.sources import Source
-from maps.vocabulary import Vocabulary
+from maps.packing import pack, pack_changes
+from maps.rows import UNDATED, Card
+from maps.summaries import Totals
+from shared.config.mapapp import NONE, OPENSTREETMAP, SiteOptions
+
+_TOP_LABELS = 200
+_SETTINGS = {"about", "coverage", "rights", "contact", "language", "view", "text", "downloads", "title"}
+_OPENSTREETMAP_CREDIT = "© OpenStreetMap contributors https://www.openstreetmap.org/copyright"
 
 
-def write_catalog(sources: Sequence[Source], folder: SiteFolder, options: SiteOptions) -> tuple[str, int]:
-    """Write every data file. Return the catalog's name and the number of geopulses."""
-    places = Places()
-    maker = RowMaker(places)
-    rows = chain.from_iterable(maker.rows(source.features()) for source in sources)
-    vocabulary = Vocabulary()
-    segments = []
-    while batch := list(islice(rows, ROWS_PER_SEGMENT)):
-        segments.append(write_segment(batch, vocabulary, folder))
-    outlines = files("maps").joinpath("basemap", "outlines.json").read_bytes()
-    catalog = {
-        "tiles": options.tiles and {"url": options.tiles, "attribution": options.tiles_attribution},
-        "attributions": list(dict.fromkeys(source.attribution for source in sources if source.attribution)),
-        "outlines": folder.add_data("outlines", msgspec.Raw(outlines)),
-        "geopulses": maker.geopulses,
-        "places": places.write(folder),
-        "rowsPerSegment": ROWS_PER_SEGMENT,
-        "cardsPerFile": CARDS_PER_FILE,
-        "segments": segments,
+def write_catalog(
+    totals: Totals, attributions: Sequence[str], folder: SiteFolder, options: SiteOptions
+) -> str:
+    days = sorted(totals.day_counts.keys() - {UNDATED})
+    overview = {
+        "names": totals.place_names(),
+        "labels": [*_top_labels(totals, "@"), *_top_labels(totals, "#")],
+        "days": pack_changes(days),
+        "dayCounts": pack([totals.day_counts[day] for day in days]),
     }
-    return folder.add_data("catalog", catalog), maker.geopulses
+    catalog = {
+        "settings": _settings(options),
+        "attributions": attributions,
+        "basemaps": {level: _write_basemap(level, folder) for level in ("far", "near")},
+        "geopulses": totals.geopulses,
+        "days": {"first": days[0], "last": days[-1]} if days else None,
+        "places": totals.places.table(),
+        "placeCounts": pack([totals.place_counts[place] for place in range(len(totals.places))]),
+        "overview": folder.add_data("overview", overview),
+        "cardFields": Card.__struct_fields__,
+        "segments": [(name, rows) for name, rows in totals.segments if rows],
+    }
+    return folder.add_data("catalog", catalog)
+
+
+def _settings(options: SiteOptions) -> dict[str, object]:
+    credit = options.tiles_attribution or (_OPENSTREETMAP_CREDIT if options.tiles == OPENSTREETMAP else "")
+    return {
+        **{name: getattr(options, name) for name in sorted(_SETTINGS)},
+        "tiles": None if options.tiles == NONE else {"url": options.tiles, "attribution": credit},
+        "archive": None if options.archive == NONE else options.archive,
+    }
+
+
+def _top_labels(totals: Totals, sign: str) -> list[tuple[str, int]]:
+    ranked = ((key, count) for key, count in totals.label_counts.most_common() if key[0] == sign)
+    return [(totals.label_spellings[key], count) for key, count in islice(ranked, _TOP_LABELS)]
+
+
+def _write_basemap(level: str, folder: SiteFolder) -> str:
+    content = files("maps").joinpath("basemap", f"{level}.json").read_bytes()
+    return folder.add_data("basemap", msgspec.Raw(content))

@@ -1,62 +1,67 @@
 """One GeoJSON feature, checked and tidied. Files made elsewhere get the benefit of the doubt."""
 
-from typing import Any
+import json
+import re
+from typing import Any, Literal
 
 import msgspec
 
-from shared.geo import Scale, is_on_earth
+from shared.geo import is_on_earth
+from shared.pulse.model import Event
 
-_AREAS: tuple[Scale, ...] = ("region", "country")
+_LONE_SURROGATE = re.compile("[\ud800-\udfff]")
 
 
-class Card(msgspec.Struct, omit_defaults=True, gc=False):
-    """What a visitor reads about a geopulse. This is all of its text that is published."""
-
-    content: str
+class Properties(msgspec.Struct, gc=False):
     entities: list[str] = []
-    date: str = ""
-    citation: str = ""
-    source: str = ""
-    account: str = ""
-    url: str = ""
-    lang: str = ""
-    warning: str = ""
+    event: Event | None = None
+    content: str | None = None
+    place: str | None = None
+    scale: str | None = None
+    date: str | None = None
+    post: str | None = None
+    account: str | None = None
+    posted: str | None = None
+    lang: str | None = None
+    warning: str | None = None
+    url: str | None = None
+    source: str | None = None
+    citation: str | None = None
+
+
+class Geometry(msgspec.Struct, gc=False):
+    type: Literal["Point"]
+    coordinates: tuple[float, float]
 
 
 class Feature(msgspec.Struct, gc=False):
-    lon: float
-    lat: float
-    scale: Scale
-    place: str
-    post: str
-    card: Card
+    geometry: Geometry
+    properties: Properties
 
 
-def read_feature(data: Any) -> Feature:
+_TEXTS = [field.name for field in msgspec.structs.fields(Properties) if field.type == str | None]
+_decode = msgspec.json.Decoder(Feature).decode
+
+
+def read_feature(raw: bytes) -> Feature:
     """Raises ValueError, with the reason, for what cannot be drawn."""
+    try:
+        feature = _decode(raw)
+        if is_on_earth(*feature.geometry.coordinates):
+            return feature
+    except ValueError:
+        pass
+    data = json.loads(raw.decode(errors="replace"), strict=False)
     if not isinstance(data, dict):
         raise ValueError("not a GeoJSON feature")
-    lon, lat = _position(data.get("geometry"))
-    properties = data.get("properties") or {}
-    if not isinstance(properties, dict):
-        raise ValueError("its properties are not an object")
-    get = properties.get
-    card = Card(
-        content=_text(get("content")),
-        entities=_entities(get("entities")),
-        date=_text(get("date")),
-        citation=_text(get("citation")),
-        source=_text(get("source")),
-        account=_text(get("account")),
-        url=_text(get("url")),
-        lang=_text(get("lang")),
-        warning=_text(get("warning")),
-    )
-    scale: Scale = properties["scale"] if get("scale") in _AREAS else "point"
-    return Feature(lon, lat, scale, _text(get("place")), _text(get("post")), card)
+    try:
+        return Feature(_geometry(data.get("geometry")), _properties(data.get("properties") or {}))
+    except ValueError as error:
+        name = _text(data.get("id"))
+        raise ValueError(f"{error} (its id is {name[:80]!r})" if name else str(error)) from None
 
 
-def _position(geometry: Any) -> tuple[float, float]:
+def _geometry(geometry: Any) -> Geometry:
     if not isinstance(geometry, dict):
         raise ValueError("it has no geometry")
     if geometry.get("type") != "Point":
@@ -69,16 +74,31 @@ def _position(geometry: Any) -> tuple[float, float]:
         raise ValueError("its coordinates are not numbers")
     if not is_on_earth(lon, lat):
         raise ValueError(f"[{lon}, {lat}] is not a longitude (±180) and a latitude (±90)")
-    return lon, lat
+    return Geometry("Point", (lon, lat))
 
 
-def _text(value: Any) -> str:
+def _properties(given: Any) -> Properties:
+    if not isinstance(given, dict):
+        raise ValueError("its properties are not an object")
+    texts = {name: _text(given.get(name)) for name in _TEXTS}
+    return Properties(_entities(given.get("entities")), _event(given.get("event")), **texts)
+
+
+def _text(value: Any) -> str | None:
     if isinstance(value, str):
-        return value
-    return str(value) if isinstance(value, (int, float)) else ""
+        return _LONE_SURROGATE.sub("\ufffd", value)  # an emoji that was cut in half
+    is_number = isinstance(value, (int, float)) and value == value  # NaN stands for an empty cell
+    return str(value) if is_number else None
 
 
 def _entities(value: Any) -> list[str]:
     # GIS programs export a list as one string.
-    tags = value if isinstance(value, list) else _text(value).replace(",", " ").split()
-    return [name for tag in tags if (name := _text(tag).lstrip("#"))]
+    tags = value if isinstance(value, list) else (_text(value) or "").replace(",", " ").split()
+    return [name for tag in tags if (name := _text(tag))]
+
+
+def _event(value: Any) -> Event | None:
+    try:
+        return msgspec.json.decode(json.dumps(value), type=Event, strict=False) if value else None
+    except ValueError:
+        return None

@@ -1,14 +1,16 @@
 """The output folder, which visitors may be reading and which may hold the operator's own files.
 
-Every file but index.html is named after its content and never changes. A build adds files, then
-replaces index.html in one step, then removes the files that only the old page used.
+Only index.html and current.js ever change; the other files are named after their content. A build adds
+files, then replaces those two, each in one step, then removes the files that only the old page used.
 """
 
 import re
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from functools import cached_property
 from hashlib import sha256
 from pathlib import Path
+from typing import TypeVar
 
 import msgspec
 
@@ -18,7 +20,11 @@ from shared.files import replacing
 FILES_FOLDER = "pulsemap"
 GENERATOR_TAG = '<meta name="generator" content="pulsemap">'
 HASHED_NAME = re.compile(r"[a-z]+\.(?P<digest>[0-9a-f]{16})\.(?:js|css)")
-_DRAFT_NAME = re.compile(rf"\.{HASHED_NAME.pattern}\.part")
+_POINTER_NAME = "current.js"
+_PRIVATE_NAME = re.compile(rf"\.{HASHED_NAME.pattern}\.part|\.+summary\.[0-9a-f]{{32}}(?:\.part)?")
+_OPENING, _CLOSING = b"receive(", b")\n"
+
+T = TypeVar("T")
 
 
 def _digest(content: bytes) -> str:
@@ -40,33 +46,57 @@ class SiteFolder:
             raise SetupError(f"{self._page} was not written by pulsemap: move it, or choose another folder")
         self._files.mkdir(parents=True, exist_ok=True)
 
+    @property
+    def is_published(self) -> bool:
+        return self._page.exists()
+
     def holds(self, page_digest: str, names: Iterable[str]) -> bool:
-        return self._has_page(page_digest) and {path.name for path in self._files.iterdir()} >= set(names)
+        return self.is_published and _digest(self._page.read_bytes()) == page_digest and self.keep(names)
+
+    def keep(self, names: Iterable[str]) -> bool:
+        """Go on using files of an earlier build. False if one is lost."""
+        wanted = set(names)
+        if is_whole := wanted <= self._present:
+            self.in_use |= wanted
+        return is_whole
 
     def add(self, kind: str, suffix: str, content: bytes) -> str:
         """Store a file and return its name."""
         name = f"{kind}.{_digest(content)}.{suffix}"
-        path = self._files / name
-        if not path.exists():
-            with replacing(path) as file:
-                file.write(content)
-            self._added.append(path)
+        if name not in self._present:
+            self._write(name, content)
         self.in_use.add(name)
         return name
 
     def add_data(self, kind: str, data: object) -> str:
-        """Store JSON as a script, the only data that a page opened from disk may load (see loader.js)."""
-        return self.add(kind, "js", b"receive(%b)\n" % msgspec.json.encode(data))
+        return self.add(kind, "js", _script(data))
 
-    def publish(self, page: str) -> str:
-        """Switch visitors to the new page, and return its digest."""
-        content = page.encode()
-        digest = _digest(content)
-        if not self._has_page(digest):
-            with replacing(self._page) as file:
-                file.write(content)
+    def read_data(self, name: str, shape: type[T]) -> T:
+        content = (self._files / name).read_bytes()
+        return msgspec.json.decode(content[len(_OPENING) : -len(_CLOSING)], type=shape)
+
+    def add_summary(self, digest: str, summary: object) -> None:
+        """Store what only the next build needs to know about a segment."""
+        self._write(f".summary.{digest}", msgspec.msgpack.encode(summary))
+
+    def read_summary(self, digest: str, shape: type[T]) -> T | None:
+        name = f".summary.{digest}"
+        try:
+            summary = msgspec.msgpack.decode((self._files / name).read_bytes(), type=shape)
+        except (FileNotFoundError, msgspec.DecodeError):
+            return None
+        self.in_use.add(name)
+        return summary
+
+    def publish(self, page: str, pointer: object) -> str:
+        """Switch new visitors to `page`, and open pages to `pointer`. Returns the page's digest."""
         self._added.clear()
-        return digest
+        self.in_use.add(_POINTER_NAME)
+        for path, content in ((self._files / _POINTER_NAME, _script(pointer)), (self._page, page.encode())):
+            if not path.exists() or path.read_bytes() != content:
+                with replacing(path) as file:
+                    file.write(content)
+        return _digest(page.encode())
 
     @contextmanager
     def discarding_on_error(self) -> Iterator[None]:
@@ -82,8 +112,22 @@ class SiteFolder:
             if path.name not in self.in_use and _is_ours(path):
                 path.unlink()
 
-    def _has_page(self, digest: str) -> bool:
-        return self._page.exists() and _digest(self._page.read_bytes()) == digest
+    @cached_property
+    def _present(self) -> set[str]:
+        return {path.name for path in self._files.iterdir()}
+
+    def _write(self, name: str, content: bytes) -> None:
+        with replacing(self._files / name) as file:
+            file.write(content)
+        if name not in self._present:
+            self._added.append(self._files / name)
+        self._present.add(name)
+        self.in_use.add(name)
+
+
+def _script(data: object) -> bytes:
+    """JSON as a script, the only data that a page opened from disk may load (see loader.js)."""
+    return _OPENING + msgspec.json.encode(data) + _CLOSING
 
 
 def _is_ours(path: Path) -> bool:
@@ -92,4 +136,4 @@ def _is_ours(path: Path) -> bool:
         return False
     if match := HASHED_NAME.fullmatch(path.name):
         return match["digest"] == _digest(path.read_bytes())
-    return _DRAFT_NAME.fullmatch(path.name) is not None
+    return _PRIVATE_NAME.fullmatch(path.name) is not None

@@ -1,4 +1,6 @@
-"""Whole numbers as variable-length bytes: seven bits each, lowest first. loader.js reads them back."""
+"""Whole numbers as variable-length bytes: seven bits each, lowest first. packing.js reads them back."""
+
+from collections.abc import Collection, Sequence
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -30,3 +32,32 @@ def pack_changes(values: ArrayLike) -> bytes:
     """Pack each number's difference from the one before, with the sign in the lowest bit."""
     changes = np.diff(np.asarray(values, dtype=np.int64), prepend=0)
     return pack(np.abs(changes) * 2 - (changes < 0))
+
+
+def pack_runs(values: ArrayLike) -> tuple[bytes, bytes]:
+    """Pack the value and the length of each run of equal numbers."""
+    numbers = np.asarray(values, dtype=np.int64)
+    starts = np.flatnonzero(np.diff(numbers, prepend=-1))
+    return pack_changes(numbers[starts]), pack(np.diff(starts, append=len(numbers)))
+
+
+def pack_lists(lists: Sequence[Collection[int]]) -> bytes:
+    """Pack short lists. The lowest bit marks the end of each, and an empty one holds a zero alone."""
+    numbers = (np.array([n for each in lists for n in each or (-1,)], dtype=np.int64) + 1) * 2
+    numbers[np.cumsum([len(each) or 1 for each in lists], dtype=np.int64) - 1] += 1
+    return pack(numbers)
+
+
+class PackedLists:
+    """Reads what `pack_lists` wrote."""
+
+    def __init__(self, packed: bytes) -> None:
+        parts = np.frombuffer(packed, dtype=np.uint8).astype(np.int64)
+        starts = np.flatnonzero(np.r_[True, parts[:-1] < 0x80])
+        shifts = 7 * (np.arange(len(parts)) - np.repeat(starts, np.diff(starts, append=len(parts))))
+        numbers = np.add.reduceat((parts & 0x7F) << shifts, starts)
+        self._numbers = (numbers >> 1) - 1
+        self._starts = np.r_[0, np.flatnonzero(numbers & 1) + 1]
+
+    def __getitem__(self, index: int) -> list[int]:
+        return [n for n in self._numbers[self._starts[index] : self._starts[index + 1]].tolist() if n >= 0]

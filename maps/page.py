@@ -1,19 +1,24 @@
 """index.html: folium's map, with our markup, styles and scripts around it."""
 
 import html
+import re
 from importlib.resources import files
+from pathlib import Path
 from string import Template
 
 import folium
+import msgspec
 
 from maps.folder import FILES_FOLDER, GENERATOR_TAG, SiteFolder
+from shared.config.mapapp import SiteOptions
 
-_STATIC = files("maps") / "static"
+_STATIC = Path(__file__).with_name("static")
 _LEAFLET = files("xstatic.pkg.leaflet") / "data"
+_VIEWPORT = re.compile(r'<meta name="viewport"[^>]*>')
 
 
-def render_page(title: str, catalog: str, folder: SiteFolder) -> str:
-    """Write the page's scripts and styles, and return its HTML."""
+def publish_page(options: SiteOptions, catalog: str, folder: SiteFolder) -> str:
+    """Write the page with its scripts and styles, and return its digest."""
 
     def link(kind: str, suffix: str, content: bytes) -> str:
         return f"{FILES_FOLDER}/{folder.add(kind, suffix, content)}"
@@ -24,9 +29,10 @@ def render_page(title: str, catalog: str, folder: SiteFolder) -> str:
     )
     values = {
         "generator": GENERATOR_TAG,
-        "title": html.escape(title),
-        "style": link("app", "css", (_STATIC / "app.css").read_bytes()),
-        "script": link("app", "js", _joined_scripts()),
+        "title": html.escape(options.title),
+        "description": html.escape(options.about.strip().partition("\n")[0]),
+        "style": link("app", "css", _joined("css")),
+        "script": link("app", "js", _joined("js") + _messages()),
         "catalog": f"{FILES_FOLDER}/{catalog}",
     }
     # Only after folium is done: it would run whatever looks like a template in the title.
@@ -34,8 +40,10 @@ def render_page(title: str, catalog: str, folder: SiteFolder) -> str:
         Template((_STATIC / name).read_text(encoding="utf-8")).substitute(values)
         for name in ("head.html", "body.html")
     )
-    shell = shell.replace("<html>", '<html lang="en">', 1)
-    return shell.replace("</head>", f"{head}</head>", 1).replace("<body>", f"<body>\n{body}", 1)
+    # folium's own viewport would forbid zooming the text.
+    shell = _VIEWPORT.sub("", shell).replace("<html>", '<html lang="en">', 1)
+    page = shell.replace("</head>", f"{head}</head>", 1).replace("<body>", f"<body>\n{body}", 1)
+    return folder.publish(page, {"catalog": catalog, "script": values["script"]})
 
 
 def _folium_shell(script: str, style: str) -> str:
@@ -43,10 +51,10 @@ def _folium_shell(script: str, style: str) -> str:
         tiles=None,
         position="absolute",
         font_size="14px",
-        zoom_control="bottomright",
+        zoom_control=False,
         attribution_control=False,
         world_copy_jump=True,
-        zoom_snap=0.25,
+        zoom_snap=0.1,
     )
     shell._id = "pulsemap"  # instead of a random one: app.js knows the map as `map_pulsemap`
     shell.default_js = [("leaflet", script)]
@@ -55,7 +63,12 @@ def _folium_shell(script: str, style: str) -> str:
     return shell.get_root().render()
 
 
-def _joined_scripts() -> bytes:
+def _joined(suffix: str) -> bytes:
     """Browsers refuse modules from disk. No script uses another while loading, so any order does."""
-    scripts = sorted((_STATIC / "js").iterdir(), key=lambda script: script.name)
-    return b"\n".join(script.read_bytes() for script in scripts if script.name.endswith(".js"))
+    return b"\n".join(path.read_bytes() for path in sorted((_STATIC / suffix).rglob(f"*.{suffix}")))
+
+
+def _messages() -> bytes:
+    paths = sorted((_STATIC / "languages").glob("*.json"))
+    messages = {path.stem: msgspec.json.decode(path.read_bytes()) for path in paths}
+    return b"const MESSAGES = %b;\n" % msgspec.json.encode(messages)

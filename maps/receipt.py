@@ -1,20 +1,18 @@
-"""A note of the last build, by which the next one knows that it has nothing to do."""
+"""A record of the last build, by which the next one knows that it has nothing to do."""
 
 from collections.abc import Sequence
 from hashlib import sha256
 from pathlib import Path
-from typing import NamedTuple, Self
+from typing import Self
 
 import msgspec
 
-from maps.options import SiteOptions
+import shared.text.folding
+from maps.problems import Problems
+from shared.config.mapapp import SiteOptions
 from shared.files import replacing
 
-
-class Problem(NamedTuple):
-    source: int  # not its path: the receipt is uploaded with the site
-    position: str
-    reason: str
+_PACKAGE = Path(__file__).parent
 
 
 class Receipt(msgspec.Struct):
@@ -22,7 +20,7 @@ class Receipt(msgspec.Struct):
     page: str
     files: list[str]
     geopulses: int
-    problems: list[Problem]
+    problems: Problems
 
     @classmethod
     def load(cls, path: Path) -> Self | None:
@@ -37,10 +35,16 @@ class Receipt(msgspec.Struct):
 
 
 def fingerprint(sources: Sequence[Path], options: SiteOptions) -> str:
-    """Changes with the sources, the options and this package itself. Reads no file's content."""
-    code = sorted(path for path in Path(__file__).parent.rglob("*.*") if path.suffix != ".pyc")
+    """Changes with the sources, the options and this package itself. Reads no source."""
+    code = sorted(path for path in _PACKAGE.rglob("*.*") if path.suffix != ".pyc")
     states = [_state(path) for path in (*sources, *code)]
-    return sha256(repr((states, options)).encode()).hexdigest()
+    return sha256(repr((states, options, code_digest())).encode()).hexdigest()
+
+
+def code_digest() -> str:
+    """Changes with the code that writes data files, so that an upgrade reuses none of them."""
+    modules = [*sorted(_PACKAGE.glob("*.py")), Path(shared.text.folding.__file__)]
+    return sha256(b"".join(module.read_bytes() for module in modules)).hexdigest()
 
 
 def _state(path: Path) -> tuple[int, ...] | None:
@@ -48,4 +52,4 @@ def _state(path: Path) -> tuple[int, ...] | None:
         status = path.stat()
     except OSError:
         return None
-    return status.st_ino, status.st_size, status.st_mtime_ns, status.st_mode
+    return status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns

@@ -1,68 +1,103 @@
 """Features become rows: one for each geopulse, however many places it names."""
 
-from array import array
-from collections.abc import Iterable, Iterator
+from collections import Counter
+from collections.abc import Iterable
+from datetime import date
+from functools import lru_cache
 
 import msgspec
 
-from maps.features import Card, Feature
+from maps.features import Properties, read_feature
 from maps.places import Places
+from maps.problems import Problems
+from maps.sources import RawFeature
+from shared.pulse.model import Event
+from shared.pulse.tags import hashtags, is_reserved
+
+UNDATED = 0
+
+
+class Card(msgspec.Struct, array_like=True, omit_defaults=True, gc=False):
+    """What a visitor can read about a geopulse. Rare fields come last, where they take no room."""
+
+    content: str
+    entities: list[str]
+    date: str | None = None
+    post: str | None = None
+    account: str | None = None
+    posted: str | None = None
+    lang: str | None = None
+    citation: str | None = None
+    source: str | None = None
+    url: str | None = None
+    warning: str | None = None
+    event: Event | None = None
 
 
 class Row(msgspec.Struct, gc=False):
     card: Card
-    places: list[int]
+    places: dict[int, str | None]
+    """The number of each place, and its name here."""
+    labels: dict[str, str] = {}
+    """The account and the tags, as "@letemps" and "#Genève", under their keys."""
     continues: int | None = None
     """The first row of the same post, when its features lie apart or differ in text."""
 
 
-class RowMaker:
-    """Numbers rows across all sources, and counts each post once: in all, and at each of its places."""
-
-    def __init__(self, places: Places) -> None:
-        self._places = places
-        self._linked_places = array("I")
-        self._link_starts = array("I", [0])
-        self._continued_places: dict[int, set[int]] = {}
-        self.geopulses = 0
-
-    def rows(self, features: Iterable[Feature]) -> Iterator[Row]:
-        """Take the features of one source: post ids mean nothing across sources."""
-        first_rows: dict[str, int] = {}
-        for run in _runs(features):
-            number = len(self._link_starts) - 1
-            first_row = first_rows.setdefault(run[0].post, number) if run[0].post else number
-            row = Row(run[0].card, list(dict.fromkeys(map(self._places.number_of, run))))
-            if len(run) > 1:
-                row.card.entities = list(dict.fromkeys(tag for each in run for tag in each.card.entities))
-            if first_row == number:
-                self.geopulses += 1
-            else:
-                row.continues = first_row
-                row.places = self._new_places(first_row, row.places)
-            for place in row.places:
-                self._places.count_geopulse(place)
-            self._linked_places.extend(row.places)
-            self._link_starts.append(len(self._linked_places))
-            yield row
-
-    def _new_places(self, first_row: int, places: list[int]) -> list[int]:
-        start, end = self._link_starts[first_row : first_row + 2]
-        known = self._continued_places.setdefault(first_row, set(self._linked_places[start:end]))
-        new = [place for place in places if place not in known]
-        known.update(new)
-        return new
+def read_rows(features: Iterable[RawFeature], places: Places, problems: Problems) -> list[Row]:
+    """Neighbouring features with the same post and text make one row."""
+    rows: list[Row] = []
+    card = None
+    for source, number, raw in features:
+        try:
+            feature = read_feature(raw)
+        except (ValueError, RecursionError) as error:
+            problems.leave_out(source, number, str(error))
+            continue
+        given = feature.properties
+        if source and given.post:
+            given.post = f"{source + 1}:{given.post}"  # ids mean nothing across files
+        place = places.number_of(feature.geometry.coordinates, given.scale)
+        if card and given.post and given.post == card.post and (given.content or "") == card.content:
+            rows[-1].places[place] = given.place
+            card.entities += [tag for tag in given.entities if tag not in card.entities]
+        else:
+            card = _card(given)
+            rows.append(Row(card, {place: given.place}))
+    return rows
 
 
-def _runs(features: Iterable[Feature]) -> Iterator[list[Feature]]:
-    """Neighbouring features with the same post and text."""
-    run: list[Feature] = []
-    for feature in features:
-        if run and not (
-            feature.post and (feature.post, feature.card.content) == (run[0].post, run[0].card.content)
-        ):
-            yield run
-            run = []
-        run.append(feature)
-    if run:
-        yield run
+def _card(given: Properties) -> Card:
+    content, entities = given.content or "", given.entities
+    if in_text := hashtags(content):
+        entities += [tag for tag in in_text if tag not in entities and not is_reserved(tag)]
+    return Card(
+        content,
+        entities,
+        given.date,
+        given.post,
+        given.account,
+        given.posted,
+        given.lang,
+        given.citation,
+        given.source,
+        given.url,
+        given.warning,
+        given.event,
+    )
+
+
+def count_names(rows: Iterable[Row]) -> list[tuple[int, str, int]]:
+    """Each place, a name that it goes by, and how often."""
+    uses = Counter(pair for row in rows for pair in row.places.items())
+    return [(place, name, count) for (place, name), count in uses.items() if name]
+
+
+@lru_cache(maxsize=1 << 16)
+def day_number(iso: str | None) -> int:
+    """Days since the year 1. A year or a month counts as its first day."""
+    text = (iso or "")[:10]
+    try:
+        return date.fromisoformat(text + {4: "-01-01", 7: "-01"}.get(len(text), "")).toordinal()
+    except ValueError:
+        return UNDATED

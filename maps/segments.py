@@ -1,46 +1,137 @@
-"""A segment is a stretch of rows in order of arrival, with its own texts, columns and index.
+"""A segment is a stretch of features in order of arrival, with its own texts, columns and index.
 
-No file of a segment depends on a later row, so new geopulses change only the last segment.
+It depends on nothing that comes after it. So a build keeps every segment up to the first changed feature,
+which it finds by a running digest: a file's generation, size or age could be the same for other content.
 """
 
-import re
-from collections.abc import Sequence
-from functools import lru_cache
+from collections import Counter
+from collections.abc import Callable, Iterable, Sequence
+
+from xxhash import xxh3_128
 
 from maps.folder import SiteFolder
 from maps.index import write_index
-from maps.packing import pack, pack_changes
-from maps.rows import Row
+from maps.packing import pack, pack_lists, pack_runs
+from maps.posts import Columns, Labels, Posts, hash_posts
+from maps.problems import Problems
+from maps.receipt import code_digest
+from maps.rows import Card, Row, count_names, day_number, read_rows
+from maps.sources import RawFeature
+from maps.summaries import Summary, Totals
 from maps.vocabulary import Vocabulary
+from maps.withholding import withhold
+from maps.words import label_key
+from shared.batches import batches
+from shared.config.mapapp import SiteOptions
+from shared.progress import progress
 
 # A search opens every segment, while an update rewrites the index of one.
-ROWS_PER_SEGMENT = 1 << 16
+FEATURES_PER_SEGMENT = 80_000
+# A longer feature counts as several, which bounds the memory that a segment takes.
+_FEATURE_BYTES = 1024
 # A page of results may need one file for each card, while hosts limit the number of files.
 CARDS_PER_FILE = 128
 
-_DATE = re.compile(r"(\d{4})(?:-(\d\d)(?:-(\d\d))?)?")
+
+class SegmentWriter:
+    def __init__(self, folder: SiteFolder, options: SiteOptions) -> None:
+        self._folder = folder
+        self._options = options
+        self._totals = Totals()
+        self._posts = Posts(folder)
+        self._vocabulary = Vocabulary()
+
+    def write_all(self, features: Iterable[RawFeature], check_stop: Callable[[], None]) -> Totals:
+        running = xxh3_128(repr((code_digest(), self._options.text, self._options.snippet_length)).encode())
+        with progress("Building the site", "features") as bar:
+            for batch in batches(
+                features, FEATURES_PER_SEGMENT, lambda raw: 1 + len(raw[2]) // _FEATURE_BYTES
+            ):
+                check_stop()
+                for source, _, content in batch:
+                    running.update(b"%d %d " % (source, len(content)))
+                    running.update(content)
+                summary = self._folder.read_summary(running.hexdigest(), Summary)
+                if summary is None or not self._folder.keep(summary.files):
+                    summary = self._write(batch)
+                    self._folder.add_summary(running.hexdigest(), summary)
+                self._totals.add(summary)
+                self._posts.add(summary)
+                bar.update(len(batch))
+        return self._totals
+
+    def _write(self, features: Sequence[RawFeature]) -> Summary:
+        folder, places, problems = self._folder, self._totals.places, Problems()
+        known_places = len(places)
+        rows = read_rows(features, places, problems)
+        for row in rows:
+            if self._options.text != "full":
+                withhold(row, self._options)
+            row.labels = _labels(row.card)
+        hashes = hash_posts(rows)
+        self._posts.join(rows, hashes)
+
+        days = [day_number(row.card.date) for row in rows]
+        continuations = [(n, row.continues) for n, row in enumerate(rows) if row.continues is not None]
+        label_counts = _count_labels(rows)
+        columns = folder.add_data(
+            "columns", Columns(pack_lists([row.places for row in rows]), pack_runs(days))
+        )
+        labels = self._write_labels(rows, label_counts)
+        cards = [
+            folder.add_data("cards", [row.card for row in rows[start : start + CARDS_PER_FILE]])
+            for start in range(0, len(rows), CARDS_PER_FILE)
+        ]
+        index = self._write_index(rows)
+        contents = {
+            "columns": columns,
+            "labels": labels,
+            "cardsPerFile": CARDS_PER_FILE,
+            "cards": cards,
+            "index": index,
+            "continuations": pack([number for pair in continuations for number in pair]),
+        }
+        segment = folder.add_data("segment", contents)
+        return Summary(
+            segment=segment,
+            columns=columns,
+            labels=labels,
+            files=[segment, columns, labels, *cards, *(name for _, *names in index for name in names)],
+            rows=len(rows),
+            post_hashes=hashes,
+            continuations=continuations,
+            new_places=places.since(known_places),
+            place_counts=Counter(place for row in rows for place in row.places),
+            name_counts=count_names(rows),
+            label_counts=label_counts,
+            day_counts=Counter(day for day, row in zip(days, rows, strict=True) if row.continues is None),
+            problems=problems,
+        )
+
+    def _write_labels(self, rows: Sequence[Row], counts: Sequence[tuple[str, str, int]]) -> str:
+        numbers = {key: number for number, (key, _, _) in enumerate(counts)}
+        lists = pack_lists([[numbers[key] for key in row.labels] for row in rows])
+        return self._folder.add_data("labels", Labels([spelling for _, spelling, _ in counts], lists))
+
+    def _write_index(self, rows: Sequence[Row]) -> list[tuple[str, str, str]]:
+        is_cited = self._options.text == "citations"
+        texts = (
+            (row.card.citation or "" if is_cited else row.card.content, row.labels.values()) for row in rows
+        )
+        return write_index(self._vocabulary.occurrences(texts), self._folder)
 
 
-def write_segment(rows: Sequence[Row], vocabulary: Vocabulary, folder: SiteFolder) -> str:
-    """Write a segment's files, and return the name of the one that lists the others."""
-    cards = [row.card for row in rows]
-    searchable = (" ".join((card.content, *card.entities)) for card in cards)
-    segment = {
-        "cards": [
-            folder.add_data("cards", cards[start : start + CARDS_PER_FILE])
-            for start in range(0, len(cards), CARDS_PER_FILE)
-        ],
-        "index": write_index(searchable, vocabulary, folder),
-        "placeCounts": pack([len(row.places) for row in rows]),
-        "places": pack([place for row in rows for place in row.places]),
-        "dates": pack_changes([_date_number(card.date[:10]) for card in cards]),
-        "continuations": [(n, row.continues) for n, row in enumerate(rows) if row.continues is not None],
-    }
-    return folder.add_data("segment", segment)
+def _labels(card: Card) -> dict[str, str]:
+    labels = [f"#{tag.lstrip('#')}" for tag in card.entities]
+    if card.account:
+        labels.append(f"@{card.account.lstrip('@')}")
+    return {key: label for label in labels if len(key := label_key(label)) > 1}
 
 
-@lru_cache(maxsize=1 << 16)
-def _date_number(date: str) -> int:
-    """1883-08-27 is 18830827, 1883 is 18830000, and no date is 0."""
-    match = _DATE.match(date)
-    return int("".join(match.groups("00"))) if match else 0
+def _count_labels(rows: Sequence[Row]) -> list[tuple[str, str, int]]:
+    """Each key, its commonest spelling and its count. The commonest get the shortest numbers."""
+    totals: dict[str, tuple[str, int]] = {}
+    for (key, spelling), count in Counter(pair for row in rows for pair in row.labels.items()).most_common():
+        first, total = totals.get(key, (spelling, 0))
+        totals[key] = first, total + count
+    return [(key, spelling, count) for key, (spelling, count) in totals.items()]

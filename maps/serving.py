@@ -41,6 +41,8 @@ class SiteServer(ThreadingHTTPServer):
 
 
 class _SiteHandler(SimpleHTTPRequestHandler):
+    protocol_version = "HTTP/1.1"  # keeps the connection for the next file
+    disable_nagle_algorithm = True
     timeout = 60
     _caching = "no-store"
 
@@ -71,6 +73,7 @@ class _SiteHandler(SimpleHTTPRequestHandler):
 
     def end_headers(self) -> None:
         self.send_header("Cache-Control", self._caching)
+        self._caching = _SiteHandler._caching
         self.send_header("X-Content-Type-Options", "nosniff")
         super().end_headers()
 

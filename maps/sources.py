@@ -1,20 +1,21 @@
-"""Reading a GeoJSON file: MapBot's own line by line, any other as a whole."""
+"""Cutting GeoJSON files into features, without holding a file in memory or looking inside a feature."""
 
 import codecs
-import json
-import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from io import BufferedReader
 from pathlib import Path
-from typing import Any, BinaryIO
 
 import msgspec
 
-from maps.features import Feature, read_feature
+from maps.json_stream import JsonStream
 from shared.errors import SetupError
 
 FORMAT_VERSION = 1
 _LONGEST_HEADER = 1 << 16
-_LONE_SURROGATE = re.compile("[\ud800-\udfff]")
+_BUFFER_BYTES = 1 << 20
+
+RawFeature = tuple[int, int, bytes]
+"""The number of the source, the feature's number in it, and its JSON."""
 
 
 class _Header(msgspec.Struct):
@@ -22,59 +23,71 @@ class _Header(msgspec.Struct):
     attribution: str | None = None
 
 
-class _Collection(msgspec.Struct):
-    features: list[msgspec.Raw]  # decoded one at a time, to save memory and to fail one at a time
-    pulsemap: _Header | None = None
+class _Opening(msgspec.Struct):
+    pulsemap: _Header
 
 
-class Source:
-    """`attribution` and `problems` are complete once `features()` is exhausted."""
+class Sources:
+    """`attributions` and `unreadable` are complete once the features have been gone through."""
 
-    def __init__(self, path: Path) -> None:
-        self._path = path
-        self.attribution = ""
-        self.problems: list[tuple[str, str]] = []  # what to append to the path, and the reason
+    def __init__(self, paths: Sequence[Path]) -> None:
+        self._paths = paths
+        self.attributions: list[str] = []
+        self.unreadable: dict[int, str] = {}
 
-    def features(self) -> Iterator[Feature]:
-        try:
-            with self._path.open("rb") as file:
-                for number, raw in enumerate(self._raw_features(file), start=1):
-                    try:
-                        yield read_feature(_decode(raw))
-                    except (ValueError, RecursionError) as error:
-                        self.problems.append((f", feature {number}", str(error)))
-        except OSError as error:
-            self.problems.append(("", error.strerror or str(error)))
-        except (ValueError, RecursionError) as error:
-            self.problems.append(("", f"not a whole GeoJSON FeatureCollection ({error})"))
+    def __iter__(self) -> Iterator[RawFeature]:
+        for source, path in enumerate(self._paths):
+            try:
+                with BufferedReader(path.open("rb", buffering=0), _BUFFER_BYTES) as file:
+                    for number, feature in enumerate(self._features(path, file), start=1):
+                        yield source, number, feature
+            except OSError as error:
+                self.unreadable[source] = error.strerror or str(error)
+            except (ValueError, RecursionError) as error:
+                self.unreadable[source] = f"not a whole GeoJSON FeatureCollection ({error})"
 
-    def _raw_features(self, file: BinaryIO) -> Iterator[bytes | msgspec.Raw]:
-        first_line = file.readline(_LONGEST_HEADER).removeprefix(codecs.BOM_UTF8)
-        if first_line.rstrip().endswith(b'"features":[') and (header := _own_header(first_line)):
-            self._accept(header)
-            yield from _lines(file)
-        else:
-            collection = _whole_collection(first_line + file.read())
-            self._accept(collection.pulsemap or _Header())
-            yield from collection.features
+    def _features(self, path: Path, file: BufferedReader) -> Iterator[bytes]:
+        first_line = file.peek()[:_LONGEST_HEADER].partition(b"\n")[0]
+        if header := _own_header(first_line):
+            self._accept(path, header)
+            file.readline()
+            return _lines(file)
+        return self._any_layout(path, JsonStream(file))
 
-    def _accept(self, header: _Header) -> None:
+    def _any_layout(self, path: Path, stream: JsonStream) -> Iterator[bytes]:
+        has_features = False
+        for key in stream.keys():  # noqa: SIM118 - not a dict
+            if key == "features":
+                has_features = True
+                yield from stream.items()
+            elif key == "pulsemap":
+                self._accept(path, msgspec.json.decode(stream.value(), type=_Header))
+            else:
+                stream.value()
+        if not has_features:
+            raise ValueError('it has no "features"')
+
+    def _accept(self, path: Path, header: _Header) -> None:
         if header.version > FORMAT_VERSION:
             raise SetupError(
-                f"{self._path} is in format version {header.version}, and this pulsemap reads up to "
+                f"{path} is in format version {header.version}, and this pulsemap reads up to "
                 f"version {FORMAT_VERSION}: upgrade pulsemap"
             )
-        self.attribution = header.attribution or ""
+        if header.attribution and header.attribution not in self.attributions:
+            self.attributions.append(header.attribution)
 
 
 def _own_header(first_line: bytes) -> _Header | None:
+    """MapBot's layout has one feature a line, which is many times faster to cut."""
+    if not first_line.rstrip().endswith(b'"features":['):
+        return None
     try:
-        return msgspec.json.decode(first_line + b"]}", type=_Collection).pulsemap
+        return msgspec.json.decode(first_line.removeprefix(codecs.BOM_UTF8) + b"]}", type=_Opening).pulsemap
     except ValueError:
         return None
 
 
-def _lines(file: BinaryIO) -> Iterator[bytes]:
+def _lines(file: BufferedReader) -> Iterator[bytes]:
     for line in file:
         feature = line.strip(b", \t\r\n")
         if feature == b"]}":
@@ -82,25 +95,3 @@ def _lines(file: BinaryIO) -> Iterator[bytes]:
         if feature:
             yield feature
     raise ValueError("its last line is missing")
-
-
-def _whole_collection(content: bytes) -> _Collection:
-    try:
-        return msgspec.json.decode(content, type=_Collection)
-    except msgspec.ValidationError:
-        raise
-    except ValueError:
-        return msgspec.json.decode(_repaired(content), type=_Collection)
-
-
-def _decode(raw: bytes | msgspec.Raw) -> Any:
-    try:
-        return msgspec.json.decode(raw)
-    except ValueError:
-        return msgspec.json.decode(_repaired(bytes(raw)))
-
-
-def _repaired(content: bytes) -> str:
-    """Strict JSON from what other programs write: NaN, UTF-16, an emoji cut in half."""
-    data = json.loads(content, parse_constant=lambda _: None)
-    return _LONE_SURROGATE.sub("\ufffd", json.dumps(data, ensure_ascii=False))

@@ -2,14 +2,23 @@
 
 from array import array
 from collections.abc import Iterable
+from typing import NamedTuple
 
 import numpy as np
 
 from maps.packing import Numbers
-from maps.words import words_of
+from maps.words import label_words, words_of
 
 # OCR errors bring new spellings without end, so past this many the numbering starts afresh.
 MOST_SPELLINGS = 1_000_000
+# No spelling from a text starts with a space.
+_LABEL_MARK = " "
+
+
+class Occurrences(NamedTuple):
+    words: list[str]  # in JavaScript's order
+    word_numbers: Numbers  # for each word of each text, in the order of reading
+    text_numbers: Numbers
 
 
 class Vocabulary(dict[str, int]):
@@ -26,20 +35,21 @@ class Vocabulary(dict[str, int]):
         self._spelling_starts = array("q", [0])
 
     def __missing__(self, spelling: str) -> int:
-        for word in words_of(spelling):
+        for word in label_words(spelling[1:]) if spelling[0] == _LABEL_MARK else words_of(spelling):
             self._spelled_words.append(self._word_numbers.setdefault(word, len(self._word_numbers)))
         self._spelling_starts.append(len(self._spelled_words))
         number = self[spelling] = len(self)
         return number
 
-    def occurrences(self, texts: Iterable[str]) -> tuple[list[str], Numbers, Numbers]:
-        """The words of `texts` in JavaScript's order, and for each occurrence its word and its text."""
+    def occurrences(self, texts: Iterable[tuple[str, Iterable[str]]]) -> Occurrences:
+        """Each text comes with its labels."""
         if len(self) > MOST_SPELLINGS:
             self._reset()
         found: list[int] = []
         lengths = []
-        for text in texts:
+        for text, labels in texts:
             parts = text.split()
+            parts += map(_LABEL_MARK.__add__, labels)
             found += map(self.__getitem__, parts)
             lengths.append(len(parts))
         spellings = np.array(found, dtype=np.int64)
@@ -56,4 +66,4 @@ class Vocabulary(dict[str, int]):
         used.sort(key=lambda number: words[number].encode("utf-16-be"))
         ranks = np.empty(len(words), dtype=np.int64)
         ranks[used] = np.arange(len(used))
-        return [words[number] for number in used], ranks[numbers], text_numbers
+        return Occurrences([words[number] for number in used], ranks[numbers], text_numbers)

@@ -75,7 +75,7 @@ def shown_count(page):
 def listed_texts(page):
     """The texts on the current page of the list."""
     wait_until_idle(page)
-    return page.locator("#results:not([hidden]) .card .text").all_text_contents()
+    return page.locator("#list-tab:not([hidden]) .card .text").all_text_contents()
 
 
 def wait_until_idle(page):

@@ -7,6 +7,7 @@ from pathlib import Path
 import click
 
 from bots.cli import options
+from shared.errors import SetupError
 
 LOOPBACK = "127.0.0.1"
 
@@ -14,13 +15,31 @@ LOOPBACK = "127.0.0.1"
 @click.command()
 @click.argument("sources", metavar="GEOJSON...", nargs=-1, required=True, type=click.Path(path_type=Path))
 @options.out
-@options.title
-def site(sources: tuple[Path, ...], out: Path, title: str) -> None:
+@click.option(
+    "--config",
+    "config_file",
+    metavar="FILE",
+    type=click.Path(path_type=Path),
+    help="Take the site's settings from the mapapp section of this config.",
+)
+@click.option("--title", help="The title of the page.")
+@click.option(
+    "--text",
+    type=click.Choice(["full", "snippets", "citations"]),
+    help="How much of each text to publish. All of it, unless the config says otherwise.",
+)
+@click.option("--downloads/--no-downloads", default=None, help="Whether visitors may download the matches.")
+def site(sources: tuple[Path, ...], out: Path, config_file: Path | None, **chosen: str | bool | None) -> None:
     """Build the site from GeoJSON files of geopulses: DIR/index.html."""
     from maps import SiteOptions, build_site
+    from shared.config import load_config
 
+    settings = load_config(config_file).bots.mapapp if config_file else SiteOptions()
+    if settings is None:
+        raise SetupError(f"{config_file} has no settings for the site. Add `mapapp:` under `bots:`.")
+    settings = settings.model_copy(update={key: value for key, value in chosen.items() if value is not None})
     failures = options.Failures()
-    count = build_site(sources, out, SiteOptions(title=title), failures)
+    count = build_site(sources, out, settings, failures)
     click.echo(f"{count:,} on the map: {out / 'index.html'}", err=True)
     failures.exit()
 

@@ -1,6 +1,6 @@
 """One round of MapApp."""
 
-from maps import SiteOptions, build_site
+from maps import build_site
 from shared.config import MapAppConfig
 from shared.rounds import Round
 
@@ -12,8 +12,6 @@ def run(settings: MapAppConfig, this_round: Round) -> None:
     if not config.geopulses.exists():
         this_round.tally[f"skipped (MapBot has not written {config.geopulses} yet)"] += 1
         return
-    options = SiteOptions(title=settings.title)
-    if settings.tiles:
-        tiles = None if settings.tiles == "none" else settings.tiles
-        options = SiteOptions(settings.title, tiles, settings.tiles_attribution)
-    this_round.tally["on the map"] = build_site([config.geopulses], config.site, options, this_round.report)
+    this_round.tally["on the map"] = build_site(
+        [config.geopulses], config.site, settings, this_round.report, check_stop=this_round.check_stop
+    )

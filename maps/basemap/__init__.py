@@ -1,1 +1,1 @@
-"""Country outlines from Natural Earth (public domain), by way of the npm package world-atlas."""
+"""Outlines and waters from Natural Earth, and towns from GeoNames, for where there are no street tiles."""

@@ -1,14 +1,23 @@
 """The `mapapp` section of config.yaml. docs/site.md explains its keys."""
 
-from typing import Annotated
+from typing import Annotated, Any, Literal
 
-from shared.config.sections import BotConfig
-from shared.config.values import from_text
+from pydantic import Field, PlainValidator
+
+from shared.config.sections import BotConfig, Section
+from shared.config.values import AnyCase, from_text
+from shared.geo import is_on_earth
+from shared.web.urls import is_web_url
+
+NONE = "none"
+OPENSTREETMAP = "https://tile.openstreetmap.org/{z}/{x}/{y}.png"
+WAYBACK_MACHINE = "https://web.archive.org/web/{date}/{url}"
+_CLOSEST_ZOOM = 18
 
 
 def _tiles(text: str) -> str:
-    if text.lower() == "none":
-        return "none"
+    if text.lower() == NONE:
+        return NONE
     if "{z}" not in text:
         raise ValueError(
             f"{text!r} names no tiles: write none, or a template like https://…/{{z}}/{{x}}/{{y}}.png"
@@ -16,7 +25,47 @@ def _tiles(text: str) -> str:
     return text
 
 
-class MapAppConfig(BotConfig):
+def _archive(text: str) -> str:
+    if text.lower() == NONE:
+        return NONE
+    if "{url}" not in text or not is_web_url(text):
+        raise ValueError(f"{text!r} names no archive: write none, or a template like {WAYBACK_MACHINE}")
+    return text
+
+
+def _view(value: Any) -> tuple[float, ...]:
+    try:
+        numbers = tuple(map(float, value.split(",") if isinstance(value, str) else value))
+    except (TypeError, ValueError):
+        numbers = ()
+    match numbers:
+        case (lon, lat, zoom) if is_on_earth(lon, lat) and 0 <= zoom <= _CLOSEST_ZOOM:
+            return numbers
+        case (west, south, east, north) if is_on_earth(west, south) and is_on_earth(east, north):
+            if south < north:
+                return numbers
+    raise ValueError(
+        f"write [longitude, latitude, zoom], with a zoom up to {_CLOSEST_ZOOM}, or [west, south, east, north]"
+    )
+
+
+class SiteOptions(Section):
+    """What the operator can choose about the site."""
+
     title: str = "pulsemap"
-    tiles: Annotated[str, from_text(_tiles)] | None = None
+    about: str = ""
+    coverage: str = ""
+    rights: str = ""
+    contact: str = ""
+    language: Annotated[Literal["auto", "en", "fr", "de", "it"], AnyCase] = "auto"
+    view: Annotated[tuple[float, ...], PlainValidator(_view)] = ()
+    text: Annotated[Literal["full", "snippets", "citations"], AnyCase] = "full"
+    snippet_length: int = Field(120, ge=20)
+    downloads: bool = True
+    tiles: Annotated[str, from_text(_tiles)] = OPENSTREETMAP
     tiles_attribution: str = ""
+    archive: Annotated[str, from_text(_archive)] = WAYBACK_MACHINE
+
+
+class MapAppConfig(SiteOptions, BotConfig):
+    pass

@@ -1,95 +1,150 @@
-/* global addOutlines, addTilesAndCredits, boundsAround, canShow, map_pulsemap, wordsOf */
-/* global Collection, Overlay, PAGE_SIZE, Panel, Places */
+/* global AboutTab, Address, applyTheme, byId, Collection, filterOf, FiltersTab, isPhone, ListTab, load, loadPointer */
+/* global map_pulsemap, MapView, Masthead, onLayoutChange, PlacesTab, Query, setLanguage, Tabs, Timeline */
 "use strict";
 
-const STREET_ZOOM = 16;
-const TOWN_ZOOM = 11;
-const COUNTRY_ZOOM = 7; // outlines alone say nothing nearer than this
-const NEIGHBOURS_SHOWN = 6;
+const UPDATE_CHECK_MS = 60000;
 
-/** Holds the one state of the page, and brings the map and the panel in line with it. */
+/**
+ * Holds the one state of the page. After each change it selects the geopulses and hands every view a scene:
+ * `{state, filter, query, collection, selection, place, isStale()}`. A view has `show(scene)`, which may be
+ * async and must then check `isStale` before it draws. A view asks for changes with `app.change`.
+ */
 class App {
-  state = { query: "", place: null, neighbours: [], page: 0, newestFirst: false };
+  #checking = null;
 
-  constructor(map, catalog) {
-    this.map = map;
-    this.catalog = catalog;
-    this.places = new Places(catalog.places);
-    this.collection = new Collection(catalog, this.places);
-    this.selection = this.collection.everything;
-    this.selectedWords = "";
-    this.overlay = new Overlay(map, this.places, ([place = null, ...others]) =>
-      this.change({ place, neighbours: others.slice(0, NEIGHBOURS_SHOWN) }),
-    );
-    this.panel = new Panel(this.places, {
-      change: (changes) => this.change(changes),
-      goTo: (place) => this.change({ place }),
-      submit: () => this.updated.then(() => this.fit(this.overlay.selectedPlaces)),
+  constructor(catalogName, catalog) {
+    this.#open(catalogName, catalog);
+    this.address = new Address((changes) => this.change(changes));
+    this.state = this.address.read();
+    this.#dress();
+    this.map = new MapView(this, map_pulsemap);
+    const tabs = new Tabs(this, {
+      places: new PlacesTab(this),
+      list: new ListTab(this),
+      dates: new Timeline(this),
+      filters: new FiltersTab(this),
+      about: new AboutTab(this),
     });
+    this.views = [new Masthead(this), tabs, this.map];
   }
 
   start() {
-    this.map.setMinZoom(0).setMaxZoom(18);
-    this.fit(this.overlay.allPlaces);
-    this.overlay.show(this.selection, null);
-    this.panel.showCount(this.selection);
-    addTilesAndCredits(this.map, this.catalog);
-    this.ready = Promise.all([this.places.loadNames(), addOutlines(this.map, this.catalog.outlines)]);
-    this.change({ query: this.panel.input.value });
+    this.map.start();
+    // A visitor may have typed before this script arrived.
+    this.change({ query: byId("query").value || this.state.query, page: this.state.page });
+    onLayoutChange(() => this.redraw());
+    const check = () => document.hidden || this.refresh();
+    setInterval(check, UPDATE_CHECK_MS);
+    document.addEventListener("visibilitychange", check);
+    addEventListener("online", () => this.redraw());
   }
 
-  fit(places) {
-    if (!places.length) return;
-    const bounds = boundsAround(this.places, places);
-    const isOneSpot = bounds.getSouthWest().equals(bounds.getNorthEast());
-    const closest = canShow(this.catalog.tiles) ? TOWN_ZOOM : COUNTRY_ZOOM;
-    this.map.fitBounds(bounds, { ...this.panel.padding(), maxZoom: isOneSpot ? closest : STREET_ZOOM, animate: false });
+  /** Any change but that of the page turns back to the first. With a `delay`, a quick next change saves the work. */
+  change(changes, delay = 0) {
+    this.note({ page: 1, ...changes });
+    return this.redraw(delay);
   }
 
-  change(changes) {
-    const neighbours = "place" in changes ? [] : this.state.neighbours;
-    const state = (this.state = { ...this.state, page: 0, neighbours, ...changes });
-    this.panel.setBusy(true);
-    this.panel.setTrouble(false);
-    this.updated = this.#update(state)
-      .catch((error) => {
+  /** Record a change that is on the screen already. */
+  note(changes) {
+    this.state = { ...this.state, ...changes };
+    this.address.write(this.state);
+  }
+
+  choose(place) {
+    return this.change({ place: this.collection.places.key(place), tab: "list" });
+  }
+
+  /** Back from a place to the matches, or else to the map. */
+  leavePlace() {
+    const { place, query } = this.state;
+    return this.change({ place: "", tab: place && query && !isPhone() ? "list" : "" });
+  }
+
+  /** Resolves once the views are up to date, or a later change has taken over. */
+  redraw(delay = 0) {
+    const turn = (this.turn = Symbol());
+    const isStale = () => turn !== this.turn;
+    byId("panel").ariaBusy = true;
+    this.#dress();
+    return this.#drawNewest(delay, isStale).then((isWhole) => {
+      if (isStale()) return;
+      byId("trouble").hidden = isWhole;
+      byId("panel").ariaBusy = false;
+    });
+  }
+
+  /** Show the newest edition of the site, if there is a newer one. */
+  async refresh() {
+    await this.#takeUpdate();
+    if (this.scene?.collection !== this.collection) await this.redraw();
+  }
+
+  /** A file that is gone most often means that the site was updated. */
+  async #drawNewest(delay, isStale) {
+    if (delay) await new Promise((resolve) => setTimeout(resolve, delay));
+    while (!isStale()) {
+      const { collection } = this;
+      try {
+        await this.#draw(isStale);
+        return true;
+      } catch (error) {
+        await this.#takeUpdate();
+        if (collection !== this.collection) continue;
         console.error(error);
-        this.panel.setTrouble(true);
-      })
-      .finally(() => state === this.state && this.panel.setBusy(false));
+        return false;
+      }
+    }
   }
 
-  /** Gives up after any wait in which the visitor has moved on. */
-  async #update(state) {
-    const words = [...new Set(wordsOf(state.query))];
-    const isSameSearch = words.join(" ") === this.selectedWords;
-    const [selection] = await Promise.all([isSameSearch ? this.selection : this.collection.select({ words }), this.ready]);
-    if (state !== this.state) return;
-    this.selection = selection;
-    this.selectedWords = words.join(" ");
-    this.overlay.show(selection, state.place);
-    this.panel.showCount(selection);
-    if (!words.length && state.place === null) return this.panel.showOverview(state, this.overlay.allPlaces);
-
-    const rows = await this.collection.rows(selection, state.place);
-    if (state.newestFirst) rows.reverse();
-    const shown = rows.subarray(state.page * PAGE_SIZE, (state.page + 1) * PAGE_SIZE);
-    const cards = await Promise.all(Array.from(shown, (row) => this.collection.card(row)));
-    if (state !== this.state) return;
-    const isNewPlace = state.place !== null && state.place !== this.panel.state?.place;
-    this.panel.showResults(state, words, cards, rows.length);
-    if (isNewPlace) this.#reveal(state.place);
+  async #draw(isStale) {
+    const { state, collection } = this;
+    const filter = filterOf(state);
+    const [selection] = await Promise.all([collection.select(filter), collection.overview()]);
+    if (isStale()) return;
+    const place = collection.places.find(state.place);
+    this.scene = { state, filter, query: new Query(state.query), collection, selection, place, isStale };
+    await Promise.all(this.views.map((view) => view.show(this.scene)));
   }
 
-  #reveal(place) {
-    const lon = this.places.lons[place];
-    const nearestCopy = lon + 360 * Math.round((this.map.getCenter().lng - lon) / 360);
-    this.map.panInside([this.places.lats[place], nearestCopy], this.panel.padding());
+  /** Switch to the newest edition of the site. */
+  #takeUpdate() {
+    this.#checking ??= newestEdition(this.catalogName)
+      .then((edition) => edition && this.#open(...edition))
+      .catch(() => null) // offline, or in the middle of an upload: the next check will tell
+      .finally(() => (this.#checking = null));
+    return this.#checking;
+  }
+
+  #open(catalogName, catalog) {
+    this.catalogName = catalogName;
+    this.settings = catalog.settings;
+    this.collection = new Collection(catalog);
+  }
+
+  #dress() {
+    setLanguage(this.state.language, this.settings.language);
+    applyTheme(this.state.theme);
   }
 }
 
-document.addEventListener("DOMContentLoaded", () => {
-  const catalog = document.getElementById("catalog").data;
-  if (catalog) new App(map_pulsemap, catalog).start();
-  else document.getElementById("trouble").hidden = false;
+/** [name, catalog], unless that is the one named. After an upgrade of pulsemap, the page is loaded afresh. */
+async function newestEdition(knownName) {
+  const { catalog, script } = await loadPointer();
+  const url = new URL(location);
+  // The query gets past a cached index.html, and tells whether that has been tried.
+  if (script !== byId("script").getAttribute("src") && url.searchParams.get("edition") !== catalog) {
+    url.searchParams.set("edition", catalog);
+    location.replace(url);
+    return new Promise(() => {});
+  }
+  return catalog === knownName ? null : [catalog, await load(catalog)];
+}
+
+document.addEventListener("DOMContentLoaded", async () => {
+  const { data, src } = byId("catalog");
+  // A cached index.html may name a catalog that is gone.
+  const edition = data ? [src.split("/").at(-1), data] : await newestEdition(null).catch(() => null);
+  if (edition) new App(...edition).start();
+  else byId("trouble").hidden = false;
 });

@@ -1,18 +1,18 @@
-/* global element, theme */
+/* global colour, element */
 /* exported drawDensity */
 "use strict";
 
 const DENSITY_CELL = 3; // pixels
 
 /**
- * Shade the screen by the number of geopulses nearby. The scale is logarithmic and ends at the
- * busiest spot in view, so a capital does not drown its villages at any zoom.
+ * Shade the screen by the number of geopulses nearby, leaving out areas. The scale is logarithmic and ends
+ * at the busiest spot in view, so a capital does not drown its villages at any zoom.
  */
 function drawDensity(pen, size, zoom, spots) {
   const [width, height] = [Math.ceil(size.x / DENSITY_CELL), Math.ceil(size.y / DENSITY_CELL)];
   const sums = new Float32Array(width * height);
-  for (const { x, y, count } of spots) {
-    sums[Math.floor(y / DENSITY_CELL) * width + Math.floor(x / DENSITY_CELL)] += count;
+  for (const { x, y, count, isArea } of spots) {
+    if (!isArea) sums[Math.floor(y / DENSITY_CELL) * width + Math.floor(x / DENSITY_CELL)] += count;
   }
   // From far out the blur is narrow, or it would swallow whole countries.
   const reach = Math.round(Math.min(7 + 2 * zoom, 18));
@@ -52,9 +52,9 @@ function spreadAndTurn(grid, width, height, reach) {
 /** 256 colours from thin to dense, each packed as one pixel. */
 function densityShades() {
   const pen = element("canvas", { width: 256, height: 1 }).getContext("2d", { willReadFrequently: true });
-  const colours = theme("density").split(",");
+  const stops = [0, 1, 2, 3, 4, 5];
   pen.fillStyle = pen.createLinearGradient(0, 0, 256, 0);
-  colours.forEach((colour, i) => pen.fillStyle.addColorStop(i / (colours.length - 1), colour.trim()));
+  for (const stop of stops) pen.fillStyle.addColorStop(stop / stops.at(-1), colour(`density-${stop}`));
   pen.fillRect(1, 0, 255, 1);
   return new Uint32Array(pen.getImageData(0, 0, 256, 1).data.buffer);
 }

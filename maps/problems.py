@@ -1,0 +1,36 @@
+"""What could not be drawn. Sources go by number, not by path: this is saved inside the site."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Self
+
+import msgspec
+
+from shared.errors import Failure, ReportFailure
+
+# A file of polygons would otherwise fill the terminal.
+MOST_NAMED = 1000
+
+
+class Problems(msgspec.Struct):
+    named: list[tuple[int, int, str]] = []  # source, feature, reason
+    left_out: dict[int, int] = {}  # how many features of each source
+    unreadable: dict[int, str] = {}  # why a source could not be read to its end
+
+    def leave_out(self, source: int, feature: int, reason: str) -> None:
+        self.left_out[source] = self.left_out.get(source, 0) + 1
+        if len(self.named) < MOST_NAMED:
+            self.named.append((source, feature, reason))
+
+    def add(self, later: Self) -> None:
+        self.named = (self.named + later.named)[:MOST_NAMED]
+        for source, count in later.left_out.items():
+            self.left_out[source] = self.left_out.get(source, 0) + count
+
+    def report(self, paths: Sequence[Path], report: ReportFailure) -> None:
+        for source, feature, reason in self.named:
+            report(Failure(f"{paths[source]}, feature {feature}", reason))
+        for source, count in self.left_out.items():
+            report(Failure(str(paths[source]), f"{count:,} of its features could not be drawn"))
+        for source, reason in self.unreadable.items():
+            report(Failure(str(paths[source]), reason))

@@ -1,0 +1,104 @@
+/* global exactTerm, labelKey, load, Places, Query, Recent, Segment, PulseSelection, unpack, unpackChanges */
+/* exported Collection */
+"use strict";
+
+/** All geopulses of one edition of the site. A filter gives a PulseSelection, and the page is drawn from that. */
+class Collection {
+  #opened = new Recent(2);
+  #matches = new Recent(4);
+  #selections = new Recent(4);
+
+  constructor(catalog) {
+    this.catalog = catalog;
+    this.places = new Places(catalog.places);
+    this.rowCount = catalog.segments.reduce((rows, [, size]) => rows + size, 0);
+    this.everything = new PulseSelection(this, { count: catalog.geopulses, placeCounts: unpack(catalog.placeCounts) });
+  }
+
+  /** The places' names, and the counts of labels and days with no filter. */
+  overview() {
+    return this.#opened.get("overview", async () => {
+      const { names, labels, days, dayCounts } = await load(this.catalog.overview);
+      this.places.names = names;
+      return { labels, days: unpackChanges(days), dayCounts: unpack(dayCounts) };
+    });
+  }
+
+  /** Loaded on first use, so the first frame costs the same however many there are. */
+  segments() {
+    return this.#opened.get("segments", async () => {
+      const { segments } = this.catalog;
+      const contents = await Promise.all(segments.map(([name]) => load(name)));
+      let end = 0;
+      return segments.map(([, size], i) => new Segment(contents[i], (end += size) - size, size));
+    });
+  }
+
+  /** The segments that have a flagged post, in order, each as [segment, its "columns" or "labels"]. */
+  async parts(part, flags) {
+    const wanted = (await this.segments()).filter((segment) => segment.hasAny(flags));
+    return Promise.all(wanted.map(async (segment) => [segment, await segment[part]()]));
+  }
+
+  async card(row) {
+    const segment = (await this.segments()).findLast(({ firstRow }) => firstRow <= row);
+    return segment.card(row - segment.firstRow, this.catalog.cardFields);
+  }
+
+  /** `filter` is as `filterOf` makes it. A geopulse needs all of its tags, and any one of its accounts. */
+  async select({ query = "", tags = [], accounts = [], days = null, areas = true }) {
+    const { terms, wholeAsTag } = new Query(query);
+    const wanted = { terms, wholeAsTag, tags, accounts };
+    const isNarrowed = terms.length + tags.length + accounts.length > 0;
+    if (!isNarrowed && !days && areas) return this.everything;
+    return this.#selections.get(JSON.stringify([wanted, days, areas]), async () => {
+      const flags = isNarrowed ? await this.#matches.get(JSON.stringify(wanted), () => this.#match(wanted)) : null;
+      return this.#tally(await this.parts("columns", flags), flags, days, areas);
+    });
+  }
+
+  async #match({ terms, wholeAsTag, tags, accounts }) {
+    const labelled = (label) => exactTerm(labelKey(label));
+    const conditions = tags.map((tag) => this.#withAny([labelled(`#${tag}`)]));
+    if (accounts.length) conditions.push(this.#withAny(accounts.map((account) => labelled(`@${account}`))));
+    // (a and b) or c is (a or c) and (b or c).
+    conditions.push(...terms.map((term) => this.#withAny(wholeAsTag ? [term, exactTerm(wholeAsTag)] : [term])));
+    const [flags, ...others] = await Promise.all(conditions);
+    for (const other of others) {
+      for (let post = 0; post < flags.length; post++) flags[post] &= other[post];
+    }
+    return flags;
+  }
+
+  async #withAny(terms) {
+    const flags = new Uint8Array(this.rowCount);
+    const segments = await this.segments();
+    await Promise.all(terms.flatMap((term) => segments.map((segment) => segment.flag(term, flags))));
+    return flags;
+  }
+
+  #tally(parts, matches, range, areas) {
+    const candidates = matches?.slice() ?? new Uint8Array(this.rowCount).fill(1);
+    const posts = new Uint8Array(this.rowCount);
+    const placeCounts = new Int32Array(this.places.length);
+    const [firstDay, lastDay] = range ?? [-Infinity, Infinity];
+    const { scales } = this.places;
+    let count = 0;
+    for (const [segment, { days, places: { items, starts } }] of parts) {
+      const { size, firstRow, posts: postOfRow } = segment;
+      for (let row = 0; row < size; row++) {
+        // A post has the date of its first row.
+        if (days[row] < firstDay || days[row] > lastDay) candidates[firstRow + row] = 0;
+        const post = postOfRow[row];
+        if (!candidates[post]) continue;
+        for (let at = starts[row]; at < starts[row + 1]; at++) {
+          if (!areas && scales[items[at]]) continue;
+          placeCounts[items[at]]++;
+          count += 1 - posts[post];
+          posts[post] = 1;
+        }
+      }
+    }
+    return new PulseSelection(this, { posts, count, placeCounts });
+  }
+}

@@ -1,0 +1,44 @@
+/* global unpack, worldX, worldY */
+/* exported Places */
+"use strict";
+
+/** The table of places. A place is a number, and each array here is a column. */
+class Places {
+  constructor({ east, north, scales, scaleNames, stepsPerDegree }) {
+    const degrees = (packed, origin) =>
+      new Float64Array(unpack(packed)).map((steps) => (steps - origin * stepsPerDegree) / stepsPerDegree);
+    this.lons = degrees(east, 180);
+    this.lats = degrees(north, 90);
+    this.xs = this.lons.map(worldX);
+    this.ys = this.lats.map(worldY);
+    this.scales = unpack(scales); // 0 for a point
+    this.scaleNames = scaleNames;
+    this.length = this.lons.length;
+    this.names = []; // they arrive after the first frame
+  }
+
+  isArea(place) {
+    return this.scales[place] > 0;
+  }
+
+  scale(place) {
+    return this.scaleNames[this.scales[place]];
+  }
+
+  name(place) {
+    return this.names[place] || `${this.lats[place].toFixed(4)}, ${this.lons[place].toFixed(4)}`;
+  }
+
+  /** Stands for a place in the URL. Unlike its number, it outlasts an update. */
+  key(place) {
+    return [this.lats[place], this.lons[place], ...(this.isArea(place) ? [this.scale(place)] : [])].join();
+  }
+
+  /** The place with a key, or null. */
+  find(key) {
+    const [lat, lon, scale = "point"] = key.split(",");
+    const isThere = (each, place) => each === Number(lat) && this.lons[place] === Number(lon) && this.scale(place) === scale;
+    const place = key ? this.lats.findIndex(isThere) : -1;
+    return place < 0 ? null : place;
+  }
+}

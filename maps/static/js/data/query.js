@@ -1,0 +1,62 @@
+/* global isUnspaced, labelKey, tagParts, WORD, wordsOf */
+/* exported Query, exactTerm */
+"use strict";
+
+// A phrase in the quotation marks of any of our languages, perhaps not closed yet, or else a run without spaces.
+const QUERY_PART = /["“”„«»「」]([^"“”„«»「」]*)(["“”„«»「」]?)|([^\s"“”„«»「」]+)/g;
+
+/** A term is words that must follow one another. If it `isOpen`, its last word is only the start of one. */
+function exactTerm(...words) {
+  return { words, isOpen: false };
+}
+
+/** What was typed into the search box. A geopulse matches if it has all of `terms`, or else `wholeAsTag`. */
+class Query {
+  constructor(text) {
+    this.terms = [];
+    for (const [, phrase, closing, run] of text.matchAll(QUERY_PART)) {
+      const words = wordsOf(phrase ?? run);
+      if (!words.length) continue;
+      if (/^[#＃]/.test(run ?? "")) this.terms.push(exactTerm(labelKey(`#${run.slice(1)}`)));
+      else this.terms.push({ words, isOpen: !closing && !isUnspaced(words.at(-1)) });
+    }
+    // "new york" finds #newyork, which has no capitals to be split at.
+    const words = this.terms.flatMap((term) => term.words);
+    this.wholeAsTag = words.length > 1 && !words.join("").includes("#") ? `#${words.join("")}` : null;
+    this.isEmpty = !this.terms.length;
+  }
+
+  matchesTag(tag) {
+    const key = labelKey(`#${tag}`);
+    return key === this.wholeAsTag || this.#found([key, ...tagParts(tag), key, key.slice(1)]).length > 0;
+  }
+
+  /** The stretches of `text` to mark, in order, each as [start, end]. */
+  spansIn(text) {
+    if (this.isEmpty) return [];
+    const tokens = [...text.matchAll(WORD)].flatMap(({ 0: spelling, index }) =>
+      wordsOf(spelling).map((word) => ({ word, start: index, end: index + spelling.length })),
+    );
+    const words = this.#found(tokens.map(({ word }) => word)).map(([i, j]) => [tokens[i].start, tokens[j].end]);
+    const tags = [...text.matchAll(/[#＃]([\p{L}\p{M}\p{N}_]+)/gu)]
+      .filter(([, tag]) => this.matchesTag(tag))
+      .map(({ 0: tag, index }) => [index + 1, index + tag.length]);
+    const merged = [];
+    for (const [start, end] of [...words, ...tags].sort((a, b) => a[0] - b[0])) {
+      const last = merged.at(-1);
+      if (last && start <= last[1]) last[1] = Math.max(last[1], end);
+      else merged.push([start, end]);
+    }
+    return merged;
+  }
+
+  /** The first and last index of each occurrence of a term among some words. */
+  #found(among) {
+    return this.terms.flatMap(({ words, isOpen }) => {
+      const last = words.length - 1;
+      const fits = (word, i, at) => (isOpen && i === last ? among[at]?.startsWith(word) : among[at] === word);
+      const starts = [...among.keys()].filter((start) => words.every((word, i) => fits(word, i, start + i)));
+      return starts.map((start) => [start, start + last]);
+    });
+  }
+}

@@ -1,0 +1,104 @@
+/* global labelKey, Recent */
+/* exported PulseSelection */
+"use strict";
+
+/** The geopulses that pass a filter. `posts` has a flag for each post, or is null when all of them pass. */
+class PulseSelection {
+  #results = new Recent(4);
+  #busiest = null;
+
+  constructor(collection, { posts = null, count, placeCounts }) {
+    Object.assign(this, { collection, posts, count, placeCounts });
+  }
+
+  /** The places that have any of these geopulses, busiest first. */
+  get places() {
+    const counts = this.placeCounts;
+    this.#busiest ??= counts.map((_, place) => place).filter((place) => counts[place]).sort((a, b) => counts[b] - counts[a]);
+    return this.#busiest;
+  }
+
+  /** One row for each post, by date, with the undated last. Only those at `place`, unless that is null. */
+  rows(place, newestFirst) {
+    return this.#results.get(`rows ${place} ${newestFirst}`, async () => {
+      const { rows, days } = await this.#dated(place);
+      const { first, last } = this.collection.catalog.days ?? { first: 0, last: 0 };
+      const rank = (day) => (day ? (newestFirst ? last - day : day - first) : last - first + 1);
+      // Counting sort: a million rows in a few milliseconds.
+      const starts = new Int32Array(last - first + 3);
+      for (let i = 0; i < rows.length; i++) starts[rank(days[i]) + 1]++;
+      for (let i = 1; i < starts.length; i++) starts[i] += starts[i - 1];
+      const sorted = new Int32Array(rows.length);
+      for (let i = 0; i < rows.length; i++) {
+        const next = newestFirst ? rows.length - 1 - i : i;
+        sorted[starts[rank(days[next])]++] = rows[next];
+      }
+      return sorted;
+    });
+  }
+
+  /** Every row of these posts, in order of arrival. */
+  async allRows() {
+    const rows = [];
+    for (const { posts, firstRow } of await this.collection.segments()) {
+      posts.forEach((post, row) => (!this.posts || this.posts[post]) && rows.push(firstRow + row));
+    }
+    return rows;
+  }
+
+  /** How many posts fall between each of some day numbers and the next. */
+  async histogram(edges) {
+    const { days, dayCounts } = this.posts ? await this.#dated(null) : await this.collection.overview();
+    const binOfDay = new Int16Array(edges.at(-1) - edges[0]);
+    const counts = new Int32Array(edges.length - 1);
+    counts.forEach((_, bin) => binOfDay.fill(bin, edges[bin] - edges[0], edges[bin + 1] - edges[0]));
+    for (let i = 0; i < days.length; i++) {
+      const offset = days[i] - edges[0];
+      if (offset >= 0 && offset < binOfDay.length) counts[binOfDay[offset]] += dayCounts ? dayCounts[i] : 1;
+    }
+    return counts;
+  }
+
+  /** The accounts and tags of these posts as ["@name" or "#name", count], commonest first. */
+  labels() {
+    return this.#results.get("labels", async () => {
+      if (!this.posts) return (await this.collection.overview()).labels;
+      const bySpelling = new Map();
+      for (const [{ posts, size }, { names, items, starts }] of await this.collection.parts("labels", this.posts)) {
+        const counts = new Int32Array(names.length);
+        for (let row = 0; row < size; row++) {
+          if (this.posts[posts[row]]) for (let at = starts[row]; at < starts[row + 1]; at++) counts[items[at]]++;
+        }
+        counts.forEach((count, i) => count && bySpelling.set(names[i], (bySpelling.get(names[i]) ?? 0) + count));
+      }
+      const byKey = new Map();
+      for (const [spelling, count] of bySpelling) {
+        const key = labelKey(spelling);
+        const [first, total] = byKey.get(key) ?? [spelling, 0];
+        byKey.set(key, [first, total + count]);
+      }
+      return [...byKey.values()].sort((a, b) => b[1] - a[1]);
+    });
+  }
+
+  #dated(place) {
+    return this.#results.get(`dated ${place}`, async () => {
+      const flags = this.posts;
+      const size = place === null ? this.count : this.placeCounts[place];
+      const found = { rows: new Int32Array(size), days: new Int32Array(size) };
+      let count = 0;
+      for (const [segment, { days, places: { items, starts } }] of await this.collection.parts("columns", flags)) {
+        const { posts, firstRow } = segment;
+        for (let row = 0; row < posts.length && count < size; row++) {
+          if (flags && !flags[posts[row]]) continue;
+          let isListed = place === null && posts[row] === firstRow + row;
+          for (let at = starts[row]; !isListed && at < starts[row + 1]; at++) isListed = items[at] === place;
+          if (!isListed) continue;
+          found.rows[count] = firstRow + row;
+          found.days[count++] = days[row];
+        }
+      }
+      return found;
+    });
+  }
+}

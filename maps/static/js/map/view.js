@@ -1,0 +1,154 @@
+/* global Basemap, boundsAround, byId, element, heartOf, isEmbedded, isFiltered, isPhone, linkified, Overlay, say */
+/* global themeName, webLink, writeState */
+/* exported MapView */
+"use strict";
+
+const CLOSEST_ZOOM = 18;
+const STREET_ZOOM = 15;
+const TOWN_ZOOM = 11;
+const OUTLINE_ZOOM = 7; // outlines alone say little nearer than this
+const HINT_MS = 1500;
+
+/** The map with its layers and buttons. */
+class MapView {
+  constructor(app, map) {
+    this.app = app;
+    this.map = map;
+    byId("stage").prepend(map.getContainer());
+    map.getContainer().role = "application";
+    this.basemap = new Basemap(map, app.settings.tiles, () => this.overlay.draw());
+    this.overlay = new Overlay(map, this.basemap, (place) => {
+      if (place !== null) app.choose(place);
+      else if (app.state.place) app.leavePlace();
+    });
+    byId("zoom-in").onclick = () => map.zoomIn();
+    byId("zoom-out").onclick = () => map.zoomOut();
+    byId("show-all").onclick = () => this.fit((app.scene?.selection ?? app.collection.everything).places);
+    if (isEmbedded()) this.#leaveScrollingToThePage();
+  }
+
+  /** Draw the first frame, from the catalog alone. */
+  start() {
+    const { app, map } = this;
+    map.setMinZoom(0).setMaxZoom(CLOSEST_ZOOM).invalidateSize({ pan: false });
+    if (!this.#goTo(app.state.view)) this.#goHome();
+    this.view = app.state.view;
+    this.theme = themeName();
+    if (!isFiltered(app.state)) this.overlay.show(app.collection.everything, null, false);
+    performance.mark("drawn");
+    this.basemap.addStreets();
+    map.on("moveend", () => this.#moved());
+    new ResizeObserver(() => this.#resize()).observe(byId("stage"));
+  }
+
+  async show({ state, selection, collection, query, place }) {
+    this.#resize();
+    const { view } = this.app.state;
+    if (view !== this.view && !this.#goTo((this.view = view))) this.#goHome();
+    if (this.theme !== themeName()) this.basemap.repaint();
+    this.theme = themeName();
+    this.overlay.show(selection, place, !query.isEmpty);
+    if (state.place !== this.placeKey && place !== null) this.#reveal(collection.places, place);
+    this.placeKey = state.place;
+    this.map.getContainer().ariaLabel = say("mapHelp");
+    this.#showCredits(collection.catalog);
+    await this.basemap.update(collection.catalog.basemaps);
+  }
+
+  /** Fit the view to a selection, leaving out far outliers unless they cost little. */
+  frame({ places, placeCounts, collection }) {
+    if (!places.length) return;
+    const heart = heartOf(collection.places, places, placeCounts);
+    const zoomFor = (numbers) => this.map.getBoundsZoom(boundsAround(collection.places, numbers));
+    const isLocal = zoomFor(places) >= OUTLINE_ZOOM - 1;
+    this.fit(isLocal || zoomFor(heart) - zoomFor(places) < 0.5 ? places : heart);
+  }
+
+  fit(places) {
+    if (!places.length) return;
+    const bounds = boundsAround(this.app.collection.places, places);
+    const isOneSpot = bounds.getSouthWest().equals(bounds.getNorthEast());
+    const maxZoom = !isOneSpot ? STREET_ZOOM : this.basemap.tiles ? TOWN_ZOOM : OUTLINE_ZOOM;
+    this.map.fitBounds(bounds, { padding: this.#padding(), maxZoom, animate: false });
+  }
+
+  #padding() {
+    return isPhone() ? [16, 24] : [36, 40];
+  }
+
+  #goHome() {
+    const { settings: { view }, collection } = this.app;
+    if (view.length === 3) {
+      this.map.setView([view[1], view[0]], view[2], { animate: false });
+    } else if (view.length === 4) {
+      const [west, south, east, north] = view;
+      this.map.fitBounds([[south, west], [north, east < west ? east + 360 : east]], { animate: false });
+    } else if (collection.places.length) {
+      this.frame(collection.everything);
+    } else {
+      this.map.fitBounds([[-50, -160], [70, 175]], { animate: false });
+    }
+  }
+
+  /** Go to "zoom/latitude/longitude". False if `view` is not that. */
+  #goTo(view) {
+    const [zoom, lat, lon] = view.split("/").map(parseFloat);
+    const isValid = zoom >= 0 && Math.abs(lat) <= 90 && Math.abs(lon) <= 720;
+    if (isValid) this.map.setView([lat, lon], zoom, { animate: false });
+    return isValid;
+  }
+
+  #moved() {
+    const { lat, lng } = this.map.getCenter();
+    const zoom = this.map.getZoom();
+    const digits = Math.ceil(zoom / 3);
+    if (!this.isResizing) {
+      this.view = [Number(zoom.toFixed(1)), lat.toFixed(digits), lng.toFixed(digits)].join("/");
+      this.app.note({ view: this.view });
+    }
+    // The level of detail that is there already will do, if the other cannot be had.
+    this.basemap.update(this.app.collection.catalog.basemaps).catch(console.warn);
+  }
+
+  #resize() {
+    this.isResizing = true;
+    this.map.invalidateSize();
+    this.isResizing = false;
+  }
+
+  #reveal(places, place) {
+    const lon = places.lons[place];
+    const nearestCopy = lon + 360 * Math.round((this.map.getCenter().lng - lon) / 360);
+    this.map.panInside([places.lats[place], nearestCopy], { padding: this.#padding(), animate: false });
+  }
+
+  #showCredits({ attributions }) {
+    const basemap = attributions.join().includes("GeoNames") ? "Natural Earth" : "Natural Earth, GeoNames";
+    const credits = [this.basemap.tiles?.attribution, basemap, ...attributions].filter(Boolean);
+    const parts = credits.map((text) => element("span", {}, ...linkified(text)));
+    byId("credits").replaceChildren(element("span", {}, webLink("https://leafletjs.com", "Leaflet")), ...parts);
+  }
+
+  /** In a frame, the wheel and one finger scroll the page around it. Ctrl or two fingers move the map. */
+  #leaveScrollingToThePage() {
+    let timer;
+    const hint = (message) => {
+      Object.assign(byId("hint"), { textContent: say(message), hidden: false });
+      clearTimeout(timer);
+      timer = setTimeout(() => (byId("hint").hidden = true), HINT_MS);
+    };
+    const onWheel = (event) => {
+      if (event.ctrlKey || event.metaKey) return;
+      event.stopPropagation();
+      hint("wheelHint");
+    };
+    byId("stage").addEventListener("wheel", onWheel, { capture: true, passive: true });
+    if (matchMedia("(pointer: coarse)").matches) {
+      this.map.dragging.disable();
+      byId("stage").addEventListener("touchmove", ({ touches }) => touches.length === 1 && hint("touchHint"), { passive: true });
+    }
+    const link = byId("full-page");
+    link.hidden = false;
+    link.onpointerdown = link.onfocus = () => (link.href = writeState(this.app.state));
+  }
+}

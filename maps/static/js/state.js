@@ -1,0 +1,58 @@
+/* global firstDayOf, lastDayOf, today */
+/* exported filterOf, isFiltered, NO_FILTER, readState, writeState */
+"use strict";
+
+const asText = (values) => values[0];
+const asDate = ([iso]) => (firstDayOf(iso) ? iso : undefined);
+const asCount = ([digits]) => (/^[1-9]\d{0,8}$/.test(digits) ? Number(digits) : undefined);
+const asNames = (values) => [...new Set(values.filter(Boolean))];
+
+/** Everything that a visitor can choose: its name in the URL, its default, and how to read it from there. */
+const STATE_FIELDS = {
+  query: ["q", "", asText],
+  from: ["from", "", asDate],
+  to: ["to", "", asDate],
+  lastDays: ["last", 0, asCount],
+  accounts: ["account", [], asNames],
+  tags: ["tag", [], asNames],
+  areas: ["areas", true, ([value]) => value !== "false"],
+  place: ["place", "", asText],
+  tab: ["tab", "", asText],
+  page: ["page", 1, asCount],
+  order: ["order", "", asText],
+  view: ["map", "", asText],
+  language: ["lang", "", asText],
+  theme: ["theme", "", asText],
+};
+
+const NO_FILTER = { query: "", from: "", to: "", lastDays: 0, accounts: [], tags: [], areas: true };
+
+/** What makes no sense is left at its default. */
+function readState(hash) {
+  const given = new URLSearchParams(hash.slice(1));
+  return Object.fromEntries(
+    Object.entries(STATE_FIELDS).map(([field, [name, fallback, read]]) => [
+      field,
+      given.has(name) ? (read(given.getAll(name)) ?? fallback) : fallback,
+    ]),
+  );
+}
+
+function writeState(state) {
+  const pairs = Object.entries(STATE_FIELDS)
+    .filter(([field, [, fallback]]) => state[field] !== fallback)
+    .flatMap(([field, [name]]) => [state[field]].flat().map((value) => [name, value]));
+  return `#${new URLSearchParams(pairs)}`.replace(/%2C|%2F/g, decodeURIComponent);
+}
+
+function isFiltered(state) {
+  return Object.keys(NO_FILTER).some((field) => String(state[field]) !== String(NO_FILTER[field]));
+}
+
+/** The part of the state that decides which geopulses count, for Collection.select. */
+function filterOf({ query, tags, accounts, areas, from, to, lastDays }) {
+  let days = null;
+  if (lastDays) days = [Math.max(today() - lastDays + 1, 1), today() + 1]; // it is tomorrow somewhere
+  else if (from || to) days = [firstDayOf(from) ?? 1, lastDayOf(to) ?? Infinity];
+  return { query, tags, accounts, areas, days };
+}

@@ -1,0 +1,53 @@
+/* exported button, byId, element, fill, isEmbedded, isPhone, linkified, onLayoutChange, webLink */
+"use strict";
+
+const PHONE = matchMedia("(max-width: 720px)"); // as in phone.css
+
+function byId(id) {
+  return document.getElementById(id);
+}
+
+/** Strings among the children become text nodes. Nothing on this page is ever parsed as HTML. */
+function element(tag, properties, ...children) {
+  const made = Object.assign(document.createElement(tag), properties);
+  made.append(...children.filter(Boolean));
+  return made;
+}
+
+function button(properties, onclick, ...children) {
+  return element("button", { type: "button", onclick, ...properties }, ...children);
+}
+
+/** Replace what an element holds. If that had the focus, the control with the same name gets it. */
+function fill(parent, children) {
+  const focused = parent.contains(document.activeElement) ? document.activeElement : null;
+  parent.replaceChildren(...children.filter(Boolean));
+  if (!focused || focused.isConnected) return;
+  const successor = [...parent.querySelectorAll("[name]")].find(({ name }) => name === focused.name);
+  (successor ?? parent.closest("[tabindex]"))?.focus({ preventScroll: true });
+}
+
+/** A link, or null unless `address` is http(s). With no label it shows the host. */
+function webLink(address, label) {
+  if (!/^https?:\/\/\S+$/i.test(address ?? "")) return null;
+  const link = element("a", { href: address, target: "_blank", rel: "noopener noreferrer" });
+  link.append(label ?? link.hostname.replace(/^www\./, ""));
+  return link.hostname ? link : null;
+}
+
+/** `text` as a list of nodes, with its web addresses as links and the rest passed through `plain`. */
+function linkified(text, plain = (part) => part, toLink = webLink) {
+  return text.split(/(https?:\/\/[^\s<>"]*[^\s<>".,;:!?)])/i).flatMap((part) => toLink(part) ?? plain(part));
+}
+
+function isPhone() {
+  return PHONE.matches;
+}
+
+function isEmbedded() {
+  return self !== top;
+}
+
+function onLayoutChange(listener) {
+  for (const query of [PHONE, matchMedia("(prefers-color-scheme: dark)")]) query.addEventListener("change", listener);
+}

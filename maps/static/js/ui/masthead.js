@@ -1,0 +1,67 @@
+/* global button, byId, dateInWords, element, fill, isFiltered, isPhone, NO_FILTER, say */
+/* exported Masthead */
+"use strict";
+
+// One or two letters match a large part of the index, and are most often only the start of a word.
+const SHORT_WORD_DELAY_MS = 250;
+
+/** The title, the search box, the count, and a chip for each filter that is on. */
+class Masthead {
+  constructor(app) {
+    this.app = app;
+    this.input = byId("query");
+    // Every search needs these, and typing takes a moment.
+    this.input.onfocus = () => app.collection.segments().catch(console.warn);
+    this.input.oninput = () => this.#search();
+    this.input.form.onsubmit = async (event) => {
+      event.preventDefault();
+      if (isPhone()) this.input.blur(); // put the keyboard away
+      await app.change({ tab: this.input.value ? "list" : app.state.tab });
+      if (app.scene) app.map.frame(app.scene.selection);
+    };
+    document.addEventListener("keydown", (event) => {
+      if (event.key !== "/" || event.target.matches("input, select")) return;
+      event.preventDefault();
+      this.input.focus();
+    });
+    byId("retry").onclick = () => app.redraw();
+  }
+
+  show({ state, selection, query }) {
+    if (this.input.value !== state.query) this.input.value = state.query;
+    document.title = document.querySelector("h1").textContent = this.app.settings.title;
+    this.#showCount(selection, isFiltered(state));
+    byId("status").classList.toggle("matching", !query.isEmpty && selection.count > 0);
+    fill(byId("chips"), this.#chips(state));
+  }
+
+  #search() {
+    const query = this.input.value;
+    const { tab } = this.app.state;
+    const next = query ? (tab === "" || tab === "about" ? "list" : tab) : tab === "list" ? "" : tab;
+    const isShort = /(?:^|[^\p{L}\p{N}])[\p{Ll}\p{Lu}\p{N}]{1,2}$/u.test(query);
+    this.app.change({ query, place: "", tab: next }, isShort ? SHORT_WORD_DELAY_MS : 0);
+  }
+
+  /** The text starts with bare digits, for programs. The style sheet sets the thousands apart, for people. */
+  #showCount({ count, places }, isNarrowed) {
+    const digits = String(count).split(/(?=(?:\d{3})+$)/).map((group) => element("span", {}, group));
+    const rest = count ? ` ${say("atPlaces", places.length)}` : say(isNarrowed ? "noMatch" : "noPlaces");
+    const line = element("span", {}, element("b", {}, ...digits, ` ${say("geopulseNoun", count)}`), rest);
+    // A screen reader speaks the line whenever it is replaced.
+    if (byId("status").textContent !== line.textContent) byId("status").replaceChildren(line);
+  }
+
+  #chips({ from, to, lastDays, accounts, tags, areas }) {
+    const chip = (text, changes) =>
+      button({ className: "chip", name: text, ariaLabel: say("remove", text) }, () => this.app.change(changes), text);
+    const dates = lastDays ? say("lastDays", lastDays) : [...new Set([from, to])].map((iso) => dateInWords(iso, "short") || "…").join(" – ");
+    const chips = [
+      (from || to || lastDays) && chip(dates, { from: "", to: "", lastDays: 0 }),
+      ...accounts.map((name) => chip(`@${name}`, { accounts: accounts.filter((other) => other !== name) })),
+      ...tags.map((name) => chip(`#${name}`, { tags: tags.filter((other) => other !== name) })),
+      !areas && chip(say("withoutAreas"), { areas: true }),
+    ].filter(Boolean);
+    return [...chips, chips.length > 1 && button({ className: "plain" }, () => this.app.change(NO_FILTER), say("clearAll"))];
+  }
+}

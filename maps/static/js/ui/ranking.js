@@ -1,0 +1,29 @@
+/* global button, element, fill, longNumber, say */
+/* exported Ranking */
+"use strict";
+
+/** A list of names with bars and counts. It shows the first few, and more on request. */
+class Ranking {
+  constructor(root, step) {
+    this.root = root;
+    this.step = this.limit = step;
+  }
+
+  /** `describe` turns an item into `{name, count, onPick}`, perhaps with `isOn` and a `className`. */
+  show(items, describe) {
+    const entries = items.slice(0, this.limit).map(describe);
+    const peak = Math.max(1, ...entries.map(({ count }) => count));
+    const rows = entries.map(({ name, count, onPick, isOn = null, className = "" }) => {
+      const parts = [element("span", {}, name), " ", element("small", {}, longNumber(count))];
+      const style = `--share: ${count / peak}`;
+      return element("li", {}, button({ name, className, style, ariaPressed: isOn }, onPick, ...parts));
+    });
+    const showMore = () => {
+      this.limit += Math.max(this.step, this.limit);
+      this.show(items, describe);
+      this.root.querySelectorAll("li button")[rows.length].focus();
+    };
+    const more = items.length > rows.length && button({ className: "plain" }, showMore, say("more"));
+    fill(this.root, [element("ol", { className: "ranking" }, ...rows), more]);
+  }
+}

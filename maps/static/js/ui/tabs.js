@@ -1,0 +1,59 @@
+/* global byId, isPhone */
+/* exported Tabs */
+"use strict";
+
+/**
+ * Shows one of some views, each in the element `<name>-tab`, chosen by the button `<name>-button`. On a phone
+ * they lie in a sheet that can be closed, with the timeline among them; elsewhere that lies under the map.
+ */
+class Tabs {
+  constructor(app, views) {
+    this.app = app;
+    this.views = views;
+    for (const name of Object.keys(this.views)) {
+      byId(`${name}-button`).onclick = () => (isPhone() && name === this.open ? this.#close() : app.change({ tab: name }));
+    }
+    byId("tabs").onkeydown = (event) => this.#step(event);
+    byId("close-sheet").onclick = () => this.#close();
+    document.addEventListener("keydown", ({ key, target }) => key === "Escape" && !target.matches("input") && this.#close());
+    this.#arrange(app.state, app.collection);
+  }
+
+  show(scene) {
+    this.#arrange(scene.state, scene.collection);
+    const shown = new Set([this.views[this.open], !isPhone() && scene.collection.catalog.days && this.views.dates]);
+    // The map draws first: some tabs list what is on it.
+    return Promise.resolve().then(() => Promise.all([...shown].filter(Boolean).map((view) => view.show(scene))));
+  }
+
+  #arrange({ tab, query, place }, { catalog }) {
+    const hasTimeline = Boolean(catalog.days);
+    const names = Object.keys(this.views).filter((name) => name !== "dates" || (hasTimeline && isPhone()));
+    const fallback = isPhone() ? null : query || place ? "list" : "places";
+    this.open = names.includes(tab) ? tab : fallback;
+    for (const name of Object.keys(this.views)) {
+      const isOpen = name === this.open;
+      const tabIndex = name === (this.open ?? names[0]) ? 0 : -1;
+      Object.assign(byId(`${name}-button`), { hidden: !names.includes(name), ariaSelected: isOpen, tabIndex });
+      byId(`${name}-tab`).hidden = !isOpen;
+    }
+    byId("sheet").hidden = !this.open;
+    const home = byId(isPhone() ? "dates-tab" : "dock");
+    if (byId("timeline").parentNode !== home) home.append(byId("timeline"));
+    byId("timeline").hidden = !hasTimeline;
+  }
+
+  #close() {
+    if (isPhone()) byId(`${this.open}-button`)?.focus();
+    this.app.leavePlace();
+  }
+
+  #step({ key, target }) {
+    const buttons = [...byId("tabs").querySelectorAll("[role=tab]:not([hidden])")];
+    const at = buttons.indexOf(target);
+    const index = { ArrowRight: (at + 1) % buttons.length, ArrowLeft: at - 1, Home: 0, End: -1 }[key];
+    if (index === undefined) return;
+    buttons.at(index).focus();
+    this.app.change({ tab: buttons.at(index).id.replace("-button", "") });
+  }
+}

@@ -1,0 +1,168 @@
+/* global binEdges, byId, dateInWords, element, fill, filterOf, firstDayOf, isoOfEnd, isoOfStart, isPhone, say, today */
+/* exported isLive, Timeline */
+"use strict";
+
+const RECENT_DAYS = 7;
+const LIVE_WITHIN_DAYS = 31;
+const PLAYBACK_STEP_MS = 280;
+
+/** Whether new geopulses seem to be coming in. */
+function isLive({ days }) {
+  return Boolean(days) && days.last > today() - LIVE_WITHIN_DAYS;
+}
+
+/** A histogram of dates, with a range to drag or type, and playback. */
+class Timeline {
+  #span = null; // the days that the visitor has zoomed in on
+  #playback = null;
+
+  constructor(app) {
+    this.app = app;
+    this.handles = [byId("range-from"), byId("range-to")];
+    for (const handle of this.handles) handle.oninput = () => this.#drag(handle);
+    for (const field of ["from", "to"]) byId(field).onchange = ({ target }) => this.#type(field, target);
+    byId("play").onclick = () => (this.#playback ? this.#stop() : this.#play());
+    byId("recent").onclick = () => this.#set({ from: "", to: "", lastDays: app.state.lastDays ? 0 : RECENT_DAYS });
+    byId("magnify").onclick = () => {
+      this.#span = this.#span ? null : filterOf(app.state).days;
+      app.redraw();
+    };
+    this.#letBarsBeBrushed();
+  }
+
+  async show({ state, filter, collection, isStale }) {
+    const { first, last } = collection.catalog.days;
+    const [start, end] = (this.#span ?? [first, last]).map((day) => Math.max(first, Math.min(day, last)));
+    const edges = binEdges(start, Math.max(start, end), isPhone() ? 60 : 130);
+    const counts = await (await collection.select({ ...filter, days: null })).histogram(edges);
+    if (isStale()) return;
+    this.edges = edges;
+    const [from, to] = filter.days ?? [first, last];
+    const [low, high] = [edges.findLastIndex((edge) => edge <= from), edges.findIndex((edge) => edge > to)];
+    this.bins = [Math.max(0, Math.min(low, counts.length - 1)), high < 0 ? counts.length : Math.max(1, high)];
+    this.#showBars(counts, (bin) => edges[bin + 1] > from && edges[bin] <= to);
+    this.#showHandles();
+    this.#showAxis();
+    for (const [field, hint] of [["from", isoOfStart(first)], ["to", isoOfEnd(last)]]) {
+      byId(field).placeholder = hint;
+      if (document.activeElement !== byId(field)) Object.assign(byId(field), { value: state[field], ariaInvalid: false });
+    }
+    const isRecent = state.lastDays > 0;
+    Object.assign(byId("recent"), { hidden: !isRecent && !isLive(collection.catalog), ariaPressed: isRecent });
+    byId("recent").textContent = say("lastDays", state.lastDays || RECENT_DAYS);
+    Object.assign(byId("magnify"), { hidden: !filter.days && !this.#span, textContent: say(this.#span ? "allDates" : "magnify") });
+  }
+
+  #showBars(counts, isInRange) {
+    const peak = Math.max(1, ...counts);
+    const bars = Array.from(counts, (count, bin) =>
+      element("i", {
+        className: isInRange(bin) ? "" : "outside",
+        style: `--share: ${count && Math.max(count / peak, 0.04)}`,
+        title: `${this.#inWords(bin, bin + 1)}: ${say("geopulses", count)}`,
+      }),
+    );
+    fill(byId("bars"), bars);
+  }
+
+  #showHandles() {
+    const [low, high] = this.bins;
+    const max = this.edges.length - 1;
+    const texts = [isoOfStart(this.edges[low]), isoOfEnd(this.edges[high] - 1)];
+    this.handles.forEach((handle, i) => Object.assign(handle, { max, value: this.bins[i], ariaValueText: dateInWords(texts[i]) }));
+    byId("range").style = `--low: ${low / max}; --high: ${high / max}`;
+  }
+
+  /** Label the roundest edges: those whose dates are the shortest to write. */
+  #showAxis() {
+    const { edges } = this;
+    const bins = edges.length - 1;
+    const isos = edges.slice(0, -1).map(isoOfStart);
+    const roughness = (iso) => iso.length * 10 + (iso.length > 4 ? 0 : [500, 100, 50, 10, 5, 1].findIndex((step) => iso % step === 0));
+    const gap = bins / (isPhone() ? 4.5 : 10);
+    const ticks = [];
+    for (const bin of [...isos.keys()].sort((a, b) => roughness(isos[a]) - roughness(isos[b]))) {
+      const isClear = bins < 4 || (bin > gap / 4 && bin < bins - gap / 4);
+      if (isClear && ticks.every((other) => Math.abs(other - bin) >= gap)) ticks.push(bin);
+    }
+    const isDaily = edges[1] - edges[0] === 1;
+    const label = (bin) => dateInWords(isDaily ? `${isos[bin]}-01-01`.slice(0, 10) : isos[bin], "short");
+    const position = (bin) => `left: ${(100 * (bin + (isDaily ? 0.5 : 0))) / bins}%`;
+    fill(byId("axis"), ticks.map((bin) => element("span", { style: position(bin) }, label(bin))));
+  }
+
+  #inWords(low, high) {
+    const isos = new Set([isoOfStart(this.edges[low]), isoOfEnd(this.edges[high] - 1)]);
+    return [...isos].map((iso) => dateInWords(iso, "short")).join(" – ");
+  }
+
+  /** The dates of the bins from `low` up to `high`. All bins are no filter, so the undated come back. */
+  #datesOf(low, high) {
+    const isAll = low === 0 && high === this.edges.length - 1 && !this.#span;
+    const [from, to] = isAll ? ["", ""] : [isoOfStart(this.edges[low]), isoOfEnd(this.edges[high] - 1) ?? ""];
+    return { from, to, lastDays: 0 };
+  }
+
+  #set(dates) {
+    this.#stop();
+    this.app.change(dates);
+  }
+
+  #drag(handle) {
+    const [low, high] = this.handles.map(({ valueAsNumber }) => valueAsNumber);
+    this.bins = handle === this.handles[0] ? [Math.min(low, high - 1), high] : [low, Math.max(high, low + 1)];
+    this.#showHandles();
+    this.#set(this.#datesOf(...this.bins));
+  }
+
+  #type(field, input) {
+    const iso = input.value.trim();
+    const isValid = !iso || firstDayOf(iso) !== null;
+    input.ariaInvalid = !isValid;
+    input.setCustomValidity(isValid ? "" : say("dateHelp"));
+    if (input.reportValidity()) this.#set({ [field]: iso, lastDays: 0 });
+  }
+
+  #letBarsBeBrushed() {
+    const bars = byId("bars");
+    let anchor = null;
+    const brush = ({ clientX }) => {
+      const { left, width } = bars.getBoundingClientRect();
+      const bins = this.edges.length - 1;
+      const bin = Math.max(0, Math.min(Math.floor(((clientX - left) / width) * bins), bins - 1));
+      anchor ??= bin;
+      this.#set(this.#datesOf(Math.min(anchor, bin), Math.max(anchor, bin) + 1));
+    };
+    bars.onpointerdown = (event) => {
+      if (!this.edges || event.button) return;
+      bars.setPointerCapture(event.pointerId);
+      brush(event);
+    };
+    bars.onpointermove = (event) => anchor !== null && brush(event);
+    bars.onlostpointercapture = () => (anchor = null);
+  }
+
+  /** A chosen range slides forward in time. With none, the map fills up from the start. */
+  async #play() {
+    const playback = (this.#playback = Symbol());
+    byId("play").ariaPressed = true;
+    const bins = this.edges.length - 1;
+    let [low, high] = this.bins;
+    const width = low === 0 && (high === bins || this.isFilling) ? Infinity : high - low;
+    this.isFilling = width === Infinity;
+    if (high === bins) high = this.isFilling ? 0 : width - 1;
+    while (playback === this.#playback && ++high <= bins) {
+      low = Math.max(0, high - width);
+      const dates = this.#datesOf(low, high);
+      await Promise.all([this.app.change(dates), new Promise((resolve) => setTimeout(resolve, PLAYBACK_STEP_MS))]);
+      // The visitor may have taken the dates away with their chip.
+      if (this.app.state.to !== dates.to) break;
+    }
+    if (playback === this.#playback) this.#stop();
+  }
+
+  #stop() {
+    this.#playback = null;
+    byId("play").ariaPressed = false;
+  }
+}

@@ -1,0 +1,57 @@
+"""What each segment adds to the whole. With its summary, a later build need not read a segment again."""
+
+from collections import Counter
+
+import msgspec
+
+from maps.places import Places, Position
+from maps.problems import Problems
+
+
+class Summary(msgspec.Struct):
+    segment: str  # the file that lists the others
+    columns: str
+    labels: str
+    files: list[str]
+    rows: int
+    post_hashes: bytes
+    continuations: list[tuple[int, int]]  # a row of the segment, and the first row of its post in the site
+    new_places: list[Position]
+    place_counts: dict[int, int]
+    name_counts: list[tuple[int, str, int]]
+    label_counts: list[tuple[str, str, int]]  # key, spelling, count
+    day_counts: dict[int, int]
+    problems: Problems
+
+
+class Totals:
+    def __init__(self) -> None:
+        self.segments: list[tuple[str, int]] = []  # file and number of rows
+        self.geopulses = 0
+        self.places = Places()
+        self.place_counts: Counter[int] = Counter()
+        self.name_counts: Counter[tuple[int, str]] = Counter()
+        self.label_counts: Counter[str] = Counter()
+        self.label_spellings: dict[str, str] = {}
+        self.day_counts: Counter[int] = Counter()
+        self.problems = Problems()
+
+    def add(self, summary: Summary) -> None:
+        self.segments.append((summary.segment, summary.rows))
+        self.geopulses += summary.rows - len(summary.continuations)
+        self.places.extend(summary.new_places)
+        self.place_counts.update(summary.place_counts)
+        self.day_counts.update(summary.day_counts)
+        self.problems.add(summary.problems)
+        for place, name, count in summary.name_counts:
+            self.name_counts[place, name] += count
+        for key, spelling, count in summary.label_counts:
+            self.label_counts[key] += count
+            self.label_spellings.setdefault(key, spelling)
+
+    def place_names(self) -> list[str]:
+        """The commonest name of each place."""
+        names = [""] * len(self.places)
+        for (place, name), _ in self.name_counts.most_common():
+            names[place] = names[place] or name
+        return names

@@ -1,0 +1,21 @@
+"""Taking out text that may not be republished, before anything is made from it."""
+
+from maps.rows import Row
+from maps.words import tag_key
+from shared.config.mapapp import SiteOptions
+from shared.pulse.tags import hashtags
+from shared.text.excerpt import excerpt
+
+
+def withhold(row: Row, options: SiteOptions) -> None:
+    card, text = row.card, row.card.content
+    names = [name for name in row.places.values() if name]
+    if options.text == "snippets":
+        spans = [(start, start + len(name)) for name in names if (start := text.find(name)) >= 0]
+        card.content = excerpt(text, spans, lambda snippet: len(snippet) <= options.snippet_length)
+    else:
+        card.content = ""
+    # A tag in the running text is one of its words.
+    if in_text := hashtags(text):
+        withheld = set(map(tag_key, in_text)) - set(map(tag_key, hashtags(card.content) + names))
+        card.entities = [tag for tag in card.entities if tag_key(tag) not in withheld]
