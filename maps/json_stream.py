@@ -7,7 +7,7 @@ decoder takes them, so one bad feature costs only itself.
 import json
 import re
 from collections.abc import Iterator
-from io import BufferedReader, TextIOWrapper
+from io import BufferedReader, FileIO, TextIOWrapper
 
 CHUNK_CHARACTERS = 1 << 20
 _SPACE = re.compile(r"\s*")
@@ -19,7 +19,7 @@ _decode = json.JSONDecoder(strict=False).raw_decode
 class JsonStream:
     """Raises ValueError where the JSON is broken."""
 
-    def __init__(self, file: BufferedReader) -> None:
+    def __init__(self, file: "BufferedReader[FileIO]") -> None:
         self._file = TextIOWrapper(file, json.detect_encoding(file.peek()[:4]), errors="replace")
         self._text = ""
         self._at = 0

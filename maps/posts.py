@@ -75,7 +75,7 @@ class Posts:
         """In the next segment, mark the rows that continue a post and strike out what they repeat."""
         posts = self._first_rows(hashes)
         known: dict[int, set[int | str]] = {}
-        for number in np.flatnonzero(posts != self._row_count + np.arange(len(rows))):
+        for number in np.flatnonzero(posts != self._row_count + np.arange(len(rows))).tolist():
             row, post = rows[number], int(posts[number])
             if post not in known:
                 known[post] = self._links(post, rows)

@@ -2,7 +2,7 @@
 
 import codecs
 from collections.abc import Iterator, Sequence
-from io import BufferedReader
+from io import BufferedReader, FileIO
 from pathlib import Path
 
 import msgspec
@@ -11,7 +11,6 @@ from maps.json_stream import JsonStream
 from shared.errors import SetupError
 
 FORMAT_VERSION = 1
-_LONGEST_HEADER = 1 << 16
 _BUFFER_BYTES = 1 << 20
 
 RawFeature = tuple[int, int, bytes]
@@ -38,7 +37,7 @@ class Sources:
     def __iter__(self) -> Iterator[RawFeature]:
         for source, path in enumerate(self._paths):
             try:
-                with BufferedReader(path.open("rb", buffering=0), _BUFFER_BYTES) as file:
+                with BufferedReader(FileIO(path), _BUFFER_BYTES) as file:
                     for number, feature in enumerate(self._features(path, file), start=1):
                         yield source, number, feature
             except OSError as error:
@@ -46,8 +45,8 @@ class Sources:
             except (ValueError, RecursionError) as error:
                 self.unreadable[source] = f"not a whole GeoJSON FeatureCollection ({error})"
 
-    def _features(self, path: Path, file: BufferedReader) -> Iterator[bytes]:
-        first_line = file.peek()[:_LONGEST_HEADER].partition(b"\n")[0]
+    def _features(self, path: Path, file: "BufferedReader[FileIO]") -> Iterator[bytes]:
+        first_line = file.peek().partition(b"\n")[0]
         if header := _own_header(first_line):
             self._accept(path, header)
             file.readline()
@@ -87,7 +86,7 @@ def _own_header(first_line: bytes) -> _Header | None:
         return None
 
 
-def _lines(file: BufferedReader) -> Iterator[bytes]:
+def _lines(file: "BufferedReader[FileIO]") -> Iterator[bytes]:
     for line in file:
         feature = line.strip(b", \t\r\n")
         if feature == b"]}":

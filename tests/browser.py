@@ -27,9 +27,15 @@ def browser():
 
 
 @pytest.fixture
-def page(browser):
+def device():
+    """Playwright's options for the page. A test module may override this."""
+    return {"viewport": {"width": 1280, "height": 800}}
+
+
+@pytest.fixture
+def page(browser, device):
     """A page that can reach only this machine. An uncaught JavaScript error fails the test."""
-    context = browser.new_context(viewport={"width": 1280, "height": 800})
+    context = browser.new_context(**{"locale": "en-GB", **device})
     context.route(is_remote, lambda route: route.abort())
     tab = context.new_page()
     errors = []
@@ -55,9 +61,10 @@ def served(folder):
             server.shutdown()
 
 
-def open_site(page, site):
+def open_site(page, site, state=""):
     """Open a URL, or a site's folder as a double click would. Returns the count shown."""
-    page.goto((site / "index.html").resolve().as_uri() if isinstance(site, Path) else site)
+    page.goto("about:blank")  # or a change of state alone would not load the page
+    page.goto(((site / "index.html").resolve().as_uri() if isinstance(site, Path) else site) + state)
     return shown_count(page)
 
 
@@ -79,4 +86,4 @@ def listed_texts(page):
 
 
 def wait_until_idle(page):
-    page.wait_for_selector("#panel[aria-busy=false]", state="attached")
+    page.wait_for_function("document.getElementById('panel')?.ariaBusy === 'false'", polling=10)

@@ -60,7 +60,7 @@ class SiteOptions(Section):
     language: Annotated[Literal["auto", "en", "fr", "de", "it"], AnyCase] = "auto"
     view: Annotated[tuple[float, ...], PlainValidator(_view)] = ()
     text: Annotated[Literal["full", "snippets", "citations"], AnyCase] = "full"
-    snippet_length: int = Field(120, ge=20)
+    snippet_length: int = Field(default=120, ge=20)
     downloads: bool = True
     tiles: Annotated[str, from_text(_tiles)] = OPENSTREETMAP
     tiles_attribution: str = ""

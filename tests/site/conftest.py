@@ -1,5 +1,3 @@
-from contextlib import ExitStack
-
 import pytest
 
 from maps import SiteOptions, build_site
@@ -30,22 +28,31 @@ def build(source, site):
 
 
 @pytest.fixture(params=["http", "file"])
-def show(request, build, site, page):
-    """Build the site and open it, served and from disk. Gives the count on the page."""
-    with ExitStack() as stack:
+def address(request, build, site):
+    """The URL of the site's page, served and from disk."""
+    build([])
+    if request.param == "file":
+        yield (site / "index.html").as_uri()
+    else:
+        with served(site) as url:
+            yield url
 
-        def run(features, **options):
-            build(features, **options)
-            return open_site(page, stack.enter_context(served(site)) if request.param == "http" else site)
 
-        yield run
+@pytest.fixture
+def show(build, address, page):
+    """Build the site and open it. Gives the count on the page."""
+
+    def run(features, state="", **options):
+        build(features, **options)
+        return open_site(page, address, state)
+
+    return run
 
 
 @pytest.fixture
 def small_files(monkeypatch):
     """Make a few hundred geopulses fill several segments, card files and index shards."""
-    for module in ("maps.segments", "maps.catalog"):
-        monkeypatch.setattr(f"{module}.CARDS_PER_FILE", 16)
-    monkeypatch.setattr("maps.catalog.ROWS_PER_SEGMENT", 64)
+    monkeypatch.setattr("maps.segments.CARDS_PER_FILE", 16)
+    monkeypatch.setattr("maps.segments.FEATURES_PER_SEGMENT", 64)
     monkeypatch.setattr("maps.index.SHARD_BYTES", 80)
     monkeypatch.setattr("maps.vocabulary.MOST_SPELLINGS", 62)

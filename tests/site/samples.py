@@ -24,3 +24,21 @@ def own_layout(features, version=1, attribution="Places from a test"):
 
 def collection(features):
     return {"type": "FeatureCollection", "features": features}
+
+
+def gazette():
+    """Six geopulses that every filter tells apart."""
+    geneva, london = {"at": GENEVA, "place": "Genève"}, {"at": LONDON, "place": "London"}
+    return [
+        feature("A comet", entities=["Sky"], date="1066", account="annals", post="1", **london),
+        feature("A flood", entities=["Water"], date="1846-10-07", account="gazette", post="2", **geneva),
+        feature("A fire", entities=["Fire"], date="1846-11", account="gazette", post="3", **geneva),
+        feature("A fire", entities=["Fire"], date="1846-11", account="gazette", post="3", **london),
+        feature(
+            "Floods", VENICE, ["water", "Sky"], date="1966-11-04", account="times", post="4", place="Venezia"
+        ),
+        feature(
+            "A dry year", (8, 47), date="1976", account="times", post="5", place="Suisse", scale="country"
+        ),
+        feature("An undated flood", entities=["Water"], account="annals", post="6", **geneva),
+    ]

@@ -5,9 +5,14 @@ from pathlib import Path
 import pytest
 
 from maps import SiteOptions, build_site
+from maps.features import read_feature
 from maps.folder import SiteFolder
 from shared.errors import SetupError
 from tests.site.samples import LONDON, feature, own_layout
+
+NOTES = [
+    feature(f"note {n}", (n // 3, 0), [f"Tag{n % 7}"], post=str(n % 90), date="1800") for n in range(200)
+]
 
 
 def snapshot(site, hidden=False):
@@ -40,7 +45,7 @@ def test_a_changed_option_is_applied(build, site):
     assert "<title>Another</title>" in (site / "index.html").read_text()
 
 
-@pytest.mark.parametrize("pattern", ["index.html", "pulsemap/cards.*"])
+@pytest.mark.parametrize("pattern", ["index.html", "pulsemap/cards.*", "pulsemap/current.js"])
 def test_a_lost_file_is_written_again(build, site, pattern):
     build([feature("one")])
     (lost,) = site.glob(pattern)
@@ -52,14 +57,12 @@ def test_a_lost_file_is_written_again(build, site, pattern):
 def test_a_removed_geopulse_leaves_no_trace(build, site):
     def traces():
         return [
-            path
-            for path, (_, content) in snapshot(site, hidden=True).items()
-            if b"zanzibar" in content.lower()
+            path for path, (_, content) in snapshot(site, hidden=True).items() if b"xanadu" in content.lower()
         ]
 
-    build([feature("kept"), feature("Zanzibar", LONDON, ["Zanzibar"], place="Zanzibar")])
+    build([feature("kept"), feature("Xanadu", LONDON, ["Xanadu"], place="Xanadu")])
     assert traces()
-    (site / "pulsemap" / ".cards.0123456789abcdef.js.part").write_text("Zanzibar, from a killed build")
+    (site / "pulsemap" / ".cards.0123456789abcdef.js.part").write_text("Xanadu, from a killed build")
     (site / "pulsemap" / ".receipt.json").unlink()
     build([feature("kept")])
     assert not traces()
@@ -94,9 +97,9 @@ def test_the_old_site_is_whole_until_the_new_one_is(build, site, monkeypatch):
     old, at_switch = snapshot(site), {}
     publish = SiteFolder.publish
 
-    def watched(folder, page):
+    def watched(folder, *switch):
         at_switch.update(snapshot(site))
-        return publish(folder, page)
+        return publish(folder, *switch)
 
     monkeypatch.setattr(SiteFolder, "publish", watched)
     build([feature("a new one")])
@@ -116,10 +119,49 @@ def test_a_failed_build_changes_nothing(build, source, site, tmp_path):
 
 
 @pytest.mark.usefixtures("small_files")
+def test_a_stopped_build_changes_nothing(build, source, site):
+    build([feature("old")])
+    before = snapshot(site, hidden=True)
+    source.write_text(own_layout(NOTES))
+    with pytest.raises(StopIteration):
+        build_site([source], site, SiteOptions(), print, check_stop=iter([None, None]).__next__)
+    assert snapshot(site).items() <= before.items()
+    assert snapshot(site, hidden=True).keys() == before.keys()
+
+
+@pytest.mark.usefixtures("small_files")
 def test_new_geopulses_leave_full_segments_as_they_are(build, site):
-    features = [feature(f"note {n}", (n / 10, 0)) for n in range(200)]
-    build(features[:128])
+    build(NOTES[:128])
     before = snapshot(site)
-    build(features)
-    changed = {path for path, _ in before.items() - snapshot(site).items()}
-    assert sorted(path.name.split(".")[0] for path in changed - {site / "index.html"}) == ["catalog", "names"]
+    build(NOTES)
+    changed = {
+        path.name.split(".")[0] for path, _ in before.items() - snapshot(site).items() if path.suffix == ".js"
+    }
+    assert changed == {"catalog", "current", "overview"}
+
+
+@pytest.mark.usefixtures("small_files")
+@pytest.mark.parametrize(
+    ("later", "read_again"),
+    [
+        ([*NOTES, feature("new", post="3"), feature("newer", post="70")], 10),
+        ([*NOTES[:150], *NOTES[151:]], 71),
+        ([feature("note X", (0, 0), ["Tag0"], post="0", date="1800"), *NOTES[1:]], 200),
+        (NOTES[:64], 0),
+    ],
+    ids=["added", "removed", "same size and generation", "cut short"],
+)
+def test_an_update_reads_from_the_change_on_and_equals_a_fresh_build(
+    build, source, site, tmp_path, monkeypatch, later, read_again
+):
+    build(NOTES)
+    read = []
+    monkeypatch.setattr("maps.rows.read_feature", lambda raw: read.append(raw) or read_feature(raw))
+    count = build(later)
+    assert len(read) == read_again
+    assert build_site([source], tmp_path / "fresh", SiteOptions(), print) == count
+    updated, fresh = (
+        {path.name: content for path, (_, content) in snapshot(each, hidden=True).items()}
+        for each in (site, tmp_path / "fresh")
+    )
+    assert updated == fresh

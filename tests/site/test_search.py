@@ -1,13 +1,17 @@
+import json
 import random
 import re
+from pathlib import Path
 
 import pytest
 
-from maps.packing import pack, pack_changes
-from maps.words import words_of
+from maps.packing import PackedLists, pack, pack_changes, pack_lists
+from maps.words import label_key, tag_parts, words_of
 from tests.browser import listed_texts, open_site, search
+from tests.site.looking import ranking
 from tests.site.samples import LONDON, VENICE, feature
 
+CASES = json.loads(Path(__file__).with_name("words.json").read_bytes())
 # Each spelling with its plain form, so that the scan below owes nothing to the code under test.
 PLAIN = {
     "Genève": "geneve", "GENEVE,": "geneve", "général": "general", "gens": "gens", "l'été": "l ete",
@@ -15,35 +19,65 @@ PLAIN = {
     "Saint-Gall": "saint gall", "1883": "1883", "constructor": "constructor", "𠮷": "𠮷", "﨎": "﨎",
     **{f"mot{n}": f"mot{n}" for n in range(40)},
 }  # fmt: skip
+# What is typed, and what the plain text of one of a post's features must hold, for each part.
 QUERIES = {
-    **PLAIN, "g": "g", "GEN": "gen", "mot": "mot", "mot1 gén": "mot1 gen", "ete  saint": "ete saint",
-    "strass": "strass", "eve": "eve", "zzz": "zzz", "0": "0", "#tag3": "tag3", "tag1 coeur": "tag1 coeur",
-    "": "", "?!": "",
+    **{spelling: [f" {plain}"] for spelling, plain in PLAIN.items() if spelling[-1] not in "23456789"},
+    "GEN": [" gen"], "mot": [" mot"], "mot1 gén": [" mot1", " gen"], "ete  saint": [" ete", " saint"],
+    "strass": [" strass"], "eve": [" eve"], "zzz": [" zzz"], "g": [" g"], "#tag3": [" #tag3 "], "#tag": [" #tag "],
+    "tag1 coeur": [" tag1", " coeur"], '"mot1"': [" mot1 "], '"saint gall"': [" saint gall "], "« gall saint »": [" gall saint "],
+    '"ete mot': [" ete mot"], '"gall mot1" mot': [" gall mot1 ", " mot"], '"mot1 mot1"': [" mot1 mot1 "], "": [], "?!": [],
 }  # fmt: skip
 
 
-@pytest.mark.usefixtures("small_files")
-def test_counts_equal_a_plain_scan(show, page):
+@pytest.fixture
+def shuffled():
+    """Features whose posts lie scattered, and for each post its plain texts, tags and places."""
     dice = random.Random(1)
-    features, words, places = [], {}, {}
+    features, posts = [], {}
     for _ in range(400):
         post, tag, at = str(dice.randrange(250)), f"tag{dice.randrange(9)}", (dice.randrange(60), 40)
-        spellings = dice.sample(sorted(PLAIN), 4)
-        features.append(feature(" ".join(spellings), at, [tag], post=post))
-        words.setdefault(post, []).extend([tag, *" ".join(map(PLAIN.get, spellings)).split()])
-        places.setdefault(post, set()).add(at)
-    assert show(features) == len(words)
+        spellings = dice.choices(sorted(PLAIN), k=9)
+        features.append(feature(" ".join(spellings), at, [tag], post=post, date=f"{1800 + int(post)}"))
+        texts, tags, places = posts.setdefault(int(post), ([], set(), set()))
+        texts.append(f" {' '.join(map(PLAIN.get, spellings))} #{tag} {tag} ")
+        tags.add(tag)
+        places.add(at)
+    return features, posts
 
-    for query, plain in QUERIES.items():
+
+@pytest.mark.usefixtures("small_files")
+def test_counts_equal_a_plain_scan(show, page, shuffled):
+    features, posts = shuffled
+    assert show(features) == len(posts)
+    for query, parts in QUERIES.items():
         found = [
-            post
-            for post, held in words.items()
-            if all(any(word.startswith(prefix) for word in held) for prefix in plain.split())
+            places for texts, _, places in posts.values() if all(part in "|".join(texts) for part in parts)
         ]
         assert search(page, query) == len(found), query
         if found:
-            circled = set().union(*map(places.get, found))
-            assert re.search(rf" at {len(circled)} place", page.text_content("[role=status]")), query
+            assert re.search(rf" at {len(set().union(*found))} place", page.text_content("[role=status]")), (
+                query
+            )
+
+
+@pytest.mark.usefixtures("small_files")
+def test_filtered_counts_equal_a_plain_scan(show, page, shuffled):
+    features, posts = shuffled
+    found = [
+        tags for post, (texts, tags, _) in posts.items() if 50 <= post <= 180 and " gen" in "".join(texts)
+    ]
+    assert show(features, "#q=gen&from=1850&to=1980&tab=filters") == len(found)
+    assert set(ranking(page, "tags")) == {
+        f"#tag{n} {sum(f'tag{n}' in tags for tags in found)}" for n in range(9)
+    }
+
+
+def test_a_rare_word_loads_the_columns_of_its_segment_alone(show, page, small_files):
+    show([feature("rare" if n == 100 else "common", (n, 0)) for n in range(170)])
+    requested = []
+    page.on("request", lambda request: requested.append(request.url))
+    assert search(page, "rare") == 1
+    assert [sum(f"/{kind}." in url for url in requested) for kind in ("columns", "positions")] == [1, 0]
 
 
 def test_matches_are_listed_by_date_with_their_words_marked(show, page):
@@ -57,18 +91,52 @@ def test_matches_are_listed_by_date_with_their_words_marked(show, page):
     )
     assert search(page, "EMEUTE") == 3
     assert listed_texts(page) == ["Les emeutes cessent", "Émeute à Genève", "Troubles"]
-    assert page.locator("mark").all_text_contents() == ["emeutes", "Émeute", "Émeute"]
+    assert page.locator("mark").all_text_contents() == ["emeutes", "Émeute", "#Émeute"]
     assert page.locator("time").all_text_contents() == ["May 1797", "7 October 1846", "1900"]
     page.click("#order")
     assert listed_texts(page)[0] == "Troubles"
 
 
-def test_a_word_is_found_inside_a_japanese_sentence(show, page):
-    show([feature("昨日は東京で地震があった"), feature("大阪は晴れ")])
-    assert search(page, "東京") == 1
+def test_a_name_finds_its_tag(show, page):
+    tagged = [feature("Une montre", entities=[tag]) for tag in ("LaChauxDeFonds", "lachauxdefonds", "Fonds")]
+    show([*tagged, feature("Vive #LaChauxDeFonds !"), feature("La chaux sert de fonds")])
+    queries = {
+        "La Chaux-de-Fonds": 3,
+        "#LaChauxDeFonds": 3,
+        "lachaux": 3,
+        "chaux": 3,
+        "#fonds": 1,
+        "#chaux": 0,
+    }
+    assert {query: search(page, query) for query in queries} == queries
+    search(page, "La Chaux-de-Fonds")
+    assert page.locator("mark").all_text_contents() == [
+        "#LaChauxDeFonds",
+        "#lachauxdefonds",
+        "LaChauxDeFonds",
+    ]
 
 
-def test_python_and_javascript_split_and_fold_alike(build, site, page):
+def test_chinese_and_japanese_match_in_order(show, page):
+    show(
+        [
+            feature(text)
+            for text in ("昨日は東京で地震があった", "京都の東", "山東、京城", "北京下大雨", "ガラス")
+        ]
+    )
+    queries = {"京東": 0, "京": 4, "東 京": 3, "北京 大雨": 1, "地震か": 0, "ｶﾞﾗｽ": 1, "東京": 1}
+    assert {query: search(page, query) for query in queries} == queries
+    assert page.locator("mark").all_text_contents() == ["東京"]
+
+
+def test_python_splits_and_folds_as_the_shared_cases_say():
+    assert {text: words_of(text) for text in CASES["words"]} == CASES["words"]
+    assert {tag: {"key": label_key(f"#{tag}"), "parts": tag_parts(tag)} for tag in CASES["tags"]} == CASES[
+        "tags"
+    ]
+
+
+def test_javascript_splits_and_folds_as_python_does(build, site, page):
     build([])
     open_site(page, site)
     blocks = [
@@ -80,16 +148,10 @@ def test_python_and_javascript_split_and_fold_alike(build, site, page):
         (0xFB00, 0xFB06),
     ]
     texts = [f"a{chr(code)}b {chr(code)}" for first, last in blocks for code in range(first, last + 1)]
-    texts += [
-        *PLAIN,
-        "İstanbul",
-        "서울에서",
-        "ﬂeur ½ Ⅷ",
-        "Ｔｏｋｙｏ東京タワー",
-        "e\u0301te\u0301",
-        "a_b 😀c",
-    ]
-    assert page.evaluate("texts => texts.map(wordsOf)", texts) == [words_of(text) for text in texts]
+    texts += [*CASES["words"], *CASES["tags"], "서울에서", "กรุงเทพ"]
+    in_python = [[words_of(text), tag_parts(text), label_key(f"#{text}")] for text in texts]
+    script = "texts => texts.map(text => [wordsOf(text), tagParts(text), labelKey(`#${text}`)])"
+    assert page.evaluate(script, texts) == in_python
 
 
 def test_javascript_unpacks_what_python_packs(build, site, page):
@@ -99,3 +161,9 @@ def test_javascript_unpacks_what_python_packs(build, site, page):
     unpack = "bytes => [...{}(btoa(String.fromCharCode(...bytes)))]".format
     assert page.evaluate(unpack("unpack"), list(pack(numbers))) == numbers
     assert page.evaluate(unpack("unpackChanges"), list(pack_changes([*numbers, -5]))) == [*numbers, -5]
+
+
+def test_python_reads_back_its_lists():
+    lists = [[], [0], [5, 70_000, 63], [], [127]]
+    packed = PackedLists(pack_lists(lists))
+    assert [packed[n] for n in range(len(lists))] == lists

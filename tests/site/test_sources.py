@@ -1,9 +1,11 @@
 import json
+import tracemalloc
 
 import pytest
 
 from maps import SiteOptions, build_site
-from shared.errors import SetupError
+from maps.sources import Sources
+from shared.errors import PulsemapError, SetupError
 from tests.site.samples import LONDON, collection, feature, own_layout
 
 TWO = [feature("Un café"), feature("Tea", LONDON)]
@@ -40,7 +42,11 @@ def test_bad_features_are_named_and_the_rest_is_drawn(source, site, layout):
     source.write_text(layout([feature("first"), *bad, feature("with a height", (180, -90, 12))]))
     count, failures = build_reporting([source], site)
     assert count == 2
-    assert [failure.where for failure in failures] == [f"{source}, feature {n}" for n in range(2, 12)]
+    assert [failure.where for failure in failures] == [
+        *(f"{source}, feature {n}" for n in range(2, 12)),
+        str(source),
+    ]
+    assert failures[-1].reason == "10 of its features could not be drawn"
     assert "[181, 0] is not a longitude" in failures[4].reason
     assert build_reporting([source], site) == (count, failures)
 
@@ -53,6 +59,54 @@ def test_an_unreadable_file_is_named_and_the_others_are_drawn(source, site, tmp_
         bad.write_bytes(content)
     count, failures = build_reporting([bad, source], site)
     assert (count, [failure.where for failure in failures]) == (2, [str(bad)])
+
+
+@pytest.mark.parametrize(
+    "content",
+    [None, "", own_layout([])[:-3], json.dumps(collection([feature("in metres", (2500000, 1118000))]))],
+)
+def test_a_source_with_nothing_to_draw_leaves_a_good_site_alone(build, source, site, content):
+    build(TWO)
+    before = {path: path.read_bytes() for path in site.rglob("*") if path.is_file()}
+    source.unlink()
+    if content is not None:
+        source.write_text(content)
+    failures = []
+    with pytest.raises(PulsemapError, match="left as it was"):
+        build_site([source], site, SiteOptions(), failures.append)
+    assert failures[-1].where == str(source)
+    assert {path: path.read_bytes() for path in site.rglob("*") if path.is_file()} == before
+
+
+def test_very_many_bad_features_are_all_counted(source, site, monkeypatch):
+    monkeypatch.setattr("maps.problems.MOST_NAMED", 2)
+    source.write_text(own_layout([*TWO, *({"id": f"shape-{n}"} for n in range(5))]))
+    assert [failure.reason for failure in build_reporting([source], site)[1]] == [
+        "it has no geometry (its id is 'shape-0')",
+        "it has no geometry (its id is 'shape-1')",
+        "5 of its features could not be drawn",
+    ]
+
+
+@pytest.mark.parametrize("chunk", [1, 7, 50])
+def test_a_foreign_file_is_read_alike_wherever_it_is_cut(source, monkeypatch, chunk):
+    monkeypatch.setattr("maps.json_stream.CHUNK_CHARACTERS", chunk)
+    features = [feature('"]}, é \\ ' * n, (n / 7, -1e-9), post=None) for n in range(30)]
+    whole = {"count": 1234567890, **collection(features), "pulsemap": {"attribution": "Ours"}}
+    source.write_text(json.dumps(whole, indent=1))
+    sources = Sources([source])
+    assert [json.loads(raw) for *_, raw in sources] == features
+    assert (sources.attributions, sources.unreadable) == (["Ours"], {})
+
+
+def test_a_foreign_file_is_not_held_in_memory(source):
+    source.write_text(json.dumps(collection([feature("word " * 2000)] * 3000)))
+    tracemalloc.start()
+    try:
+        assert sum(1 for _ in Sources([source])) == 3000
+        assert tracemalloc.get_traced_memory()[1] < source.stat().st_size / 3
+    finally:
+        tracemalloc.stop()
 
 
 def test_a_cut_file_is_drawn_as_far_as_it_goes(source, site):
@@ -77,6 +131,7 @@ def test_a_newer_format_asks_for_an_upgrade(build, source, indent):
         {},
         {"content": "— !"},
         {"content": 1883, "entities": "a, #b", "post": 7, "scale": [], "date": {}},
+        {"entities": ["", "#", None], "account": "@", "date": "0000-13-45", "event": {"killed": "many"}},
     ],
 )
 def test_odd_properties_do_not_cost_a_point_its_dot(build, properties):

@@ -4,7 +4,7 @@
 // Days are numbered from 1 January of the year 1, as in rows.py. 0 means no date.
 const DAY_OF_1970 = 719163;
 const DAY_MS = 86400000;
-const BIN_MONTHS = [1, 3, 6, 12, 24, 60, 120, 240, 600, 1200, 6000];
+const BIN_MONTHS = [1, 3, 6, 12, 24, 60, 120, 240, 600, 1200, 2400, 6000];
 
 function dateOfDay(day) {
   return new Date((day - DAY_OF_1970) * DAY_MS);

@@ -15,7 +15,10 @@ const PIXELS_PER_BADGE = 14000;
  */
 function drawMarkers(pen, size, spots) {
   const [dots, badges] = [new Crowd(size, DOT_SPACING), new Crowd(size, BADGE_SPACING)];
-  const shown = spots.filter((spot) => dots.admit(spot) === spot);
+  // A country is named more often than its capital, and says less.
+  const claim = ({ count, isArea }) => count / (isArea ? 3 : 1);
+  const ranked = [...spots].sort((a, b) => claim(b) - claim(a));
+  const shown = ranked.filter((spot) => dots.admit(spot) === spot);
   const dotSize = shown.length > 1200 ? 1.1 : shown.length > 300 ? 2.4 : 3.4;
   const peak = Math.log(Math.max(spots[0]?.count ?? 0, 20));
   // Among many markers, a count of 1 goes without saying.

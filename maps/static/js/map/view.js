@@ -7,6 +7,7 @@ const CLOSEST_ZOOM = 18;
 const STREET_ZOOM = 15;
 const TOWN_ZOOM = 11;
 const OUTLINE_ZOOM = 7; // outlines alone say little nearer than this
+const ARCTIC_LATITUDE = 82;
 const HINT_MS = 1500;
 
 /** The map with its layers and buttons. */
@@ -24,6 +25,7 @@ class MapView {
     byId("zoom-in").onclick = () => map.zoomIn();
     byId("zoom-out").onclick = () => map.zoomOut();
     byId("show-all").onclick = () => this.fit((app.scene?.selection ?? app.collection.everything).places);
+    byId("elsewhere").onclick = byId("show-all").onclick;
     if (isEmbedded()) this.#leaveScrollingToThePage();
   }
 
@@ -51,6 +53,7 @@ class MapView {
     if (state.place !== this.placeKey && place !== null) this.#reveal(collection.places, place);
     this.placeKey = state.place;
     this.map.getContainer().ariaLabel = say("mapHelp");
+    this.#showElsewhere();
     this.#showCredits(collection.catalog);
     await this.basemap.update(collection.catalog.basemaps);
   }
@@ -69,7 +72,11 @@ class MapView {
     const bounds = boundsAround(this.app.collection.places, places);
     const isOneSpot = bounds.getSouthWest().equals(bounds.getNorthEast());
     const maxZoom = !isOneSpot ? STREET_ZOOM : this.basemap.tiles ? TOWN_ZOOM : OUTLINE_ZOOM;
-    this.map.fitBounds(bounds, { padding: this.#padding(), maxZoom, animate: false });
+    // The world's land reaches further north than its towns. Where height is to spare, it goes there.
+    const withArctic = bounds.pad(0).extend([ARCTIC_LATITUDE, bounds.getWest()]);
+    const zoomFor = (each) => this.map.getBoundsZoom(each, false, L.point(this.#padding()).multiplyBy(2));
+    const isWorld = bounds.getEast() - bounds.getWest() > 180 && zoomFor(withArctic) === zoomFor(bounds);
+    this.map.fitBounds(isWorld ? withArctic : bounds, { padding: this.#padding(), maxZoom, animate: false });
   }
 
   #padding() {
@@ -106,6 +113,7 @@ class MapView {
       this.view = [Number(zoom.toFixed(1)), lat.toFixed(digits), lng.toFixed(digits)].join("/");
       this.app.note({ view: this.view });
     }
+    this.#showElsewhere();
     // The level of detail that is there already will do, if the other cannot be had.
     this.basemap.update(this.app.collection.catalog.basemaps).catch(console.warn);
   }
@@ -120,6 +128,14 @@ class MapView {
     const lon = places.lons[place];
     const nearestCopy = lon + 360 * Math.round((this.map.getCenter().lng - lon) / 360);
     this.map.panInside([places.lats[place], nearestCopy], { padding: this.#padding(), animate: false });
+  }
+
+  /** Say so when the first view leaves out places, or a filter's places are out of sight. */
+  #showElsewhere() {
+    const { selection } = this.overlay;
+    const matters = selection && (selection.posts || !this.view);
+    const count = matters ? selection.places.length - this.overlay.placesInView().length : 0;
+    Object.assign(byId("elsewhere"), { textContent: say("elsewhere", count), hidden: !count });
   }
 
   #showCredits({ attributions }) {

@@ -15,12 +15,6 @@ class PlacesTab {
     const { places, selection } = overlay;
     const inView = overlay.placesInView();
     byId("places-title").textContent = say("placesInView", inView.length);
-    const elsewhere = selection.places.length - inView.length;
-    Object.assign(byId("elsewhere"), {
-      textContent: say("elsewhere", elsewhere),
-      hidden: !elsewhere,
-      onclick: () => this.app.map.fit(selection.places),
-    });
     this.ranking.show(inView, (place) => ({
       name: places.name(place),
       count: selection.placeCounts[place],

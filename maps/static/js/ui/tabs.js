@@ -14,6 +14,7 @@ class Tabs {
       byId(`${name}-button`).onclick = () => (isPhone() && name === this.open ? this.#close() : app.change({ tab: name }));
     }
     byId("tabs").onkeydown = (event) => this.#step(event);
+    byId("grow-sheet").onclick = ({ currentTarget: grow }) => (grow.ariaPressed = grow.ariaPressed !== "true");
     byId("close-sheet").onclick = () => this.#close();
     document.addEventListener("keydown", ({ key, target }) => key === "Escape" && !target.matches("input") && this.#close());
     this.#arrange(app.state, app.collection);
@@ -38,6 +39,7 @@ class Tabs {
       byId(`${name}-tab`).hidden = !isOpen;
     }
     byId("sheet").hidden = !this.open;
+    if (!this.open) byId("grow-sheet").ariaPressed = false;
     const home = byId(isPhone() ? "dates-tab" : "dock");
     if (byId("timeline").parentNode !== home) home.append(byId("timeline"));
     byId("timeline").hidden = !hasTimeline;

@@ -3,7 +3,7 @@
 "use strict";
 
 const THEMES = ["light", "dark"];
-const FONT = 'system-ui, -apple-system, "Segoe UI", Roboto, "Liberation Sans", sans-serif';
+const FONT = getComputedStyle(document.body).fontFamily;
 const resolvedColours = new Map();
 
 /** With none chosen, the page follows the system. */

@@ -73,22 +73,16 @@ class Timeline {
     byId("range").style = `--low: ${low / max}; --high: ${high / max}`;
   }
 
-  /** Label the roundest edges: those whose dates are the shortest to write. */
   #showAxis() {
-    const { edges } = this;
-    const bins = edges.length - 1;
-    const isos = edges.slice(0, -1).map(isoOfStart);
-    const roughness = (iso) => iso.length * 10 + (iso.length > 4 ? 0 : [500, 100, 50, 10, 5, 1].findIndex((step) => iso % step === 0));
-    const gap = bins / (isPhone() ? 4.5 : 10);
-    const ticks = [];
-    for (const bin of [...isos.keys()].sort((a, b) => roughness(isos[a]) - roughness(isos[b]))) {
-      const isClear = bins < 4 || (bin > gap / 4 && bin < bins - gap / 4);
-      if (isClear && ticks.every((other) => Math.abs(other - bin) >= gap)) ticks.push(bin);
-    }
-    const isDaily = edges[1] - edges[0] === 1;
-    const label = (bin) => dateInWords(isDaily ? `${isos[bin]}-01-01`.slice(0, 10) : isos[bin], "short");
-    const position = (bin) => `left: ${(100 * (bin + (isDaily ? 0.5 : 0))) / bins}%`;
-    fill(byId("axis"), ticks.map((bin) => element("span", { style: position(bin) }, label(bin))));
+    const [start, end] = [this.edges[0], this.edges.at(-1)];
+    const labelWidth = end - start > 10 * 365 ? 45 : 85; // a year alone, or a longer date
+    const days = binEdges(start, end - 1, byId("axis").clientWidth / labelWidth);
+    const isMonthly = days.every((day) => isoOfStart(day).length < 10);
+    const length = isMonthly ? Math.max(...days.map((day) => isoOfStart(day).length)) : 10;
+    const offset = this.edges[1] - start === 1 ? 0.5 : 0; // a day's label stands under its bar
+    const ticks = days.map((day) => [(day + offset - start) / (end - start), `${isoOfStart(day)}-01-01`.slice(0, length)]);
+    const inside = ticks.filter(([share]) => share > 0.03 && share < 0.97);
+    fill(byId("axis"), inside.map(([share, iso]) => element("span", { style: `left: ${100 * share}%` }, dateInWords(iso, "short"))));
   }
 
   #inWords(low, high) {

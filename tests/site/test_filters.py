@@ -1,0 +1,147 @@
+from datetime import UTC, datetime
+
+from tests.browser import listed_texts, open_site, search, shown_count, wait_until_idle
+from tests.site.looking import click_place, pixels_below, press, ranking
+from tests.site.samples import GENEVA, LONDON, VENICE, feature, gazette
+
+
+def type_date(page, field, text):
+    page.fill(f"#{field}", text)
+    page.press(f"#{field}", "Enter")
+    return shown_count(page)
+
+
+def bars(page):
+    """The histogram's bars that are not empty."""
+    wait_until_idle(page)
+    return page.locator("#bars i:not([title$=' 0 geopulses'])").evaluate_all(
+        "bars => bars.map(bar => bar.title)"
+    )
+
+
+def test_one_filter_drives_density_markers_list_and_counts(show, page):
+    assert show(gazette()) == 6
+    assert pixels_below(page, VENICE)[12][3] > 0
+    assert type_date(page, "from", "1800") == 4
+    assert type_date(page, "to", "1846") == 2
+    assert pixels_below(page, VENICE)[12][3] == 0
+    assert ranking(page, "places") == ["Genève 2", "London 1"]
+    click_place(page, GENEVA)
+    assert listed_texts(page) == ["A flood", "A fire"]
+    assert search(page, "flood") == 1
+    assert type_date(page, "to", "1846-10-06") == 0
+    assert press(page, ".chip") == 3
+
+
+def test_a_date_that_does_not_exist_is_refused(show, page):
+    show(gazette())
+    assert type_date(page, "from", "1846-02-30") == 6
+    assert page.get_attribute("#from", "aria-invalid") == "true"
+
+
+def test_the_histogram_follows_the_search_and_can_be_magnified(show, page):
+    show(gazette())
+    assert bars(page) == [
+        "1060 – 1069: 1 geopulse",
+        "1840 – 1849: 2 geopulses",
+        "1960 – 1969: 1 geopulse",
+        "1970 – 1979: 1 geopulse",
+    ]
+    search(page, "flood")
+    assert bars(page) == ["1840 – 1849: 1 geopulse", "1960 – 1969: 1 geopulse"]
+    type_date(page, "from", "1846-10")
+    type_date(page, "to", "1846-10")
+    press(page, "#magnify")
+    assert bars(page) == ["7 Oct 1846: 1 geopulse"]
+
+
+def test_both_ends_of_the_range_move_by_key_and_pointer(show, page):
+    show(gazette())
+    page.press("#range-from", "ArrowRight")
+    assert shown_count(page) == 4
+    page.press("#range-to", "ArrowLeft")
+    assert shown_count(page) == 3
+    page.press("#range-from", "End")
+    assert (shown_count(page), page.text_content(".chip")) == (1, "1960 – 1969")
+    box = page.locator("#bars").bounding_box()
+    page.mouse.move(box["x"] + 1, box["y"] + 5)
+    page.mouse.down()
+    page.mouse.move(box["x"] + box["width"] * 0.9, box["y"] + 5)
+    page.mouse.up()
+    assert shown_count(page) == 3
+
+
+def test_playback_fills_the_map_or_slides_the_range(show, page):
+    def counts_played():
+        page.evaluate(
+            """() => { window.counts = []; const status = document.getElementById("status");
+              new MutationObserver(() => counts.push(parseInt(status.textContent))).observe(status, {childList: true}) }"""
+        )
+        page.click("#play")
+        page.wait_for_selector("#play[aria-pressed=false]")
+        return page.evaluate("counts")
+
+    days = [feature("news", date=f"1900-01-0{day}") for day in (1, 2, 2, 3, 3, 3)]
+    show(days)
+    assert counts_played() == [1, 3, 6]
+    show(days, "#from=1900-01-01&to=1900-01-01")
+    assert counts_played() == [2, 3]
+
+
+def test_the_last_seven_days_move_with_the_calendar(show, page):
+    page.clock.set_fixed_time(datetime(2030, 3, 10, 12, tzinfo=UTC))
+    show([feature(day, date=f"2030-03-{day}") for day in ("01", "04", "10")], "#tab=list")
+    assert press(page, "#recent") == 2
+    assert listed_texts(page) == ["10", "04"]
+    page.clock.set_fixed_time(datetime(2030, 3, 12, 12, tzinfo=UTC))
+    assert open_site(page, page.url) == 1
+    show(gazette())
+    assert not page.is_visible("#recent")
+
+
+def test_accounts_widen_and_tags_narrow(show, page):
+    show(gazette(), "#tab=filters")
+    assert ranking(page, "tags") == ["#Water 3", "#Sky 2", "#Fire 1"]
+    assert press(page, "[name='@annals']") == 2
+    assert press(page, "[name='@times']") == 4
+    assert sorted(ranking(page, "accounts")) == ["@annals 2", "@gazette 2", "@times 2"]
+    assert press(page, "#tags [name='#Water']") == 2
+    assert ranking(page, "tags") == ["#Water 2", "#Sky 1"]
+    assert press(page, "#tags [name='#Sky']") == 1
+    assert press(page, "text=Clear all") == 6
+
+
+def test_a_switch_hides_countries_and_regions(show, page):
+    show([*gazette(), feature("A flood", (8, 47), post="2", scale="country")], "#tab=filters")
+    assert pixels_below(page, (8, 47))[6][3] == 255
+    assert press(page, "#areas") == 5
+    assert pixels_below(page, (8, 47))[6][3] < 255
+
+
+def test_the_url_brings_back_the_whole_view(show, page):
+    def seen():
+        view = page.evaluate("[map_pulsemap.getZoom(), Math.round(map_pulsemap.getCenter().lng)]")
+        return listed_texts(page), view, page.inner_text("#masthead"), page.input_value("#query")
+
+    show(gazette(), "#tab=filters")
+    press(page, "[name='@gazette']")
+    press(page, "#areas")
+    type_date(page, "from", "1846")
+    search(page, '"a f')
+    page.evaluate("map_pulsemap.setView([48, 4], 5, {animate: false}) && 0")
+    click_place(page, GENEVA)
+    press(page, "#order")
+    before = seen()
+    assert before[0] == ["A fire", "A flood"]
+    open_site(page, page.url)
+    assert seen() == before
+    page.evaluate("location.hash = 'q=comet'")
+    page.wait_for_function("document.getElementById('query').value === 'comet'")
+    assert listed_texts(page) == ["A comet"]
+
+
+def test_nonsense_in_the_url_is_ignored(show, page):
+    state = "#from=soon&to=0000&page=-1&place=x&map=a/b&tab=constructor&lang=__proto__&last=x&account=&q=%E0"
+    assert show(gazette(), state) == 6
+    click_place(page, LONDON)
+    assert listed_texts(page) == ["A comet", "A fire"]

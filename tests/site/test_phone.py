@@ -1,0 +1,82 @@
+import pytest
+
+from tests.browser import listed_texts, search, shown_count, wait_until_idle
+from tests.site.looking import is_in_view, on_screen, press
+from tests.site.samples import GENEVA, feature, gazette
+
+TABS = ("places", "list", "dates", "filters", "about")
+
+
+@pytest.fixture
+def device():
+    return {"viewport": {"width": 360, "height": 640}, "has_touch": True, "is_mobile": True}
+
+
+def test_a_tapped_place_stays_in_sight_above_its_sheet(show, page):
+    show([feature("north", (6, 60)), *[feature("south " * 40)] * 5], title="A very long title " * 5)
+    page.touchscreen.tap(*on_screen(page, GENEVA))
+    page.wait_for_selector("#sheet")
+    assert len(listed_texts(page)) == 5
+    assert is_in_view(page, GENEVA)
+    half = page.locator("#sheet").bounding_box()
+    assert half["width"] == 360
+    page.tap("#grow-sheet")
+    assert page.locator("#sheet").bounding_box()["height"] > half["height"]
+
+
+def test_back_closes_the_sheet_and_keeps_the_search(show, page):
+    show(gazette())
+    press(page, "#filters-button")
+    press(page, "#list-button")
+    assert search(page, "flood") == 3
+    page.go_back()
+    assert shown_count(page) == 3
+    assert not page.is_visible("#sheet")
+    assert page.url.endswith("#q=flood")
+
+
+def test_a_closed_sheet_leaves_nothing_for_back_to_undo(show, page):
+    show(gazette())
+    search(page, "flood")
+    press(page, "#close-sheet")
+    page.wait_for_function("!history.state.isSheet && location.hash === '#q=flood'")
+    page.go_back()
+    assert page.url == "about:blank"
+
+
+def test_every_target_is_44_pixels_and_nothing_overflows(show, page):
+    linked = feature(
+        "x", source="https://example.org", url="https://example.org/1", warning="cw", date="1900"
+    )
+    show([linked] * 21 + gazette(), "#from=1900&lang=de")
+    for tab in TABS:
+        press(page, f"#{tab}-button")
+        misfits = page.evaluate(
+            """() => [...document.querySelectorAll("button, select, summary, .switch, input:not(#areas), footer a")]
+              .filter((each) => each.checkVisibility())
+              .filter((each) => { const box = each.getBoundingClientRect();
+                                  return Math.min(box.width, box.height) < 43.9 || box.right > 360.1 })
+              .map((each) => each.outerHTML)"""
+        )
+        assert misfits == [], tab
+
+
+def test_one_finger_scrolls_the_page_around_an_embedded_map(build, site, address, page):
+    build(gazette())
+    (site / "host.html").write_text(
+        '<meta name="viewport" content="width=device-width"><iframe src="index.html" width="340" height="500"></iframe>'
+        '<p style="height: 3000px">'
+    )
+    page.goto(address.removesuffix("index.html") + "host.html")
+    wait_until_idle(page.frames[1])
+    touch = page.context.new_cdp_session(page)
+    for kind, ys in [
+        ("touchStart", [400]),
+        *(("touchMove", [y]) for y in range(380, 200, -20)),
+        ("touchEnd", []),
+    ]:
+        touch.send(
+            "Input.dispatchTouchEvent", {"type": kind, "touchPoints": [{"x": 100, "y": y} for y in ys]}
+        )
+    page.wait_for_function("scrollY > 50")
+    assert "two fingers" in page.frames[1].text_content("#hint")
