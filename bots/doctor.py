@@ -110,7 +110,10 @@ class _Doctor:
         follow = self._bots.geoparsing.follow if self._bots.geoparsing else []
         for focus in [*(source.focus for source in self._sources), *(followed.focus for followed in follow)]:
             resolve_focus(geoparser, focus)
-        return f"opens, and knows each focus ({geoparser.attribution})"
+        for source in self._sources:
+            if source.within:
+                geoparser.area(source.within)
+        return f"opens, and knows the places in the config ({geoparser.attribution})"
 
     def _input(self, source: Source) -> str:
         failures: list[Failure] = []

@@ -2,6 +2,7 @@
 
 import json
 import os
+import shutil
 import subprocess
 import sys
 from contextlib import ExitStack
@@ -15,7 +16,7 @@ from bots.cli import main
 from shared.platform import Draft, Feed
 from shared.platform.local import LocalPlatform
 from shared.platform.mastodon import MastodonPlatform
-from tests.servers.starting import running_mock, running_replica
+from tests.servers.starting import running_mock, running_replica, running_snac
 
 COMMAND = str(Path(sys.executable).with_name("pulsemap"))
 
@@ -143,6 +144,16 @@ def mock(tmp_path, mock_server):
 @pytest.fixture
 def replica(tmp_path):
     with running_replica() as server:
+        world = World(tmp_path, server)
+        with world.cleanup:
+            yield world
+
+
+@pytest.fixture
+def snac(tmp_path, tmp_path_factory):
+    if not shutil.which("snac"):
+        pytest.skip("snac is not on PATH")
+    with running_snac(tmp_path_factory.mktemp("snac")) as server:
         world = World(tmp_path, server)
         with world.cleanup:
             yield world

@@ -6,7 +6,7 @@ from db import open_geoparser
 from shared.config import Source
 from shared.documents import Document
 from shared.geo import Point
-from shared.geoparser import Geoparser, Mention
+from shared.geoparser import Area, Geoparser, Mention
 from shared.geoparser.focus import resolve_focus
 
 
@@ -17,8 +17,10 @@ class PlaceFinder:
         self._source = source
         self._gazetteer = gazetteer
 
-    def in_document(self, document: Document) -> list[Mention]:
-        return self.in_text(f"{document.title or ''}\n{document.text}", document)
+    def names_wanted_place(self, document: Document) -> bool:
+        """Any place, or one within the source's area. Names are resolved first, so that Paris is not bent to Texas."""
+        mentions = self.in_text(f"{document.title or ''}\n{document.text}", document)
+        return any(self._area is None or self._area.holds(mention) for mention in mentions)
 
     def in_text(self, text: str, document: Document) -> list[Mention]:
         own = self._geoparser.locate(document.focus) if isinstance(document.focus, str) else document.focus
@@ -31,3 +33,7 @@ class PlaceFinder:
     @cached_property
     def _focus(self) -> Point | None:
         return resolve_focus(self._geoparser, self._source.focus)
+
+    @cached_property
+    def _area(self) -> Area | None:
+        return self._geoparser.area(self._source.within) if self._source.within else None

@@ -22,7 +22,13 @@ class Selector:
         self._today = f"{now:-%m-%d}" if source.on_this_day else None
         self._oldest = (now - source.max_age).date().isoformat() if source.max_age else None
         # When this changes, documents that were left out may be wanted.
-        self.options = f"{source.words} {source.needs_place} {source.max_age} {self._today and now.date()}"
+        self.options = (
+            source.words,
+            source.needs_place,
+            source.within,
+            source.max_age,
+            self._today and now.date(),
+        )
 
     def reason_to_skip(self, document: Document) -> str | None:
         date = document.date or ""
@@ -32,8 +38,10 @@ class Selector:
             return "expired"
         if self._words and not self._words.search(fold(f"{document.title or ''}\n{document.text}")):
             return "none of the words"
-        if self._source.needs_place and not self._places.in_document(document):
-            return "no place"
+        if (self._source.needs_place or self._source.within) and not self._places.names_wanted_place(
+            document
+        ):
+            return "no place in the area" if self._source.within else "no place"
         return None
 
 

@@ -10,7 +10,7 @@ from bots.mapbot.digest import post_digest
 from bots.mapbot.features import to_dots
 from bots.mapbot.geojson import GeoJsonFile
 from bots.mapbot.profile import advertise
-from db import open_geoparser
+from db import read_attribution
 from shared.config import ANYONE, MapBotConfig
 from shared.platform import Feed, Post, Watcher
 from shared.platform.consent import reason_to_leave_alone
@@ -34,7 +34,7 @@ def run(settings: MapBotConfig, this_round: Round) -> None:
         bot = _MapBot(memory, watcher, collection, this_round)
         with suppress(Stopped):
             bot.gather()
-        collection.save(open_geoparser(config.gazetteer).attribution)
+        collection.save(read_attribution(config.gazetteer))
         for cursor, position in bot.reached.items():
             cursor.save(position)
         this_round.check_stop()

@@ -30,6 +30,7 @@ from shared.config.values import (
     PlatformAddress,
     WebAddress,
 )
+from shared.config.within import Within
 
 Form = Literal["passages", "articles"]
 _POSTS_PER_HOUR = 12
@@ -51,6 +52,7 @@ class Source(Section):
     on_this_day: bool = False
     words: Annotated[list[Annotated[str, Field(min_length=1)]], OneOrMore] = Field(default_factory=list)
     needs_place: bool = False
+    within: Within | None = None
 
     def hourly_cap(self, *, is_local: bool) -> int | None:
         return self.per_hour or (None if is_local else _POSTS_PER_HOUR)

@@ -158,12 +158,14 @@ def test_an_archive_is_dripped_out_on_this_day(local):
         ({"words": "flood"}, []),
         ({"words": "地震"}, [4]),
         ({"needs_place": True}, [0, 1, 2]),
+        ({"within": ["Switzerland", "IT"]}, [0, 1]),
+        ({"within": "Asia"}, []),
     ],
 )
 def test_a_source_can_be_limited(local, limit, kept):
     notes = [
         "Un séisme à Genève.",
-        "High\nwater in Venice.",
+        "High\nwater in Rome.",
         "Floods in Paris.",
         "Nothing at all.",
         "昨日地震があった",

@@ -1,5 +1,7 @@
 """Starting the test servers on loopback."""
 
+import json
+import re
 import socket
 import subprocess
 import sys
@@ -67,6 +69,35 @@ def running_mock(folder):
     options = ["--config", "mock.toml", "--host", "127.0.0.1", "--port", str(port)]
     with server_process([sys.executable, "-m", "mastodon_mock", "serve", *options], mock.url, folder):
         yield mock
+
+
+class Snac:
+    def __init__(self, url, folder):
+        self.url = url
+        self.folder = folder
+
+    def command(self, *arguments, typed=""):
+        options = {"input": typed, "capture_output": True, "text": True, "check": True}
+        return subprocess.run(["snac", *arguments], cwd=self.folder, **options).stdout
+
+    def add_account(self, name):
+        password = re.search(r"User password is (\S+)", self.command("adduser", "data", name))[1]
+        form = {"login": name, "passwd": password}
+        return requests.post(f"{self.url}/oauth/x-snac-get-token", form, timeout=30).text.strip()
+
+
+@contextmanager
+def running_snac(folder):
+    """snac federates for real, so no text given to it may mention an account elsewhere."""
+    host = f"127.0.0.1:{(port := free_port())}"
+    snac = Snac(f"http://{host}", folder)
+    snac.command("init", "data", typed=f"127.0.0.1\n{port}\n{host}\n\n\n")
+    settings = folder / "data" / "server.json"
+    # It delivers posts to its own inbox, and with its usual few threads waits for itself.
+    changes = {"protocol": "http", "num_threads": 128, "disable_inbox_collection": True}
+    settings.write_text(json.dumps(json.loads(settings.read_text()) | changes))
+    with server_process(["snac", "httpd", "data"], snac.url, folder):
+        yield snac
 
 
 @contextmanager

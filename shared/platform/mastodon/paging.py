@@ -6,7 +6,10 @@ starts at the first of them, which catches posts that surfaced late. It also sho
 """
 
 from collections.abc import Callable, Iterator
+from itertools import takewhile
 from typing import Any
+
+from shared.platform.mastodon.statuses import read_id
 
 PAGE_SIZE = 40
 _BEGINNING = "0"
@@ -23,8 +26,8 @@ def read_forward(
     while True:
         known = set(recent)
         page = _page_after(ask, after, known)
-        ids = [str(status["id"]) for status in reversed(page)]
-        new = [status for status in reversed(page) if str(status["id"]) not in known]
+        ids = list(reversed(page))
+        new = [page[post_id] for post_id in ids if post_id not in known]
         if new:
             recent = _merge(recent, ids)[-overlap:]
             yield new, " ".join(recent)
@@ -34,22 +37,23 @@ def read_forward(
         after = ids[-2] if len(ids) > 1 else after
 
 
-def _page_after(ask: Callable[..., Statuses], after: str, known: set[str]) -> Statuses:
-    page = {str(status["id"]): status for status in ask(min_id=after)}
+def _page_after(ask: Callable[..., Statuses], after: str, known: set[str]) -> dict[str, Any]:
+    """By id, newest first."""
+
+    def by_id(**bounds: str) -> dict[str, Any]:
+        return {read_id(status["id"]): status for status in ask(**bounds)}
+
+    page = by_id(min_id=after)
     if after == _BEGINNING and not page:  # snac takes "0" for an unknown post
-        page = {str(status["id"]): status for status in ask()}
+        page = by_id()
     bound = {} if after == _BEGINNING else {"since_id": after}
     while page and known.isdisjoint(page):
         size = len(page)
-        for status in ask(max_id=next(reversed(page)), **bound):
-            page.setdefault(str(status["id"]), status)
+        page |= by_id(max_id=next(reversed(page)), **bound)
         if len(page) == size:
             break
-
-    ids = list(page)
-    if after in page:  # the server ignored the bound
-        return list(page.values())[: ids.index(after)]
-    return list(page.values())
+    # The post `after` is there only if the server ignored the bound.
+    return dict(takewhile(lambda item: item[0] != after, page.items()))
 
 
 def _merge(recent: list[str], ids: list[str]) -> list[str]:

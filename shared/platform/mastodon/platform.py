@@ -13,7 +13,7 @@ from shared.platform.connecting import token_variable
 from shared.platform.interface import Draft, Feed, Page, Post, Profile, Refusal
 from shared.platform.mastodon.client import Client, Rejected
 from shared.platform.mastodon.paging import PAGE_SIZE, read_forward
-from shared.platform.mastodon.statuses import to_post, to_text
+from shared.platform.mastodon.statuses import read_id, to_post, to_text
 from shared.platform.mastodon.watching import IDS_PER_CALL, AskingWatcher
 from shared.text.length import Limit
 
@@ -115,7 +115,7 @@ class MastodonPlatform:
         """The token's scopes, if the server tells: Mastodon does from 4.3."""
         try:
             scopes = self._call(self._api.app_verify_credentials).get("scopes")
-        except Rejected:
+        except (Rejected, SetupError):  # some servers know no application for a token that works
             return None
         return list(map(str, scopes)) if scopes else None
 
@@ -136,7 +136,7 @@ class MastodonPlatform:
     def _submit(self, send: Callable[..., Any], draft: Draft) -> str | Refusal:
         for text in filter(None, [draft.text or " ", draft.shorter]):
             try:
-                return str(self._call(send, text, spoiler_text=draft.warning)["id"])
+                return read_id(self._call(send, text, spoiler_text=draft.warning)["id"])
             except Rejected as error:
                 refusal = Refusal(str(error))
         return refusal

@@ -13,13 +13,19 @@ from shared.times import write_time
 
 _BLOCKS = {"p", "div", "blockquote", "pre", "ul", "ol", "h1", "h2", "h3", "h4", "h5", "h6"}
 _LINE_EDGES = re.compile(r"(?<! ) *\n *")
+_SNAC_TIME = re.compile(r"^[0-9]{10}(?=[0-9a-f]{32}$)")
 _BLANK_LINES = re.compile(r"\n{3,}")
+
+
+def read_id(value: Any) -> str:
+    """snac starts an id with the time of the post's last change, and ignores that part when it is given one."""
+    return _SNAC_TIME.sub("0" * 10, str(value))
 
 
 def to_post(status: Any) -> Post:
     author = status["account"]
     return Post(
-        id=str(status["id"]),
+        id=read_id(status["id"]),
         author=author["acct"].lower(),
         text=to_text(status["content"] or ""),
         lang=str(status["language"]) if status.get("language") else None,
@@ -28,7 +34,7 @@ def to_post(status: Any) -> Post:
         if status["visibility"] in ("public", "unlisted", "direct")
         else "private",
         warning=status.get("spoiler_text") or "",
-        parent=str(status["in_reply_to_id"]) if status.get("in_reply_to_id") else None,
+        parent=read_id(status["in_reply_to_id"]) if status.get("in_reply_to_id") else None,
         created=write_time(status["created_at"]),
         edited=write_time(status["edited_at"]) if status.get("edited_at") else None,
         url=status.get("url") or status.get("uri"),
