@@ -41,7 +41,7 @@ class Timing(NamedTuple):
 
 
 def first_frame(browser: Browser, site: Path, *, is_ours: bool) -> Timing:
-    """The bytes are all that the page loads until it comes to rest."""
+    """The bytes are all that the page loads until it comes to rest, names and outlines included."""
     timings = []
     for _ in range(VISITS if is_ours else 3):
         with _visit(browser, site) as (page, cpu_ms):

@@ -29,7 +29,7 @@ from tests.browser import QUIET_CHROMIUM
 MOST_FOR_PEER = 100_000
 MOST_FOR_UPDATE = 1_000_000
 ADDED = 100
-QUERIES = ["diligence", "incendie", "guerre", "les", "grand incendie", '"dans la"', "#Zürich"]
+QUERIES = ["diligence", "incendie", "guerre", "pour", "grand incendie", '"dans la"', "#Zürich"]
 CONFIG = "data: .\nbots: {mapbot: , mapapp: {tiles: none}}\n"
 
 

@@ -37,7 +37,8 @@ def write_catalog(
         "placeCounts": pack([totals.place_counts[place] for place in range(len(totals.places))]),
         "overview": folder.add_data("overview", overview),
         "cardFields": Card.__struct_fields__,
-        "segments": [(name, rows) for name, rows in totals.segments if rows],
+        "rows": totals.rows,
+        "directory": folder.add_data("directory", totals.directory),
     }
     return folder.add_data("catalog", catalog)
 

@@ -1,43 +1,72 @@
 """The search index of one segment: its words in order, each with the rows and positions where it stands."""
 
+from collections.abc import Sequence
 from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
 
 from maps.folder import SiteFolder
-from maps.packing import pack, packed_sizes
+from maps.packing import Numbers, pack, pack_each, packed_sizes, stretches
 from maps.vocabulary import Occurrences
+from maps.words import PLACE_SIGN
 
 # A search loads about one shard per word and segment.
 SHARD_BYTES = 32_000
+# A place, or a word that is no commoner than this, comes with the day and places of each of its rows.
+# The page can then show it without the segment's columns, which are several times as large as a shard.
+MOST_WITH_DETAILS = 200
 
 
-def write_index(found: Occurrences, folder: SiteFolder) -> list[tuple[str, str, str]]:
-    """Write the shards. Returns the first word of each, its file, and the file that only phrases need."""
+class Shard(NamedTuple):
+    first_word: str
+    file: str
+    positions: str  # the file that only phrases need
+
+
+def write_index(found: Occurrences, details: Sequence[Sequence[int]], folder: SiteFolder) -> list[Shard]:
+    """`details` has the day and the places of each row."""
     words = found.words
     if not words:
         return []
-    pairs = np.sort(found.word_numbers << 32 | np.arange(len(found.word_numbers)))
-    order = pairs & 0xFFFFFFFF
-    starts = np.searchsorted(pairs >> 32, np.arange(len(words) + 1))
-    rows = found.text_numbers[order]
-    lengths = np.bincount(found.text_numbers)
-    positions = order - (np.cumsum(lengths) - lengths)[rows]
+    starts, rows, positions = _by_word(found)
+    counts = np.diff(starts)
     gaps = np.diff(rows, prepend=0)
     gaps[starts[:-1]] = rows[starts[:-1]]
 
-    sizes = np.add.reduceat(packed_sizes(gaps), starts[:-1]) + [len(word) + 2 for word in words]
-    # A very common word has a shard to itself, or a search for its neighbours would load it too.
-    is_large = sizes > SHARD_BYTES
-    cuts = np.flatnonzero((np.diff(np.cumsum(sizes) // SHARD_BYTES) > 0) | is_large[:-1]) + 1
-    directory = []
-    for first, end in pairwise([0, *cuts, len(words)]):
+    has_details = (counts <= MOST_WITH_DETAILS) | [word[0] == PLACE_SIGN for word in words]
+    detailed_counts = counts * has_details
+    row_details, row_starts = pack_each(details)
+    indexes, sizes = stretches(row_starts, rows[np.repeat(has_details, counts)])
+    word_details = row_details[indexes]
+    detail_starts = np.r_[0, np.cumsum(sizes)][np.r_[0, np.cumsum(detailed_counts)]]
+
+    sizes = np.add.reduceat(packed_sizes(gaps), starts[:-1]) + np.diff(detail_starts)
+    shards = []
+    for first, end in pairwise(_cuts(sizes + [len(word) + 2 for word in words])):
         span = slice(starts[first], starts[end])
         shard = {
             "words": " ".join(words[first:end]),
-            "counts": pack(np.diff(starts[first : end + 1])),
+            "counts": pack(counts[first:end] * 2 + has_details[first:end]),
             "gaps": pack(gaps[span]),
+            "details": word_details[detail_starts[first] : detail_starts[end]].tobytes(),
         }
         files = folder.add_data("index", shard), folder.add_data("positions", pack(positions[span]))
-        directory.append((words[first], *files))
-    return directory
+        shards.append(Shard(words[first], *files))
+    return shards
+
+
+def _by_word(found: Occurrences) -> tuple[Numbers, Numbers, Numbers]:
+    """Where each word's occurrences start, and the row and position of each occurrence."""
+    pairs = np.sort(found.word_numbers << 32 | np.arange(len(found.word_numbers)))
+    order = pairs & 0xFFFFFFFF
+    rows = found.text_numbers[order]
+    lengths = np.bincount(found.text_numbers)
+    positions = order - (np.cumsum(lengths) - lengths)[rows]
+    return np.searchsorted(pairs >> 32, np.arange(len(found.words) + 1)), rows, positions
+
+
+def _cuts(sizes: Numbers) -> list[int]:
+    # A very common word has a shard to itself, or a search for its neighbours would load it too.
+    is_cut = (np.diff(np.cumsum(sizes) // SHARD_BYTES) > 0) | (sizes[:-1] > SHARD_BYTES)
+    return [0, *(np.flatnonzero(is_cut) + 1).tolist(), len(sizes)]

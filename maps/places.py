@@ -39,7 +39,6 @@ class Places:
         return {
             "stepsPerDegree": STEPS_PER_DEGREE,
             "east": pack([east for east, _, _ in self._numbers]),
-            "north": pack([north for _, north, _ in self._numbers]),
+            "northAndScale": pack([north * len(_SCALES) + scale for _, north, scale in self._numbers]),
             "scaleNames": list(_SCALES),
-            "scales": pack([scale for _, _, scale in self._numbers]),
         }

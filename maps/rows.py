@@ -1,9 +1,10 @@
 """Features become rows: one for each geopulse, however many places it names."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from datetime import date
 from functools import lru_cache
+from types import MappingProxyType
 
 import msgspec
 
@@ -22,6 +23,7 @@ class Card(msgspec.Struct, array_like=True, omit_defaults=True, gc=False):
 
     content: str
     entities: list[str]
+    places: list[tuple[int, str | None]]  # the number of each place, and its name in this text
     date: str | None = None
     post: str | None = None
     account: str | None = None
@@ -37,8 +39,8 @@ class Card(msgspec.Struct, array_like=True, omit_defaults=True, gc=False):
 class Row(msgspec.Struct, gc=False):
     card: Card
     places: dict[int, str | None]
-    """The number of each place, and its name here."""
-    labels: dict[str, str] = {}
+    """The card's places, but for those where its post is counted already."""
+    labels: Mapping[str, str] = MappingProxyType({})
     """The account and the tags, as "@letemps" and "#Genève", under their keys."""
     continues: int | None = None
     """The first row of the same post, when its features lie apart or differ in text."""
@@ -64,6 +66,8 @@ def read_rows(features: Iterable[RawFeature], places: Places, problems: Problems
         else:
             card = _card(given)
             rows.append(Row(card, {place: given.place}))
+    for row in rows:
+        row.card.places = list(row.places.items())
     return rows
 
 
@@ -74,6 +78,7 @@ def _card(given: Properties) -> Card:
     return Card(
         content,
         entities,
+        [],
         given.date,
         given.post,
         given.account,

@@ -5,22 +5,24 @@ which it finds by a running digest: a file's generation, size or age could be th
 """
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import lru_cache
 
+import msgspec
 from xxhash import xxh3_128
 
 from maps.folder import SiteFolder
-from maps.index import write_index
+from maps.index import Shard, write_index
 from maps.packing import pack, pack_lists, pack_runs
 from maps.posts import Columns, Labels, Posts, hash_posts
 from maps.problems import Problems
 from maps.receipt import code_digest
-from maps.rows import Card, Row, count_names, day_number, read_rows
+from maps.rows import UNDATED, Row, count_names, day_number, read_rows
 from maps.sources import RawFeature
 from maps.summaries import Summary, Totals
 from maps.vocabulary import Vocabulary
 from maps.withholding import withhold
-from maps.words import label_key
+from maps.words import PLACE_SIGN, label_key
 from shared.batches import batches
 from shared.config.mapapp import SiteOptions
 from shared.progress import progress
@@ -67,7 +69,7 @@ class SegmentWriter:
         for row in rows:
             if self._options.text != "full":
                 withhold(row, self._options)
-            row.labels = _labels(row.card)
+            row.labels = _labels(row.card.account, *row.card.entities)
         hashes = hash_posts(rows)
         self._posts.join(rows, hashes)
 
@@ -82,8 +84,11 @@ class SegmentWriter:
             folder.add_data("cards", [row.card for row in rows[start : start + CARDS_PER_FILE]])
             for start in range(0, len(rows), CARDS_PER_FILE)
         ]
-        index = self._write_index(rows)
-        contents = {
+        first_day = min(set(days) - {UNDATED}, default=UNDATED)
+        index = self._write_index(rows, [day and day - first_day + 1 for day in days])
+        entry = {
+            "size": len(rows),
+            "firstDay": first_day,
             "columns": columns,
             "labels": labels,
             "cardsPerFile": CARDS_PER_FILE,
@@ -91,12 +96,11 @@ class SegmentWriter:
             "index": index,
             "continuations": pack([number for pair in continuations for number in pair]),
         }
-        segment = folder.add_data("segment", contents)
         return Summary(
-            segment=segment,
+            entry=msgspec.json.encode(entry),
             columns=columns,
             labels=labels,
-            files=[segment, columns, labels, *cards, *(name for _, *names in index for name in names)],
+            files=[columns, labels, *cards, *(name for _, *names in index for name in names)],
             rows=len(rows),
             post_hashes=hashes,
             continuations=continuations,
@@ -113,18 +117,19 @@ class SegmentWriter:
         lists = pack_lists([[numbers[key] for key in row.labels] for row in rows])
         return self._folder.add_data("labels", Labels([spelling for _, spelling, _ in counts], lists))
 
-    def _write_index(self, rows: Sequence[Row]) -> list[tuple[str, str, str]]:
+    def _write_index(self, rows: Sequence[Row], days: Sequence[int]) -> list[Shard]:
         is_cited = self._options.text == "citations"
-        texts = (
-            (row.card.citation or "" if is_cited else row.card.content, row.labels.values()) for row in rows
-        )
-        return write_index(self._vocabulary.occurrences(texts), self._folder)
+        texts = [row.card.citation or "" if is_cited else row.card.content for row in rows]
+        labels = ([*row.labels.values(), *[f"{PLACE_SIGN}{place}" for place in row.places]] for row in rows)
+        details = [(day, *row.places) for day, row in zip(days, rows, strict=True)]
+        return write_index(self._vocabulary.occurrences(texts, labels), details, self._folder)
 
 
-def _labels(card: Card) -> dict[str, str]:
-    labels = [f"#{tag.lstrip('#')}" for tag in card.entities]
-    if card.account:
-        labels.append(f"@{card.account.lstrip('@')}")
+@lru_cache(maxsize=1 << 16)
+def _labels(account: str | None, *tags: str) -> Mapping[str, str]:
+    labels = [f"#{tag.lstrip('#')}" for tag in tags]
+    if account:
+        labels.append(f"@{account.lstrip('@')}")
     return {key: label for label in labels if len(key := label_key(label)) > 1}
 
 

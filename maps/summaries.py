@@ -9,7 +9,7 @@ from maps.problems import Problems
 
 
 class Summary(msgspec.Struct):
-    segment: str  # the file that lists the others
+    entry: bytes  # its JSON in the directory
     columns: str
     labels: str
     files: list[str]
@@ -26,7 +26,8 @@ class Summary(msgspec.Struct):
 
 class Totals:
     def __init__(self) -> None:
-        self.segments: list[tuple[str, int]] = []  # file and number of rows
+        self.directory: list[msgspec.Raw] = []
+        self.rows = 0
         self.geopulses = 0
         self.places = Places()
         self.place_counts: Counter[int] = Counter()
@@ -37,7 +38,8 @@ class Totals:
         self.problems = Problems()
 
     def add(self, summary: Summary) -> None:
-        self.segments.append((summary.segment, summary.rows))
+        self.directory.append(msgspec.Raw(summary.entry))
+        self.rows += summary.rows
         self.geopulses += summary.rows - len(summary.continuations)
         self.places.extend(summary.new_places)
         self.place_counts.update(summary.place_counts)

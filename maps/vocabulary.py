@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from maps.packing import Numbers
+from maps.packing import Numbers, stretches
 from maps.words import label_words, words_of
 
 # OCR errors bring new spellings without end, so past this many the numbering starts afresh.
@@ -41,24 +41,22 @@ class Vocabulary(dict[str, int]):
         number = self[spelling] = len(self)
         return number
 
-    def occurrences(self, texts: Iterable[tuple[str, Iterable[str]]]) -> Occurrences:
-        """Each text comes with its labels."""
+    def occurrences(self, texts: Iterable[str], labels: Iterable[Iterable[str]]) -> Occurrences:
+        """The words of each text are followed by those of its labels."""
         if len(self) > MOST_SPELLINGS:
             self._reset()
         found: list[int] = []
         lengths = []
-        for text, labels in texts:
+        for text, its_labels in zip(texts, labels, strict=True):
             parts = text.split()
-            parts += map(_LABEL_MARK.__add__, labels)
+            parts += map(_LABEL_MARK.__add__, its_labels)
             found += map(self.__getitem__, parts)
             lengths.append(len(parts))
-        spellings = np.array(found, dtype=np.int64)
+        spellings = np.fromiter(found, np.int64, len(found))
 
         # A spelling may hold no word ("—") or several ("l'été").
-        starts = np.array(self._spelling_starts)
-        sizes = np.diff(starts)[spellings]
-        offsets = np.repeat(starts[spellings] - (np.cumsum(sizes) - sizes), sizes)
-        numbers = np.array(self._spelled_words)[offsets + np.arange(len(offsets))]
+        indexes, sizes = stretches(np.array(self._spelling_starts), spellings)
+        numbers = np.array(self._spelled_words)[indexes]
         text_numbers = np.repeat(np.repeat(np.arange(len(lengths)), lengths), sizes)
 
         words = list(self._word_numbers)

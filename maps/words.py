@@ -17,6 +17,7 @@ _WORD = regex.compile(
 _JOINT = regex.compile(
     r"(?<=\p{Ll}\p{M}*)(?=\p{Lu})|(?<=\p{Lu})(?=\p{Lu}\p{Ll})|(?<=\p{L})(?=\p{Nd})|(?<=\p{Nd})(?=\p{L})"
 )
+PLACE_SIGN = "="
 _SOFT_HYPHEN = "\u00ad"
 
 
@@ -39,7 +40,7 @@ def tag_parts(tag: str) -> list[str]:
 
 @lru_cache(maxsize=1 << 17)
 def label_key(label: str) -> str:
-    """A label is "#" and a tag, or "@" and an account. Its key is a word of the index."""
+    """A label is "#" and a tag, "@" and an account, or "=" and a place's number. Its key is a word of the index."""
     sign, name = label[0], label[1:]
     return sign + (tag_key(name) if sign == "#" else name.replace(" ", "_"))
 
@@ -47,7 +48,7 @@ def label_key(label: str) -> str:
 def label_words(label: str) -> list[str]:
     """What the index holds for a label. The key also keeps a phrase from running into its neighbours."""
     key = label_key(label)
-    if label[0] == "@":
+    if label[0] != "#":
         return [key]
     parts = tag_parts(label)
     return [key, *parts] if len(parts) == 1 else [key, *parts, key, key[1:]]

@@ -55,4 +55,5 @@ def small_files(monkeypatch):
     monkeypatch.setattr("maps.segments.CARDS_PER_FILE", 16)
     monkeypatch.setattr("maps.segments.FEATURES_PER_SEGMENT", 64)
     monkeypatch.setattr("maps.index.SHARD_BYTES", 80)
+    monkeypatch.setattr("maps.index.MOST_WITH_DETAILS", 9)
     monkeypatch.setattr("maps.vocabulary.MOST_SPELLINGS", 62)

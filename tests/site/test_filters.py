@@ -75,7 +75,8 @@ def test_playback_fills_the_map_or_slides_the_range(show, page):
     def counts_played():
         page.evaluate(
             """() => { window.counts = []; const status = document.getElementById("status");
-              new MutationObserver(() => counts.push(parseInt(status.textContent))).observe(status, {childList: true}) }"""
+              const note = () => counts.push(parseInt(status.textContent));
+              new MutationObserver(note).observe(status, {childList: true}) }"""
         )
         page.click("#play")
         page.wait_for_selector("#play[aria-pressed=false]")

@@ -8,7 +8,7 @@ import pytest
 from maps.packing import PackedLists, pack, pack_changes, pack_lists
 from maps.words import label_key, tag_parts, words_of
 from tests.browser import listed_texts, open_site, search
-from tests.site.looking import ranking
+from tests.site.looking import click_place, ranking
 from tests.site.samples import LONDON, VENICE, feature
 
 CASES = json.loads(Path(__file__).with_name("words.json").read_bytes())
@@ -24,8 +24,9 @@ QUERIES = {
     **{spelling: [f" {plain}"] for spelling, plain in PLAIN.items() if spelling[-1] not in "23456789"},
     "GEN": [" gen"], "mot": [" mot"], "mot1 gén": [" mot1", " gen"], "ete  saint": [" ete", " saint"],
     "strass": [" strass"], "eve": [" eve"], "zzz": [" zzz"], "g": [" g"], "#tag3": [" #tag3 "], "#tag": [" #tag "],
-    "tag1 coeur": [" tag1", " coeur"], '"mot1"': [" mot1 "], '"saint gall"': [" saint gall "], "« gall saint »": [" gall saint "],
-    '"ete mot': [" ete mot"], '"gall mot1" mot': [" gall mot1 ", " mot"], '"mot1 mot1"': [" mot1 mot1 "], "": [], "?!": [],
+    "tag1 coeur": [" tag1", " coeur"], '"mot1"': [" mot1 "], '"saint gall"': [" saint gall "],
+    "« gall saint »": [" gall saint "], "": [], "?!": [],
+    '"ete mot': [" ete mot"], '"gall mot1" mot': [" gall mot1 ", " mot"], '"mot1 mot1"': [" mot1 mot1 "],
 }  # fmt: skip
 
 
@@ -72,12 +73,22 @@ def test_filtered_counts_equal_a_plain_scan(show, page, shuffled):
     }
 
 
-def test_a_rare_word_loads_the_columns_of_its_segment_alone(show, page, small_files):
-    show([feature("rare" if n == 100 else "common", (n, 0)) for n in range(170)])
+@pytest.mark.usefixtures("small_files")
+def test_only_a_common_word_needs_columns_and_only_a_phrase_positions(show, page):
+    def loaded():
+        return [sum(f"/{kind}." in url for url in requested) for kind in ("columns", "positions")]
+
+    texts = ["rare" if n % 50 == 0 else "common" if n < 60 else "filler" for n in range(170)]
+    show([feature(text, LONDON if n % 2 else VENICE, date=f"{2000 - n}") for n, text in enumerate(texts)])
     requested = []
     page.on("request", lambda request: requested.append(request.url))
-    assert search(page, "rare") == 1
-    assert [sum(f"/{kind}." in url for url in requested) for kind in ("columns", "positions")] == [1, 0]
+    click_place(page, LONDON)
+    assert page.locator("time").first.text_content() == "1831"
+    assert search(page, "rare") == 4
+    assert page.locator("time").all_text_contents() == ["1850", "1900", "1950", "2000"]
+    assert loaded() == [0, 0]
+    assert search(page, "common") == 58
+    assert loaded() == [1, 0]
 
 
 def test_matches_are_listed_by_date_with_their_words_marked(show, page):

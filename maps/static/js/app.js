@@ -1,13 +1,13 @@
 /* global AboutTab, Address, applyTheme, byId, Collection, filterOf, FiltersTab, isPhone, ListTab, load, loadPointer */
-/* global map_pulsemap, MapView, Masthead, onLayoutChange, PlacesTab, Query, setLanguage, Tabs, Timeline */
+/* global map_pulsemap, MapView, Masthead, onLayoutChange, pause, PlacesTab, Query, setLanguage, Tabs, Timeline */
 "use strict";
 
 const UPDATE_CHECK_MS = 60000;
 
 /**
  * Holds the one state of the page. After each change it selects the geopulses and hands every view a scene:
- * `{state, filter, query, collection, selection, place, isStale()}`. A view has `show(scene)`, which may be
- * async and must then check `isStale` before it draws. A view asks for changes with `app.change`.
+ * `{state, filter, query, collection, selection, place, mapDrawn, isStale()}`. A view has `show(scene)`, which
+ * may be async and must then check `isStale` before it draws. A view asks for changes with `app.change`.
  */
 class App {
   #checking = null;
@@ -25,7 +25,7 @@ class App {
       filters: new FiltersTab(this),
       about: new AboutTab(this),
     });
-    this.views = [new Masthead(this), tabs, this.map];
+    this.views = [new Masthead(this), tabs];
   }
 
   start() {
@@ -82,7 +82,7 @@ class App {
 
   /** A file that is gone most often means that the site was updated. */
   async #drawNewest(delay, isStale) {
-    if (delay) await new Promise((resolve) => setTimeout(resolve, delay));
+    if (delay) await pause(delay);
     while (!isStale()) {
       const { collection } = this;
       try {
@@ -103,8 +103,11 @@ class App {
     const [selection] = await Promise.all([collection.select(filter), collection.overview()]);
     if (isStale()) return;
     const place = collection.places.find(state.place);
-    this.scene = { state, filter, query: new Query(state.query), collection, selection, place, isStale };
-    await Promise.all(this.views.map((view) => view.show(this.scene)));
+    // The map takes longest to draw. It waits until the other views have asked for their files.
+    const mapDrawn = pause(0).then(() => isStale() || this.map.show(scene));
+    const scene = { state, filter, query: new Query(state.query), collection, selection, place, mapDrawn, isStale };
+    this.scene = scene;
+    await Promise.all([...this.views.map((view) => view.show(scene)), mapDrawn.then(() => this.map.loadBasemap())]);
   }
 
   /** Switch to the newest edition of the site. */

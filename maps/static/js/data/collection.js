@@ -11,7 +11,7 @@ class Collection {
   constructor(catalog) {
     this.catalog = catalog;
     this.places = new Places(catalog.places);
-    this.rowCount = catalog.segments.reduce((rows, [, size]) => rows + size, 0);
+    this.rowCount = catalog.rows;
     this.everything = new PulseSelection(this, { count: catalog.geopulses, placeCounts: unpack(catalog.placeCounts) });
   }
 
@@ -27,17 +27,22 @@ class Collection {
   /** Loaded on first use, so the first frame costs the same however many there are. */
   segments() {
     return this.#opened.get("segments", async () => {
-      const { segments } = this.catalog;
-      const contents = await Promise.all(segments.map(([name]) => load(name)));
       let end = 0;
-      return segments.map(([, size], i) => new Segment(contents[i], (end += size) - size, size));
+      return (await load(this.catalog.directory)).map((entry) => new Segment(entry, (end += entry.size) - entry.size));
     });
   }
 
-  /** The segments that have a flagged post, in order, each as [segment, its "columns" or "labels"]. */
+  /** For each segment with a flagged post, in order: the `segment`, those `rows`, and its "columns" or "labels". */
   async parts(part, flags) {
-    const wanted = (await this.segments()).filter((segment) => segment.hasAny(flags));
-    return Promise.all(wanted.map(async (segment) => [segment, await segment[part]()]));
+    const all = (await this.segments()).map((segment) => ({ segment, rows: segment.rowsWith(flags) }));
+    const wanted = all.filter(({ rows }) => rows.length);
+    return Promise.all(wanted.map(async ({ segment, rows }) => ({ segment, rows, ...(await segment[part](rows)) })));
+  }
+
+  /** A flag for each post at a place, among those that `flags` has. */
+  async postsAt(place, flags) {
+    const here = await this.#withAny([exactTerm(`=${place}`)]);
+    return flags ? keepCommon(here, flags) : here;
   }
 
   async card(row) {
@@ -63,11 +68,7 @@ class Collection {
     if (accounts.length) conditions.push(this.#withAny(accounts.map((account) => labelled(`@${account}`))));
     // (a and b) or c is (a or c) and (b or c).
     conditions.push(...terms.map((term) => this.#withAny(wholeAsTag ? [term, exactTerm(wholeAsTag)] : [term])));
-    const [flags, ...others] = await Promise.all(conditions);
-    for (const other of others) {
-      for (let post = 0; post < flags.length; post++) flags[post] &= other[post];
-    }
-    return flags;
+    return (await Promise.all(conditions)).reduce(keepCommon);
   }
 
   async #withAny(terms) {
@@ -84,9 +85,9 @@ class Collection {
     const [firstDay, lastDay] = range ?? [-Infinity, Infinity];
     const { scales } = this.places;
     let count = 0;
-    for (const [segment, { days, places: { items, starts } }] of parts) {
-      const { size, firstRow, posts: postOfRow } = segment;
-      for (let row = 0; row < size; row++) {
+    for (const { segment: { firstRow, posts: postOfRow }, rows, days, places: { items, starts } } of parts) {
+      for (let i = 0; i < rows.length; i++) {
+        const row = rows[i];
         // A post has the date of its first row.
         if (days[row] < firstDay || days[row] > lastDay) candidates[firstRow + row] = 0;
         const post = postOfRow[row];
@@ -101,4 +102,10 @@ class Collection {
     }
     return new PulseSelection(this, { posts, count, placeCounts });
   }
+}
+
+/** Clear each of `flags` that `others` lacks. */
+function keepCommon(flags, others) {
+  for (let post = 0; post < flags.length; post++) flags[post] &= others[post];
+  return flags;
 }

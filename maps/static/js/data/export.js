@@ -46,14 +46,13 @@ async function exportSelection(selection, place, formatName, { signal, onProgres
     onProgress(start / rows.length);
     const cards = await Promise.all(Array.from(rows.slice(start, start + ROWS_PER_STEP), (row) => collection.card(row)));
     signal.throwIfAborted();
-    const records = cards.flatMap(({ places: numbers, ...fields }) =>
-      numbers
-        .filter((each) => (place === null ? placeCounts[each] : each === place))
-        .map((each) => {
-          const where = { place: places.names[each] || null, scale: places.scale(each) };
-          return format.record({ ...fields, ...where, lon: places.lons[each], lat: places.lats[each] }, written++);
-        }),
-    );
+    const records = [];
+    for (const { places: named, ...fields } of cards) {
+      for (const [each, name] of named.filter(([each]) => (place === null ? placeCounts[each] : each === place))) {
+        const where = { place: name, scale: places.scale(each), lon: places.lons[each], lat: places.lats[each] };
+        records.push(format.record({ ...fields, ...where }, written++));
+      }
+    }
     pieces.push(new Blob(records)); // the browser may keep a blob on disk
   }
   return new Blob([...pieces, format.closing], { type: format.type });

@@ -3,20 +3,22 @@
 
 /** The reverse of `pack` in packing.py. */
 function unpack(base64) {
-  const bytes = atob(base64);
+  const bytes = decodeBase64(base64);
   const numbers = new Int32Array(bytes.length);
   let count = 0;
-  let shift = 0;
-  for (let i = 0; i < bytes.length; i++) {
-    const byte = bytes.charCodeAt(i);
-    numbers[count] |= (byte & 0x7f) << shift;
-    shift += 7;
-    if (byte < 0x80) {
-      count++;
-      shift = 0;
-    }
+  for (let i = 0; i < bytes.length; count++) {
+    let number = 0;
+    let shift = 0;
+    for (; bytes[i] > 0x7f; shift += 7) number |= (bytes[i++] & 0x7f) << shift;
+    numbers[count] = number | (bytes[i++] << shift);
   }
   return numbers.subarray(0, count);
+}
+
+function decodeBase64(base64) {
+  if (Uint8Array.fromBase64) return Uint8Array.fromBase64(base64);
+  const text = atob(base64);
+  return new Uint8Array(text.length).map((_, i) => text.charCodeAt(i));
 }
 
 /** The reverse of `pack_changes` in packing.py. */
@@ -35,11 +37,11 @@ function unpackRuns([packedValues, packedLengths], size) {
   return numbers;
 }
 
-/** The reverse of `pack_lists` in packing.py. List `i` is the `items` from `starts[i]` up to `starts[i + 1]`. */
+/** The first `size` lists that `pack_lists` wrote. List `i` is the `items` from `starts[i]` up to `starts[i + 1]`. */
 function unpackLists(base64, size) {
   const items = unpack(base64);
   const starts = new Int32Array(size + 1);
-  for (let at = 0, kept = 0, list = 0; at < items.length; at++) {
+  for (let at = 0, kept = 0, list = 0; list < size; at++) {
     const packed = items[at];
     if (packed > 1) items[kept++] = (packed >> 1) - 1;
     if (packed & 1) starts[++list] = kept;

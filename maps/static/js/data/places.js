@@ -4,14 +4,14 @@
 
 /** The table of places. A place is a number, and each array here is a column. */
 class Places {
-  constructor({ east, north, scales, scaleNames, stepsPerDegree }) {
-    const degrees = (packed, origin) =>
-      new Float64Array(unpack(packed)).map((steps) => (steps - origin * stepsPerDegree) / stepsPerDegree);
-    this.lons = degrees(east, 180);
-    this.lats = degrees(north, 90);
+  constructor({ east, northAndScale, scaleNames, stepsPerDegree }) {
+    const degrees = (steps, origin) => new Float64Array(steps).map((n) => (n - origin * stepsPerDegree) / stepsPerDegree);
+    const combined = unpack(northAndScale);
+    this.lons = degrees(unpack(east), 180);
+    this.lats = degrees(combined.map((n) => n / scaleNames.length), 90);
     this.xs = this.lons.map(worldX);
     this.ys = this.lats.map(worldY);
-    this.scales = unpack(scales); // 0 for a point
+    this.scales = combined.map((n) => n % scaleNames.length); // 0 for a point
     this.scaleNames = scaleNames;
     this.length = this.lons.length;
     this.names = []; // they arrive after the first frame

@@ -13,8 +13,13 @@ class PulseSelection {
 
   /** The places that have any of these geopulses, busiest first. */
   get places() {
-    const counts = this.placeCounts;
-    this.#busiest ??= counts.map((_, place) => place).filter((place) => counts[place]).sort((a, b) => counts[b] - counts[a]);
+    if (!this.#busiest) {
+      const counts = this.placeCounts;
+      // A count and a place make one exact float, and floats sort without a callback.
+      const keys = new Float64Array(counts).map((count, place) => place - count * counts.length).sort();
+      const used = keys.subarray(0, counts.reduce((sum, count) => sum + (count > 0), 0));
+      this.#busiest = new Int32Array(used.length).map((_, i) => used[i] - Math.floor(used[i] / counts.length) * counts.length);
+    }
     return this.#busiest;
   }
 
@@ -39,11 +44,8 @@ class PulseSelection {
 
   /** Every row of these posts, in order of arrival. */
   async allRows() {
-    const rows = [];
-    for (const { posts, firstRow } of await this.collection.segments()) {
-      posts.forEach((post, row) => (!this.posts || this.posts[post]) && rows.push(firstRow + row));
-    }
-    return rows;
+    const segments = await this.collection.segments();
+    return segments.flatMap((segment) => Array.from(segment.rowsWith(this.posts), (row) => segment.firstRow + row));
   }
 
   /** How many posts fall between each of some day numbers and the next. */
@@ -64,10 +66,10 @@ class PulseSelection {
     return this.#results.get("labels", async () => {
       if (!this.posts) return (await this.collection.overview()).labels;
       const bySpelling = new Map();
-      for (const [{ posts, size }, { names, items, starts }] of await this.collection.parts("labels", this.posts)) {
+      for (const { rows, names, items, starts } of await this.collection.parts("labels", this.posts)) {
         const counts = new Int32Array(names.length);
-        for (let row = 0; row < size; row++) {
-          if (this.posts[posts[row]]) for (let at = starts[row]; at < starts[row + 1]; at++) counts[items[at]]++;
+        for (const row of rows) {
+          for (let at = starts[row]; at < starts[row + 1]; at++) counts[items[at]]++;
         }
         counts.forEach((count, i) => count && bySpelling.set(names[i], (bySpelling.get(names[i]) ?? 0) + count));
       }
@@ -83,14 +85,14 @@ class PulseSelection {
 
   #dated(place) {
     return this.#results.get(`dated ${place}`, async () => {
-      const flags = this.posts;
+      const flags = place === null ? this.posts : await this.collection.postsAt(place, this.posts);
       const size = place === null ? this.count : this.placeCounts[place];
       const found = { rows: new Int32Array(size), days: new Int32Array(size) };
       let count = 0;
-      for (const [segment, { days, places: { items, starts } }] of await this.collection.parts("columns", flags)) {
+      for (const { segment, rows, days, places: { items, starts } } of await this.collection.parts("columns", flags)) {
         const { posts, firstRow } = segment;
-        for (let row = 0; row < posts.length && count < size; row++) {
-          if (flags && !flags[posts[row]]) continue;
+        for (let i = 0; i < rows.length && count < size; i++) {
+          const row = rows[i];
           let isListed = place === null && posts[row] === firstRow + row;
           for (let at = starts[row]; !isListed && at < starts[row + 1]; at++) isListed = items[at] === place;
           if (!isListed) continue;

@@ -3,6 +3,7 @@
 "use strict";
 
 const OVERLAY_MARGIN = 96; // pixels drawn beyond the edges, for the start of a drag
+const MOST_FAINT = 5000;
 const POINTER_REACH = matchMedia("(pointer: coarse)").matches ? 22 : 12;
 
 /** One canvas over the map with the density, the markers and the red rings. */
@@ -39,8 +40,9 @@ class Overlay {
     this.spots = this.#spotsOf(selection);
     drawDensity(pen, this.size, this.zoom, this.spots);
     if (selection.posts) {
-      const all = this.#spotsOf(selection.collection.everything);
-      drawFaint(pen, all.filter((spot) => !spot.isArea && !selection.placeCounts[spot.place]));
+      const busiest = selection.collection.everything.places.subarray(0, MOST_FAINT);
+      const others = busiest.filter((place) => !places.isArea(place) && !selection.placeCounts[place]);
+      drawFaint(pen, this.#onScreen(places, others, (_, x, y) => ({ x, y })));
     }
     this.markers = drawMarkers(pen, this.size, this.spots);
     if (this.isSearch) drawRings(pen, this.size, this.spots);

@@ -43,7 +43,7 @@ class MapView {
     new ResizeObserver(() => this.#resize()).observe(byId("stage"));
   }
 
-  async show({ state, selection, collection, query, place }) {
+  show({ state, selection, collection, query, place }) {
     this.#resize();
     const { view } = this.app.state;
     if (view !== this.view && !this.#goTo((this.view = view))) this.#goHome();
@@ -55,7 +55,10 @@ class MapView {
     this.map.getContainer().ariaLabel = say("mapHelp");
     this.#showElsewhere();
     this.#showCredits(collection.catalog);
-    await this.basemap.update(collection.catalog.basemaps);
+  }
+
+  loadBasemap() {
+    return this.basemap.update(this.app.collection.catalog.basemaps);
   }
 
   /** Fit the view to a selection, leaving out far outliers unless they cost little. */
@@ -115,7 +118,7 @@ class MapView {
     }
     this.#showElsewhere();
     // The level of detail that is there already will do, if the other cannot be had.
-    this.basemap.update(this.app.collection.catalog.basemaps).catch(console.warn);
+    this.loadBasemap().catch(console.warn);
   }
 
   #resize() {

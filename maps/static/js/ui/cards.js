@@ -36,7 +36,7 @@ function renderCard(card, { query, placeButton, archive }) {
     element(
       "footer",
       {},
-      ...card.places.map(placeButton),
+      ...card.places.map(([place, name]) => placeButton(place, name)),
       ...origins.filter(Boolean).map((origin) => element("span", {}, origin)),
     ),
   );

@@ -1,4 +1,4 @@
-/* exported button, byId, element, fill, isEmbedded, isPhone, linkified, onLayoutChange, webLink */
+/* exported button, byId, element, fill, isEmbedded, isPhone, linkified, onLayoutChange, pause, webLink */
 "use strict";
 
 const PHONE = matchMedia("(max-width: 720px)"); // as in phone.css
@@ -38,6 +38,10 @@ function webLink(address, label) {
 /** `text` as a list of nodes, with its web addresses as links and the rest passed through `plain`. */
 function linkified(text, plain = (part) => part, toLink = webLink) {
   return text.split(/(https?:\/\/[^\s<>"]*[^\s<>".,;:!?)])/i).flatMap((part) => toLink(part) ?? plain(part));
+}
+
+function pause(milliseconds) {
+  return new Promise((resolve) => setTimeout(resolve, milliseconds));
 }
 
 function isPhone() {

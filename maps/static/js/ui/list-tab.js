@@ -17,20 +17,21 @@ class ListTab {
     byId("close").onclick = () => app.leavePlace();
   }
 
-  async show({ state, collection, selection, query, place, isStale }) {
+  async show({ state, collection, selection, query, place, mapDrawn, isStale }) {
     const isNewestFirst = state.order ? state.order === "newest" : isLive(collection.catalog);
     const rows = await selection.rows(place, isNewestFirst);
     const pages = Math.max(1, Math.ceil(rows.length / PAGE_SIZE));
     const page = Math.min(state.page, pages);
     const shown = rows.subarray((page - 1) * PAGE_SIZE, page * PAGE_SIZE);
     const cards = await Promise.all(Array.from(shown, (row) => collection.card(row)));
+    await mapDrawn;
     if (isStale()) return;
     Object.assign(this, { page, pages, isNewestFirst });
 
     const { places } = collection;
-    const placeButton = (each) => button({ className: "place" }, () => this.app.choose(each), places.name(each));
+    const placeButton = (each, name) => button({ className: "place" }, () => this.app.choose(each), name || places.name(each));
     const neighbours = this.app.map.overlay.neighboursOf(place).slice(0, NEIGHBOURS_SHOWN);
-    fill(byId("neighbours"), neighbours.length ? [say("nearby"), ...neighbours.map(placeButton)] : []);
+    fill(byId("neighbours"), neighbours.length ? [say("nearby"), ...neighbours.map((each) => placeButton(each))] : []);
     // Left alone, the same cards keep their opened warnings and the reader's position.
     const content = JSON.stringify([cards, query.terms, document.documentElement.lang, state.place]);
     if (content !== this.content) {

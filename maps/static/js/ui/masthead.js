@@ -2,8 +2,8 @@
 /* exported Masthead */
 "use strict";
 
-// One or two letters match a large part of the index, and are most often only the start of a word.
-const SHORT_WORD_DELAY_MS = 250;
+// A few letters match a large part of the index, and are often only the start of a word.
+const SHORT_WORD_DELAY_MS = 150;
 
 /** The title, the search box, the count, and a chip for each filter that is on. */
 class Masthead {
@@ -39,7 +39,7 @@ class Masthead {
     const query = this.input.value;
     const { tab } = this.app.state;
     const next = query ? (tab === "" || tab === "about" ? "list" : tab) : tab === "list" ? "" : tab;
-    const isShort = /(?:^|[^\p{L}\p{N}])[\p{Ll}\p{Lu}\p{N}]{1,2}$/u.test(query);
+    const isShort = /(?:^|[^\p{L}\p{N}])[\p{Ll}\p{Lu}\p{N}]{1,3}$/u.test(query);
     this.app.change({ query, place: "", tab: next }, isShort ? SHORT_WORD_DELAY_MS : 0);
   }
 

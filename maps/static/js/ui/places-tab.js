@@ -7,10 +7,15 @@ class PlacesTab {
   constructor(app) {
     this.app = app;
     this.ranking = new Ranking(byId("places"), 12);
-    app.map.map.on("moveend", () => app.scene && !byId("places-tab").hidden && this.show());
+    app.map.map.on("moveend", () => app.map.overlay.selection && !byId("places-tab").hidden && this.#list());
   }
 
-  show() {
+  async show({ mapDrawn, isStale }) {
+    await mapDrawn;
+    if (!isStale()) this.#list();
+  }
+
+  #list() {
     const { overlay } = this.app.map;
     const { places, selection } = overlay;
     const inView = overlay.placesInView();

@@ -23,8 +23,7 @@ class Tabs {
   show(scene) {
     this.#arrange(scene.state, scene.collection);
     const shown = new Set([this.views[this.open], !isPhone() && scene.collection.catalog.days && this.views.dates]);
-    // The map draws first: some tabs list what is on it.
-    return Promise.resolve().then(() => Promise.all([...shown].filter(Boolean).map((view) => view.show(scene))));
+    return Promise.all([...shown].filter(Boolean).map((view) => view.show(scene)));
   }
 
   #arrange({ tab, query, place }, { catalog }) {

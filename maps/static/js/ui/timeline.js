@@ -1,4 +1,4 @@
-/* global binEdges, byId, dateInWords, element, fill, filterOf, firstDayOf, isoOfEnd, isoOfStart, isPhone, say, today */
+/* global binEdges, byId, dateInWords, element, fill, filterOf, firstDayOf, isoOfEnd, isoOfStart, isPhone, pause, say, today */
 /* exported isLive, Timeline */
 "use strict";
 
@@ -148,7 +148,7 @@ class Timeline {
     while (playback === this.#playback && ++high <= bins) {
       low = Math.max(0, high - width);
       const dates = this.#datesOf(low, high);
-      await Promise.all([this.app.change(dates), new Promise((resolve) => setTimeout(resolve, PLAYBACK_STEP_MS))]);
+      await Promise.all([this.app.change(dates), pause(PLAYBACK_STEP_MS)]);
       // The visitor may have taken the dates away with their chip.
       if (this.app.state.to !== dates.to) break;
     }
