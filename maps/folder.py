@@ -6,6 +6,7 @@ files, then replaces those two, each in one step, then removes the files that on
 
 import re
 from collections.abc import Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from functools import cached_property
 from hashlib import sha256
@@ -20,6 +21,7 @@ from shared.files import replacing
 FILES_FOLDER = "pulsemap"
 GENERATOR_TAG = '<meta name="generator" content="pulsemap">'
 HASHED_NAME = re.compile(r"[a-z]+\.(?P<digest>[0-9a-f]{16})\.(?:js|css)")
+_WRITERS = 8
 _POINTER_NAME = "current.js"
 _PRIVATE_NAME = re.compile(rf"\.{HASHED_NAME.pattern}\.part|\.+summary\.[0-9a-f]{{32}}(?:\.part)?")
 _OPENING, _CLOSING = b"receive(", b")\n"
@@ -36,6 +38,7 @@ class SiteFolder:
         self._page = root / "index.html"
         self._files = root / FILES_FOLDER
         self._added: list[Path] = []
+        self._queued: dict[str, bytes] = {}
         self.lock_path = self._files / ".lock"
         self.receipt_path = self._files / ".receipt.json"
         self.in_use: set[str] = set()
@@ -61,10 +64,10 @@ class SiteFolder:
         return is_whole
 
     def add(self, kind: str, suffix: str, content: bytes) -> str:
-        """Store a file and return its name."""
+        """Return the name of a new file. It is on the disk after the next `add_summary` or `publish`."""
         name = f"{kind}.{_digest(content)}.{suffix}"
         if name not in self._present:
-            self._write(name, content)
+            self._queue(name, content)
         self.in_use.add(name)
         return name
 
@@ -76,8 +79,9 @@ class SiteFolder:
         return msgspec.json.decode(content[len(_OPENING) : -len(_CLOSING)], type=shape)
 
     def add_summary(self, digest: str, summary: object) -> None:
-        """Store what only the next build needs to know about a segment."""
-        self._write(f".summary.{digest}", msgspec.msgpack.encode(summary))
+        """Store what the next build needs to know about a segment, and the segment's files."""
+        self._queue(f".summary.{digest}", msgspec.msgpack.encode(summary))
+        self._flush()
 
     def read_summary(self, digest: str, shape: type[T]) -> T | None:
         name = f".summary.{digest}"
@@ -90,6 +94,7 @@ class SiteFolder:
 
     def publish(self, page: str, pointer: object) -> str:
         """Switch new visitors to `page`, and open pages to `pointer`. Returns the page's digest."""
+        self._flush()
         self._added.clear()
         self.in_use.add(_POINTER_NAME)
         for path, content in ((self._files / _POINTER_NAME, _script(pointer)), (self._page, page.encode())):
@@ -104,7 +109,7 @@ class SiteFolder:
             yield
         except BaseException:
             for path in self._added:
-                path.unlink()
+                path.unlink(missing_ok=True)
             raise
 
     def remove_unused(self) -> None:
@@ -116,13 +121,23 @@ class SiteFolder:
     def _present(self) -> set[str]:
         return {path.name for path in self._files.iterdir()}
 
-    def _write(self, name: str, content: bytes) -> None:
-        with replacing(self._files / name) as file:
-            file.write(content)
+    def _queue(self, name: str, content: bytes) -> None:
+        self._queued[name] = content
         if name not in self._present:
             self._added.append(self._files / name)
         self._present.add(name)
         self.in_use.add(name)
+
+    def _flush(self) -> None:
+        """Each write waits for the disk, so many are made at once."""
+
+        def write(name: str) -> None:
+            with replacing(self._files / name) as file:
+                file.write(self._queued[name])
+
+        with ThreadPoolExecutor(_WRITERS) as writers:
+            list(writers.map(write, self._queued))
+        self._queued.clear()
 
 
 def _script(data: object) -> bytes:

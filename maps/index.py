@@ -21,7 +21,7 @@ MOST_WITH_DETAILS = 200
 class Shard(NamedTuple):
     first_word: str
     file: str
-    positions: str  # the file that only phrases need
+    positions: str | None  # only phrases need them, so many get a file of their own
 
 
 def write_index(found: Occurrences, details: Sequence[Sequence[int]], folder: SiteFolder) -> list[Shard]:
@@ -51,8 +51,12 @@ def write_index(found: Occurrences, details: Sequence[Sequence[int]], folder: Si
             "gaps": pack(gaps[span]),
             "details": word_details[detail_starts[first] : detail_starts[end]].tobytes(),
         }
-        files = folder.add_data("index", shard), folder.add_data("positions", pack(positions[span]))
-        shards.append(Shard(words[first], *files))
+        packed, apart = pack(positions[span]), None
+        if len(packed) > SHARD_BYTES / 4:
+            apart = folder.add_data("positions", packed)
+        else:
+            shard["positions"] = packed
+        shards.append(Shard(words[first], folder.add_data("index", shard), apart))
     return shards
 
 

@@ -4,8 +4,10 @@ It depends on nothing that comes after it. So a build keeps every segment up to 
 which it finds by a running digest: a file's generation, size or age could be the same for other content.
 """
 
+import gc
 from collections import Counter
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from functools import lru_cache
 
 import msgspec
@@ -55,7 +57,8 @@ class SegmentWriter:
                     running.update(content)
                 summary = self._folder.read_summary(running.hexdigest(), Summary)
                 if summary is None or not self._folder.keep(summary.files):
-                    summary = self._write(batch)
+                    with _without_cycle_collection():
+                        summary = self._write(batch)
                     self._folder.add_summary(running.hexdigest(), summary)
                 self._totals.add(summary)
                 self._posts.add(summary)
@@ -100,7 +103,7 @@ class SegmentWriter:
             entry=msgspec.json.encode(entry),
             columns=columns,
             labels=labels,
-            files=[columns, labels, *cards, *(name for _, *names in index for name in names)],
+            files=[columns, labels, *cards, *(name for _, *names in index for name in names if name)],
             rows=len(rows),
             post_hashes=hashes,
             continuations=continuations,
@@ -123,6 +126,18 @@ class SegmentWriter:
         labels = ([*row.labels.values(), *[f"{PLACE_SIGN}{place}" for place in row.places]] for row in rows)
         details = [(day, *row.places) for day, row in zip(days, rows, strict=True)]
         return write_index(self._vocabulary.occurrences(texts, labels), details, self._folder)
+
+
+@contextmanager
+def _without_cycle_collection() -> Iterator[None]:
+    """A segment is a million small objects with no cycles, and looking for some takes a tenth of the build."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
 
 
 @lru_cache(maxsize=1 << 16)

@@ -6,8 +6,8 @@ import pytest
 
 from maps import SiteOptions, build_site
 from maps.features import read_feature
-from maps.folder import SiteFolder
 from shared.errors import SetupError
+from shared.files import replacing
 from tests.site.samples import LONDON, feature, own_layout
 
 NOTES = [
@@ -95,13 +95,13 @@ def test_a_file_in_place_of_the_folder_is_refused(build, site):
 def test_the_old_site_is_whole_until_the_new_one_is(build, site, monkeypatch):
     build([feature("old")])
     old, at_switch = snapshot(site), {}
-    publish = SiteFolder.publish
 
-    def watched(folder, *switch):
-        at_switch.update(snapshot(site))
-        return publish(folder, *switch)
+    def watched(path):
+        if path.name == "current.js":
+            at_switch.update(snapshot(site))
+        return replacing(path)
 
-    monkeypatch.setattr(SiteFolder, "publish", watched)
+    monkeypatch.setattr("maps.folder.replacing", watched)
     build([feature("a new one")])
     assert old.items() <= at_switch.items()
     assert snapshot(site).keys() <= at_switch.keys()

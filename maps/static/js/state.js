@@ -52,7 +52,8 @@ function isFiltered(state) {
 /** The part of the state that decides which geopulses count, for Collection.select. */
 function filterOf({ query, tags, accounts, areas, from, to, lastDays }) {
   let days = null;
-  if (lastDays) days = [Math.max(today() - lastDays + 1, 1), today() + 1]; // it is tomorrow somewhere
+  if (lastDays)
+    days = [Math.max(today() - lastDays + 1, 1), today() + 1]; // it is tomorrow somewhere
   else if (from || to) days = [firstDayOf(from) ?? 1, lastDayOf(to) ?? Infinity];
   return { query, tags, accounts, areas, days };
 }

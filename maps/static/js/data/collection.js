@@ -85,7 +85,12 @@ class Collection {
     const [firstDay, lastDay] = range ?? [-Infinity, Infinity];
     const { scales } = this.places;
     let count = 0;
-    for (const { segment: { firstRow, posts: postOfRow }, rows, days, places: { items, starts } } of parts) {
+    for (const {
+      segment: { firstRow, posts: postOfRow },
+      rows,
+      days,
+      places: { items, starts },
+    } of parts) {
       for (let i = 0; i < rows.length; i++) {
         const row = rows[i];
         // A post has the date of its first row.

@@ -11,7 +11,8 @@ const CSV_COLUMNS = [
 const EXPORT_FORMATS = {
   geojson: {
     type: "application/geo+json",
-    opening: (attribution) => `{"type":"FeatureCollection","pulsemap":${JSON.stringify({ version: 1, attribution })},"features":[`,
+    opening: (attribution) =>
+      `{"type":"FeatureCollection","pulsemap":${JSON.stringify({ version: 1, attribution })},"features":[`,
     record: ({ lon, lat, ...properties }, number) => {
       const geometry = { type: "Point", coordinates: [lon, lat] };
       return `${number ? "," : ""}\n${JSON.stringify({ type: "Feature", id: `${number + 1}`, geometry, properties })}`;
@@ -44,7 +45,9 @@ async function exportSelection(selection, place, formatName, { signal, onProgres
   let written = 0;
   for (let start = 0; start < rows.length; start += ROWS_PER_STEP) {
     onProgress(start / rows.length);
-    const cards = await Promise.all(Array.from(rows.slice(start, start + ROWS_PER_STEP), (row) => collection.card(row)));
+    const cards = await Promise.all(
+      Array.from(rows.slice(start, start + ROWS_PER_STEP), (row) => collection.card(row)),
+    );
     signal.throwIfAborted();
     const records = [];
     for (const { places: named, ...fields } of cards) {

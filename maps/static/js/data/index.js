@@ -37,7 +37,8 @@ async function occurrences(shards, { word, isOpen }, needsPositions, learn) {
 
 /** The words that fit are neighbours, so their occurrences are one stretch of the shard. */
 async function readShard([, file, positionsFile], fits, needsPositions, learn) {
-  const [shard, positions] = await Promise.all([load(file), needsPositions ? load(positionsFile) : ""]);
+  const [shard, apart] = await Promise.all([load(file), needsPositions && positionsFile && load(positionsFile)]);
+  const positions = needsPositions ? (apart ?? shard.positions) : "";
   const words = shard.words.split(" ");
   const rows = unpack(shard.gaps);
   const detailed = [];
@@ -74,7 +75,7 @@ function joined(arrays) {
 /** What two sorted arrays share. Overwrites the first. */
 function commonTo(first, second) {
   let kept = 0;
-  for (let i = 0, j = 0; i < first.length && j < second.length; ) {
+  for (let i = 0, j = 0; i < first.length && j < second.length;) {
     if (first[i] === second[j]) first[kept++] = first[i++];
     else if (first[i] < second[j]) i++;
     else j++;

@@ -5,10 +5,14 @@
 /** The table of places. A place is a number, and each array here is a column. */
 class Places {
   constructor({ east, northAndScale, scaleNames, stepsPerDegree }) {
-    const degrees = (steps, origin) => new Float64Array(steps).map((n) => (n - origin * stepsPerDegree) / stepsPerDegree);
+    const degrees = (steps, origin) =>
+      new Float64Array(steps).map((n) => (n - origin * stepsPerDegree) / stepsPerDegree);
     const combined = unpack(northAndScale);
     this.lons = degrees(unpack(east), 180);
-    this.lats = degrees(combined.map((n) => n / scaleNames.length), 90);
+    this.lats = degrees(
+      combined.map((n) => n / scaleNames.length),
+      90,
+    );
     this.xs = this.lons.map(worldX);
     this.ys = this.lats.map(worldY);
     this.scales = combined.map((n) => n % scaleNames.length); // 0 for a point
@@ -37,7 +41,8 @@ class Places {
   /** The place with a key, or null. */
   find(key) {
     const [lat, lon, scale = "point"] = key.split(",");
-    const isThere = (each, place) => each === Number(lat) && this.lons[place] === Number(lon) && this.scale(place) === scale;
+    const isThere = (each, place) =>
+      each === Number(lat) && this.lons[place] === Number(lon) && this.scale(place) === scale;
     const place = key ? this.lats.findIndex(isThere) : -1;
     return place < 0 ? null : place;
   }

@@ -46,7 +46,11 @@ class Segment {
 
   /** Set the flag of every post here that has a term. */
   async flag(term, flags) {
-    const rows = await findRows(this.entry.index, term, this.#details && ((row, details) => this.#details?.set(row, details)));
+    const rows = await findRows(
+      this.entry.index,
+      term,
+      this.#details && ((row, details) => this.#details?.set(row, details)),
+    );
     for (let i = 0; i < rows.length; i++) flags[this.posts[rows[i]]] = 1;
   }
 

@@ -17,8 +17,13 @@ class PulseSelection {
       const counts = this.placeCounts;
       // A count and a place make one exact float, and floats sort without a callback.
       const keys = new Float64Array(counts).map((count, place) => place - count * counts.length).sort();
-      const used = keys.subarray(0, counts.reduce((sum, count) => sum + (count > 0), 0));
-      this.#busiest = new Int32Array(used.length).map((_, i) => used[i] - Math.floor(used[i] / counts.length) * counts.length);
+      const used = keys.subarray(
+        0,
+        counts.reduce((sum, count) => sum + (count > 0), 0),
+      );
+      this.#busiest = new Int32Array(used.length).map(
+        (_, i) => used[i] - Math.floor(used[i] / counts.length) * counts.length,
+      );
     }
     return this.#busiest;
   }
@@ -89,7 +94,12 @@ class PulseSelection {
       const size = place === null ? this.count : this.placeCounts[place];
       const found = { rows: new Int32Array(size), days: new Int32Array(size) };
       let count = 0;
-      for (const { segment, rows, days, places: { items, starts } } of await this.collection.parts("columns", flags)) {
+      for (const {
+        segment,
+        rows,
+        days,
+        places: { items, starts },
+      } of await this.collection.parts("columns", flags)) {
         const { posts, firstRow } = segment;
         for (let i = 0; i < rows.length && count < size; i++) {
           const row = rows[i];

@@ -38,7 +38,10 @@ function heartOf(places, numbers, counts) {
   const all = points.length > 2 ? points : numbers;
   const sample = all.length > 2000 ? all.filter((_, i) => i < 500 || i % Math.ceil(all.length / 1500) === 0) : all;
   // The root keeps one town from outweighing the country that it reports on.
-  const weights = Array.from(sample, (place, i) => Math.sqrt(counts[place]) * (i < 500 ? 1 : all.length / sample.length));
+  const weights = Array.from(
+    sample,
+    (place, i) => Math.sqrt(counts[place]) * (i < 500 ? 1 : all.length / sample.length),
+  );
   const quantile = (share, measure) => {
     const pairs = weights.map((weight, i) => [measure(sample[i]), weight]).sort((a, b) => a[0] - b[0]);
     let rest = share * weights.reduce((sum, weight) => sum + weight);

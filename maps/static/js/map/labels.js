@@ -50,7 +50,12 @@ class Labels {
     const { width } = this.pen.measureText(text);
     const { x, y } = spot;
     const gap = spot.radius + 4;
-    const corners = [[x + gap, y], [x - gap - width, y], [x - width / 2, y - gap - 6], [x - width / 2, y + gap + 6]];
+    const corners = [
+      [x + gap, y],
+      [x - gap - width, y],
+      [x - width / 2, y - gap - 6],
+      [x - width / 2, y + gap + 6],
+    ];
     const box = corners
       .map(([left, middle]) => L.bounds([left, middle - 6], [left + width, middle + 6]))
       .find((room) => this.#isFree(room, spot));
@@ -64,8 +69,13 @@ class Labels {
   /** A label may cover only dots that matter much less than its own marker. */
   #isFree(room, spot) {
     const { min, max } = room;
-    const isInTheWay = ({ x, y, radius, count, text }) =>
-      (text || count * 3 > spot.count) && x + radius > min.x && x - radius < max.x && y + radius > min.y && y - radius < max.y;
-    return this.screen.contains(room) && !this.#taken.some((other) => other.overlaps(room)) && !this.markers.some(isInTheWay);
+    const isInTheWay = ({ x, y, radius, count, text }) => {
+      if ((x === spot.x && y === spot.y) || (!text && count * 3 <= spot.count)) return false;
+      const reach = radius + (text ? 6 : 0); // or the name would seem to be that badge's
+      return x + reach > min.x && x - reach < max.x && y + reach > min.y && y - reach < max.y;
+    };
+    return (
+      this.screen.contains(room) && !this.#taken.some((other) => other.overlaps(room)) && !this.markers.some(isInTheWay)
+    );
   }
 }

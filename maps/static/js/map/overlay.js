@@ -42,7 +42,10 @@ class Overlay {
     if (selection.posts) {
       const busiest = selection.collection.everything.places.subarray(0, MOST_FAINT);
       const others = busiest.filter((place) => !places.isArea(place) && !selection.placeCounts[place]);
-      drawFaint(pen, this.#onScreen(places, others, (_, x, y) => ({ x, y })));
+      drawFaint(
+        pen,
+        this.#onScreen(places, others, (_, x, y) => ({ x, y })),
+      );
     }
     this.markers = drawMarkers(pen, this.size, this.spots);
     if (this.isSearch) drawRings(pen, this.size, this.spots);
@@ -52,7 +55,8 @@ class Overlay {
     const labels = new Labels(pen, L.bounds(margin, this.size.subtract(margin)), this.markers);
     labels.namePlaces(places.names);
     const { towns } = this.basemap;
-    if (towns) labels.nameTowns(this.#onScreen(towns, towns.names.keys(), (town, x, y) => ({ name: towns.names[town], x, y })));
+    if (towns)
+      labels.nameTowns(this.#onScreen(towns, towns.names.keys(), (town, x, y) => ({ name: towns.names[town], x, y })));
   }
 
   /** The selected places within the map's edges, busiest first. */
@@ -92,7 +96,15 @@ class Overlay {
 
   #spotsOf({ places: numbers, placeCounts }) {
     const { places } = this;
-    const spot = (place, x, y) => ({ place, x, y, count: placeCounts[place], isArea: places.isArea(place), radius: 0, text: "" });
+    const spot = (place, x, y) => ({
+      place,
+      x,
+      y,
+      count: placeCounts[place],
+      isArea: places.isArea(place),
+      radius: 0,
+      text: "",
+    });
     return this.#onScreen(places, numbers, spot);
   }
 
@@ -105,7 +117,8 @@ class Overlay {
       const y = ys[number] * world - corner.y;
       if (y < 0 || y >= size.y) continue;
       const offset = xs[number] * world - corner.x;
-      for (let x = offset - Math.floor(offset / world) * world; x < size.x; x += world) spots.push(makeSpot(number, x, y));
+      for (let x = offset - Math.floor(offset / world) * world; x < size.x; x += world)
+        spots.push(makeSpot(number, x, y));
     }
     return spots;
   }

@@ -75,11 +75,13 @@ class MapView {
     const bounds = boundsAround(this.app.collection.places, places);
     const isOneSpot = bounds.getSouthWest().equals(bounds.getNorthEast());
     const maxZoom = !isOneSpot ? STREET_ZOOM : this.basemap.tiles ? TOWN_ZOOM : OUTLINE_ZOOM;
+    const isWorld = bounds.getEast() - bounds.getWest() > 240;
+    const padding = isWorld ? [12, 20] : this.#padding();
     // The world's land reaches further north than its towns. Where height is to spare, it goes there.
     const withArctic = bounds.pad(0).extend([ARCTIC_LATITUDE, bounds.getWest()]);
-    const zoomFor = (each) => this.map.getBoundsZoom(each, false, L.point(this.#padding()).multiplyBy(2));
-    const isWorld = bounds.getEast() - bounds.getWest() > 180 && zoomFor(withArctic) === zoomFor(bounds);
-    this.map.fitBounds(isWorld ? withArctic : bounds, { padding: this.#padding(), maxZoom, animate: false });
+    const zoomFor = (each) => this.map.getBoundsZoom(each, false, L.point(padding).multiplyBy(2));
+    const hasRoom = isWorld && zoomFor(withArctic) === zoomFor(bounds);
+    this.map.fitBounds(hasRoom ? withArctic : bounds, { padding, maxZoom, animate: false });
   }
 
   #padding() {
@@ -87,16 +89,31 @@ class MapView {
   }
 
   #goHome() {
-    const { settings: { view }, collection } = this.app;
+    const {
+      settings: { view },
+      collection,
+    } = this.app;
     if (view.length === 3) {
       this.map.setView([view[1], view[0]], view[2], { animate: false });
     } else if (view.length === 4) {
       const [west, south, east, north] = view;
-      this.map.fitBounds([[south, west], [north, east < west ? east + 360 : east]], { animate: false });
+      this.map.fitBounds(
+        [
+          [south, west],
+          [north, east < west ? east + 360 : east],
+        ],
+        { animate: false },
+      );
     } else if (collection.places.length) {
       this.frame(collection.everything);
     } else {
-      this.map.fitBounds([[-50, -160], [70, 175]], { animate: false });
+      this.map.fitBounds(
+        [
+          [-50, -160],
+          [70, 175],
+        ],
+        { animate: false },
+      );
     }
   }
 
@@ -164,7 +181,9 @@ class MapView {
     byId("stage").addEventListener("wheel", onWheel, { capture: true, passive: true });
     if (matchMedia("(pointer: coarse)").matches) {
       this.map.dragging.disable();
-      byId("stage").addEventListener("touchmove", ({ touches }) => touches.length === 1 && hint("touchHint"), { passive: true });
+      byId("stage").addEventListener("touchmove", ({ touches }) => touches.length === 1 && hint("touchHint"), {
+        passive: true,
+      });
     }
     const link = byId("full-page");
     link.hidden = false;

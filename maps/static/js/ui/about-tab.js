@@ -26,7 +26,10 @@ class AboutTab {
       ...aboutSection("searching", say("searchHelp")),
     ]);
     byId("language").value = document.documentElement.lang;
-    fill(byId("theme"), THEMES.map((theme) => new Option(say(theme), theme, false, theme === themeName())));
+    fill(
+      byId("theme"),
+      THEMES.map((theme) => new Option(say(theme), theme, false, theme === themeName())),
+    );
   }
 }
 
@@ -34,5 +37,8 @@ class AboutTab {
 function aboutSection(heading, ...texts) {
   const paragraphs = texts.filter(Boolean).flatMap((text) => text.trim().split(/\n\s*\n/));
   if (!paragraphs.length) return [];
-  return [heading && element("h2", {}, say(heading)), ...paragraphs.map((text) => element("p", {}, ...linkified(text)))];
+  return [
+    heading && element("h2", {}, say(heading)),
+    ...paragraphs.map((text) => element("p", {}, ...linkified(text))),
+  ];
 }

@@ -10,7 +10,11 @@ function renderCard(card, { query, placeButton, archive }) {
     made?.append(...mark(address));
     return made;
   };
-  const text = element("p", { className: "text", lang: card.lang ?? "", dir: "auto" }, ...linkified(card.content, mark, link));
+  const text = element(
+    "p",
+    { className: "text", lang: card.lang ?? "", dir: "auto" },
+    ...linkified(card.content, mark, link),
+  );
   // A tag is shown when it is the only reason for the match.
   const tags = text.querySelector("mark") ? [] : card.entities.filter((tag) => query.matchesTag(tag));
   const body = [
@@ -47,7 +51,10 @@ function archivedCopy({ source, date, posted }, template) {
   if (!template || !webLink(source) || /\/\d{14}\w{0,3}\/https?:/.test(source)) return null;
   const digits = /^\d{4}(?:-\d\d){0,2}/.exec(date ?? posted ?? "")?.[0].replaceAll("-", "");
   const parts = { url: source, date: digits > "1996" ? digits : "1996" }; // web archives begin in 1996
-  return webLink(template.replace(/\{(url|date)\}/g, (_, name) => parts[name]), say("archived"));
+  return webLink(
+    template.replace(/\{(url|date)\}/g, (_, name) => parts[name]),
+    say("archived"),
+  );
 }
 
 function marked(text, query) {

@@ -27,7 +27,9 @@ function say(name, ...values) {
 }
 
 function longNumber(number) {
-  return number < 1000 ? String(number) : (spoken.formats.number ??= new Intl.NumberFormat(spoken.locale)).format(number);
+  return number < 1000
+    ? String(number)
+    : (spoken.formats.number ??= new Intl.NumberFormat(spoken.locale)).format(number);
 }
 
 /** At most four characters, for a marker. */
@@ -43,5 +45,7 @@ function dateInWords(text, month = "long") {
   const day = firstDayOf(iso);
   if (!day || iso.length === 4) return text;
   const options = { timeZone: "UTC", year: "numeric", month, day: iso.length > 7 ? "numeric" : undefined };
-  return (spoken.formats[month + iso.length] ??= new Intl.DateTimeFormat(spoken.locale, options)).format(dateOfDay(day));
+  return (spoken.formats[month + iso.length] ??= new Intl.DateTimeFormat(spoken.locale, options)).format(
+    dateOfDay(day),
+  );
 }

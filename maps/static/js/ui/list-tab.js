@@ -29,14 +29,18 @@ class ListTab {
     Object.assign(this, { page, pages, isNewestFirst });
 
     const { places } = collection;
-    const placeButton = (each, name) => button({ className: "place" }, () => this.app.choose(each), name || places.name(each));
+    const placeButton = (each, name) =>
+      button({ className: "place" }, () => this.app.choose(each), name || places.name(each));
     const neighbours = this.app.map.overlay.neighboursOf(place).slice(0, NEIGHBOURS_SHOWN);
     fill(byId("neighbours"), neighbours.length ? [say("nearby"), ...neighbours.map((each) => placeButton(each))] : []);
     // Left alone, the same cards keep their opened warnings and the reader's position.
     const content = JSON.stringify([cards, query.terms, document.documentElement.lang, state.place]);
     if (content !== this.content) {
       const { archive } = this.app.settings;
-      fill(byId("cards"), cards.map((card) => renderCard(card, { query, placeButton, archive })));
+      fill(
+        byId("cards"),
+        cards.map((card) => renderCard(card, { query, placeButton, archive })),
+      );
       byId("scroller").scrollTop = 0;
     }
     this.content = content;

@@ -1,4 +1,4 @@
-/* global button, byId, dateInWords, element, fill, isFiltered, isPhone, NO_FILTER, say */
+/* global button, byId, dateInWords, element, fill, isFiltered, isPhone, longNumber, NO_FILTER, say */
 /* exported Masthead */
 "use strict";
 
@@ -45,7 +45,10 @@ class Masthead {
 
   /** The text starts with bare digits, for programs. The style sheet sets the thousands apart, for people. */
   #showCount({ count, places }, isNarrowed) {
-    const digits = String(count).split(/(?=(?:\d{3})+$)/).map((group) => element("span", {}, group));
+    const digits = String(count)
+      .split(/(?=(?:\d{3})+$)/)
+      .map((group) => element("span", {}, group));
+    if (digits.length > 1) byId("status").style.setProperty("--thousands", `"${longNumber(10000)[2]}"`);
     const rest = count ? ` ${say("atPlaces", places.length)}` : say(isNarrowed ? "noMatch" : "noPlaces");
     const line = element("span", {}, element("b", {}, ...digits, ` ${say("geopulseNoun", count)}`), rest);
     // A screen reader speaks the line whenever it is replaced.
@@ -55,13 +58,18 @@ class Masthead {
   #chips({ from, to, lastDays, accounts, tags, areas }) {
     const chip = (text, changes) =>
       button({ className: "chip", name: text, ariaLabel: say("remove", text) }, () => this.app.change(changes), text);
-    const dates = lastDays ? say("lastDays", lastDays) : [...new Set([from, to])].map((iso) => dateInWords(iso, "short") || "…").join(" – ");
+    const dates = lastDays
+      ? say("lastDays", lastDays)
+      : [...new Set([from, to])].map((iso) => dateInWords(iso, "short") || "…").join(" – ");
     const chips = [
       (from || to || lastDays) && chip(dates, { from: "", to: "", lastDays: 0 }),
       ...accounts.map((name) => chip(`@${name}`, { accounts: accounts.filter((other) => other !== name) })),
       ...tags.map((name) => chip(`#${name}`, { tags: tags.filter((other) => other !== name) })),
       !areas && chip(say("withoutAreas"), { areas: true }),
     ].filter(Boolean);
-    return [...chips, chips.length > 1 && button({ className: "plain" }, () => this.app.change(NO_FILTER), say("clearAll"))];
+    return [
+      ...chips,
+      chips.length > 1 && button({ className: "plain" }, () => this.app.change(NO_FILTER), say("clearAll")),
+    ];
   }
 }

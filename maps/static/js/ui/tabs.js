@@ -11,12 +11,16 @@ class Tabs {
     this.app = app;
     this.views = views;
     for (const name of Object.keys(this.views)) {
-      byId(`${name}-button`).onclick = () => (isPhone() && name === this.open ? this.#close() : app.change({ tab: name }));
+      byId(`${name}-button`).onclick = () =>
+        isPhone() && name === this.open ? this.#close() : app.change({ tab: name });
     }
     byId("tabs").onkeydown = (event) => this.#step(event);
     byId("grow-sheet").onclick = ({ currentTarget: grow }) => (grow.ariaPressed = grow.ariaPressed !== "true");
     byId("close-sheet").onclick = () => this.#close();
-    document.addEventListener("keydown", ({ key, target }) => key === "Escape" && !target.matches("input") && this.#close());
+    document.addEventListener(
+      "keydown",
+      ({ key, target }) => key === "Escape" && !target.matches("input") && this.#close(),
+    );
     this.#arrange(app.state, app.collection);
   }
 

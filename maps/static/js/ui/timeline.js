@@ -19,9 +19,9 @@ class Timeline {
   constructor(app) {
     this.app = app;
     this.handles = [byId("range-from"), byId("range-to")];
-    for (const handle of this.handles) handle.oninput = () => this.#drag(handle);
+    for (const handle of this.handles) handle.oninput = () => this.edges && this.#drag(handle);
     for (const field of ["from", "to"]) byId(field).onchange = ({ target }) => this.#type(field, target);
-    byId("play").onclick = () => (this.#playback ? this.#stop() : this.#play());
+    byId("play").onclick = () => (this.#playback ? this.#stop() : this.edges && this.#play());
     byId("recent").onclick = () => this.#set({ from: "", to: "", lastDays: app.state.lastDays ? 0 : RECENT_DAYS });
     byId("magnify").onclick = () => {
       this.#span = this.#span ? null : filterOf(app.state).days;
@@ -43,14 +43,21 @@ class Timeline {
     this.#showBars(counts, (bin) => edges[bin + 1] > from && edges[bin] <= to);
     this.#showHandles();
     this.#showAxis();
-    for (const [field, hint] of [["from", isoOfStart(first)], ["to", isoOfEnd(last)]]) {
+    for (const [field, hint] of [
+      ["from", isoOfStart(first)],
+      ["to", isoOfEnd(last)],
+    ]) {
       byId(field).placeholder = hint;
-      if (document.activeElement !== byId(field)) Object.assign(byId(field), { value: state[field], ariaInvalid: false });
+      if (document.activeElement !== byId(field))
+        Object.assign(byId(field), { value: state[field], ariaInvalid: false });
     }
     const isRecent = state.lastDays > 0;
     Object.assign(byId("recent"), { hidden: !isRecent && !isLive(collection.catalog), ariaPressed: isRecent });
     byId("recent").textContent = say("lastDays", state.lastDays || RECENT_DAYS);
-    Object.assign(byId("magnify"), { hidden: !filter.days && !this.#span, textContent: say(this.#span ? "allDates" : "magnify") });
+    Object.assign(byId("magnify"), {
+      disabled: !filter.days && !this.#span,
+      textContent: say(this.#span ? "allDates" : "magnify"),
+    });
   }
 
   #showBars(counts, isInRange) {
@@ -69,7 +76,9 @@ class Timeline {
     const [low, high] = this.bins;
     const max = this.edges.length - 1;
     const texts = [isoOfStart(this.edges[low]), isoOfEnd(this.edges[high] - 1)];
-    this.handles.forEach((handle, i) => Object.assign(handle, { max, value: this.bins[i], ariaValueText: dateInWords(texts[i]) }));
+    this.handles.forEach((handle, i) =>
+      Object.assign(handle, { max, value: this.bins[i], ariaValueText: dateInWords(texts[i]) }),
+    );
     byId("range").style = `--low: ${low / max}; --high: ${high / max}`;
   }
 
@@ -80,9 +89,15 @@ class Timeline {
     const isMonthly = days.every((day) => isoOfStart(day).length < 10);
     const length = isMonthly ? Math.max(...days.map((day) => isoOfStart(day).length)) : 10;
     const offset = this.edges[1] - start === 1 ? 0.5 : 0; // a day's label stands under its bar
-    const ticks = days.map((day) => [(day + offset - start) / (end - start), `${isoOfStart(day)}-01-01`.slice(0, length)]);
+    const ticks = days.map((day) => [
+      (day + offset - start) / (end - start),
+      `${isoOfStart(day)}-01-01`.slice(0, length),
+    ]);
     const inside = ticks.filter(([share]) => share > 0.03 && share < 0.97);
-    fill(byId("axis"), inside.map(([share, iso]) => element("span", { style: `left: ${100 * share}%` }, dateInWords(iso, "short"))));
+    fill(
+      byId("axis"),
+      inside.map(([share, iso]) => element("span", { style: `left: ${100 * share}%` }, dateInWords(iso, "short"))),
+    );
   }
 
   #inWords(low, high) {
