@@ -2,48 +2,29 @@
 
 import logging
 from collections import Counter
-from dataclasses import dataclass, field
-from datetime import datetime
 
-from shared.errors import Failure
 from shared.platform import Postponed
 from shared.rounds import Round
 from shared.state.reports import Report
 from shared.times import now
 
 _STANDING = "on the map"  # the one entry of a tally that tells a state, and not something done
-_UNREAD_KEPT = 10
 _log = logging.getLogger(__name__)
 
 
-@dataclass
 class Outcome:
-    exit_status: int = 0
-    summary: str = ""
-    done: Counter[str] = field(default_factory=Counter)
-    errors: list[str] = field(default_factory=list)
-    unread: list[str] = field(default_factory=list)
-    postponed: list[str] = field(default_factory=list)
-    backlog: list[str] = field(default_factory=list)
-    resume_at: datetime | None = None
-
-    def note_unread(self, failure: Failure) -> None:
-        _log.error("%s", failure)
-        self.exit_status = 1
-        if len(self.unread) < _UNREAD_KEPT:
-            self.unread.append(str(failure))
-
-    def take_from(self, this_round: Round) -> None:
+    def __init__(self, this_round: Round) -> None:
         counts = {what: count for what, count in this_round.tally.items() if count or what == _STANDING}
         self.summary = ", ".join(f"{count:,} {what}" for what, count in counts.items()) or "nothing new"
         self.done = Counter({what: count for what, count in counts.items() if what != _STANDING})
         self.backlog = this_round.backlog
+        self.unread = this_round.unread
         pauses = [setback for setback in this_round.setbacks if isinstance(setback, Postponed)]
         self.postponed = list({pause.reason: str(pause) for pause in pauses}.values())
         self.resume_at = min((pause.until for pause in pauses), default=None)
         errors = [setback for setback in this_round.setbacks if not isinstance(setback, Postponed)]
         self.errors = list(dict.fromkeys(map(str, errors)))
-        self.exit_status = max([self.exit_status, *(error.exit_status for error in errors)])
+        self.exit_status = max((error.exit_status for error in errors), default=1 if self.unread else 0)
 
     def log(self, name: str, told: Report | None = None) -> None:
         """Errors are always logged. Other news is left out if `told` has it already."""

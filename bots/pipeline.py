@@ -29,19 +29,27 @@ class Pipeline:
     connect: Connect = connect
     recheck_all: bool = False
     is_scheduled: bool = False  # then what only repeats the last round's news is not logged
+    passes: int = 1
 
     def run_once(self, names: Sequence[str]) -> int:
         """The exit status of the worst round."""
         return max([self.run_round(name).exit_status for name in names if not self.stop.is_set()], default=0)
 
-    def run_round(self, name: str) -> Outcome:
+    def new_round(self) -> Round:
+        return Round(self.config, self.stop, self.connect, self.recheck_all)
+
+    def run_round(self, name: str, this_round: Round | None = None) -> Outcome:
+        this_round = this_round or self.new_round()
         report = None
-        with self._round(name) as (this_round, outcome):
+        with _setbacks_noted(name, this_round):
             report = load_report(self.config.data, name)
             report.started = now()
             save_report(self.config.data, name, report)
             # Imported only now: a process that runs one bot does not load the others' libraries.
-            import_module(f"bots.{name}.bot").run(getattr(self.config.bots, name), this_round)
+            bot = import_module(f"bots.{name}.bot")
+            for _ in range(self.passes):
+                bot.run(getattr(self.config.bots, name), this_round)
+        outcome = Outcome(this_round)
         outcome.log(name, told=report if self.is_scheduled else None)
         if report:
             outcome.enter_in(report)
@@ -51,27 +59,27 @@ class Pipeline:
 
     def run_errand(self, name: str, work: Callable[[Round], object]) -> int:
         """Work in a bot's name that is not its usual round, and so says nothing of its health."""
-        with self._round(name) as (this_round, outcome):
+        this_round = self.new_round()
+        with _setbacks_noted(name, this_round):
             work(this_round)
+        outcome = Outcome(this_round)
         outcome.log(name)
         return outcome.exit_status
 
-    @contextmanager
-    def _round(self, name: str) -> Iterator[tuple[Round, Outcome]]:
-        outcome = Outcome()
-        this_round = Round(self.config, outcome.note_unread, self.stop, self.connect, self.recheck_all)
-        try:
-            with this_round.apart():
-                yield this_round, outcome
-        except Stopped:
-            pass
-        except (OSError, sqlite3.OperationalError) as error:
-            advice = "Check that the disk has room, and that the folder may be written."
-            this_round.setbacks.append(PulsemapError(f"cannot use {self.config.data} ({error}). {advice}"))
-        except Exception as error:
-            _log.exception("%s failed", name)
-            this_round.setbacks.append(PulsemapError(f"an unexpected error: {error!r}"))
-        outcome.take_from(this_round)
+
+@contextmanager
+def _setbacks_noted(name: str, this_round: Round) -> Iterator[None]:
+    try:
+        with this_round.apart():
+            yield
+    except Stopped:
+        pass
+    except (OSError, sqlite3.OperationalError) as error:
+        advice = "Check that the disk has room, and that the folder may be written."
+        this_round.setbacks.append(PulsemapError(f"cannot use {this_round.config.data} ({error}). {advice}"))
+    except Exception as error:
+        _log.exception("%s failed", name)
+        this_round.setbacks.append(PulsemapError(f"an unexpected error: {error!r}"))
 
 
 def choose_bots(config: Config, names: Sequence[str]) -> list[str]:

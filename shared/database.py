@@ -9,7 +9,7 @@ from filelock import FileLock
 from shared.errors import SetupError
 
 _BUSY_SECONDS = 60
-_CACHE_KIB = 128 * 1024
+_CACHE_KIB = 64 * 1024
 
 
 def open_database(path: Path, schema: str, version: int, *, if_damaged: str) -> sqlite3.Connection:

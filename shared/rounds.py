@@ -1,5 +1,6 @@
 """What a bot is handed for one round of work."""
 
+import logging
 from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager
@@ -7,10 +8,12 @@ from dataclasses import dataclass, field
 from threading import Event
 
 from shared.config import Config
-from shared.errors import PulsemapError, ReportFailure
+from shared.errors import Failure, PulsemapError
 from shared.platform import Platform, connect
 
 Connect = Callable[[Config, str], AbstractContextManager[Platform]]
+_UNREAD_KEPT = 10
+_log = logging.getLogger(__name__)
 
 
 class Stopped(Exception):
@@ -20,13 +23,18 @@ class Stopped(Exception):
 @dataclass(frozen=True)
 class Round:
     config: Config
-    report: ReportFailure  # for input that could not be read
     stop: Event = field(default_factory=Event)
     connect: Connect = connect
     recheck_all: bool = False  # look for changes to all old posts at once, and not in rotation
     tally: Counter[str] = field(default_factory=Counter)  # what was done and skipped, by reason
     backlog: list[str] = field(default_factory=list)  # what had to be left for later, in words
     setbacks: list[PulsemapError] = field(default_factory=list)
+    unread: list[str] = field(default_factory=list)  # the first few inputs that could not be read
+
+    def report(self, failure: Failure) -> None:
+        _log.error("%s", failure)
+        if len(self.unread) < _UNREAD_KEPT:
+            self.unread.append(str(failure))
 
     @contextmanager
     def apart(self) -> Iterator[None]:

@@ -1,6 +1,5 @@
 """The command group, and how errors and messages reach the terminal."""
 
-import logging
 import sys
 from typing import Any
 
@@ -8,8 +7,7 @@ import click
 
 from bots.cli import documents, running, sites, upkeep
 from shared.errors import PulsemapError
-
-_OWN_PACKAGES = ("bots", "db", "maps", "shared")
+from shared.logs import set_up_logging
 
 
 class _Commands(click.Group):
@@ -49,9 +47,4 @@ def main() -> None:
 
     Exit status: 0 for success, 1 if some input could not be read or a bot failed, 2 for a wrong call or config.
     """
-    handler = logging.StreamHandler()
-    # The libraries' own messages say again, less clearly, what the bots report.
-    handler.addFilter(lambda record: record.name.partition(".")[0] in _OWN_PACKAGES)
-    logging.basicConfig(handlers=[handler], format="%(message)s", force=True)
-    for package in _OWN_PACKAGES:
-        logging.getLogger(package).setLevel(logging.INFO)
+    set_up_logging()

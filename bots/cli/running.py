@@ -1,6 +1,5 @@
 """Commands that run the bots."""
 
-import logging
 import sys
 from functools import partial
 from pathlib import Path
@@ -10,6 +9,7 @@ import click
 from bots.cli import options
 from bots.cli.sites import LOOPBACK, serve_until_stopped
 from shared.geo import Point
+from shared.logs import set_up_logging
 
 _ACCOUNT = "archive"
 
@@ -49,7 +49,8 @@ def map_inputs(
     """
     from bots.cli.stopping import until_signal
     from bots.locks import sole_copies
-    from bots.pipeline import FLOW, Pipeline
+    from bots.overlap import run_overlapping
+    from bots.pipeline import FLOW
     from db import open_geoparser
     from shared.config import MAP_CONFIG, Config, write_config
     from shared.files import replacing
@@ -71,7 +72,7 @@ def map_inputs(
         # For the commands that take this folder as their --config.
         with replacing(config.data / MAP_CONFIG) as file:
             file.write(write_config(config))
-        status = until_signal(lambda stop: Pipeline(config, stop).run_once(FLOW))
+        status = until_signal(partial(run_overlapping, config, FLOW))
     if status < 2 and (config.site / "index.html").exists():
         click.echo(f"The map is in {out / 'site' / 'index.html'}", err=True)
         if serve:
@@ -91,7 +92,8 @@ def run(names: tuple[str, ...], once: bool, dry_run: bool, config_file: Path) ->
     """
     from bots.cli.stopping import until_signal
     from bots.locks import sole_copies
-    from bots.pipeline import Pipeline, choose_bots
+    from bots.overlap import run_overlapping
+    from bots.pipeline import choose_bots
     from shared.config import load_config
 
     config = load_config(config_file)
@@ -102,10 +104,8 @@ def run(names: tuple[str, ...], once: bool, dry_run: bool, config_file: Path) ->
         sys.exit(until_signal(partial(rehearse, config, chosen, click.echo)))
     with sole_copies(config.data, chosen):
         if once:
-            sys.exit(until_signal(lambda stop: Pipeline(config, stop).run_once(chosen)))
+            sys.exit(until_signal(partial(run_overlapping, config, chosen)))
         from bots.scheduler import run_on_schedule
 
-        logging.root.handlers[0].setFormatter(
-            logging.Formatter("%(asctime)s %(message)s", "%Y-%m-%d %H:%M:%S")
-        )
+        set_up_logging(with_times=True)
         sys.exit(until_signal(partial(run_on_schedule, config, chosen), is_endless=True))

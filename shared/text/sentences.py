@@ -10,7 +10,7 @@ _ABBREVIATIONS = frozenset(
     mr mrs ms messrs dr prof rev hon gen gov sen rep lt col capt sgt maj st ste sts mt ft jr sr no nos vs co inc
     jan feb aug sept oct nov dec calif fla mm mme mmes mlle mgr me cf fr av bd pp vol art chap janv févr juill
     déc hr hrn frl nr bzw ca vgl sog evtl geb gest sig sigg dott avv ing on mons cav pag
-    """.split()  # noqa: SIM905
+    """.split()
 )
 _GERMAN_ORDINAL = regex.compile(
     r"(?:Jan|Jän|Feb|März|Apr|Mai|Jun|Jul|Aug|Sep|Okt|Oct|Nov|Dez|Dec|Jahrh|Jh|Armee|Division|Regiment)"

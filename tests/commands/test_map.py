@@ -93,3 +93,29 @@ def test_site_builds_from_files_made_elsewhere(tmp_path, page):
         in pulsemap("site", *sources, "missing.json", "--out", tmp_path / "out", status=1).stderr
     )
     assert open_site(page, tmp_path / "out") == 2
+
+
+def test_a_large_job_overlaps_the_bots_and_ends_the_same(tmp_path, monkeypatch):
+    def dots_after_mapping(out, *texts):
+        result = pulsemap("map", write_records(tmp_path / "notes.jsonl", *texts), "--out", tmp_path / out)
+        dots = sorted(
+            (f["properties"]["key"], f["properties"]["place"]) for f in read_features(tmp_path / out)
+        )
+        return dots, "geoparsing:" in result.stderr
+
+    old = [f"Report {number}: the river has flooded the lower streets in Geneva." for number in range(3000)]
+    new = [*old[:-1], old[-1].replace("Geneva", "Lisbon"), *(text.upper() for text in old)]
+    new.insert(0, {"id": "first", "text": "A fire in Paris."})
+    new = [
+        text if isinstance(text, dict) else {"id": number, "text": text} for number, text in enumerate(new)
+    ]
+    dots_after_mapping("in turn", *old)
+    in_turn, is_one_process = dots_after_mapping("in turn", *new)
+    assert is_one_process
+
+    monkeypatch.setattr("bots.overlap.LARGE", 1)
+    monkeypatch.setattr("bots.overlap._POLL_SECONDS", 0.001)
+    monkeypatch.setattr("os.cpu_count", lambda: 2)
+    dots_after_mapping("overlapping", *old)
+    assert dots_after_mapping("overlapping", *new) == (in_turn, False)
+    assert [place for _, place in in_turn].count("Lisbon") == 1

@@ -1,12 +1,15 @@
 """The bots as an operator runs them: in processes of their own, on a schedule."""
 
+import os
 import re
 import signal
 import threading
 
+import psutil
 import pytest
 import requests
 
+from bots.overlap import LARGE
 from tests.browser import listed_texts, open_site, search
 from tests.servers.starting import wait_for
 
@@ -83,3 +86,24 @@ def test_several_processes_share_the_local_platform(local):
         local.start("run", name)
     wait_for(lambda: is_mapped(local, 5000))
     assert len({dot["content"] for dot in local.dots()}) == len(local.dots()) == 5000
+
+
+@pytest.mark.skipif(os.cpu_count() == 1, reason="the bots overlap only with several cores")
+def test_killing_a_large_run_ends_all_its_processes_and_loses_nothing(local):
+    local.configure({"lang": "en"})
+    local.notes(*(f"Report {number}: floods in Geneva." for number in range(LARGE * 2)))
+    first = psutil.Process(local.start("run", "--once").pid)
+    wait_for(lambda: (local.data / "ledgers" / "mapbot.mapbot.db").exists())
+    others = first.children()
+    assert len(others) >= 2
+    first.kill()
+    wait_for(lambda: all(has_ended(other) for other in others))
+    local.run()
+    assert len({dot["content"] for dot in local.dots()}) == len(local.dots()) == LARGE * 2
+
+
+def has_ended(process):
+    try:
+        return process.status() == psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return True
