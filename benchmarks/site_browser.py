@@ -21,23 +21,27 @@ _WATCH = """
 _BYTES = """performance.getEntries().filter((entry) => entry.startTime >= since)
     .reduce((sum, entry) => sum + (entry.decodedBodySize ?? 0), 0)"""
 _SEARCH = f"""async (query) => {{
-    const [box, panel] = ["query", "panel"].map((id) => document.getElementById(id));
+    const [box, panel, overlay] = ["query", "panel", "overlay"].map((id) => document.getElementById(id));
     const since = performance.now();
     box.value = query;
     box.dispatchEvent(new Event("input"));
-    await new Promise((done) => new MutationObserver(() => panel.ariaBusy === "false" && done())
-        .observe(panel, {{attributeFilter: ["aria-busy"]}}));
-    return [await painted() - since, {_BYTES}];
+    const changed = (node, name, isDone) => new Promise((done) =>
+        new MutationObserver(() => isDone() && done()).observe(node, {{attributeFilter: [name]}})).then(painted);
+    const [onMap, listed] = await Promise.all([
+        changed(overlay, "width", () => true), changed(panel, "aria-busy", () => panel.ariaBusy === "false")]);
+    return [onMap - since, listed - since, {_BYTES}];
 }}"""
 
 
 class Timing(NamedTuple):
-    wall_ms: float
+    wall_ms: float  # until the map is drawn
+    complete_ms: float  # until the rest of the page is too
     cpu_ms: float  # of the page's main thread
     loaded_bytes: float
 
     def __str__(self) -> str:
-        return f"{self.wall_ms:,.0f} ms ({self.cpu_ms:,.0f} ms of CPU), {self.loaded_bytes / 1e6:.2f} MB"
+        times = f"{self.wall_ms:,.0f} ms, complete at {self.complete_ms:,.0f} ms"
+        return f"{times} ({self.cpu_ms:,.0f} ms of CPU), {self.loaded_bytes / 1e6:.2f} MB"
 
 
 def first_frame(browser: Browser, site: Path, *, is_ours: bool) -> Timing:
@@ -48,22 +52,32 @@ def first_frame(browser: Browser, site: Path, *, is_ours: bool) -> Timing:
             wall, cpu = page.evaluate("firstFrame"), cpu_ms()
             if is_ours:
                 wait_until_idle(page)
-            timings.append(Timing(wall, cpu, page.evaluate(f"since => {_BYTES}", 0)))
+            timings.append(
+                Timing(wall, page.evaluate("painted()"), cpu, page.evaluate(f"since => {_BYTES}", 0))
+            )
     return _median(timings)
 
 
-def first_search(browser: Browser, site: Path, query: str) -> tuple[str, Timing]:
-    """From the key to the frame with the count, rings, histogram and list, with nothing loaded for it yet."""
-    timings = []
+def search(browser: Browser, site: Path, query: str, following: str) -> tuple[str, Timing, Timing]:
+    """From the key to the frame with the count and the rings, and to that with the list.
+
+    Gives the status line, the timing as a visit's first search, and that of the `following` query.
+    """
+    first, later = [], []
     for _ in range(3):
         with _visit(browser, site) as (page, cpu_ms):
             wait_until_idle(page)
             page.wait_for_timeout(500)  # the basemap fades in
-            before = cpu_ms()
-            wall, loaded = page.evaluate(_SEARCH, query)
-            timings.append(Timing(wall, cpu_ms() - before, loaded))
+            first.append(_timed_search(page, cpu_ms, query))
             status = page.inner_text("[role=status]")
-    return status, _median(timings)
+            later.append(_timed_search(page, cpu_ms, following))
+    return status, _median(first), _median(later)
+
+
+def _timed_search(page: Page, cpu_ms: Callable[[], float], query: str) -> Timing:
+    before = cpu_ms()
+    wall, complete, loaded = page.evaluate(_SEARCH, query)
+    return Timing(wall, complete, cpu_ms() - before, loaded)
 
 
 @contextmanager

@@ -17,7 +17,7 @@ from typing import NamedTuple
 
 from playwright.sync_api import Browser, sync_playwright
 
-from benchmarks.site_browser import first_frame, first_search
+from benchmarks.site_browser import first_frame, search
 from benchmarks.site_data import geopulses, write_source
 from benchmarks.site_peer import build_peer
 from db import open_geoparser
@@ -29,7 +29,8 @@ from tests.browser import QUIET_CHROMIUM
 MOST_FOR_PEER = 100_000
 MOST_FOR_UPDATE = 1_000_000
 ADDED = 100
-QUERIES = ["diligence", "incendie", "guerre", "pour", "grand incendie", '"dans la"', "#Zürich"]
+# A visit's first search, and its second.
+QUERIES = [("incendie", "#Zürich"), ("guerre", "tempête"), ("pour", "avec"), ('"dans la"', "grand conseil")]
 CONFIG = "data: .\nbots: {mapbot: , mapapp: {tiles: none}}\n"
 
 
@@ -85,9 +86,9 @@ def measure_pages(browser: Browser, folder: Path) -> None:
     if (folder / "peer").exists():
         peer = first_frame(browser, folder / "peer", is_ours=False)
         print(f"first frame of the peer: {peer}, {peer.wall_ms / ours.wall_ms:.1f} times as long")
-    for query in QUERIES:
-        status, timing = first_search(browser, folder / "site", query)
-        print(f"search for {query}: {timing}; {status}")
+    for query, following in QUERIES:
+        status, first, later = search(browser, folder / "site", query, following)
+        print(f"first search, {query}: {first}; {status}\n  then {following}: {later}")
 
 
 def measure_update(folder: Path, full: Cost, apart: ProcessPoolExecutor) -> None:

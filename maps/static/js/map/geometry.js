@@ -3,6 +3,7 @@
 
 const MERCATOR_LIMIT = 85.05;
 const CORE_SHARE = 0.75;
+const MOST_OUTLIERS = 0.15;
 const REACH_BEYOND_CORE = 2;
 
 // Web Mercator, with the world as a square of side 1.
@@ -52,7 +53,9 @@ function heartOf(places, numbers, counts) {
   const x = busiest + quantile(0.5, (place) => eastOf(busiest, place));
   const y = quantile(0.5, (place) => places.ys[place]);
   const distance = (place) => Math.hypot(eastOf(x, place), places.ys[place] - y);
-  const reach = REACH_BEYOND_CORE * quantile(CORE_SHARE, distance);
+  // If too much lies beyond the usual core's reach, those are no outliers, and the core is wider.
+  const [core, wideCore] = [CORE_SHARE, 1 - MOST_OUTLIERS].map((share) => quantile(share, distance));
+  const reach = REACH_BEYOND_CORE * (REACH_BEYOND_CORE * core >= wideCore ? core : wideCore);
   return numbers.filter((place) => distance(place) <= reach);
 }
 

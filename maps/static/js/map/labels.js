@@ -20,6 +20,10 @@ class Labels {
     Object.assign(pen, { textAlign: "left", textBaseline: "middle" });
   }
 
+  keepClear(bounds) {
+    this.#taken.push(bounds);
+  }
+
   namePlaces(names) {
     this.pen.fillStyle = colour("ink");
     let room = this.area / PIXELS_PER_LABEL;

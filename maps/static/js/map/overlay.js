@@ -1,4 +1,4 @@
-/* global drawChosen, drawDensity, drawFaint, drawMarkers, drawRings, element, Labels, say */
+/* global byId, drawChosen, drawDensity, drawFaint, drawMarkers, drawRings, element, Labels, say */
 /* exported Overlay */
 "use strict";
 
@@ -53,6 +53,9 @@ class Overlay {
 
     const margin = L.point(OVERLAY_MARGIN, OVERLAY_MARGIN);
     const labels = new Labels(pen, L.bounds(margin, this.size.subtract(margin)), this.markers);
+    const { offsetLeft, offsetTop, offsetWidth, offsetHeight } = byId("controls");
+    const buttons = margin.add([offsetLeft, offsetTop]);
+    labels.keepClear(L.bounds(buttons, buttons.add([offsetWidth, offsetHeight])));
     labels.namePlaces(places.names);
     const { towns } = this.basemap;
     if (towns)

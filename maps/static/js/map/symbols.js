@@ -20,7 +20,7 @@ function drawMarkers(pen, size, spots) {
   const claim = ({ count, isArea }) => count / (isArea ? 3 : 1);
   const ranked = [...spots].sort((a, b) => claim(b) - claim(a));
   const shown = ranked.filter((spot) => dots.admit(spot) === spot);
-  const dotSize = isCrowded ? 0.5 : shown.length > 300 ? 2.2 : 3.4;
+  const dotSize = isCrowded ? 0.8 : shown.length > 300 ? 2.2 : 3.4;
   const peak = Math.log(Math.max(spots[0]?.count ?? 0, 20));
   // Among many markers, a count of 1 goes without saying.
   const least = shown.length > 12 ? Math.max(2, spots[0].count / (isCrowded ? 60 : 500)) : 1;
@@ -88,7 +88,8 @@ function drawRings(pen, size, spots) {
   const crowd = new Crowd(size, isCrowded ? 20 : 10);
   const badges = new Crowd(size, 17);
   const sums = new Map();
-  for (const spot of [...spots.filter(({ text }) => text), ...spots.filter(({ text }) => !text)]) {
+  const rank = ({ text, isArea }) => (text ? 0 : isArea ? 2 : 1);
+  for (const spot of [...spots].sort((a, b) => rank(a) - rank(b))) {
     const badge = spot.text ? null : badges.near(spot);
     if (spot.text) badges.admit(spot);
     const centre = badge ?? crowd.admit(spot);
