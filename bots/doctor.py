@@ -20,6 +20,7 @@ from shared.platform.connecting import token_variable
 from shared.platform.consent import declines_bots
 from shared.platform.mastodon import MastodonPlatform
 from shared.state.cursors import require_same_platform, saved_cursors
+from shared.web.urls import hide_secrets, is_web_url
 
 _LEAST_FREE_BYTES = 500 * 1024**2
 # Mastodon's own limits for an account.
@@ -117,10 +118,13 @@ class _Doctor:
 
     def _input(self, source: Source) -> str:
         failures: list[Failure] = []
-        count = sum(1 for _ in find_inputs(source.input, failures.append, skip=self._config.own_files))
+        inputs = list(find_inputs(source.input, failures.append, skip=self._config.own_files))
         if failures:
             raise Fault(f"{'; '.join(map(str, failures))}. Paths in `input` are relative to the config file.")
-        return f"{count:,} to read"
+        for found in inputs:
+            if is_web_url(found.name) and not next(found.read(failures.append), None) and failures:
+                raise Fault(hide_secrets(f"{failures[-1]}. Check the address in `input`."))
+        return f"{len(inputs):,} to read"
 
     def _flow(self, geoparsing: GeoparsingConfig) -> str:
         if not {ANYONE, geoparsing.account} & set(self._config.map_authors):
@@ -187,7 +191,7 @@ class _Doctor:
                 f"and an account may reply {_POSTS_PER_HOUR} times. Lower `per_hour`, or share the accounts out "
                 "among several GeoParsingBots."
             )
-        # A page for each account, and one for its own posts.
+        # An account costs two calls a round, one of them a page, and a page has a third of the allowance.
         shortest = _PAGE_WINDOW * 2 * (len(geoparsing.follow) + 1) / _PAGES_PER_WINDOW
         if geoparsing.every < shortest:
             raise Fault(

@@ -3,10 +3,12 @@
 import os
 from dataclasses import replace
 from functools import partial
+from pathlib import Path
 
 from bots.geoparsing import bot as geoparsing
 from bots.ingest import bot as ingest
 from bots.pipeline import FLOW, Pipeline, choose_bots
+from shared.config import MAP_CONFIG, Config
 from shared.errors import SetupError
 from shared.rounds import Round
 from shared.state.memory import accounts_with_ledgers
@@ -33,11 +35,15 @@ def remove(source: str, pipeline: Pipeline, *, undo: bool) -> int:
         own_accounts = sorted({*own_accounts, *(source.account for source in config.bots.ingest.sources)})
     settings = config.bots.geoparsing
 
+    is_member = settings is not None and any(followed.account == name for followed in settings.follow)
+    if (name in own_accounts or is_member) and not source.startswith("@") and _could_be_path(source, config):
+        raise SetupError(f"{source} is both an account and a path. Write @{name} or ./{source}.")
+
     if name in own_accounts:
         status = _set_removed([name], None, pipeline, undo=undo)
-    elif (
-        settings and not undo and (source.startswith("@") or any(f.account == name for f in settings.follow))
-    ):
+    elif settings and (is_member or source.startswith("@")):
+        if undo:
+            raise SetupError(f"@{name} is not one of our accounts. To answer it again: pulsemap redo {name}")
         status = pipeline.run_errand("geoparsing", partial(geoparsing.withdraw, name, settings))
         return max(status, _pass_on("mapbot", pipeline))
     else:
@@ -46,6 +52,11 @@ def remove(source: str, pipeline: Pipeline, *, undo: bool) -> int:
     if status == SetupError.exit_status:
         return status
     return max(status, _pass_on("ingest" if undo else "geoparsing", pipeline))
+
+
+def _could_be_path(source: str, config: Config) -> bool:
+    # The one account of `pulsemap map` is hidden from its users, whose folder may be gone by now.
+    return Path(source).exists() or (config.data / MAP_CONFIG).exists()
 
 
 def _set_removed(accounts: list[str], origin: str | None, pipeline: Pipeline, *, undo: bool) -> int:

@@ -19,6 +19,7 @@ class Outcome:
         self.done = Counter({what: count for what, count in counts.items() if what != _STANDING})
         self.backlog = this_round.backlog
         self.unread = this_round.unread
+        self.unreachable = this_round.unreachable
         pauses = [setback for setback in this_round.setbacks if isinstance(setback, Postponed)]
         self.postponed = list({pause.reason: str(pause) for pause in pauses}.values())
         self.resume_at = min((pause.until for pause in pauses), default=None)
@@ -42,6 +43,7 @@ class Outcome:
         report.summary = self.summary
         report.errors = self.errors
         report.unread = self.unread
+        report.unreachable = {name: report.unreachable.get(name, report.ended) for name in self.unreachable}
         report.postponed = self.postponed
         report.backlog = self.backlog
         report.totals = dict(Counter(report.totals) + self.done)

@@ -4,20 +4,23 @@ from collections.abc import Iterator
 from datetime import UTC, datetime, timedelta
 
 from bots.locks import is_running
-from shared.config import Config
+from shared.config import MAP_CONFIG, Config
 from shared.state.cursors import SavedCursor, saved_cursors
 from shared.state.reports import Report, load_report
 from shared.times import write_local_time
+from shared.web.urls import hide_secrets
 
 _MISSED_ROUNDS = 3
-_LONGEST_ROUND = timedelta(hours=6)
+_LONGEST_ROUND = _LONGEST_OUTAGE = timedelta(hours=6)
 
 
 def describe(config: Config, name: str) -> tuple[list[str], bool]:
     """Lines about one bot, and whether it is stuck."""
     report = load_report(config.data, name)
     running = is_running(config.data, name)
-    trouble = _why_stuck(report, getattr(config.bots, name).every, is_running=running)
+    # Nobody expects `pulsemap map` to run again.
+    every = None if (config.data / MAP_CONFIG).exists() else getattr(config.bots, name).every
+    trouble = _why_stuck(report, every, is_running=running)
     state = (
         f"STUCK: {trouble}"
         if trouble
@@ -27,11 +30,11 @@ def describe(config: Config, name: str) -> tuple[list[str], bool]:
         if report.started
         else "never run"
     )
-    details = [f"  {label:<10} {text}" for label, text in _details(config, name, report)]
+    details = [f"  {label:<10} {hide_secrets(text)}" for label, text in _details(config, name, report)]
     return [f"{name}: {state}", *details], trouble is not None
 
 
-def _why_stuck(report: Report, every: timedelta, *, is_running: bool) -> str | None:
+def _why_stuck(report: Report, every: timedelta | None, *, is_running: bool) -> str | None:
     if report.started is None:
         return None
     now = datetime.now(UTC)
@@ -40,8 +43,13 @@ def _why_stuck(report: Report, every: timedelta, *, is_running: bool) -> str | N
             return "its last round was cut off, and it has not been started again"
         if now - datetime.fromisoformat(report.started) > _LONGEST_ROUND:
             return f"the round that began at {_local(report.started)} has not ended"
-    elif now - datetime.fromisoformat(report.ended) > max(_MISSED_ROUNDS * every, timedelta(minutes=1)):
+    elif every and now - datetime.fromisoformat(report.ended) > max(
+        _MISSED_ROUNDS * every, timedelta(minutes=1)
+    ):
         return f"no round since {_local(report.ended)}"
+    for name, since in report.unreachable.items():
+        if now - datetime.fromisoformat(since) > _LONGEST_OUTAGE:
+            return f"{hide_secrets(name)} has given nothing since {_local(since)}"
     return "its last round failed" if report.errors else None
 
 

@@ -30,6 +30,7 @@ class Round:
     backlog: list[str] = field(default_factory=list)  # what had to be left for later, in words
     setbacks: list[PulsemapError] = field(default_factory=list)
     unread: list[str] = field(default_factory=list)  # the first few inputs that could not be read
+    unreachable: list[str] = field(default_factory=list)  # the inputs that gave nothing at all
 
     def report(self, failure: Failure) -> None:
         _log.error("%s", failure)

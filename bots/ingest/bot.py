@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from bots.ingest import feeds, register
+from bots.ingest import entry_ids, feeds, register
 from bots.ingest.posting import Poster
 from bots.ingest.sources import SourceReader
 from shared.config import IngestConfig
@@ -11,6 +11,7 @@ from shared.rounds import Round
 from shared.state import Memory, open_memory
 
 NAME = "ingest"
+_SCHEMA = register.SCHEMA + feeds.SCHEMA + entry_ids.SCHEMA
 
 
 def run(settings: IngestConfig, this_round: Round) -> None:
@@ -44,5 +45,5 @@ def set_removed(account: str, origin: str | None, this_round: Round, *, removed:
 
 @contextmanager
 def _open(account: str, this_round: Round) -> Iterator[tuple[Memory, Poster]]:
-    with open_memory(this_round, NAME, account, register.SCHEMA + feeds.SCHEMA) as memory:
+    with open_memory(this_round, NAME, account, _SCHEMA) as memory:
         yield memory, Poster(memory, this_round)

@@ -7,6 +7,7 @@ from bots.ingest.tidying import tidy
 from shared.documents import Document
 from shared.text.dates_in_words import date_in_words
 from shared.text.excerpt import excerpt
+from shared.web.urls import is_web_url, without_secrets
 
 _LONGEST_NAME = 60
 
@@ -24,10 +25,9 @@ def cite(document: Document, *, has_link: bool) -> str | None:
 
 @lru_cache
 def _file_name(file: str) -> str:
-    # A URL's query may hold a private key.
-    return (
-        "standard input" if file == "-" else PurePath(file.partition("?")[0] if "://" in file else file).name
-    )
+    if file == "-":
+        return "standard input"
+    return PurePath(without_secrets(file).partition("?")[0] if is_web_url(file) else file).name
 
 
 @lru_cache

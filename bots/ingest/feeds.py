@@ -10,18 +10,19 @@ from datetime import timedelta
 
 import msgspec
 
+from bots.ingest.entry_ids import EntryIds
+from shared.database import get_meta, set_meta
 from shared.documents import Document
-from shared.pulse import new_key
 from shared.times import now
 
 SCHEMA = """
     CREATE TABLE entries (
         feed TEXT NOT NULL,
-        slot TEXT NOT NULL,
+        id TEXT NOT NULL,
         state TEXT NOT NULL, -- waiting, posted, or why it was skipped
         seen TEXT NOT NULL,
         document BLOB,       -- while it waits
-        UNIQUE (feed, slot)
+        UNIQUE (feed, id)
     );
     CREATE INDEX waiting_entries ON entries (feed) WHERE state = 'waiting';
 """
@@ -43,9 +44,9 @@ class FeedQueue:
         first: int | None,
     ) -> list[Document]:
         """Queue the new entries, oldest first, and return those posted before, which may have been corrected."""
-        is_first_run = not self._execute("SELECT 1 FROM entries WHERE feed = ?", (self._feed,)).fetchone()
         posted = []
         wanted = []
+        entries = EntryIds(self._database, self._feed).identify(entries)
         # Feeds list the newest first, which settles the order where times do not.
         newest_first = sorted(entries, key=lambda entry: entry.published or entry.date or "~", reverse=True)
         for entry in reversed(newest_first):
@@ -58,7 +59,7 @@ class FeedQueue:
                 else:
                     wanted.append(entry)
 
-        if is_first_run and first is not None:
+        if first is not None and not get_meta(self._database, f"began {self._feed}"):
             # If some are posted already, this is no first run: the ledger was lost.
             start = next((number for number, entry in enumerate(wanted) if was_posted(entry)), None)
             start = max(len(wanted) - first, 0) if start is None else start
@@ -67,8 +68,13 @@ class FeedQueue:
             wanted = wanted[start:]
         for entry in wanted:
             self._set(entry, _WAITING, msgspec.json.encode(entry))
-        self._database.commit()
+        self.note_begun()
         return posted
+
+    def note_begun(self) -> None:
+        if not get_meta(self._database, f"began {self._feed}"):
+            set_meta(self._database, f"began {self._feed}", now())
+        self._database.commit()
 
     def expire(self, after: timedelta) -> None:
         expired = self._execute(
@@ -90,9 +96,7 @@ class FeedQueue:
         self._database.commit()
 
     def _state(self, entry: Document) -> str | None:
-        row = self._execute(
-            "SELECT state FROM entries WHERE feed = ? AND slot = ?", (self._feed, _name(entry))
-        )
+        row = self._execute("SELECT state FROM entries WHERE feed = ? AND id = ?", (self._feed, entry.id))
         return next((state for (state,) in row), None)
 
     def _skip(self, entry: Document, reason: str, state: str | None) -> None:
@@ -106,10 +110,5 @@ class FeedQueue:
             INSERT INTO entries VALUES (?1, ?2, ?3, ?4, ?5)
             ON CONFLICT DO UPDATE SET seen = iif(state = ?3, seen, ?4), state = ?3, document = ?5
             """,
-            (self._feed, _name(entry), state, now(), document),
+            (self._feed, entry.id, state, now(), document),
         )
-
-
-def _name(entry: Document) -> str:
-    # With neither id nor link, an entry has only its position, and that changes as the feed moves on.
-    return new_key(entry.permanent_id or f"{entry.title} {entry.text} {entry.date}")

@@ -3,9 +3,8 @@
 from collections.abc import Sequence
 from uuid import uuid4
 
-from rapidfuzz.fuzz import ratio
-
 from bots.ingest.composing import Composer, Composition
+from bots.ingest.likeness import is_respelled, is_reworded
 from bots.ingest.register import Known, Marks, Register, marks_of
 from shared.database import get_meta, set_meta
 from shared.digest import digest
@@ -16,7 +15,6 @@ from shared.rounds import Round
 from shared.state import Memory, Message, Outbox
 
 _PASSAGES_COMPARED = 20
-_ALIKE_PERCENT = 85
 _REMOVED = "skipped (removed; see `pulsemap remove --undo`)"
 
 
@@ -37,6 +35,9 @@ class Poster:
 
     def has_posted(self, document: Document) -> bool:
         return self._outbox.has_sent(marks_of(document, 0).slot)
+
+    def knows(self, document: Document) -> bool:
+        return self._register.with_fingerprint(marks_of(document, 0)) is not None
 
     def require_room(self, per_hour: int | None) -> None:
         if per_hour and not self._outbox.cap.room(per_hour):
@@ -68,7 +69,7 @@ class Poster:
             known = self._register.with_fingerprint(marks)
             if known is None:
                 unknown.append((document, marks))
-            elif not known.is_taken:
+            elif not known.is_taken and not self._is_another_feeds(known, document, marks):
                 self._register.take(known.key, marks, known.done)
                 if known.is_removed:
                     self._tally[_REMOVED] += not document.is_feed_entry  # a feed is read in every round
@@ -90,18 +91,25 @@ class Poster:
         known = self._register.recovered(marks, composition.texts[0], document.date)
         if known is None:
             known = self._register.in_slot(marks)
-            if known and not self._is_version_of(known, document, composition):
+            if known and not self._is_version_of(known, document, marks, composition):
                 known = None
         if known is None:
             return self._register.add(marks)
-        if known.is_taken:
+        if known.is_taken or self._is_another_feeds(known, document, marks):
             self._tally["skipped (another copy is posted)"] += not document.is_feed_entry
             return None
         self._register.take(known.key, marks, None)
         self._tally[_REMOVED] += known.is_removed
         return None if known.is_removed else known.key
 
-    def _is_version_of(self, known: Known, document: Document, composition: Composition) -> bool:
+    def _is_another_feeds(self, known: Known, document: Document, marks: Marks) -> bool:
+        """A paper's feeds share entries. The first to post one keeps it, or they would edit it in turn for ever."""
+        is_elsewhere = document.is_feed_entry and known.done is not None and known.origin != marks.origin
+        return is_elsewhere and not self._register.is_gone(known.origin)
+
+    def _is_version_of(
+        self, known: Known, document: Document, marks: Marks, composition: Composition
+    ) -> bool:
         if document.permanent_id and document.has_own_id:
             return True  # its publisher says so
         if known.is_taken and not document.permanent_id:
@@ -113,8 +121,11 @@ class Poster:
             return False
         old = " ".join(pulse.text for pulse in pulses)
         new = " ".join(composition.texts[:_PASSAGES_COMPARED])
+        # The id proves little if it is only a position, or was given in a file that is gone.
+        has_same_id = (document.has_own_id or document.url) and known.file == marks.file
+        is_alike = is_reworded if has_same_id else is_respelled
         # Alike but for the date and a figure is the next report of a series.
-        return old == new or (pulses[0].date == document.date and ratio(old, new) >= _ALIKE_PERCENT)
+        return old == new or (pulses[0].date == document.date and is_alike(old, new))
 
     def _recognise(self, post: Post) -> str | None:
         if is_geopulse(post.text):

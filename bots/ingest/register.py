@@ -47,6 +47,8 @@ class Known(NamedTuple):
     done: int | None
     is_taken: bool  # by another document of this round
     is_removed: bool
+    file: int
+    origin: int
 
 
 class Register:
@@ -75,6 +77,11 @@ class Register:
         )
         number: int = self._execute(statement, (name,)).fetchall()[0][0]
         return number
+
+    def is_gone(self, file: int) -> bool:
+        return not self._execute(
+            "SELECT 1 FROM files WHERE number = ? AND is_gone IS NULL", (file,)
+        ).fetchone()
 
     def with_fingerprint(self, marks: Marks) -> Known | None:
         return self._find("fingerprint = ?", marks.fingerprint)
@@ -134,9 +141,9 @@ class Register:
 
     def _find(self, condition: str, *values: str | int) -> Known | None:
         row = self._execute(
-            f"SELECT key, done, reading, removed FROM documents WHERE {condition}", values
+            f"SELECT key, done, reading, removed, file, origin FROM documents WHERE {condition}", values
         ).fetchone()
-        return Known(row[0], row[1], row[2] == self._reading, bool(row[3])) if row else None
+        return Known(row[0], row[1], row[2] == self._reading, bool(row[3]), *row[4:]) if row else None
 
 
 def marks_of(document: Document, file: int) -> Marks:

@@ -1,7 +1,8 @@
 """Reading one input of one source, from where the last round stopped."""
 
+import re
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from datetime import timedelta
 from itertools import groupby
 from time import monotonic
@@ -23,7 +24,7 @@ from shared.state import Memory
 _SAVE_SECONDS = 5
 # A cursor has each finished file's stamp, perhaps with a remark after this mark.
 _REMARK = " ! "
-_HELD_BACK = "held back by the cap"
+_HELD_BACK = re.compile(r"held back after document (\d+)")
 # On a server:
 _FIRST_ENTRIES = 5
 _LONGEST_WAIT = timedelta(days=2)
@@ -45,6 +46,7 @@ class SourceReader:
         self._per_hour = source.hourly_cap(is_local=is_local)
         self._first = _FIRST_ENTRIES if source.first is None and not is_local else source.first
         self._longest_wait = source.max_age or (None if is_local else _LONGEST_WAIT)
+        self._sorted_out = 0  # how many documents of the present file are posted or skipped
 
     def __str__(self) -> str:
         return f"@{self._source.account} {self._argument}"
@@ -68,81 +70,102 @@ class SourceReader:
                 cursor.save(stamps)
 
     def _visit(self, found: Input, stamps: dict[str, str]) -> None:
+        # A URL tells nothing of its changes, but for `on_this_day` one reading a day is enough.
+        current = found.stamp or ("today" if self._source.on_this_day and found.name != "-" else None)
         stamp, _, remark = stamps.get(found.name, "").partition(_REMARK)
-        is_unchanged = stamp == found.stamp
-        if is_unchanged and remark != _HELD_BACK:
+        held_back = _HELD_BACK.fullmatch(remark) if stamp == current else None
+        if stamp == current and not held_back:
             if remark:
                 self._round.report(Failure(found.name, remark))
             return
+        self._sorted_out = int(held_back[1]) if held_back else 0
         backlog = len(self._round.backlog)
         try:
-            if is_unchanged:  # reading a large archive again is wasted while nothing can be posted
+            if held_back:  # reading a large archive again is wasted while nothing can be posted
                 self._poster.require_room(self._per_hour)
-            if new_stamp := self._read_file(found):
-                stamps[found.name] = new_stamp
+            failures = self._read_file(found)
         except Postponed:
-            if found.stamp:
-                stamps[found.name] = f"{found.stamp}{_REMARK}{_HELD_BACK}"
+            if current:
+                stamps[found.name] = f"{current}{_REMARK}held back after document {self._sorted_out}"
             if len(self._round.backlog) == backlog:
                 self._round.backlog.append(f"the rest of {found.name}")
             raise
+        # A bad record stays bad until the file changes. A fault of the whole file may pass.
+        if current and not any(failure.where == found.name for failure in failures):
+            unread = (
+                failures and f"{_REMARK}unchanged, with {len(failures)} unread, the first at {failures[0]}"
+            )
+            stamps[found.name] = current + (unread or "")
 
-    def _read_file(self, found: Input) -> str | None:
-        """What to remember of the file, unless it has to be read again next time."""
+    def _read_file(self, found: Input) -> list[Failure]:
         failures: list[Failure] = []
 
         def report(failure: Failure) -> None:
             failures.append(failure)
             self._round.report(failure)
 
-        skipped: Counter[str] = Counter()
-        for feed, documents in groupby(found.read(report, lang=self._source.lang), _feed_of):
+        is_empty = True
+        numbered = enumerate(found.read(report, lang=self._source.lang), 1)
+        for feed, documents in groupby(numbered, lambda item: item[1].is_feed_entry and item[1].file):
+            is_empty = False
             if feed:
-                self._post_feed(list(documents), feed, found.name)
+                self._post_feed([document for _, document in documents], feed, found.name)
             else:
-                for batch in self._batches(self._wanted(documents, skipped)):
-                    self._post(batch, found.name)
-        # Only now, since a file that is cut short is read again.
-        self._round.tally.update({f"skipped ({reason})": count for reason, count in skipped.items()})
+                self._post_archive(documents, found.name)
+        if is_empty:  # a feed that is down or has run dry may still have entries waiting
+            queue = self._open_queue(found.name)
+            if failures:
+                self._round.unreachable.append(found.name)
+            else:
+                queue.note_begun()
+            self._post_waiting(queue, found.name, found.name)
+        return failures
 
-        # A bad record stays bad until the file changes. A fault of the whole file may pass.
-        if not found.stamp or any(failure.where == found.name for failure in failures):
-            return None
-        if failures:
-            return f"{found.stamp}{_REMARK}unchanged, with {len(failures)} unread, the first at {failures[0]}"
-        return found.stamp
+    def _post_archive(self, numbered: Iterable[tuple[int, Document]], file: str) -> None:
+        for batch in batches(numbered, self._memory.platform.batch_size, lambda item: _weight(item[1])):
+            self._round.check_stop()
+            skipped: Counter[str] = Counter()
+            wanted = []
+            for number, document in batch:
+                if number <= self._sorted_out:  # in an earlier round, which may have geoparsed and counted it
+                    wanted += [document] if self._poster.knows(document) else []
+                elif reason := self._selector.reason_to_skip(document):
+                    skipped[f"skipped ({reason})"] += 1
+                else:
+                    wanted.append(document)
+            if wanted:
+                self._post(wanted, file)
+            self._round.tally.update(skipped)
+            self._sorted_out = max(self._sorted_out, batch[-1][0])
 
-    def _post_feed(self, entries: list[Document], feed: str, file: str) -> None:
+    def _open_queue(self, feed: str) -> FeedQueue:
         queue = FeedQueue(self._memory.database, feed, self._round.tally)
         if self._longest_wait:
             queue.expire(self._longest_wait)
+        return queue
+
+    def _post_feed(self, entries: list[Document], feed: str, file: str) -> None:
+        queue = self._open_queue(feed)
         posted = queue.take_in(entries, self._selector.reason_to_skip, self._poster.has_posted, self._first)
-        for batch in self._batches(posted):
+        for batch in batches(posted, self._memory.platform.batch_size, _weight):
             self._post(batch, file)
+        self._post_waiting(queue, feed, file)
+
+    def _post_waiting(self, queue: FeedQueue, feed: str, file: str) -> None:
         waiting = queue.waiting()
+        if self._per_hour:
+            # The last hour's worth goes first, or a feed that outruns the cap would post only stale news.
+            waiting = waiting[-self._per_hour :] + waiting[: -self._per_hour][::-1]
+        left = len(waiting)
         # Under a cap one by one, so that the queue knows exactly which are out.
-        for number, batch in enumerate(
-            batches(waiting, 1 if self._per_hour else self._memory.platform.batch_size)
-        ):
+        for batch in batches(waiting, 1 if self._per_hour else self._memory.platform.batch_size, _weight):
             try:
                 self._post(batch, file)
             except Postponed:
-                self._round.backlog.append(f"{len(waiting) - number} entries of {feed}")
+                self._round.backlog.append(f"{left} entries of {feed}")
                 raise
             queue.note_posted(batch)
-
-    def _wanted(self, documents: Iterable[Document], skipped: Counter[str]) -> Iterator[Document]:
-        for document in documents:
-            self._round.check_stop()
-            if reason := self._selector.reason_to_skip(document):
-                skipped[reason] += 1
-            else:
-                yield document
-
-    def _batches(self, documents: Iterable[Document]) -> Iterator[list[Document]]:
-        return batches(
-            documents, self._memory.platform.batch_size, lambda document: 1 + len(document.text) // 1000
-        )
+            left -= len(batch)
 
     def _post(self, batch: list[Document], file: str) -> None:
         before = self._round.tally["posted"]
@@ -154,5 +177,5 @@ class SourceReader:
         self._bar.update(len(batch))
 
 
-def _feed_of(document: Document) -> str | None:
-    return document.file if document.is_feed_entry else None
+def _weight(document: Document) -> int:
+    return 1 + len(document.text) // 1000

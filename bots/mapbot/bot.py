@@ -31,7 +31,7 @@ def run(settings: MapBotConfig, this_round: Round) -> None:
     ):
         watcher = memory.platform.watcher(memory.database)
         collection = Collection(file, memory.database, watcher, spool)
-        bot = _MapBot(memory, watcher, collection, this_round)
+        bot = _MapBot(memory, watcher, collection, this_round, settings.ignore)
         with suppress(Stopped):
             bot.gather()
         collection.save(read_attribution(config.gazetteer))
@@ -47,7 +47,9 @@ def run(settings: MapBotConfig, this_round: Round) -> None:
 
 
 class _MapBot:
-    def __init__(self, memory: Memory, watcher: Watcher, collection: Collection, this_round: Round) -> None:
+    def __init__(
+        self, memory: Memory, watcher: Watcher, collection: Collection, this_round: Round, ignore: list[str]
+    ) -> None:
         authors = this_round.config.map_authors
         self._memory = memory
         self._platform = memory.platform
@@ -56,9 +58,12 @@ class _MapBot:
         self._round = this_round
         self._takes_anyone = ANYONE in authors
         self._authors = [author for author in authors if author != ANYONE]
+        self._ignored = set(ignore)
         self.reached: dict[Cursor, str] = {}  # to be saved once the file is
 
     def gather(self) -> None:
+        rule = f"{sorted(self._authors)} {self._takes_anyone} {sorted(self._ignored)}"
+        self._round.tally["removed"] += self._collection.hold_to(rule, self._is_wanted)
         with self._round.apart():
             self._follow_changes()
         # An author's own posts, since unlisted geopulses never reach the tag.
@@ -93,7 +98,14 @@ class _MapBot:
             self._round.check_stop()
 
     def _is_trusted(self, reply: Post) -> bool:
-        return not self._takes_anyone or reply.author in self._authors
+        return self._is_named(reply.author)
+
+    def _is_named(self, author: str) -> bool:
+        # Posts give an account of this server without its domain, which the config may have.
+        return any(author in (named, named.partition("@")[0]) for named in self._authors)
+
+    def _is_wanted(self, author: str, account: str) -> bool:
+        return (self._takes_anyone or self._is_named(author)) and self._ignored.isdisjoint((author, account))
 
     def _map(self, posts: Iterable[Post], *, is_trusted: bool) -> None:
         """A trusted author is believed to have had leave to answer a person's unlisted pulse."""
@@ -104,6 +116,8 @@ class _MapBot:
         for reply, geopulse in replies:
             parent = parents.get(reply.parent) if reply.parent else None
             reason = _reason_to_skip(reply, parent, is_trusted=is_trusted)
+            if reply.author in self._ignored or (parent and parent.author in self._ignored):
+                reason = "ignored account"
             if geopulse and not reason:
                 self._watcher.watch([reply, parent] if parent else [reply])
                 self._round.tally["mapped"] += self._collection.put(to_dots(reply, geopulse, parent))

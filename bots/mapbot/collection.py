@@ -5,7 +5,7 @@ do after a crash between writing one and the other.
 """
 
 import sqlite3
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from hashlib import blake2b
 from itertools import chain, groupby
 from typing import BinaryIO
@@ -23,6 +23,7 @@ SCHEMA = """
         account TEXT NOT NULL,
         key TEXT,
         posted TEXT NOT NULL,
+        author TEXT NOT NULL,
         digest BLOB NOT NULL
     ) WITHOUT ROWID;
     CREATE INDEX geopulses_by_pulse ON geopulses (pulse);
@@ -71,6 +72,16 @@ class Collection:
         self._dropped[geopulse] = self._spooled
         return True
 
+    def hold_to(self, rule: str, is_wanted: Callable[[str, str], bool]) -> int:
+        """Drop what a new rule leaves out, given a geopulse's author and its pulse's. Returns how many."""
+        if get_meta(self._database, "rule") == rule:
+            return 0
+        rows = self._execute("SELECT id, author, account FROM geopulses")
+        unwanted = [geopulse for geopulse, author, account in rows if not is_wanted(author, account)]
+        set_meta(self._database, "rule", rule)
+        set_meta(self._database, "edition", uuid4().hex)  # the old rule may have left out what is wanted now
+        return sum(map(self.remove, unwanted))
+
     def resting_on(self, post: str) -> list[str]:
         """The geopulses on the map that are this post or answer it."""
         rows = self._execute("SELECT id FROM geopulses WHERE id = ?1 OR pulse = ?1", (post,))
@@ -113,10 +124,11 @@ class Collection:
                 yield line[:-1]
 
     def _index(self, dots: Dots, digest: bytes) -> None:
-        self._execute("INSERT OR REPLACE INTO geopulses VALUES (?, ?, ?, ?, ?, ?)", (*dots[:5], digest))
+        self._execute("INSERT OR REPLACE INTO geopulses VALUES (?, ?, ?, ?, ?, ?, ?)", (*dots[:6], digest))
 
     def _index_again(self, watcher: Watcher) -> None:
         self._execute("DELETE FROM geopulses")
+        self._execute("DELETE FROM meta WHERE name = 'rule'")
         watcher.forget()
         try:
             for _, features in groupby(self._file.features(), geopulse_of):

@@ -14,10 +14,10 @@ from shared.state import Memory, Message, Outbox, word
 from shared.text.dates_in_words import date_in_words
 
 _WORDING = {
-    "en": "Pulses added to the map on {day}: {count}. Most named: {places}.",
-    "fr": "Messages ajoutés à la carte le {day} : {count}. Lieux les plus cités : {places}.",
-    "de": "Neue Beiträge auf der Karte am {day}: {count}. Meistgenannte Orte: {places}.",
-    "it": "Messaggi aggiunti alla mappa, {day}: {count}. Luoghi più citati: {places}.",
+    "en": "Pulses on the map that were posted on {day}: {count}. Most named: {places}.",
+    "fr": "Messages du {day} sur la carte : {count}. Lieux les plus cités : {places}.",
+    "de": "Beiträge vom {day} auf der Karte: {count}. Meistgenannte Orte: {places}.",
+    "it": "Messaggi sulla mappa, {day}: {count}. Luoghi più citati: {places}.",
 }
 _PLACES_NAMED = 3
 

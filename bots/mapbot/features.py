@@ -18,6 +18,7 @@ class Dots(NamedTuple):
     account: str
     key: str | None
     posted: str
+    author: str  # of the geopulse
     features: list[bytes]  # a line of JSON for each place
 
 
@@ -44,6 +45,7 @@ def to_dots(reply: Post, geopulse: Geopulse, parent: Post | None) -> Dots:
             "citation": pulse.citation,
             "event": pulse.event,
             "key": pulse.key,
+            "placed_by": reply.author,
         }
         geometry = {"type": "Point", "coordinates": (place.lon, place.lat)}
         feature = {
@@ -53,7 +55,7 @@ def to_dots(reply: Post, geopulse: Geopulse, parent: Post | None) -> Dots:
             "properties": properties,
         }
         features.append(_encode(feature))
-    return Dots(reply.id, post.id, post.author, pulse.key, post.created, features)
+    return Dots(reply.id, post.id, post.author, pulse.key, post.created, reply.author, features)
 
 
 class Properties(msgspec.Struct):
@@ -61,6 +63,7 @@ class Properties(msgspec.Struct):
     account: str
     posted: str
     place: str
+    placed_by: str
     key: str | None = None
 
 
@@ -82,4 +85,12 @@ def properties_of(feature: bytes) -> Properties:
 
 def from_features(features: list[bytes]) -> Dots:
     found = properties_of(features[0])
-    return Dots(geopulse_of(features[0]), found.post, found.account, found.key, found.posted, features)
+    return Dots(
+        geopulse_of(features[0]),
+        found.post,
+        found.account,
+        found.key,
+        found.posted,
+        found.placed_by,
+        features,
+    )

@@ -54,6 +54,16 @@ class Source(Section):
     needs_place: bool = False
     within: Within | None = None
 
+    @field_validator("warning")
+    @classmethod
+    def _no_means_none(cls, warning: str) -> str:
+        return "" if warning.lower() in ("no", "none", "false", "off") else warning
+
+    @field_validator("words")
+    @classmethod
+    def _commas_part_words(cls, words: list[str]) -> list[str]:
+        return [word for text in words for word in map(str.strip, text.split(",")) if word.strip("*")]
+
     def hourly_cap(self, *, is_local: bool) -> int | None:
         return self.per_hour or (None if is_local else _POSTS_PER_HOUR)
 
@@ -102,6 +112,7 @@ class GeoparsingConfig(BotConfig):
 class MapBotConfig(BotConfig):
     account: Account = "mapbot"
     authors: Annotated[list[Account], OneOrMore, Field(min_length=1)] | None = None
+    ignore: Annotated[list[Account], OneOrMore] = Field(default_factory=list)
     url: WebAddress | None = None
     digest: Annotated[Literal["en", "fr", "de", "it"] | None, AnyCase] = None
 

@@ -36,7 +36,10 @@ def _duration(text: str) -> timedelta:
     match = _DURATION.fullmatch(text.lower())
     if not match or not float(match[1]):
         raise ValueError(f"{text!r} is not a length of time: write it as 30s, 5m, 2h or 7d")
-    return timedelta(seconds=float(match[1]) * _SECONDS[match[2][0]])
+    length = timedelta(seconds=float(match[1]) * _SECONDS[match[2][0]])
+    if length > timedelta(days=365 * 500):
+        raise ValueError(f"{text} is over 500 years: write a shorter time")
+    return length
 
 
 def _account(text: str) -> str:

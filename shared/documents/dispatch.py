@@ -41,5 +41,5 @@ def _read_file(source: Source) -> Iterator[Document]:
         has_documents = True
         document.file = source.name
         yield document
-    if not has_documents and not source.has_failures:
+    if not has_documents and not source.has_failures and not source.may_be_empty:
         raise UnreadableError("the file holds no documents")

@@ -15,7 +15,7 @@ from shared.documents.model import Document
 from shared.documents.source import Source, explain
 from shared.errors import Failure, PulsemapError, ReportFailure
 from shared.text.language import detect_language, normalise_language
-from shared.web.urls import is_web_url
+from shared.web.urls import is_web_url, without_secrets
 
 
 @dataclass(frozen=True)
@@ -30,6 +30,7 @@ class Input:
             with self._open(report) as source:
                 for document in read_source(source):
                     document.lang = document.lang or lang or detect_language(document.text)
+                    document.url = document.url and without_secrets(document.url)
                     yield document
         except (OSError, PulsemapError) as error:
             report(Failure(self.name, explain(error)))

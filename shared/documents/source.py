@@ -57,6 +57,7 @@ class Source:
         self.content_type = content_type
         self.report = report
         self.has_failures = False
+        self.may_be_empty = False  # set by a format in which no documents is no fault
         self.depth: int = parent.depth + 1 if parent else 0
         self.expansion: Expansion = parent.expansion if parent else Expansion()
         replay = _Replay(file, self.expansion, is_unpacked=parent is not None)

@@ -6,6 +6,7 @@ from pathlib import Path
 from shared.digest import digest
 from shared.errors import SetupError
 from shared.state.versioned import Versioned, load_versioned, save_versioned
+from shared.web.urls import hide_secrets
 
 FORMAT_VERSION = 1
 
@@ -24,9 +25,9 @@ class Cursor:
     """
 
     def __init__(self, folder: Path, bot: str, feed: str, platform: str, basis: str) -> None:
-        readable = re.sub(r"\W+", "-", feed).strip("-")[-40:]
+        self._feed = hide_secrets(feed)
+        readable = re.sub(r"\W+", "-", self._feed).strip("-")[-40:]
         self.path = folder / f"{bot}.{readable}.{digest(feed) % 16**8:08x}.json"
-        self._feed = feed
         self._platform = platform
         self._basis = basis
         self._position = self._load()

@@ -36,3 +36,6 @@ class Ledger:
 
     def __setitem__(self, key: str, entry: Entry) -> None:
         self._execute("INSERT OR REPLACE INTO ledger VALUES (?, ?, ?, ?, ?)", (key, *entry))
+
+    def forget_refusals(self) -> None:
+        self._execute("UPDATE ledger SET digest = 0, refusal = NULL WHERE refusal IS NOT NULL")

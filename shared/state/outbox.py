@@ -106,6 +106,11 @@ class Outbox:
             self._round.check_stop()
         self._is_caught_up = True
 
+    def forget_refusals(self) -> None:
+        """Let refused posts be tried again the next time that they are sent."""
+        self._ledger.forget_refusals()
+        self._database.commit()
+
     def has_sent(self, subject: str) -> bool:
         self.catch_up()
         return self._ledger[subject].digest is not None
@@ -174,6 +179,9 @@ class Outbox:
         if plan.edits:
             results = self._platform.edit([(str(step.entry.post), step.draft) for step in plan.edits])
             for step, refusal in zip(plan.edits, results, strict=True):
+                if refusal and step.draft.parent:  # a reply must not go on quoting what was taken back
+                    self._delete([(step.key, step.entry)])
+                    step = step._replace(entry=self._ledger[step.key])
                 self._record(step, step.entry.post, refusal, "edited")
                 self._round.check_stop()
         room = self.cap.room(per_hour) if per_hour else len(plan.posts)

@@ -18,6 +18,7 @@ class Report(Versioned):
     unread: list[str] = field(default_factory=list)
     postponed: list[str] = field(default_factory=list)
     backlog: list[str] = field(default_factory=list)
+    unreachable: dict[str, str] = field(default_factory=dict)  # inputs, each with the time since when
     totals: dict[str, int] = field(default_factory=dict)
 
 

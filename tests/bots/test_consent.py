@@ -127,3 +127,31 @@ def test_a_deletion_does_not_wait_behind_a_spent_posting_budget(replica):
     replica.server.spent.clear()
     replica.run()
     assert "#Rome" in replica.posts("geoparsingbot")[-1].text
+
+
+def test_a_reply_that_cannot_be_edited_is_deleted(replica):
+    replica.configure()
+    pulse = replica.post("news", "Jane Roe lives in Paris.")
+    replica.run()
+    replica.server.banned_tags = {"rome"}
+    replica.edit("news", pulse, "A friend lives in Rome.")
+    replica.run()
+    assert (replica.posts("geoparsingbot"), replica.dots()) == ([], [])
+
+
+def test_nobot_may_stand_in_a_profile_field(replica):
+    replica.configure()
+    replica.server.accounts["news"]["fields"] = [{"name": "Bots", "value": "#nobot"}]
+    replica.post("news", "It rains in Paris.")
+    assert "skipped (#nobot" in replica.run()
+
+
+def test_asking_again_leaves_calls_for_new_posts(replica):
+    replica.configure(mapbot=False)
+    list(replica.account("news").post([Draft(f"Report {number}: nothing.") for number in range(200)]))
+    replica.run()
+    replica.post("news", "It rains in Paris.")
+    replica.server.budgets["call"] = 300
+    replica.server.spent.clear()
+    replica.server.spent["geoparsingbot", "call"] = 288
+    assert "1 posted" in replica.run()

@@ -148,3 +148,32 @@ def test_a_long_summary_is_fitted_to_the_servers_own_limit(replica, characters):
     [post] = replica.posts("news")
     assert read_pulse(post.text).link == link
     assert replica.places() == ["Geneva"]
+
+
+@pytest.mark.parametrize("bot", ["ingest", "geoparsing", "mapbot"])
+def test_a_proxy_that_answers_404_for_a_while_loses_nothing(replica, bot):
+    def fail_from_the_first_status_on(method, path):
+        if path.startswith("/api/v1/statuses") or failing:
+            failing.append(path)
+            raise ApiError(404, "Not Found")
+
+    failing = []
+    replica.configure({})
+    replica.notes(NOTES[0])
+    replica.run()
+    replica.notes(*NOTES)
+    replica.server.before = fail_from_the_first_status_on
+    replica.run(bot, status=1)
+    replica.server.before = lambda *_: None
+    replica.run()
+    assert counts(replica) == ONCE
+
+
+def test_a_post_that_is_only_filtered_is_not_taken_for_deleted(replica):
+    replica.configure({})
+    replica.notes(*NOTES)
+    replica.run()
+    replica.server.hidden = set(replica.server.statuses)
+    replica.run()
+    replica.server.hidden.clear()
+    assert counts(replica) == ONCE

@@ -1,9 +1,11 @@
 import re
+import threading
+from functools import partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 
 from shared.pulse import read_pulse
-from tests.worlds import write_records
 
 FIRE = "A fire destroyed the old theatre of Lausanne during the night, and nobody was hurt."
 FLOOD = "The river flooded the lower streets of Basel, and the market had to be moved uphill."
@@ -27,15 +29,6 @@ def pulses(world):
 
 def texts(world):
     return [pulse.text for pulse in pulses(world)]
-
-
-def feed(world, *entries):
-    items = "".join(
-        f"<item><guid>{guid}</guid><description>{text}</description></item>" for guid, text in entries
-    )
-    (world.folder / "feed.xml").write_text(
-        f'<rss version="2.0"><channel><title>Post</title>{items}</channel></rss>'
-    )
 
 
 def test_passages_are_a_thread_of_whole_sentences(world):
@@ -118,68 +111,6 @@ def test_every_pulse_cites_its_source(local, fields, citation):
     assert {pulse.citation for pulse in ingest(local, {"text": " ".join(SENTENCES), **fields})} == {citation}
 
 
-def test_nothing_is_posted_twice_when_a_file_grows_or_moves(world):
-    first = ingest(world, FIRE)
-    assert ingest(world, FIRE, FLOOD)[0] == first[0]
-    (world.folder / "notes.jsonl").rename(world.folder / "renamed.jsonl")
-    assert [pulse.text for pulse in ingest(world, input="renamed.jsonl")] == [FIRE, FLOOD]
-
-
-def test_records_without_ids_can_be_inserted_and_reordered(local):
-    ingest(local, {"text": FIRE}, {"text": FLOOD})
-    other = FIRE.replace("Lausanne", "Geneva")
-    ingest(local, {"text": other}, {"text": FLOOD}, {"text": FIRE})
-    assert texts(local) == [FIRE, FLOOD, other]
-
-
-@pytest.mark.parametrize("fields", [{"id": 1}, {}, {"url": "https://example.org/1"}])
-def test_a_mended_typo_edits_the_pulse(world, fields):
-    [old] = ingest(world, {"text": FIRE.replace("theatre", "thaetre"), **fields})
-    [new] = ingest(world, {"text": FIRE, **fields})
-    assert (new.text, new.key) == (FIRE, old.key)
-
-
-def test_a_typo_is_mended_in_a_file_that_has_moved(local):
-    ingest(local, FIRE.replace("theatre", "thaetre"))
-    (local.folder / "notes.jsonl").unlink()
-    write_records(local.folder / "moved" / "notes.jsonl", FIRE)
-    assert [pulse.text for pulse in ingest(local, input="moved")] == [FIRE]
-
-
-def test_a_text_that_shrinks_loses_its_last_passage(local):
-    ingest(local, " ".join(SENTENCES[:16]))
-    before = len(texts(local))
-    ingest(local, " ".join(SENTENCES[:15]))
-    assert " ".join(texts(local)) == " ".join(SENTENCES[:15])
-    assert len(texts(local)) == before - 1
-
-
-def test_files_that_both_number_from_one_do_not_collide(local):
-    notes = {
-        "a/notes.jsonl": FIRE,
-        "b/notes.jsonl": FIRE.replace("Lausanne", "Geneva"),
-        "b/more.jsonl": FLOOD,
-    }
-    for name, text in notes.items():
-        write_records(local.folder / "in" / name, text)
-    found = ingest(local, input="in")
-    assert sorted(pulse.text for pulse in found) == sorted(notes.values())
-    assert len({pulse.key for pulse in found}) == 3
-
-
-def test_an_export_that_is_overwritten_adds_to_the_old_one(local):
-    ingest(local, FIRE)
-    ingest(local, FLOOD)
-    assert texts(local) == [FIRE, FLOOD]
-
-
-def test_a_rewritten_feed_entry_is_edited_and_an_older_one_is_not_skipped(world):
-    feed(world, ("b", FIRE))
-    ingest(world, input="feed.xml")
-    feed(world, ("b", FLOOD), ("a", SENTENCES[0]))
-    assert [pulse.text for pulse in ingest(world, input="feed.xml")] == [FLOOD, SENTENCES[0]]
-
-
 def test_a_bad_record_is_named_each_time_and_the_rest_is_posted(local):
     local.configure({"input": ["missing.csv", "notes.jsonl"]}, geoparsing=False, mapbot=False)
     path = local.notes(FIRE, FLOOD)
@@ -199,3 +130,33 @@ def test_ingested_text_forges_nothing_and_notifies_nobody(replica):
     [dot] = replica.dots()
     assert (dot["content"], dot["place"], dot["date"]) == (text, "Bern", None)
     assert replica.server.notified == []
+
+
+def test_a_changed_language_reaches_the_pulse(world):
+    ingest(world, FIRE, lang="en")
+    ingest(world, lang="fr")
+    assert [post.lang for post in world.posts("news")] == ["fr"]
+
+
+def test_credentials_in_an_address_are_never_posted_or_shown(local):
+    class Quiet(SimpleHTTPRequestHandler):
+        def log_message(self, *arguments):
+            pass
+
+    (local.folder / "note.txt").write_text(FIRE)
+    item = f"<item><description>{FLOOD}</description><link>/flood</link></item>"
+    (local.folder / "feed.xml").write_text(f'<rss version="2.0"><channel>{item}</channel></rss>')
+    with ThreadingHTTPServer(("127.0.0.1", 0), partial(Quiet, directory=local.folder)) as server:
+        threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
+        host = f"127.0.0.1:{server.server_port}"
+        urls = [f"http://{host}/note.txt?id=7&token=SECRET", f"http://me:SECRET@{host}/feed.xml"]
+        local.configure({"input": [*urls, f"http://{host}/gone?api_key=SECRET"]})
+        shown = (
+            local.run(status=1) + local.command("doctor", status=1).output + local.command("status").output
+        )
+        server.shutdown()
+    assert [pulse.link for pulse in pulses(local)] == [f"http://{host}/note.txt?id=7", f"http://{host}/flood"]
+    assert "/gone: the server answered 404" in shown
+    assert "SECRET" not in shown + (local.data / "geopulses.json").read_text() + str(
+        list(local.data.rglob("*"))
+    )

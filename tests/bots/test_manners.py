@@ -110,11 +110,15 @@ def test_items_held_back_outlive_their_feed_and_then_expire_counted(replica):
     write_feed(replica, [5])
     let_time_pass(replica, hours=1)
     replica.run()
-    assert texts(replica) == ["Item 1", "Item 2"]
+    assert texts(replica) == ["Item 4", "Item 5"]
+    (replica.folder / "feed.xml").write_text("")
+    let_time_pass(replica, hours=1)
+    replica.run(status=1)
+    assert texts(replica) == ["Item 4", "Item 5", "Item 3"]
     let_time_pass(replica, days=2)
     write_feed(replica, [6, 5])
-    assert "3 skipped (expired)" in replica.run()
-    assert texts(replica) == ["Item 1", "Item 2", "Item 6"]
+    assert "2 skipped (expired)" in replica.run()
+    assert texts(replica) == ["Item 4", "Item 5", "Item 3", "Item 6"]
 
 
 def test_items_older_than_max_age_expire_and_are_counted_once(world):
@@ -154,6 +158,7 @@ def test_an_archive_is_dripped_out_on_this_day(local):
     ("limit", "kept"),
     [
         ({"words": ["SEISME", "high water"]}, [0, 1]),
+        ({"words": "séisme, floods"}, [0, 2]),
         ({"words": "flood*"}, [2]),
         ({"words": "flood"}, []),
         ({"words": "地震"}, [4]),
@@ -224,3 +229,23 @@ def test_the_digest_tells_of_yesterday_once(replica):
     [digest] = [read_pulse(post.text) for post in replica.posts("mapbot")]
     assert digest.text.endswith(f"{yesterday:%B %Y}: 2. Most named: Paris (2), Rome (1).")
     assert digest.link == "https://example.org/map/"
+
+
+def test_a_feed_that_starts_empty_loses_nothing_to_the_first_run(replica):
+    only_ingest(replica, input="feed.xml")
+    write_feed(replica, [])
+    replica.run()
+    write_feed(replica, range(9))
+    replica.run()
+    assert len(texts(replica)) == 9
+
+
+def test_a_capped_archive_sorts_out_each_document_once(replica):
+    only_ingest(replica, words="flood", per_hour=2)
+    replica.notes(*(f"{'Flood' if number % 25 == 0 else 'Calm'} on day {number}." for number in range(100)))
+    for _ in range(3):
+        replica.run()
+        let_time_pass(replica, hours=1)
+        assert "skipped (none of the words)" in replica.command("status").stdout
+    assert len(texts(replica)) == 4
+    assert "96 skipped (none of the words)" in replica.command("status").stdout

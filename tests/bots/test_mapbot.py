@@ -38,6 +38,7 @@ def test_there_is_a_feature_for_each_place(world):
         "citation": "Gazette, 1900",
         "event": None,
         "key": "q3v7m2xw4hab",
+        "placed_by": "geoparsingbot",
     }
     assert country["properties"]["scale"] == "country"
     assert geneva["id"] != country["id"]
@@ -121,3 +122,17 @@ def test_a_full_profile_is_left_as_it_is(replica):
     replica.account("mapbot").set_profile(note="x" * 490)
     assert "Shorten the description" in replica.run(status=1)
     assert replica.account("mapbot").profile("mapbot").note == "x" * 490
+
+
+def test_dots_follow_the_list_of_authors_and_of_ignored_accounts(world):
+    def contents(**settings):
+        configure(world, **settings)
+        world.run()
+        return sorted(dot["content"] for dot in world.dots())
+
+    world.post("geoparsingbot", f"Ours{GENEVA}", parent=world.post("news", "Ours"))
+    world.post("spammer", f"Spam{GENEVA}")
+    assert contents(authors="anyone") == ["Ours", "Spam"]
+    assert contents(authors="anyone", ignore="spammer") == ["Ours"]
+    assert contents(authors="anyone", ignore="news") == ["Spam"]
+    assert contents() == ["Ours"]

@@ -165,3 +165,26 @@ def test_doctor_measures_what_other_accounts_post(replica):
     for number in range(50):
         replica.server.store("news", f"Post {number}")
     assert "FAULT  budget: the followed accounts post up to" in replica.command("doctor", status=1).stdout
+
+
+def test_remove_does_not_take_a_folder_for_the_account_of_that_name(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    write_records(tmp_path / "archive" / "a.jsonl", PARIS)
+    write_records(tmp_path / "letters" / "b.jsonl", LYON)
+    pulsemap("map", "archive", "letters", "--out", "out")
+    assert "Write @archive or ./archive" in pulsemap("remove", "archive", "--config", "out", status=2).stderr
+    pulsemap("remove", "./archive", "--config", "out")
+    assert [feature["properties"]["place"] for feature in read_features(tmp_path / "out")] == ["Lyon"]
+
+
+def test_status_tells_of_an_input_that_stays_dead(local):
+    local.configure({})
+    local.notes()
+    local.run(status=1)
+    local.command("status")
+    path = local.data / "status" / "ingest.json"
+    report = json.loads(path.read_text())
+    report["unreachable"] = dict.fromkeys(report["unreachable"], "2020-01-01T00:00:00.000Z")
+    path.write_text(json.dumps(report))
+    local.run(status=1)
+    assert "notes.jsonl has given nothing since 20" in local.command("status", status=1).stdout

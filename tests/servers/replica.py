@@ -41,7 +41,7 @@ class Replica(ThreadingHTTPServer):
         self.hidden = set()  # stored, but not in a timeline yet
         self.calls = Counter()
         self.spent = Counter()
-        self.budgets = {"post": 300, "delete": 30, "page": 300}
+        self.budgets = {"post": 300, "delete": 30, "page": 300, "call": 10**6}
         self.reset_at = time.time() + 3 * 3600
         self.max_characters = 500
         self.banned_tags = set()
@@ -76,6 +76,7 @@ class Replica(ThreadingHTTPServer):
             if route_method == method and (match := re.fullmatch(f"/api/v[12]/{pattern}/?", path)):
                 if scope and name in self.scopes and scope not in self.scopes[name]:
                     raise ApiError(403, "This action is outside the authorized scopes")
+                self._spend(name, "call")
                 self.calls[name, handler.__name__] += 1
                 return handler(self, name, query | {"key": headers.get("Idempotency-Key")}, *match.groups())
         raise ApiError(404, "Not found")
@@ -129,6 +130,7 @@ class Replica(ThreadingHTTPServer):
         status = self._find(status_id, name)
         self._accept(name, query)
         status.update(text=query["status"], spoiler_text=query.get("spoiler_text", ""), edited_at=now())
+        status["language"] = query.get("language") or status["language"]
         return self._status(status)
 
     def delete(self, name, query, status_id):
@@ -142,9 +144,8 @@ class Replica(ThreadingHTTPServer):
     def get_many(self, name, query):
         if len(query["id[]"]) > 20:
             raise ApiError(422, "Validation failed")
-        return [
-            self._status(self.statuses[i]) for i in sorted(query["id[]"], reverse=True) if i in self.statuses
-        ]
+        ids = sorted(set(query["id[]"]).intersection(self.statuses) - self.hidden, reverse=True)
+        return [self._status(self.statuses[i]) for i in ids]
 
     def _accept(self, name, query):
         text = query.get("status", "")
@@ -157,12 +158,17 @@ class Replica(ThreadingHTTPServer):
         self._spend(name, "post")
         self.notified += mastodon_text.mentions(text)
 
+    def limit_headers(self, name, budget):
+        return {
+            "X-RateLimit-Limit": self.budgets[budget],
+            "X-RateLimit-Remaining": self.budgets[budget] - self.spent[name, budget],
+            "X-RateLimit-Reset": datetime.fromtimestamp(self.reset_at, UTC).isoformat(),
+        }
+
     def _spend(self, name, budget):
         if self.spent[name, budget] >= self.budgets[budget]:
-            reset = datetime.fromtimestamp(self.reset_at, UTC).isoformat()
-            headers = {"X-RateLimit-Limit": "300", "X-RateLimit-Remaining": "0", "X-RateLimit-Reset": reset}
             self.calls[name, "429"] += 1
-            raise ApiError(429, "Too many requests", headers)
+            raise ApiError(429, "Too many requests", self.limit_headers(name, budget))
         self.spent[name, budget] += 1
 
     def _find(self, status_id, owner=None):
@@ -227,8 +233,9 @@ class Handler(BaseHTTPRequestHandler):
         try:
             self.server.before(self.command, address.path)
             with self.server.lock:
-                status, headers = 200, {}
                 body = self.server.answer(self.command, address.path, query, self.headers)
+                account = self.headers["Authorization"].rpartition("-of-")[2]
+                status, headers = 200, self.server.limit_headers(account, "call")
             self.server.after(self.command, address.path)
         except ApiError as error:
             status, headers, body = error.status, error.headers, {"error": error.message}

@@ -39,6 +39,7 @@ def read(source: Source) -> Iterator[Document]:
         sanitize_html=False,  # no markup is kept
         resolve_relative_uris=False,
     )
+    source.may_be_empty = not parsed.bozo
     whole_entries = len(_ENTRY_END.findall(xml))
     is_cut = parsed.bozo and not _FEED_END.search(xml)
     for number, entry in enumerate(parsed.entries[: whole_entries if is_cut else None], 1):

@@ -64,6 +64,27 @@ class Client:
         except MastodonError as error:
             raise self._sort(error) from None
 
+    def call_insisting(self, method: Callable[..., Any], *arguments: Any, **options: Any) -> Any:
+        """For a call whose 404 has lasting effects. A proxy answers so too, while the server behind it restarts."""
+        try:
+            return self.call(method, *arguments, **options)
+        except Rejected as error:
+            if error.status != 404:
+                raise
+        try:
+            self.call(self.api.account_verify_credentials)
+        except Rejected as error:
+            raise Unavailable(f"{self._address} answers {error} to everything") from None
+        return self.call(method, *arguments, **options)
+
+    def edit(self, post_id: str, text: str, *, spoiler_text: str, language: str | None) -> Any:
+        """Mastodon.py's edit has no language, so that goes in the query."""
+        self._session.params = {"language": language} if language else {}
+        try:
+            return self.api.status_update(post_id, text, spoiler_text=spoiler_text)
+        finally:
+            self._session.params = {}
+
     @property
     def calls_left(self) -> float:
         """Of the tightest rate limit on the last call."""

@@ -3,6 +3,7 @@
 import math
 import sqlite3
 from collections.abc import Callable, Collection, Iterator, Sequence
+from contextlib import suppress
 from datetime import UTC, datetime, timedelta
 from functools import cached_property, partial
 from typing import Any
@@ -60,7 +61,7 @@ class MastodonPlatform:
 
     def edit(self, edits: Sequence[tuple[str, Draft]]) -> Iterator[Refusal | None]:
         for post_id, draft in edits:
-            result = self._submit(partial(self._api.status_update, post_id), draft)
+            result = self._submit(partial(self._client.edit, post_id, language=draft.lang), draft)
             yield result if isinstance(result, Refusal) else None
 
     def delete(self, ids: Sequence[str]) -> Iterator[Refusal | None]:
@@ -86,14 +87,18 @@ class MastodonPlatform:
             )
 
     def fetch(self, ids: Collection[str]) -> dict[str, Post]:
-        statuses = []
+        found: dict[str, Post] = {}
         for some in batches(ids, IDS_PER_CALL):
-            try:
-                statuses += self._call(self._api.statuses, some)
-            except Rejected:  # before Mastodon 4.3
-                statuses += filter(None, map(self._fetch_one, some))
+            statuses = []
+            with suppress(Rejected):  # before Mastodon 4.3
+                statuses = self._call(self._api.statuses, some)
+            found |= {post.id: post for post in map(to_post, statuses)}
+            # The list also leaves out posts that are only filtered.
+            for post_id in some:
+                if post_id not in found and (status := self._fetch_one(post_id)):
+                    found[post_id] = to_post(status)
             self._fetches_left = self._client.calls_left
-        return {post.id: post for post in map(to_post, statuses)}
+        return found
 
     def watcher(self, database: sqlite3.Connection) -> AskingWatcher:
         return AskingWatcher(self.fetch, lambda calls: self._fetches_left > calls, database)
@@ -136,14 +141,14 @@ class MastodonPlatform:
     def _submit(self, send: Callable[..., Any], draft: Draft) -> str | Refusal:
         for text in filter(None, [draft.text or " ", draft.shorter]):
             try:
-                return read_id(self._call(send, text, spoiler_text=draft.warning)["id"])
+                return read_id(self._client.call_insisting(send, text, spoiler_text=draft.warning)["id"])
             except Rejected as error:
                 refusal = Refusal(str(error))
         return refusal
 
     def _fetch_one(self, post_id: str) -> Any:
         try:
-            return self._call(self._api.status, post_id)
+            return self._client.call_insisting(self._api.status, post_id)
         except Rejected:
             return None
 

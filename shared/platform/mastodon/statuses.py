@@ -39,8 +39,13 @@ def to_post(status: Any) -> Post:
         edited=write_time(status["edited_at"]) if status.get("edited_at") else None,
         url=status.get("url") or status.get("uri"),
         by_bot=bool(author.get("bot")),
-        author_declines_bots=_declines_bots(author.get("note") or ""),
+        author_declines_bots=any(map(_declines_bots, _self_description(author))),
     )
+
+
+def _self_description(account: Any) -> list[str]:
+    fields = [field[part] for field in account.get("fields") or () for part in ("name", "value")]
+    return [text for text in (account.get("note"), *fields) if text]
 
 
 def to_text(html: str) -> str:

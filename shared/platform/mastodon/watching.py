@@ -13,7 +13,7 @@ NEWEST = 200
 OLDER = 600
 IDS_PER_CALL = 20
 # The calls that each leaves for the bot's other work.
-_LEFT_BY_NEWEST = 50
+_LEFT_BY_NEWEST = 100
 _LEFT_BY_OLDER = 150
 
 _Rows = list[tuple[int, str, int | None]]

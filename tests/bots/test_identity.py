@@ -1,0 +1,126 @@
+"""Which documents are the same, which are corrections, and which only look alike."""
+
+import pytest
+
+from tests.bots.test_ingest import FIRE, FLOOD, SENTENCES, ingest, texts
+from tests.worlds import write_records
+
+
+def write_items(world, name, *items, title="Post"):
+    body = "".join(f"<item>{''.join(f'<{k}>{v}</{k}>' for k, v in item.items())}</item>" for item in items)
+    (world.folder / name).write_text(
+        f'<rss version="2.0"><channel><title>{title}</title>{body}</channel></rss>'
+    )
+
+
+def test_formulaic_records_do_not_overwrite_each_other(replica):
+    def arrival(number, town="Geneva"):
+        return {
+            "text": f"The steamer number {number} arrived in {town} this morning with the mail and many guests."
+        }
+
+    ingest(replica, *map(arrival, range(3)), per_hour=100)
+    ingest(replica, *map(arrival, [*range(10, 35), *range(3)]), per_hour=100)
+    (replica.folder / "notes.jsonl").unlink()
+    write_records(replica.folder / "next year" / "notes.jsonl", arrival(10, "Lausanne"))
+    assert len(ingest(replica, input="next year", per_hour=100)) == 29
+    assert replica.server.calls["news", "edit"] == 0
+
+
+@pytest.mark.parametrize("marks", [{}, {"link": "https://example.org/fire"}])
+def test_a_typo_is_mended_in_an_entry_with_no_id(local, marks):
+    write_items(local, "feed.xml", {"description": FIRE.replace("theatre", "thaetre"), **marks})
+    ingest(local, input="feed.xml")
+    write_items(local, "feed.xml", {"description": FLOOD}, {"description": FIRE, **marks})
+    assert [pulse.text for pulse in ingest(local, input="feed.xml")] == [FIRE, FLOOD]
+
+
+@pytest.mark.parametrize("mark", ["link", "guid"])
+def test_entries_that_share_a_link_or_an_id_are_told_apart(local, mark):
+    items = [{"description": text, mark: "https://example.org/"} for text in (FLOOD, SENTENCES[0], FIRE)]
+    for some in (items[2:], items[1:], items):
+        write_items(local, "feed.xml", *some)
+        ingest(local, input="feed.xml", words=["fire", "flooded"])
+    assert texts(local) == [FIRE, FLOOD]
+
+
+def test_an_entry_in_two_feeds_is_posted_once_and_left_in_peace(replica):
+    shared = {"guid": "https://example.org/1", "description": FIRE}
+    for number, busy in enumerate(["world", "top"] * 2):
+        for name in ("world", "top"):
+            own = [{"guid": f"{name}{number}", "description": f"{name} {number}"}] if name == busy else []
+            write_items(replica, f"{name}.xml", *own, shared, title=name)
+        ingest(replica, input=["world.xml", "top.xml"])
+    assert (texts(replica).count(FIRE), len(texts(replica))) == (1, 5)
+    assert replica.server.calls["news", "edit"] == 0
+
+
+def feed(world, *entries):
+    items = "".join(
+        f"<item><guid>{guid}</guid><description>{text}</description></item>" for guid, text in entries
+    )
+    (world.folder / "feed.xml").write_text(
+        f'<rss version="2.0"><channel><title>Post</title>{items}</channel></rss>'
+    )
+
+
+def test_nothing_is_posted_twice_when_a_file_grows_or_moves(world):
+    first = ingest(world, FIRE)
+    assert ingest(world, FIRE, FLOOD)[0] == first[0]
+    (world.folder / "notes.jsonl").rename(world.folder / "renamed.jsonl")
+    assert [pulse.text for pulse in ingest(world, input="renamed.jsonl")] == [FIRE, FLOOD]
+
+
+def test_records_without_ids_can_be_inserted_and_reordered(local):
+    ingest(local, {"text": FIRE}, {"text": FLOOD})
+    other = FIRE.replace("Lausanne", "Geneva")
+    ingest(local, {"text": other}, {"text": FLOOD}, {"text": FIRE})
+    assert texts(local) == [FIRE, FLOOD, other]
+
+
+@pytest.mark.parametrize("fields", [{"id": 1}, {}, {"url": "https://example.org/1"}])
+def test_a_mended_typo_edits_the_pulse(world, fields):
+    [old] = ingest(world, {"text": FIRE.replace("theatre", "thaetre"), **fields})
+    [new] = ingest(world, {"text": FIRE, **fields})
+    assert (new.text, new.key) == (FIRE, old.key)
+
+
+def test_a_typo_is_mended_in_a_file_that_has_moved(local):
+    ingest(local, FIRE.replace("theatre", "thaetre"))
+    (local.folder / "notes.jsonl").unlink()
+    write_records(local.folder / "moved" / "notes.jsonl", FIRE)
+    assert [pulse.text for pulse in ingest(local, input="moved")] == [FIRE]
+
+
+def test_a_text_that_shrinks_loses_its_last_passage(local):
+    ingest(local, " ".join(SENTENCES[:16]))
+    before = len(texts(local))
+    ingest(local, " ".join(SENTENCES[:15]))
+    assert " ".join(texts(local)) == " ".join(SENTENCES[:15])
+    assert len(texts(local)) == before - 1
+
+
+def test_files_that_both_number_from_one_do_not_collide(local):
+    notes = {
+        "a/notes.jsonl": FIRE,
+        "b/notes.jsonl": FIRE.replace("Lausanne", "Geneva"),
+        "b/more.jsonl": FLOOD,
+    }
+    for name, text in notes.items():
+        write_records(local.folder / "in" / name, text)
+    found = ingest(local, input="in")
+    assert sorted(pulse.text for pulse in found) == sorted(notes.values())
+    assert len({pulse.key for pulse in found}) == 3
+
+
+def test_an_export_that_is_overwritten_adds_to_the_old_one(local):
+    ingest(local, FIRE)
+    ingest(local, FLOOD)
+    assert texts(local) == [FIRE, FLOOD]
+
+
+def test_a_rewritten_feed_entry_is_edited_and_an_older_one_is_not_skipped(world):
+    feed(world, ("b", FIRE))
+    ingest(world, input="feed.xml")
+    feed(world, ("b", FLOOD), ("a", SENTENCES[0]))
+    assert [pulse.text for pulse in ingest(world, input="feed.xml")] == [FLOOD, SENTENCES[0]]
