@@ -1,194 +1,160 @@
-"""Fit the geoparser's weights on the labelled sets.
+"""Fit the geoparser's weights on the labelled sets: `python -m benchmarks.geoparser_fit`.
 
-    python -m benchmarks.geoparser_fit             # rewrites shared/geoparser/weights.json
-    python -m benchmarks.geoparser_fit --folds 3   # only prints cross-validated scores
-
-Each of the four models is fitted on the output of those before it.
+It rewrites shared/geoparser/weights.json. Each model is fitted on the output of those before it.
 """
 
-import argparse
 import json
-from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
+from typing import NamedTuple
 
-import numpy as np
-from scipy.optimize import minimize
-from sklearn.feature_extraction import DictVectorizer
-from sklearn.linear_model import LogisticRegression
-
-from benchmarks.geoparser_sets import (
-    Answers,
-    Document,
-    Sets,
-    answer_all,
-    hints,
-    load_sets,
-    passages,
-    print_scores,
-    score,
-)
+from benchmarks.geoparser_models import Example, fit_classifier, fit_ranker
+from benchmarks.geoparser_posts import made_up_posts
+from benchmarks.geoparser_sets import Document, Sets, hints, load_sets, passages
 from db.factory import open_gazetteer
 from shared.geo import Point
-from shared.geoparser.candidates import Candidate, Setting, kilometres, prior_features
-from shared.geoparser.engine import GazetteerGeoparser, setting_of
+from shared.geoparser import PASSAGES_REMEMBERED
+from shared.geoparser.areas import kilometres
+from shared.geoparser.candidates import SUPPORT, Candidate, Setting, prior_features
+from shared.geoparser.engine import GazetteerGeoparser
 from shared.geoparser.gazetteer import Gazetteer
-from shared.geoparser.names import name_features
-from shared.geoparser.recognition import Recogniser, Spot
-from shared.geoparser.resolution import Poll, gather, verdict_features
-from shared.geoparser.spotting import without_addresses
-from shared.geoparser.weights import Features, Linear, Weights
+from shared.geoparser.recognition import Recogniser
+from shared.geoparser.resolution import Poll, gather
+from shared.geoparser.spots import Spot
+from shared.geoparser.verdict import ON_A_CHOICE, ON_A_MENTION, ON_A_NAME, Judge, mention_evidence
+from shared.geoparser.weights import Linear, Weights
 
 WEIGHTS_FILE = Path(__file__).parent.parent / "shared" / "geoparser" / "weights.json"
-RAREST_FEATURE = 6  # examples; a rarer feature would only memorise its text
-
-Example = tuple[Features, bool]
-Reading = tuple[Document, Setting, Recogniser, list[Spot]]
+_TYPICAL_SET = 1500  # toponyms. A smaller set's examples weigh more, since each set stands for a kind of text
 
 
-def read(gazetteer: Gazetteer, weights: Weights, documents: list[Document]) -> Iterator[Reading]:
-    geoparser = GazetteerGeoparser(gazetteer, weights)
+class Text(NamedTuple):
+    document: Document
+    setting: Setting
+    recogniser: Recogniser
+    spots: list[Spot]
+    earlier: Sequence[Spot] = ()
+
+
+def read(geoparser: GazetteerGeoparser, documents: list[Document]) -> Iterator[Text]:
     for document in documents:
-        setting = setting_of(document["text"], **hints(document))
+        setting = geoparser.setting(document["text"], **hints(document))
         recogniser = geoparser.recogniser(setting.lang)
-        yield (
-            document,
-            setting,
-            recogniser,
-            recogniser.recognise(without_addresses(document["text"]), setting),
-        )
+        yield Text(document, setting, recogniser, recogniser.recognise(document["text"], setting))
+
+
+def read_in_passages(geoparser: GazetteerGeoparser, documents: list[Document]) -> Iterator[Text]:
+    """Every other document as a thread, and the rest as lone posts."""
+    for number, document in enumerate(documents):
+        texts = list(read(geoparser, list(passages(document))))
+        for index, text in enumerate(texts):
+            before = texts[max(0, index - PASSAGES_REMEMBERED) : index] if number % 2 else []
+            yield text._replace(earlier=[spot for each in before for spot in each.spots])
 
 
 def label_of(spot: Spot, document: Document) -> Document | None:
     return next((t for t in document["toponyms"] if t["start"] < spot.end and spot.start < t["end"]), None)
 
 
+def has_point(label: Document) -> bool:
+    """One set gives 0, 0 for a point that it lacks."""
+    return bool(label.get("lat") or label.get("lon"))
+
+
 def point_of(spots: list[Spot], document: Document) -> Document | None:
     labels = (label_of(spot, document) for spot in spots)
-    return next((label for label in labels if label and "lat" in label and not label.get("optional")), None)
+    return next((label for label in labels if label and has_point(label) and not label.get("optional")), None)
 
 
 def is_right(candidate: Candidate, label: Document) -> bool:
     return bool(kilometres(candidate.place, Point(label["lon"], label["lat"])) <= label["within_km"])
 
 
-def prior_examples(readings: Iterator[Reading]) -> Iterator[list[Example]]:
-    for document, setting, _, spots in readings:
+def prior_examples(texts: list[Text]) -> Iterator[list[Example]]:
+    for document, setting, _, spots, _ in texts:
         for spot in {spot.name.key: spot for spot in spots}.values():
             if label := point_of([spot], document):
-                yield [(prior_features(c.entry, setting), is_right(c, label)) for c in spot.name.candidates]
+                yield [
+                    Example(prior_features(c.entry, setting), is_right(c, label), document["weight"])
+                    for c in spot.name.candidates
+                ]
 
 
-def recognition_examples(readings: Iterator[Reading]) -> Iterator[Example]:
-    for document, setting, recogniser, spots in readings:
-        text = document["text"]
+def recognition_examples(texts: list[Text]) -> Iterator[Example]:
+    for document, setting, recogniser, spots, _ in texts:
         for spot in spots:
             label = label_of(spot, document)
-            if label and label.get("optional"):
-                continue
-            features: Features = dict(Counter(spot.flags))
-            if not spot.is_abbreviation:
-                spelling = text[spot.start : spot.end]
-                features |= name_features(spot.name, spelling, spot.match.repair, recogniser.lexicon, setting)
-                features |= dict.fromkeys(
-                    recogniser.context.flags(text, spot.start, spot.end, spot.name.sort), 1
-                )
-            yield features, label is not None
+            if not (label and label.get("optional")):
+                yield Example(recogniser.features(spot, setting), label is not None, document["weight"])
 
 
-def support_examples(readings: list[Reading]) -> Iterator[list[Example]]:
-    for document, _, _, spots in readings:
-        referents = gather(spots)
-        poll = Poll(referents)
+def support_examples(texts: list[Text]) -> Iterator[list[Example]]:
+    for text in texts:
+        referents = gather(text.spots)
+        poll = Poll(referents, [1])
         for referent in referents:
-            if label := point_of(referent.spots, document):
-                yield [(poll.support_features(referent, c), is_right(c, label)) for c in referent.candidates]
+            if len(referent.candidates) > 1 and (label := point_of(referent.spots, text.document)):
+                yield [
+                    Example(
+                        dict(zip(SUPPORT, poll.support(referent, c), strict=True), prior=c.prior),
+                        is_right(c, label),
+                        text.document["weight"],
+                    )
+                    for c in referent.candidates
+                ]
 
 
-def verdict_examples(readings: list[Reading], support: Linear) -> Iterator[Example]:
-    for document, _, _, spots in readings:
-        referents = gather(spots)
-        poll = Poll(referents)
-        for referent in referents:
-            choice = poll.choose(referent, support)
-            features = verdict_features(referent, choice)
-            for spot in referent.spots:
+def verdict_examples(texts: list[Text], judge: Judge) -> tuple[list[Example], list[Example]]:
+    """For whether a mention is a place, and for whether its place is right."""
+    places, choices = [], []
+    for document, setting, _, spots, earlier in texts:
+        weight = document["weight"]
+        for case in judge.cases(spots, earlier, setting):
+            shared = dict(zip(ON_A_NAME, case.name_evidence(), strict=True))
+            for spot in case.spots:
                 label = label_of(spot, document)
-                if label is None or not label.get("optional"):
-                    right = label is not None and ("lat" not in label or is_right(choice.candidate, label))
-                    yield features | {"this mention": spot.log_odds}, right
+                if not (label and label.get("optional")):
+                    own = dict(zip(ON_A_MENTION, mention_evidence(spot), strict=True))
+                    places.append(Example(shared | own, label is not None, weight))
+            if label := point_of(case.spots, document):
+                evidence = dict(zip(ON_A_CHOICE, case.choice_evidence(), strict=True))
+                choices.append(Example(evidence, is_right(case.choice.candidate, label), weight))
+    return places, choices
 
 
-def fit_classifier(examples: list[Example]) -> Linear:
-    seen = Counter(name for features, _ in examples for name, value in features.items() if value)
-    vectoriser = DictVectorizer().fit([{name: 1 for name in seen if seen[name] >= RAREST_FEATURE}])
-    matrix = vectoriser.transform(features for features, _ in examples)
-    model = LogisticRegression(C=0.3, fit_intercept=False, solver="newton-cg")
-    model.fit(matrix, [right for _, right in examples])
-    return Linear(zip(vectoriser.feature_names_, model.coef_[0].round(3).tolist(), strict=True))
+def weighted(sets: Sets) -> list[Document]:
+    documents = []
+    for each in sets.values():
+        weight = (_TYPICAL_SET / sum(len(document["toponyms"]) for document in each)) ** 0.5
+        documents += [document | {"weight": weight} for document in each]
+    return documents
 
 
-def fit_ranker(choices: Iterator[list[Example]]) -> Linear:
-    """Maximise the share that a softmax over each choice gives to its right answers."""
-    groups = [group for group in choices if len({right for _, right in group}) == 2]
-    vectoriser = DictVectorizer(sparse=False)
-    matrix = vectoriser.fit_transform(features for group in groups for features, _ in group)
-    right = np.array([right for group in groups for _, right in group])
-    group_of = np.repeat(np.arange(len(groups)), [len(group) for group in groups])
+def fit(gazetteer: Gazetteer, sets: Sets) -> Weights:
+    documents = weighted(sets)
+    # By size alone until the prior is fitted.
+    weights = Weights(Linear(size=1), Linear(), Linear(), Linear(), Linear())
 
-    def loss_and_gradient(weights: np.ndarray) -> tuple[float, np.ndarray]:
-        odds = np.exp(matrix @ weights)
-        total, total_right = np.bincount(group_of, odds), np.bincount(group_of, odds * right)
-        slope = odds / total[group_of] - odds * right / total_right[group_of]
-        return np.log(total / total_right).sum() + weights @ weights, matrix.T @ slope + 2 * weights
+    def geoparser() -> GazetteerGeoparser:
+        return GazetteerGeoparser(gazetteer, weights)
 
-    fitted = minimize(loss_and_gradient, np.zeros(matrix.shape[1]), jac=True, method="L-BFGS-B").x
-    return Linear(zip(vectoriser.feature_names_, fitted.round(3).tolist(), strict=True))
-
-
-def fit(gazetteer: Gazetteer, documents: list[Document]) -> Weights:
-    weights = Weights(Linear(), Linear(), Linear(), Linear())
-    weights = weights._replace(prior=fit_ranker(prior_examples(read(gazetteer, weights, documents))))
-    pieces = [piece for document in documents for piece in passages(document)]
-    # Some passages are also read as if their language had no cue words, to fit the bias for such languages.
-    pieces += [piece | {"lang": "other"} for piece in pieces[::10] if piece["lang"] == "en"]
-    for _ in range(2):  # the second round knows which neighbours in a list are likely places
-        examples = list(recognition_examples(read(gazetteer, weights, pieces)))
-        weights = weights._replace(recognition=fit_classifier(examples))
-    readings = list(read(gazetteer, weights, documents + pieces))
-    support = fit_ranker(support_examples(readings))
-    return weights._replace(
-        support=support, verdict=fit_classifier(list(verdict_examples(readings, support)))
-    )
-
-
-def cross_validate(gazetteer: Gazetteer, sets: Sets, folds: int) -> None:
-    """Folds are runs of neighbouring documents, which often share a source or a story."""
-    answers: dict[bool, Answers] = {mode: {name: [] for name in sets} for mode in (False, True)}
-    for fold in range(folds):
-        held_out, training = {}, []
-        for name, documents in sets.items():
-            start, end = len(documents) * fold // folds, len(documents) * (fold + 1) // folds
-            held_out[name] = documents[start:end]
-            training += documents[:start] + documents[end:]
-        geoparser = GazetteerGeoparser(gazetteer, fit(gazetteer, training))
-        for in_passages, collected in answers.items():
-            for name, answered in answer_all(geoparser, held_out, in_passages=in_passages).items():
-                collected[name] += answered
-    print_scores("Whole documents, held out", score(sets, answers[False]))
-    print_scores("Passages, held out", score(sets, answers[True]))
+    posts = list(made_up_posts(geoparser()))
+    # Some texts are also read as if their language had no cue words, to fit the weights for such languages.
+    posts += [each | {"lang": "other"} for each in (documents + posts)[::10] if each["lang"] == "en"]
+    with_points = [each for each in documents + posts if any("lat" in label for label in each["toponyms"])]
+    weights = weights._replace(prior=fit_ranker(prior_examples(list(read(geoparser(), with_points)))))
+    examples = recognition_examples(list(read(geoparser(), documents + posts)))
+    weights = weights._replace(recognition=fit_classifier(list(examples), 0.15))
+    reader = geoparser()
+    whole = list(read(reader, documents + posts))
+    weights = weights._replace(support=fit_ranker(support_examples(whole)))
+    places, choices = verdict_examples([*whole, *read_in_passages(reader, documents[::3])], Judge(weights))
+    return weights._replace(is_place=fit_classifier(places, 1), is_right=fit_classifier(choices, 1))
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("--folds", type=int, help="cross-validate, and write nothing")
-    folds = parser.parse_args().folds
-    gazetteer, sets = open_gazetteer(), load_sets()
-    if folds:
-        cross_validate(gazetteer, sets, folds)
-    else:
-        weights = fit(gazetteer, [document for documents in sets.values() for document in documents])
-        WEIGHTS_FILE.write_text(json.dumps(weights._asdict(), indent=1, ensure_ascii=False) + "\n", "utf-8")
+    weights = fit(open_gazetteer(), load_sets())
+    WEIGHTS_FILE.write_text(json.dumps(weights._asdict(), indent=1, ensure_ascii=False) + "\n", "utf-8")
 
 
 if __name__ == "__main__":

@@ -3,13 +3,14 @@
 import json
 import re
 import runpy
+from collections import deque
 from collections.abc import Iterator
 from pathlib import Path
 from statistics import mean
 from typing import Any
 
 from shared.geo import Point
-from shared.geoparser import Geoparser, Mention
+from shared.geoparser import PASSAGES_REMEMBERED, Geoparser, Mention, Reading
 
 Document = dict[str, Any]
 Sets = dict[str, list[Document]]
@@ -44,11 +45,11 @@ def hints(document: Document) -> dict[str, Any]:
 
 
 def answer(geoparser: Geoparser, document: Document, *, in_passages: bool) -> Document:
-    places = [
-        _place(mention, piece.get("offset", 0))
-        for piece in (passages(document) if in_passages else [document])
-        for mention in geoparser.parse(piece["text"], **hints(piece))
-    ]
+    places = []
+    earlier: deque[Reading] = deque(maxlen=PASSAGES_REMEMBERED)
+    for piece in passages(document) if in_passages else [document]:
+        earlier.append(geoparser.read(piece["text"], **hints(piece), earlier=earlier))
+        places += [_place(mention, piece.get("offset", 0)) for mention in earlier[-1].mentions]
     return {"id": document["id"], "places": places}
 
 
@@ -62,6 +63,7 @@ def _place(mention: Mention, offset: int) -> Document:
         "end": mention.end + offset,
         "lon": mention.lon,
         "lat": mention.lat,
+        "score": mention.score,
     }
 
 

@@ -1,16 +1,18 @@
 """Open a gazetteer, building it first if need be. Heavy imports wait until they are needed."""
 
-import os
+import gc
 import re
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from db.cache import cached_path, clear_out_others, lock_path, note_use
 from shared.errors import SetupError
 from shared.geoparser import Geoparser
 
 if TYPE_CHECKING:
     from db.sqlite import SqliteGazetteer
 
+_OBJECTS_BETWEEN_COLLECTIONS = 100_000
 _POSTGRESQL = re.compile(r"postgres(ql)?(\+\w+)?://|(host|hostaddr|dbname|service|user|port)\s*=")
 
 
@@ -18,6 +20,9 @@ def open_geoparser(gazetteer: str | None = None) -> Geoparser:
     """A geoparser on the gazetteer file at this path, or on the default one in the user's cache."""
     from shared.geoparser.engine import GazetteerGeoparser
 
+    # Its caches grow by many small objects and hold no cycles. At Python's default pace, looking for some takes
+    # a quarter of its time.
+    gc.set_threshold(max(gc.get_threshold()[0], _OBJECTS_BETWEEN_COLLECTIONS))
     return GazetteerGeoparser(open_gazetteer(gazetteer))
 
 
@@ -34,7 +39,8 @@ def open_gazetteer(gazetteer: str | None = None) -> "SqliteGazetteer":
 
     if gazetteer is None:
         # Named by its recipe, so that two installs that share a cache do not rebuild each other's file.
-        path = _cache_folder() / f"gazetteer-{fingerprint()}.db"
+        path = cached_path(fingerprint())
+        note_use(path)
     elif _POSTGRESQL.match(gazetteer.strip()):
         # The string may hold a password, so it is not repeated.
         raise SetupError(
@@ -45,6 +51,8 @@ def open_gazetteer(gazetteer: str | None = None) -> "SqliteGazetteer":
     try:
         if not path.exists():
             _build_once(path)
+            if gazetteer is None:
+                clear_out_others(path)
     except OSError as error:
         fix = "Set PULSEMAP_CACHE to a folder" if gazetteer is None else "Choose a path"
         raise SetupError(
@@ -53,18 +61,12 @@ def open_gazetteer(gazetteer: str | None = None) -> "SqliteGazetteer":
     return SqliteGazetteer(path)
 
 
-def _cache_folder() -> Path:
-    from platformdirs import user_cache_path
-
-    return Path(os.environ.get("PULSEMAP_CACHE") or user_cache_path("pulsemap")).expanduser()
-
-
 def _build_once(path: Path) -> None:
     from filelock import FileLock
 
     from db.default.build import build
 
     path.parent.mkdir(parents=True, exist_ok=True)
-    with FileLock(path.with_name(f".{path.name}.lock")):
+    with FileLock(lock_path(path)):
         if not path.exists():  # another process may have built it while we waited
             build(path)

@@ -11,6 +11,14 @@ from shared.geoparser.keys import key_of, key_words
 
 # French and Italian fold the article into the sentence: "au Havre", "de la Chaux-de-Fonds".
 _ARTICLE = re.compile(r"(?:Les?|La|Il) |L['’]")
+# What people leave off a town's name: Boulogne(-sur-Mer), Frankfurt (am Main), Casamicciola (Terme).
+_TAIL = re.compile(
+    r"(?:[ -](?:sur|sous|l[eèa]s?|en|aux?|du|de|am|an|im|in|ob|bei|upon|on|under|d[ie]|del\w*|sul\w*|al|nel\w*)[ -]"
+    r"| Terme$| Marittim[ao]$|-Mont-| ?/| \(|, ).*"
+)
+_SHORTEST_HEAD = 4
+_SHORTEST_MISREAD = 5
+_LANGUAGES_READ = frozenset(("en", "fr", "de", "it"))  # as a country's first language
 
 
 class PlaceRecord(NamedTuple):
@@ -54,6 +62,15 @@ def file_names(record: PlaceRecord) -> Iterable[FiledName]:
     return filed.values()
 
 
+def may_be_misread(name: FiledName, place: Place) -> bool:
+    """Whether a word that looks like this name is likely enough to be it."""
+    if len(name.key) < _SHORTEST_MISREAD or not name.key.isascii():
+        return False
+    if name.form in ("main", "short"):
+        return place.population > 20_000 or place.languages[:2] in _LANGUAGES_READ
+    return name.form == "other" and place.population > 100_000 and place.renown > 50
+
+
 def _ways_to_name(record: PlaceRecord) -> Iterator[tuple[Form, list[str], str]]:
     """Each with the words that a text would have, and the name to show for them."""
     # Abbreviations are filed letter by letter, since any letter may have a dot after it.
@@ -67,6 +84,10 @@ def _ways_to_name(record: PlaceRecord) -> Iterator[tuple[Form, list[str], str]]:
         if article := _ARTICLE.match(name):
             form: Form = "main" if {"fr", "it"} & set(record.place.languages.split()) else "other"
             yield form, key_words(name[article.end() :]), name
+    if record.place.kind == "town":
+        head = _TAIL.sub("", record.names[0])
+        if len(head) >= _SHORTEST_HEAD and head != record.names[0]:
+            yield "short", key_words(head), record.names[0]
     # Lists of other names have both "Geneve" and "Genève". The accents were not added by accident.
     for name in sorted(record.other_names, key=str.isascii):
         words = key_words(name)

@@ -10,7 +10,8 @@ CREATE TABLE places (
     country TEXT NOT NULL,
     region TEXT NOT NULL,
     district TEXT NOT NULL,
-    languages TEXT NOT NULL
+    languages TEXT NOT NULL,
+    renown INTEGER NOT NULL
 );
 
 CREATE TABLE names (
@@ -52,3 +53,13 @@ CREATE TABLE territories (
     east REAL NOT NULL,
     PRIMARY KEY (key, country, west)
 ) WITHOUT ROWID;
+
+-- Names by what is left of them after OCR's usual misreadings, with the size of their largest place.
+CREATE TABLE outlines (
+    outline TEXT NOT NULL,
+    key TEXT NOT NULL,
+    population INTEGER NOT NULL,
+    PRIMARY KEY (outline, key)
+) WITHOUT ROWID;
+
+CREATE TABLE function_words (lang TEXT NOT NULL, spelling TEXT NOT NULL, PRIMARY KEY (lang, spelling)) WITHOUT ROWID;

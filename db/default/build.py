@@ -14,7 +14,8 @@ from db.default.supplement import feature_records
 from db.default.territories import territory_records
 from db.default.towns import town_records
 from db.default.words import word_records
-from db.sqlite import write_gazetteer
+from db.records import PlaceRecord
+from db.sqlite_writing import write_gazetteer
 from shared.files import replacing
 
 T = TypeVar("T")
@@ -22,20 +23,27 @@ T = TypeVar("T")
 
 def build(path: Path) -> None:
     print(f"Building the gazetteer in {path}. This happens once, and takes under a minute.", file=sys.stderr)
-    towns = list(_shown(town_records(), "Reading towns"))
-    places = [*towns, *area_records([town.place for town in towns]), *feature_records()]
     with replacing(path) as draft:
         try:
             write_gazetteer(
                 Path(draft.name),
-                _shown(places, "Filing places"),
+                _shown(_place_records(), "Filing places"),
                 _shown(word_records(), "Filing words"),
                 fingerprint(),
                 ATTRIBUTION,
-                territory_records(places),
+                territory_records(),
             )
         except sqlite3.OperationalError as error:  # a full disk, for one
             raise OSError(error) from error
+
+
+def _place_records() -> Iterator[PlaceRecord]:
+    towns = []
+    for record in town_records():
+        towns.append(record.place)
+        yield record
+    yield from area_records(towns)
+    yield from feature_records(towns)
 
 
 def _shown(items: Iterable[T], step: str) -> Iterator[T]:

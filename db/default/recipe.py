@@ -18,8 +18,8 @@ def fingerprint() -> str:
     here = Path(__file__).parent
     rules = [
         *sorted(here.glob("*.py")),
-        *sorted(here.glob("*.tsv")),
-        *(here.parent / name for name in ("records.py", "schema.sql", "sqlite.py")),
+        *sorted(here.glob("tables/*.tsv")),
+        *(here.parent / name for name in ("records.py", "schema.sql", "sqlite_writing.py")),
         Path(shared.geoparser.keys.__file__),
         Path(shared.text.folding.__file__),
     ]

@@ -5,10 +5,22 @@ from functools import cache
 from importlib.resources import files
 from typing import NamedTuple
 
+import numpy as np
+
 from db.records import PlaceRecord
 from shared.geo import Point
-from shared.geoparser.gazetteer import Place
+from shared.geoparser.areas import kilometres
+from shared.geoparser.gazetteer import Kind, Place
 from shared.geoparser.keys import key_of
+
+_FEATURE_TABLES: dict[str, Kind] = {
+    "former_states": "country",
+    "lands": "land",
+    "waters": "water",
+    "peaks": "peak",
+}
+_OPEN_SEA_KM = 400  # from any town
+_WIDER_THAN_A_REGION = 3_000_000
 
 
 class ExtraNames(NamedTuple):
@@ -17,44 +29,49 @@ class ExtraNames(NamedTuple):
     qualifiers: Sequence[str] = ()
 
 
-def extra_names(code: str) -> ExtraNames:
-    return _extra_names().get(code, ExtraNames())
+@cache
+def extra_names() -> dict[str, ExtraNames]:
+    """By GeoNames code, or by country/town."""
+    return {code: _sort_names(listed) for code, listed in _rows("names")}
 
 
 @cache
-def country_middles() -> dict[str, Point]:
-    return {code: Point(float(lon), float(lat)) for code, lon, lat in _rows("middles.tsv")}
+def middles() -> dict[str, Point]:
+    return {code: Point(float(lon), float(lat)) for code, lon, lat in _rows("middles")}
 
 
-def feature_records() -> Iterator[PlaceRecord]:
-    for scale, lon, lat, millions, country, listed in _rows("features.tsv"):
-        names = listed.split("|")
-        place = Place(
-            id=f"pulsemap:{key_of(names[0])}",
-            kind="country" if scale == "country" else "feature",
-            lon=float(lon),
-            lat=float(lat),
-            population=round(float(millions) * 1e6),
-            country=country.strip("-"),
-        )
-        yield PlaceRecord(place, [name for name in names if not name.isupper()], (), _acronyms(names))
+def feature_records(towns: Sequence[Place]) -> Iterator[PlaceRecord]:
+    """Each takes its country from the town nearest to its point."""
+    lons, lats = np.array([town.lon for town in towns]), np.array([town.lat for town in towns])
+    for table, kind in _FEATURE_TABLES.items():
+        for lon, lat, millions, listed in _rows(table):
+            point, population, names = (
+                Point(float(lon), float(lat)),
+                round(float(millions) * 1e6),
+                _sort_names(listed),
+            )
+            across = (lons - point.lon) * np.cos(np.radians(point.lat))
+            town = towns[int(np.argmin(across**2 + (lats - point.lat) ** 2))]
+            is_ashore = kilometres(town, point) < _OPEN_SEA_KM
+            place = Place(
+                f"pulsemap:{key_of(names.names[0])}",
+                kind,
+                *point,
+                population=population,
+                country=town.country if is_ashore else "",
+                region=town.region if is_ashore and population < _WIDER_THAN_A_REGION else "",
+                languages=town.languages if is_ashore else "",
+            )
+            yield PlaceRecord(place, names.names, (), names.acronyms)
 
 
-@cache
-def _extra_names() -> dict[str, ExtraNames]:
-    table = {}
-    for code, listed in _rows("names.tsv"):
-        names = listed.split("|")
-        qualifiers = [name for name in names if name.endswith(".")]
-        in_full = [name for name in names if not name.isupper() and name not in qualifiers]
-        table[code] = ExtraNames(in_full, _acronyms(names), qualifiers)
-    return table
-
-
-def _acronyms(names: list[str]) -> list[str]:
-    return [name for name in names if name.isupper() and not name.endswith(".")]
+def _sort_names(listed: str) -> ExtraNames:
+    names = listed.split("|")
+    qualifiers = [name for name in names if name.endswith(".")]
+    acronyms = [name for name in names if name.isupper() and name not in qualifiers]
+    return ExtraNames([name for name in names if name not in qualifiers + acronyms], acronyms, qualifiers)
 
 
 def _rows(table: str) -> list[list[str]]:
-    lines = files(__package__).joinpath(table).read_text(encoding="utf-8").splitlines()
+    lines = files(__package__).joinpath("tables", f"{table}.tsv").read_text(encoding="utf-8").splitlines()
     return [line.split("\t") for line in lines if line and not line.startswith("#")]

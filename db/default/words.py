@@ -14,27 +14,10 @@ from shared.geoparser.keys import key_of
 
 _RAREST = 1.8  # on the Zipf scale
 # Of these only the commonest words are kept, so that "Como" in Spanish is not the town.
-_MORE_LANGUAGES = (
-    "ca",
-    "cs",
-    "da",
-    "es",
-    "fi",
-    "hu",
-    "id",
-    "nb",
-    "nl",
-    "pl",
-    "pt",
-    "ro",
-    "ru",
-    "sv",
-    "tr",
-    "uk",
-)
+_MORE_LANGUAGES = tuple("ca cs da es fi hu id nb nl pl pt ro ru sv tr uk".split())  # noqa: SIM905
 _RAREST_IN_MORE = 4.0
 _COMMON_WORD_GAP = 1.2
-_PERSON_LOCALES = ("en_US", "en_GB", "en_IE", "fr_FR", "fr_CH", "de_DE", "de_CH", "it_IT")
+_PERSON_LOCALES = ("en_US", "en_GB", "en_IE", "fr_FR", "fr_CH", "de_DE", "de_CH", "de_AT", "it_IT", "es_ES")
 
 
 def word_records() -> Iterator[WordRecord]:
@@ -42,18 +25,30 @@ def word_records() -> Iterator[WordRecord]:
     given_names, surnames = _person_names("first_names"), _person_names("last_names")
     for lang in LANGUAGES + _MORE_LANGUAGES:
         others = [usage[other] for other in LANGUAGES if other != lang]
-        dictionary = DefaultDictionaryFactory().get_dictionary(lang) if lang in usage else None
+        common = _common_words(lang, {word for word, _ in usage[lang].values()}) if lang in usage else None
         own = usage.get(lang) or _usage(lang, "small", _RAREST_IN_MORE)
         for key, (spelling, frequency) in sorted(own.items()):
             abroad = median(other[key][1] if key in other else _RAREST for other in others)
             if not key.isascii():
                 abroad = frequency  # another script cannot be compared
-            if dictionary is None:
-                is_common = frequency - abroad > _COMMON_WORD_GAP
-            else:
-                is_common = dictionary.get(spelling, "").islower()
+            is_common = spelling in common if common else frequency - abroad > _COMMON_WORD_GAP
             word = Word(spelling, frequency, abroad, is_common, key in given_names, key in surnames)
             yield WordRecord(lang, key, word)
+
+
+def _common_words(lang: str, known: set[str]) -> set[str]:
+    """German gives every noun a capital. There a common noun is one with more forms than a name's genitive."""
+    dictionary = DefaultDictionaryFactory(cache_max_size=0).get_dictionary(lang)
+    nouns = set()
+    if lang == "de":
+        nouns = {
+            lemma for form, lemma in dictionary.items() if form.removesuffix("s") != lemma.removesuffix("s")
+        }
+    return {
+        form.casefold()
+        for form, lemma in dictionary.items()
+        if form.casefold() in known and (lemma in nouns or (form.islower() and lemma.islower()))
+    }
 
 
 def _usage(lang: str, wordlist: str, rarest: float) -> dict[str, tuple[str, float]]:
@@ -65,6 +60,7 @@ def _usage(lang: str, wordlist: str, rarest: float) -> dict[str, tuple[str, floa
             break
         for spelling in filter(str.isalpha, spellings):
             usage.setdefault(key_of(spelling), (spelling, frequency))
+    wordfreq.get_frequency_list.cache_clear()  # it would keep every list that it has read
     return usage
 
 

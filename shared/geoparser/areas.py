@@ -3,7 +3,7 @@
 import math
 import re
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Hashable, Iterable
 from typing import NamedTuple, Protocol
 
 from shared.geo import Point, read_focus
@@ -38,7 +38,7 @@ class Located(Positioned, Protocol):
     def country(self) -> str: ...
 
 
-class Area(Protocol):
+class Area(Hashable, Protocol):
     def holds(self, place: Located) -> bool:
         """Whether its dot lies inside."""
 

@@ -1,71 +1,137 @@
 """The places that a name may mean, ranked before the text is read."""
 
-import math
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
+from math import cos, hypot, log10, radians
+from operator import attrgetter
 from typing import NamedTuple
 
 from msgspec import Struct
 
 from shared.geo import Point
-from shared.geoparser.areas import kilometres
+from shared.geoparser.areas import Area
 from shared.geoparser.gazetteer import SCALES, Entry, Place
 from shared.geoparser.weights import Features, Linear
 
 # A town takes its name from the area around it when it has this share of the area's people.
 _NAMESAKE_SHARE = 0.02
+# Enough for Birmingham to be in Alabama within America, too little for New York to be a hamlet within Europe.
+_BEYOND_THE_WALL = -4
+_WORLD_RENOWN = 0.6  # about forty names
+_NEW_WORLD = (
+    "US",
+    "CA",
+    "AU",
+    "NZ",
+)  # full of namesakes that were small or unborn when an old text was written
+_OVERSEAS_KM = 2500
+_CELL_DEGREES = 1.5
+_TOO_WIDE_FOR_A_CELL = 5_000_000  # people
 
 
 class Setting(NamedTuple):
     """What is known of a text beside its words."""
 
     lang: str
-    focus: Point | None
-    is_old: bool
+    focus: Point | None = None
+    is_old: bool = False
+    area: Area | None = None
 
 
 class Candidate(Struct, gc=False):
     entry: Entry
     place: Place
     prior: float
-    cell: tuple[int, int]  # on a grid of one degree
+    # The areas from which other names may support it, in the order of SUPPORT. Filled in for a poll.
+    areas: tuple[Hashable, ...] = ()
+
+
+SUPPORT = (
+    "same country",
+    "same region",
+    "same district",
+    "nearby",
+    "nearby too",
+    "country named",
+    "region named",
+)
 
 
 def size_of(place: Place) -> float:
     """0 for ten thousand people, 2 for a million."""
-    return math.log10(place.population + 300) - 4
+    return log10(place.population + 300) - 4
+
+
+def renown_of(place: Place) -> float:
+    """About -1 for a village, 1 for a city that all the world has heard of, and 0 for what is not a town."""
+    return log10(place.renown + 1) - 1 if place.kind in ("town", "capital") else 0
+
+
+def remoteness(focus: Point, place: Place) -> float:
+    """-1.5 at the focus, 0 at a thousand kilometres, and hardly more beyond: overseas is overseas."""
+    across = (place.lon - focus.lon + 180) % 360 - 180
+    # So near, the earth may be taken for flat.
+    km = 111 * hypot(across * cos(radians(focus.lat)), place.lat - focus.lat)
+    return log10(km + 30 if km < _OVERSEAS_KM else _OVERSEAS_KM + 30) - 3
 
 
 def prior_features(entry: Entry, setting: Setting) -> Features:
     place = entry.place
-    size = size_of(place)
-    features = {"size": size, place.kind: 1.0}
-    is_at_home = setting.lang in place.languages.split()
+    size, renown = size_of(place), renown_of(place)
+    features = {"size": size, place.kind: 1.0, "renown": renown}
+    is_at_home = setting.lang in place.languages
     if is_at_home:
         features["speaks the language"] = 1
     if entry.form == "other":
         # A great city goes by many names. A village's other names are mostly noise.
         features["other name at home" if is_at_home else "other name abroad"] = 1
         features["size, other name"] = size
+    elif entry.form == "short":
+        features["short name"] = 1
     if setting.focus and place.kind != "country":
-        features["distance"] = math.log10(kilometres(setting.focus, place) + 30) - 3
+        features["distance"] = distance = remoteness(setting.focus, place)
+        features["distance, for its size"] = distance * size if size > 0 else 0
+    if renown > _WORLD_RENOWN:
+        features["world renown"] = renown - _WORLD_RENOWN
+    if setting.is_old and place.country in _NEW_WORLD:
+        features["New World, old text"] = 1
     return features
 
 
 def rank(entries: Sequence[Entry], setting: Setting, weights: Linear) -> list[Candidate]:
-    candidates = []
-    for entry in entries:
-        place = entry.place
-        prior = weights.weigh(prior_features(entry, setting))
-        candidates.append(Candidate(entry, place, prior, (round(place.lon), round(place.lat))))
+    candidates = [
+        Candidate(entry, entry.place, weights.weigh(prior_features(entry, setting))) for entry in entries
+    ]
     if len(candidates) > 1:
         _put_towns_before_their_areas(candidates)
-        candidates.sort(key=lambda candidate: -candidate.prior)
+        if setting.area:
+            for candidate in candidates:
+                candidate.prior += 0 if setting.area.holds(candidate.place) else _BEYOND_THE_WALL
+        candidates.sort(key=attrgetter("prior"), reverse=True)
     return candidates
+
+
+def areas_of(place: Place) -> tuple[Hashable, ...]:
+    """Cells of two grids, half a cell apart, stand in for distance: neighbours share at least one, mostly."""
+    country, region = place.country, place.region
+    if place.population > _TOO_WIDE_FOR_A_CELL and SCALES[place.kind] != "point":
+        if place.kind in ("land", "water"):
+            return ("",) * len(SUPPORT)
+        return country, region, "", "", "", country + "!", region and region + "!"
+    x, y = (place.lon + 200) / _CELL_DEGREES, (place.lat + 100) / _CELL_DEGREES
+    cell, shifted_cell = int(x) * 1000 + int(y), -int(x + 0.5) * 1000 - int(y + 0.5)
+    return country, region, place.district, cell, shifted_cell, country + "!", region and region + "!"
+
+
+def lent_areas(candidate: Candidate) -> list[Hashable]:
+    """Those to which it lends support: where it lies, and itself if it is a country or a region."""
+    areas, kind = candidate.areas, candidate.place.kind
+    itself = areas[-2] if kind == "country" else areas[-1] if kind == "region" else ""
+    return list(filter(None, (*areas[:-2], itself)))
 
 
 def is_namesake(town: Place, area: Place) -> bool:
     return (
-        SCALES[town.kind] == "point"
+        town.kind in ("town", "capital")
         and area.kind != "country"
         and area.contains(town)
         and town.population >= _NAMESAKE_SHARE * area.population
@@ -77,6 +143,6 @@ def _put_towns_before_their_areas(candidates: list[Candidate]) -> None:
     for area in candidates:
         if area.place.kind in ("region", "district"):
             for town in candidates:
-                if is_namesake(town.place, area.place):
+                if town.place.region == area.place.region and is_namesake(town.place, area.place):
                     town.prior = max(town.prior, area.prior)
                     area.prior = town.prior - 4

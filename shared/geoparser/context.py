@@ -2,98 +2,149 @@
 
 import re
 from functools import lru_cache
+from typing import NamedTuple
 
-from shared.geoparser.cues import CUES
-from shared.geoparser.keys import key_of
-from shared.geoparser.lexicon import CACHE_SIZE, FUNCTION_WORD_FREQUENCY, Lexicon
+from shared.geoparser.cues import LINKS
+from shared.geoparser.lexicon import CACHE_SIZE, UNKNOWN, Lexicon
+from shared.geoparser.spotting import CAPITALS
 from shared.geoparser.weights import Linear
 
-# The marks up to the next word, and that word. It reads backwards as well, on reversed text.
-_NEIGHBOUR = re.compile(r"([^\w\u0300-\u036f]{0,6})([\w\u0300-\u036f]{0,24})")
-_REACH = 30
-_AREA_PHRASE = re.compile(r"(\w+)\s(?:(?:of|de|du|di|del|von)\s|d['’])?$")
+_GAP = r"([^\w\u0300-\u036f]{0,6}+)"
+_WORD = r"([\w\u0300-\u036f]{0,24}+)"
+# The marks, the next word, and the last of the capitalised words that run on from it: "Lincoln High School".
+_AFTER = re.compile(rf"{_GAP}(?:([{CAPITALS}]\w{{0,23}}+)(?: ([{CAPITALS}]\w{{1,23}}+)){{1,3}}+|{_WORD})")
+_REACH = 44
+_SENTENCE = re.compile(r"[^.!?:\n]{0,100}")
+_RUNNING_TEXT = re.compile(r"\b(?!(?:with|from|over|into|near|amid)\b)[a-z]{4}")
+_SHORTEST_HEADLINE = 3  # spaces
+_SOFT_MARKS = ("space", ".", "'", "-", ",", "nothing")  # over which a word still bears on the name
+
+
+class Side(NamedTuple):
+    """One side of a name, reduced to what matters."""
+
+    side: str
+    mark: str
+    shape: str  # of the nearest word
+    role: str = ""  # its cue, or for a capitalised word what else it is
+    word: str = ""  # itself, if it is a function word
+    beyond: str = ""  # the role of the word that governs it: "duke" in "duke of York"
+
+    @property
+    def is_personal(self) -> bool:
+        return self.role in ("title", "given name", "initial", "speech") and self.mark in ("space", ".")
+
+
+UNREAD = Side("", "", "")
 
 
 class Context:
     def __init__(self, lexicon: Lexicon, weights: Linear) -> None:
         self._lexicon = lexicon
         self._weights = weights
-        self._cues = CUES.get(lexicon.lang, {})
-        self._weigh_side = lru_cache(CACHE_SIZE)(self._side_weight)
+        links = "|".join(link[::-1] for link in LINKS.get(lexicon.lang, ())) or "(?!)"
+        # It reads reversed text: the marks, the words that link ("de la"), and the word before those.
+        self._before = re.compile(rf"{_GAP}(?:((?i:{links}))\b[ \n'’-]?(?:(?:{links})[ \n])?+)?+{_WORD}")
+        self._read_before = lru_cache(CACHE_SIZE)(self._new_before)
+        self._read_after = lru_cache(CACHE_SIZE)(self._new_after)
+        self._describe = lru_cache(CACHE_SIZE)(self._new_description)
+        self.weigh = lru_cache(CACHE_SIZE)(self._weigh)
 
-    def weigh(self, text: str, start: int, end: int, sort: str) -> float:
-        """`sort` is the name's. An article goes with a country, for one, and not with a town."""
-        before, after = _neighbours(text, start, end)
-        return self._weigh_side("before", *before, sort) + self._weigh_side("after", *after, sort)
+    def sides(self, text: str, start: int, end: int) -> tuple[Side, Side]:
+        behind = text[start - _REACH : start] if start > _REACH else text[:start]
+        words_before = self._before.match(behind[::-1]).groups("")  # type: ignore[union-attr]  # always matches
+        words_after = _AFTER.match(text, end).groups("")  # type: ignore[union-attr]
+        before, after = self._read_before(*words_before), self._read_after(*words_after)
+        if "common word" in (before.role, after.role) and self._is_headline(text, start):
+            # Its capitals say nothing.
+            before = self._read_before(*map(self._in_running_text, words_before, (-1, -1, -1)))
+            after = self._read_after(
+                words_after[0], "", "", self._in_running_text(words_after[1] or words_after[3], 1)
+            )
+            before = before._replace(side="in a headline, before") if before.shape == "edge" else before
+        return before, after
 
-    def stands_alone(self, text: str, start: int, end: int) -> bool:
-        """Whether no title or other name touches it."""
-        (gap_before, before), (gap_after, after) = _neighbours(text, start, end)
-        before = before[::-1]
-        touches_before = (
-            gap_before in (" ", "-") and before[:1].isupper() and key_of(before) not in self._cues
-        )
-        touches_after = gap_after in (" ", "-") and after[:1].isupper()
-        return not (touches_before or touches_after or self._cues.get(key_of(before)) in ("title", "street"))
-
-    def flags(self, text: str, start: int, end: int, sort: str) -> list[str]:
-        """The features that `weigh` adds up."""
-        before, after = _neighbours(text, start, end)
-        return self._side_flags("before", *before, sort) + self._side_flags("after", *after, sort)
-
-    def announces_area(self, text: str, start: int) -> bool:
-        """As in "canton de Berne" and "state of New York"."""
-        phrase = _AREA_PHRASE.search(text, max(0, start - _REACH), start)
-        return phrase is not None and self._cues.get(key_of(phrase[1])) == "area"
-
-    def _side_weight(self, side: str, gap: str, spelling: str, sort: str) -> float:
-        return self._weights.total(self._side_flags(side, gap, spelling, sort))
-
-    def _side_flags(self, side: str, gap: str, spelling: str, sort: str) -> list[str]:
-        marks = "".join(gap.split()).replace("’", "'").replace("#", "")
-        if side == "before":
-            spelling = spelling[::-1]
-        mark = marks[:1] or ("space" if gap.strip("#") else "nothing")
-        key = key_of(spelling)
-        word, cue, lang = self._lexicon.word(key), self._cues.get(key), self._lexicon.lang
-        shape = _shape(spelling)
-        flags = [f"{side}: {mark}", f"{side}: {mark} {shape}", f"{side}: {mark} {shape}, {sort}"]
-        if marks not in ("", ".", "'", "-", ","):
-            return flags
-        if cue:
-            flags += [
-                f"{side}: {mark} {cue}",
-                f"{side}: {mark} {cue} {shape}",
-                f"{side}: {mark} {cue} {lang}",
-            ]
-            flags.append(f"{side}: {cue}, {sort}")
-        elif shape == "capitalised":
-            kind = "given name" if word.is_given_name else "common word" if word.is_common else "name"
-            flags += [
-                f"{side}: {mark} {kind}",
-                f"{side}: {mark} {kind} {lang}",
-                f"{side}: {mark} {kind}, {sort}",
-            ]
-            if word.is_surname:
-                flags += [f"{side}: {mark} surname", f"{side}: {mark} surname {lang}"]
-        if word.frequency >= FUNCTION_WORD_FREQUENCY and mark in ("space", "'"):
-            flags += [f"{side}: {lang} {word.spelling}", f"{side}: {lang} {word.spelling}, {sort}"]
+    def flags(self, side: Side, sort: str, use: str) -> list[str]:
+        """`sort` and `use` are the name's. An article goes with a country, for one, and not with a town."""
+        lang, at = self._lexicon.lang, f"{side.side}: {side.mark}"
+        shaped = f"{at} {side.shape}"
+        flags = [at, shaped, f"{shaped}, {sort}", f"{shaped}, a {use}", f"{shaped} {lang}"]
+        if side.role:
+            role = f"{at} {side.role}"
+            flags += [role, f"{role} {side.shape}", f"{role} {lang}", f"{role}, {sort}", f"{role}, a {use}"]
+        if side.word:
+            flags += [f"{side.side}: {lang} {side.word}", f"{side.side}: {lang} {side.word}, {sort}"]
+        if side.beyond:
+            beyond = f"{side.side}: {side.role if side.side == 'before' else 'run'}, then {side.beyond}"
+            flags += [beyond, f"{beyond} {lang}", f"{side.side}: further {side.beyond}"]
         return flags
 
+    def _weigh(self, side: Side, sort: str, use: str) -> float:
+        return self._weights.total(self.flags(side, sort, use))
 
-def _neighbours(text: str, start: int, end: int) -> tuple[tuple[str, str], tuple[str, str]]:
-    before = _NEIGHBOUR.match(text[max(0, start - _REACH) : start][::-1])
-    after = _NEIGHBOUR.match(text, end)
-    assert before  # the pattern matches even an empty string
-    assert after
-    return (before[1], before[2]), (after[1], after[2])
+    def _new_before(self, gap: str, link: str, spelling: str) -> Side:
+        if not link:
+            return self._side("before", gap, spelling[::-1])
+        shape, role, _ = self._describe(spelling[::-1])
+        return self._side("before", gap, link[::-1], f"{role or 'other'} {shape}")
 
+    def _new_after(self, gap: str, first: str, last: str, only: str) -> Side:
+        return self._side("after", gap, first or only, last and self._describe(last)[1])
 
-def _shape(word: str) -> str:
-    if not word:
-        return "edge"
-    if word[0].isdigit():
-        return "number"
-    if word[0].isupper():
-        return "initial" if len(word) == 1 else "capitalised"
-    return "lower case"
+    def _side(self, side: str, gap: str, spelling: str, beyond: str = "") -> Side:
+        marks = gap.replace("#", "").strip().replace("’", "'")
+        mark = marks[:1] or (
+            "line" if "\n" in gap and spelling[:1].isupper() else "space" if gap else "nothing"
+        )
+        shape, role, word = self._describe(spelling)
+        if mark not in _SOFT_MARKS or len(marks) > 1:
+            return Side(side, mark + "—" * (len(marks) > 1 and marks[-1] in "-–—"), shape)
+        return Side(
+            side,
+            mark,
+            shape,
+            role,
+            word if mark in ("space", "'") else "",
+            beyond if mark in ("space", "'") else "",
+        )
+
+    def _new_description(self, spelling: str) -> tuple[str, str, str]:
+        """A word's shape, its role, and itself if it is a function word."""
+        if not spelling:
+            return "edge", "", ""
+        if spelling[0].isdigit():
+            return "number", "", ""
+        lexicon, lower = self._lexicon, spelling.lower()
+        key = lower if lower.isascii() else lexicon.key(spelling)
+        cue = lexicon.cues.get(key, "")
+        function_word = lower if lower in lexicon.function_words else ""
+        if not spelling[0].isupper():
+            return "lower case", cue, function_word
+        if len(spelling) == 1 and not cue:
+            return "capitalised", "initial", ""
+        shape = "capitals" if spelling.isupper() and len(spelling) > 2 else "capitalised"
+        return shape, cue or ("function word" if function_word else self._use_of(key)), function_word
+
+    def _use_of(self, key: str) -> str:
+        word = self._lexicon.word(key)
+        if word is UNKNOWN:
+            return "rare name"
+        if word.is_given_name:
+            return "given name"
+        if word.is_common and not (word.is_surname and word.frequency < word.frequency_abroad + 1):
+            return "common word"
+        return "surname" if word.is_surname else "name"
+
+    def _is_headline(self, text: str, start: int) -> bool:
+        """Whether the sentence is in Title Case."""
+        if self._lexicon.lang != "en":
+            return False
+        ahead = _SENTENCE.match(text, start)[0]  # type: ignore[index]  # always matches
+        if _RUNNING_TEXT.search(ahead):
+            return False
+        sentence = _SENTENCE.match(text[max(0, start - 100) : start][::-1])[0][::-1] + ahead  # type: ignore[index]
+        return sentence.count(" ") >= _SHORTEST_HEADLINE and not _RUNNING_TEXT.search(sentence)
+
+    def _in_running_text(self, spelling: str, direction: int) -> str:
+        is_common = self._describe(spelling[::direction])[1] in ("common word", "function word")
+        return spelling.lower() if is_common else spelling

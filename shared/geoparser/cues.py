@@ -10,10 +10,16 @@ _CLASSES = {
         "article": "the a an his her their its this",
         "genitive": "of",
         "conjunction": "and or",
-        "title": "mr mrs ms miss dr sir lord lady rev prof professor messrs president senator sen rep gov "
+        "title": "mr mrs ms miss dr sir rev prof professor messrs president senator sen rep gov "
         "governor mayor judge justice sheriff chief officer sgt lt capt captain col colonel gen general "
-        "major king queen prince princess duke earl marquis bishop pope councillor alderman coach secretary "
-        "deputy detective attorney director spokesman spokeswoman commissioner councilman minister",
+        "major pope councillor alderman coach secretary "
+        "deputy detective attorney director spokesman spokeswoman commissioner councilman minister "
+        "trooper cpl pvt superintendent principal chairman manager uncle aunt brother sister",
+        "noble": "lord lady king queen emperor empress prince princess duke duchess earl count countess "
+        "marquis marquess viscount baron bishop archbishop dean",
+        "vessel": "ship steamer steamship schooner brig barque sloop frigate yacht cruiser liner hms uss ss",
+        "sport": "beat beats beaten defeated vs v versus won win wins lost scored striker midfielder defender "
+        "goalkeeper quarterback fans team squad match game league season cup",
         "speech": "said says told added who wrote asked explained esq jr replied testified",
         "compass": "north south east west northern southern eastern western central northeast northwest "
         "southeast southwest downtown rural suburban upper lower greater",
@@ -23,8 +29,10 @@ _CLASSES = {
         "institution": "university college school high tech institute academy hospital church hotel bank "
         "company co inc ltd corp club united fc times post journal herald news tribune gazette press "
         "airlines airways railway group center centre hall house museum library stadium foundation "
-        "association society",
-        "authority": "police government council department fire officials authorities embassy",
+        "association society elementary middle corporation industries motors insurance energy railroad "
+        "daily star chronicle observer review magazine radio tv orchestra band award prize act treaty",
+        "authority": "police government council department fire officials authorities embassy court board "
+        "office commission parliament army navy",
         "landform": "river lake creek valley bay island islands mountain mountains mount coast sea hill park",
         "calendar": "january february march april may june july august september october november december "
         "monday tuesday wednesday thursday friday saturday sunday christmas easter",
@@ -35,17 +43,22 @@ _CLASSES = {
         "genitive": "de d du des",
         "conjunction": "et ou",
         "title": "m mm mme mlle mr monsieur madame mademoiselle dr docteur me sieur citoyen general colonel "
-        "capitaine major lieutenant marechal amiral president ministre roi reine prince princesse duc "
-        "duchesse comte comtesse baron marquis lord sir abbe pasteur professeur conseiller depute cardinal "
-        "mgr veuve",
+        "capitaine major lieutenant marechal amiral president ministre sir abbe pasteur professeur "
+        "conseiller depute cardinal mgr veuve juge avocat syndic prefet senateur commandant chevalier",
+        "noble": "roi reine empereur imperatrice prince princesse duc duchesse archiduc comte comtesse vicomte "
+        "baron baronne marquis marquise lord electeur eveque archeveque",
+        "vessel": "navire vaisseau vapeur paquebot fregate corvette brick croiseur cuirasse yacht bord",
+        "sport": "bat battu match contre equipe gagne victoire coupe",
+        "diplomacy": "ambassadeur ambassade consul legation envoye representant delegue traite alliance accord",
         "speech": "dit declare repond ajoute qui fils",
         "compass": "nord sud est ouest haute basse haut bas",
         "settlement": "ville village commune port capitale bourg gare environs",
-        "area": "canton province departement district region comte royaume etat",
+        "area": "canton province departement district region royaume etat cantons "
+        "arrondissement duche principaute republique",
         "street": "rue avenue boulevard place quai chemin faubourg route",
         "institution": "hotel cafe banque societe compagnie cie maison theatre ecole universite journal "
-        "gazette tribune club fc eglise salle musee",
-        "authority": "police gouvernement conseil tribunal cour chambre",
+        "gazette tribune club fc eglise salle musee feuille courrier bourse palais chateau college institut credit",
+        "authority": "police gouvernement conseil tribunal cour chambre municipalite parlement senat armee",
         "landform": "lac mont ile iles vallee val mer golfe col fleuve riviere",
         "calendar": "janvier fevrier mars avril mai juin juillet aout septembre octobre novembre decembre "
         "lundi mardi mercredi jeudi vendredi samedi dimanche noel paques",
@@ -56,8 +69,12 @@ _CLASSES = {
         "genitive": "von",
         "conjunction": "und oder",
         "title": "herr herrn hr hrn frau fraulein dr prof professor general oberst major hauptmann marschall "
-        "admiral prasident minister konig konigin kaiser prinz furst herzog graf grafen baron lord sir "
+        "admiral prasident minister sir "
         "burger bundesrat nationalrat pfarrer direktor kanzler",
+        "noble": "konig konigs konigin kaiser kaisers prinz prinzen prinzessin furst fursten herzog herzogs "
+        "herzogin erzherzog grossherzog kurfurst graf grafen grafin baron freiherr lord bischof erzbischof",
+        "vessel": "schiff dampfer fregatte kreuzer korvette linienschiff bord",
+        "sport": "spiel mannschaft gewinnt besiegt schlagt",
         "speech": "sagte sagt erklarte meinte",
         "compass": "nord sud ost west nordlich sudlich ostlich westlich",
         "settlement": "stadt dorf gemeinde hafen hauptstadt festung gegend",
@@ -75,7 +92,10 @@ _CLASSES = {
         "genitive": "di d del della dell dello dei degli",
         "conjunction": "e ed o",
         "title": "signor signore signora sig dott dottor prof professor on onorevole don monsignor generale "
-        "presidente ministro senatore sindaco re regina principe duca conte papa cardinale doge premier",
+        "presidente ministro senatore sindaco papa cardinale doge premier",
+        "noble": "re regina imperatore principe principessa duca duchessa conte contessa marchese barone vescovo",
+        "vessel": "nave piroscafo traghetto fregata corazzata incrociatore bordo",
+        "sport": "batte battuto partita contro squadra vince vittoria gol campionato",
         "speech": "ha disse dice dichiara afferma",
         "compass": "nord sud est ovest alto alta basso bassa",
         "settlement": "citta paese comune porto capitale borgo aeroporto",
@@ -93,6 +113,61 @@ _CLASSES = {
 CUES = {
     lang: {key_of(word): cue for cue, words in classes.items() for word in words.split()}
     for lang, classes in _CLASSES.items()
+}
+
+# Words through which one further off governs a name: "duke of York", "rue de la Paix".
+LINKS = {
+    "en": ("of", "the"),
+    "fr": ("des", "de", "du", "d", "les", "le", "la", "l"),
+    "de": ("von", "der", "des", "dem", "den", "die", "das", "zu"),
+    "it": ("della", "dell", "degli", "dei", "del", "di", "d", "il", "la", "l"),
+}
+
+# What a name may have in lower case before its first capital.
+LEADS = {
+    "en": ("river ",),
+    "fr": (
+        *("mer ", "lac ", "mont ", "golfe ", "océan ", "cap ", "fleuve ", "pôle ", "îles ", "péninsule "),
+        *(
+            "mer du ",
+            "mer de ",
+            "mer d'",
+            "mer d’",
+            "mer des ",
+            "lac de ",
+            "lac du ",
+            "lac des ",
+            "lac d'",
+            "lac d’",
+        ),
+        *(
+            "golfe de ",
+            "golfe du ",
+            "canal de ",
+            "détroit de ",
+            "île de ",
+            "île d'",
+            "île d’",
+            "cap de ",
+            "vallée de ",
+        ),
+    ),
+    "it": (
+        "mar ",
+        "mare del ",
+        "lago ",
+        "lago di ",
+        "monte ",
+        "oceano ",
+        "golfo ",
+        "golfo di ",
+        "golfo del ",
+        "canale di ",
+        "stretto di ",
+        "isole ",
+        "isola d'",
+        "isola d’",
+    ),
 }
 
 _WORDS = re.compile(r"\w+")

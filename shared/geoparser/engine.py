@@ -4,41 +4,55 @@ import hashlib
 from collections.abc import Sequence
 from functools import cached_property, lru_cache
 from importlib.resources import files
+from operator import attrgetter
 
-from shared.errors import SetupError
 from shared.geo import Point
-from shared.geoparser.areas import Area, Bounds, Circle, Countries, Disc, Territory
-from shared.geoparser.candidates import Setting, rank
+from shared.geoparser.areas import Area, Bounds
+from shared.geoparser.candidates import Candidate, Setting
+from shared.geoparser.correcting import Overrides, overrides_of
 from shared.geoparser.cues import guess_language
+from shared.geoparser.explaining import Explainer
+from shared.geoparser.explanation import Explanation
+from shared.geoparser.finding import Finder
 from shared.geoparser.gazetteer import SCALES, Gazetteer
-from shared.geoparser.keys import key_of
 from shared.geoparser.lexicon import Lexicon
-from shared.geoparser.protocol import Mention
+from shared.geoparser.protocol import Corrections, Mention, Reading
 from shared.geoparser.recognition import Recogniser
-from shared.geoparser.resolution import Poll, gather, verdict_features
-from shared.geoparser.spotting import without_addresses
-from shared.geoparser.weights import Weights, probability, shipped_weights
+from shared.geoparser.spots import Spot
+from shared.geoparser.verdict import Case, Judge
+from shared.geoparser.weights import Weights, shipped_weights
 
 THRESHOLD = 0.5
 _MOST_LANGUAGES = 8  # whose caches are kept
 _OLD_BEFORE = "1970"  # texts older than this have mostly been through OCR
 
 
-def setting_of(text: str, lang: str | None, focus: Point | None, date: str | None) -> Setting:
-    language = lang.replace("_", "-").partition("-")[0].lower() if lang else guess_language(text)
-    return Setting(language, Point(*focus) if focus else None, bool(date and date < _OLD_BEFORE))
-
-
 class GazetteerGeoparser:
-    def __init__(self, gazetteer: Gazetteer, weights: Weights | None = None) -> None:
+    def __init__(
+        self,
+        gazetteer: Gazetteer,
+        weights: Weights | None = None,
+        *,
+        threshold: float = THRESHOLD,
+        within: Bounds | None = None,
+        corrections: Corrections | None = None,
+    ) -> None:
         self._gazetteer = gazetteer
         self._weights = weights or shipped_weights()
+        self._threshold = threshold
+        self._judge = Judge(self._weights)
+        self._finder = Finder(gazetteer, self._weights.prior)
+        self._area = self.area(within) if within else None
+        self._overrides = (
+            overrides_of(corrections, gazetteer, self._finder.entry) if corrections else Overrides()
+        )
+        self._guidance = repr((within, sorted(self._overrides.entries.items())))
         self.recogniser = lru_cache(_MOST_LANGUAGES)(self._new_recogniser)
 
     @cached_property
     def revision(self) -> str:
-        digest = hashlib.sha256(self._gazetteer.revision.encode())
-        for rules in sorted(files(__package__).iterdir(), key=lambda file: file.name):
+        digest = hashlib.sha256(f"{self._gazetteer.revision} {self._guidance}".encode())
+        for rules in sorted(files(__package__).iterdir(), key=attrgetter("name")):
             if rules.name.endswith((".py", ".json")):
                 digest.update(rules.read_bytes())
         return digest.hexdigest()[:16]
@@ -50,62 +64,88 @@ class GazetteerGeoparser:
     def parse(
         self, text: str, *, lang: str | None = None, focus: Point | None = None, date: str | None = None
     ) -> list[Mention]:
-        setting = setting_of(text, lang, focus, date)
+        return self.read(text, lang=lang, focus=focus, date=date).mentions
+
+    def read(
+        self,
+        text: str,
+        *,
+        lang: str | None = None,
+        focus: Point | None = None,
+        date: str | None = None,
+        earlier: Sequence[Reading] = (),
+    ) -> Reading:
+        setting = self.setting(text, lang, focus, date)
         recogniser = self.recogniser(setting.lang)
-        referents = gather(recogniser.recognise(without_addresses(text), setting))
-        poll = Poll(referents)
-        verdict = self._weights.verdict
+        spots = recogniser.recognise(text, setting)
+        if not spots:
+            return Reading([], ())
+        clues = [spot for reading in earlier for spot in reading.clues]
         mentions = []
-        for referent in referents:
-            choice = poll.choose(referent, self._weights.support)
-            shared_odds = verdict.weigh(verdict_features(referent, choice))
-            place = choice.candidate.place
-            for spot in referent.spots:
-                score = probability(shared_odds + verdict["this mention"] * spot.log_odds)
-                if score >= THRESHOLD:
-                    mention = Mention(
-                        start=spot.start,
-                        end=spot.end,
-                        text=text[spot.start : spot.end],
-                        name=recogniser.lexicon.spell(choice.candidate.entry),
-                        lon=place.lon,
-                        lat=place.lat,
-                        scale=SCALES[place.kind],
-                        score=round(score, 3),
-                        gazetteer_id=place.id,
-                        country=place.country,
-                    )
-                    mentions.append(mention)
-        return sorted(mentions, key=lambda mention: mention.start)
+        for case in self._judge.cases(spots, clues, setting):
+            chances = self._judge.is_place(case)
+            if max(chances) >= self._threshold and self._is_within(case):
+                is_right = self._judge.is_right(case)
+                for spot, is_place in zip(case.spots, chances, strict=True):
+                    if (score := is_place * is_right) >= self._threshold:
+                        mentions.append(_mention(spot, case.choice.candidate, score, recogniser.lexicon))
+        return Reading(sorted(mentions, key=attrgetter("start")), spots)
 
-    def area(self, within: Bounds) -> Area:
-        if not isinstance(within, Circle):
-            return Countries(part for name in within for part in self._territories(name))
-        centre = self.locate(within.centre) if isinstance(within.centre, str) else within.centre
-        if centre is None:
-            raise SetupError(
-                f"within: {within.centre!r} is not in the gazetteer. "
-                "Name a larger place nearby, or give longitude, latitude."
-            )
-        return Disc(centre, within.radius_km)
+    def explain(
+        self, text: str, *, lang: str | None = None, focus: Point | None = None, date: str | None = None
+    ) -> list[Explanation]:
+        setting = self.setting(text, lang, focus, date)
+        recogniser = self.recogniser(setting.lang)
+        explainer = Explainer(recogniser, setting, self._weights)
+        explanations = []
+        for case in self._judge.cases(recogniser.recognise(text, setting), (), setting):
+            is_right = self._judge.is_right(case)
+            for spot, is_place in zip(case.spots, self._judge.is_place(case), strict=True):
+                if is_place * is_right < self._threshold:
+                    outcome = "probably not a place" if is_place < is_right else "unsure which place"
+                else:
+                    outcome = "kept" if self._is_within(case) else "beyond the area"
+                explanations.append(explainer.explain(spot, case, is_place, is_right, outcome))
+        return sorted(explanations, key=attrgetter("start"))
 
-    def _territories(self, name: str) -> Sequence[Territory]:
-        if territories := self._gazetteer.territories(key_of(name)):
-            return territories
-        raise SetupError(
-            f"within: {name!r} is not a country or a continent. Give its name or ISO code, "
-            f'or a radius, as "50 km around {name}".'
+    def guided(self, within: Bounds | None, corrections: Corrections | None) -> "GazetteerGeoparser":
+        if not within and not corrections:
+            return self  # accounts without guidance share their caches
+        return GazetteerGeoparser(
+            self._gazetteer, self._weights, threshold=self._threshold, within=within, corrections=corrections
         )
 
+    def area(self, within: Bounds) -> Area:
+        return self._finder.area(within)
+
     def locate(self, name: str) -> Point | None:
-        own, *areas = [self._gazetteer.entries(key_of(part)) for part in name.split(",")]
-        entries = [
-            entry
-            for entry in own
-            if all(any(area.place.contains(entry.place) for area in meanings) for meanings in areas)
-        ]
-        ranked = rank(entries, Setting("", None, False), self._weights.prior)
-        return Point(ranked[0].place.lon, ranked[0].place.lat) if ranked else None
+        return self._finder.point(name)
+
+    def setting(self, text: str, lang: str | None, focus: Point | None, date: str | None) -> Setting:
+        language = lang.replace("_", "-").partition("-")[0].lower() if lang else guess_language(text)
+        is_old = date < _OLD_BEFORE if date else "¬" in text or "ſ" in text
+        return Setting(language, Point(*focus) if focus else None, is_old, self._area)
+
+    def _is_within(self, case: Case) -> bool:
+        return self._area is None or self._area.holds(case.choice.candidate.place)
 
     def _new_recogniser(self, lang: str) -> Recogniser:
-        return Recogniser(Lexicon(self._gazetteer, lang), self._weights)
+        return Recogniser(Lexicon(self._gazetteer, lang, self._overrides), self._weights)
+
+
+def _mention(spot: Spot, candidate: Candidate, score: float, lexicon: Lexicon) -> Mention:
+    place, written = candidate.place, spot.name.spelling
+    name = lexicon.name_of(candidate.entry, written)
+    scale = SCALES[place.kind]
+    return Mention(
+        spot.start,
+        spot.end,
+        written,
+        name,
+        place.lon,
+        place.lat,
+        scale,
+        round(score, 3),
+        place.id,
+        place.country,
+    )

@@ -5,13 +5,14 @@ from typing import Literal, Protocol
 
 from msgspec import Struct
 
-from shared.geo import Scale
+from shared.geo import Point, Scale
 from shared.geoparser.areas import Territory
 
-# A "district" is a second-level division; a "feature" is a sea, a range, an informal region and the like.
-Kind = Literal["town", "capital", "district", "region", "country", "feature"]
-# An "acronym" counts only in capitals (US), and a "qualifier" only after a town (Va., VD).
-Form = Literal["main", "other", "acronym", "qualifier"]
+# A "district" is a second-level division. A "land" is an island, a range or an informal region.
+Kind = Literal["town", "capital", "district", "region", "country", "land", "water", "peak"]
+# "short" is Boulogne for Boulogne-sur-Mer. An "acronym" counts only in capitals (US), and a "qualifier" only
+# after a town (Va., VD). "always" and "never" come from an operator's corrections, not from a store.
+Form = Literal["main", "other", "short", "acronym", "qualifier", "always", "never"]
 
 SCALES: dict[Kind, Scale] = {
     "town": "point",
@@ -19,7 +20,9 @@ SCALES: dict[Kind, Scale] = {
     "district": "region",
     "region": "region",
     "country": "country",
-    "feature": "region",
+    "land": "region",
+    "water": "region",
+    "peak": "point",
 }
 
 
@@ -28,12 +31,13 @@ class Place(Struct, frozen=True, gc=False):
     kind: Kind
     lon: float
     lat: float
-    population: int
-    # Codes of the areas that hold it, itself included ("CH", "CH.VD", "CH.VD.2225"), or empty.
+    population: int  # for a feature, that of a town as well known
+    # Codes of the areas that hold its point, itself included ("CH", "CH.VD", "CH.VD.2225"), or empty.
     country: str = ""
     region: str = ""
     district: str = ""
     languages: str = ""  # of its country, separated by spaces
+    renown: int = 0  # how many names the world has for a town. Geneva has more than its size explains
 
     def contains(self, other: "Place") -> bool:
         match self.kind:
@@ -60,13 +64,13 @@ class Word(Struct, frozen=True, gc=False):
     spelling: str = ""  # the usual one, in lower case
     frequency: float = 0
     frequency_abroad: float = 0  # names are about as frequent in other languages; common words are not
-    is_common: bool = False  # a dictionary has it in lower case
+    is_common: bool = False  # a dictionary has it as something other than a name
     is_given_name: bool = False
     is_surname: bool = False
 
 
 class Gazetteer(Protocol):
-    """Keys are made by `shared.geoparser.keys`. The geoparser caches what it is told."""
+    """Keys are made by `shared.geoparser.keys`. Answers keep their order, and the geoparser caches them."""
 
     @property
     def revision(self) -> str: ...
@@ -75,7 +79,7 @@ class Gazetteer(Protocol):
     def attribution(self) -> str: ...
 
     def entries(self, key: str) -> Sequence[Entry]:
-        """The places of this name, always in the same order."""
+        """The places of this name."""
 
     def opens_longer_name(self, key: str) -> bool:
         """Whether some name starts with these words and goes on."""
@@ -83,7 +87,16 @@ class Gazetteer(Protocol):
     def well_known_keys(self, lang: str) -> Sequence[str]:
         """The names that this language often uses, the most frequent first."""
 
+    def lookalikes(self, outline: str) -> Sequence[str]:
+        """The keys that OCR confuses with one another, those of the largest places first."""
+
     def territories(self, key: str) -> Sequence[Territory]:
         """What the name or code of a country or a continent stands for."""
 
+    def country_at(self, point: Point) -> str:
+        """That of the nearest town, or empty far from any."""
+
     def word(self, key: str, lang: str) -> Word | None: ...
+
+    def function_words(self, lang: str) -> Sequence[str]:
+        """The spellings of the language's few hundred commonest words."""

@@ -9,6 +9,9 @@ from shared.text.folding import fold
 
 _WORDS = re.compile(r"[^\W_]+")
 _IN_FULL = {"st": "saint", "ste": "sainte", "sankt": "saint", "mt": "mount", "ft": "fort"}
+# Letters that look alike in worn type, or that old spellings exchange.
+_ALIKE = str.maketrans("fltijyeokzubv", "ssssssccccnhn")
+_DOUBLED = re.compile(r"(.)(?=\1)")
 
 
 def key_words(name: str) -> list[str]:
@@ -20,3 +23,8 @@ def key_of(name: str) -> str:
         word = fold(name)
         return _IN_FULL.get(word, word)
     return "".join(key_words(name))
+
+
+def outline_of(key: str) -> str:
+    """What is left of a key after the usual misreadings: the same for "Lausanne" and "Lanfaune"."""
+    return _DOUBLED.sub("", key.replace("rn", "m").translate(_ALIKE))

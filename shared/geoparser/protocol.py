@@ -1,11 +1,15 @@
 """What the bots know of a geoparser."""
 
-from typing import Protocol
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple, Protocol
 
 from msgspec import Struct
 
 from shared.geo import Point, Scale
 from shared.geoparser.areas import Area, Bounds
+from shared.geoparser.explanation import Explanation
+
+PASSAGES_REMEMBERED = 6  # how many earlier ones are worth giving to `read`
 
 
 class Mention(Struct, frozen=True, gc=False):
@@ -18,9 +22,22 @@ class Mention(Struct, frozen=True, gc=False):
     lon: float
     lat: float
     scale: Scale
-    score: float  # from 0 to 1
+    score: float  # the chance that the words name a place, and this one
     gazetteer_id: str
     country: str = ""  # the ISO code of the country where its dot lies, if any
+
+
+class Reading(Struct, gc=False):
+    mentions: list[Mention]
+    # What the passage alone says to those after it. It does not depend on the passages before it.
+    clues: Sequence[Any]
+
+
+class Corrections(NamedTuple):
+    """An operator's word on some spellings. Each is always a place, by name or point, or never one (None)."""
+
+    places: Mapping[str, Point | str | None]
+    source: str  # for messages
 
 
 class Geoparser(Protocol):
@@ -28,7 +45,7 @@ class Geoparser(Protocol):
 
     @property
     def revision(self) -> str:
-        """Changes whenever the places or the rules change, so that older answers can be redone."""
+        """Changes with the places, the rules and the guidance, so that older answers can be redone."""
 
     @property
     def attribution(self) -> str:
@@ -38,6 +55,25 @@ class Geoparser(Protocol):
         self, text: str, *, lang: str | None = None, focus: Point | None = None, date: str | None = None
     ) -> list[Mention]:
         """The mentions in order, none overlapping. `date` is the text's, in ISO 8601, perhaps only a year."""
+
+    def read(
+        self,
+        text: str,
+        *,
+        lang: str | None = None,
+        focus: Point | None = None,
+        date: str | None = None,
+        earlier: Sequence[Reading] = (),
+    ) -> Reading:
+        """Parse a passage in the light of this geoparser's readings of those before it."""
+
+    def explain(
+        self, text: str, *, lang: str | None = None, focus: Point | None = None, date: str | None = None
+    ) -> list[Explanation]:
+        """The reasons for each mention, and for each near miss."""
+
+    def guided(self, within: Bounds | None, corrections: Corrections | None) -> "Geoparser":
+        """One that gives no place beyond the area and obeys the corrections. Raises SetupError as `area` does."""
 
     def area(self, within: Bounds) -> Area:
         """Raises SetupError for a name that the gazetteer lacks."""

@@ -1,124 +1,138 @@
-"""Choose among a name's places with the help of the text's other names, and judge the choice."""
+"""Choose among a name's places with the help of the text's other names."""
 
 import math
-from collections import defaultdict
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterable, Sequence
+from operator import mul
 
 from msgspec import Struct
 
-from shared.geoparser.candidates import Candidate
-from shared.geoparser.recognition import FOLLOWED_BY_ITS_AREA, Spot
-from shared.geoparser.weights import Features, Linear, probability
+from shared.geoparser.candidates import Candidate, areas_of, lent_areas
+from shared.geoparser.spots import FOLLOWED_BY_ITS_AREA, Spot
+from shared.geoparser.weights import probability
 
-_HOPELESS = -4  # log odds below which no support saves a name
-_MOST_CANDIDATES = 25
-_MOST_VOTERS = 3  # candidates of one name that lend support
-_SUPPORT = ("same country", "same region", "same district", "same cell")
+_HOPELESS = -3  # log odds below which no support saves a name
+_MOST_CANDIDATES = 20
+_MOST_VOTERS = 4  # candidates of one name that lend support
+_LEAST_VOTE = 0.03
+_HALF_SUPPORT = 0.5  # the votes that give half of all the support that there is to have
+
+Votes = dict[Hashable, float]
 
 
 class Referent(Struct, gc=False):
     """A name in a text. All its mentions are taken to mean the same place."""
 
+    key: str
     spots: list[Spot]
     candidates: list[Candidate]
-    votes: dict[Hashable, float]  # what it lends to the areas where it may lie
+    votes: Votes  # the chance that it lies in each area
+    log_odds: float  # of its best mention
+    weight: float  # the same as a probability
 
 
 class Choice(Struct, gc=False):
     candidate: Candidate
-    confidence: float  # its share among the candidates
-    features: Features
+    support: list[float]  # from 0 to 1, in the order of SUPPORT
+    shares: list[float]  # the chance of each of the referent's candidates
 
 
-def gather(spots: list[Spot]) -> list[Referent]:
-    by_key = defaultdict(list)
+def gather(spots: Iterable[Spot]) -> list[Referent]:
+    by_key: dict[str, list[Spot]] = {}
     for spot in spots:
-        by_key[spot.name.key].append(spot)
+        by_key.setdefault(spot.name.key, []).append(spot)
     referents = []
-    for namesakes in by_key.values():
-        best = max([spot.log_odds for spot in namesakes])
+    for key, namesakes in by_key.items():
+        best = max([spot.log_odds for spot in namesakes]) if len(namesakes) > 1 else namesakes[0].log_odds
         if best > _HOPELESS:
+            weight = probability(best)
             for group, candidates in _by_meaning(namesakes):
-                candidates = candidates[:_MOST_CANDIDATES]
-                referents.append(Referent(group, candidates, _votes(candidates, probability(best))))
+                referents.append(Referent(key, group, *_ballot(group[0], candidates), best, weight))
     return referents
 
 
-def _by_meaning(namesakes: list[Spot]) -> list[tuple[list[Spot], list[Candidate]]]:
+def _by_meaning(namesakes: list[Spot]) -> Iterable[tuple[list[Spot], list[Candidate]]]:
     """A "Paris, Texas" settles a bare "Paris" in the same text, but not "Paris, France"."""
-    if len(namesakes) == 1:
-        return [(namesakes, namesakes[0].candidates)]
+    first = namesakes[0].candidates
+    for spot in namesakes:
+        if spot.candidates is not first:
+            break
+    else:
+        return ((namesakes, first),)
     settled = next((spot for spot in namesakes if FOLLOWED_BY_ITS_AREA in spot.flags), None)
     groups: dict[str, tuple[list[Spot], list[Candidate]]] = {}
     for spot in namesakes:
         candidates = (settled if settled and spot.candidates is spot.name.candidates else spot).candidates
         groups.setdefault(candidates[0].place.id, ([], candidates))[0].append(spot)
-    return list(groups.values())
+    return groups.values()
 
 
-def _areas(candidate: Candidate) -> tuple[Hashable, ...]:
-    place = candidate.place
-    return place.country, place.region, place.district, candidate.cell
+def _ballot(spot: Spot, candidates: list[Candidate]) -> tuple[list[Candidate], Votes]:
+    name = spot.name
+    if candidates is not name.candidates:
+        return _new_ballot(candidates)
+    if name.ballot is None:
+        name.ballot = _new_ballot(candidates)
+    return name.ballot
+
+
+def _new_ballot(candidates: list[Candidate]) -> tuple[list[Candidate], Votes]:
+    running = candidates[:_MOST_CANDIDATES]
+    for candidate in running:
+        candidate.areas = candidate.areas or areas_of(candidate.place)
+    if len(running) == 1:
+        return running, dict.fromkeys(lent_areas(running[0]), 1.0)
+    votes: Votes = {}
+    for candidate, share in zip(
+        running[:_MOST_VOTERS], _shares([each.prior for each in running]), strict=False
+    ):
+        if share > _LEAST_VOTE:
+            for area in lent_areas(candidate):
+                votes[area] = votes.get(area, 0) + share
+    return running, votes
 
 
 def _shares(scores: list[float]) -> list[float]:
-    best = max(scores)
-    odds = [math.exp(score - best) for score in scores]
+    odds = list(map(math.exp, scores))
     total = sum(odds)
     return [each / total for each in odds]
-
-
-def _votes(candidates: list[Candidate], weight: float) -> dict[Hashable, float]:
-    votes: dict[Hashable, float] = defaultdict(float)
-    shares = _shares([each.prior for each in candidates])
-    for candidate, share in zip(candidates[:_MOST_VOTERS], shares, strict=False):
-        for area in _areas(candidate):
-            if area:
-                votes[area] += weight * share
-    return votes
 
 
 class Poll:
     """Where a text's names lie. Adding up votes by area, and not pair by pair, keeps the work linear."""
 
-    def __init__(self, referents: list[Referent]) -> None:
-        self._by_name: dict[str, dict[Hashable, float]] = {}
-        self._total: dict[Hashable, float] = defaultdict(float)
-        for referent in referents:
-            self._by_name.setdefault(referent.spots[0].name.key, referent.votes)
-        for votes in self._by_name.values():
-            for area, vote in votes.items():
-                self._total[area] += vote
+    def __init__(self, referents: list[Referent], weights: Sequence[float]) -> None:
+        """The weights are those of the prior, and then of SUPPORT."""
+        self._prior_weight, *self._weights = weights
+        self._voters = {referent.key: referent for referent in reversed(referents)}
+        self.turnout = 0.0
+        self._total: Votes = {}
+        total = self._total
+        for voter in self._voters.values():
+            weight = voter.weight
+            self.turnout += weight
+            for area, vote in voter.votes.items():
+                total[area] = total.get(area, 0) + weight * vote
 
-    def support_features(self, referent: Referent, candidate: Candidate) -> Features:
-        own = self._by_name[referent.spots[0].name.key]
-        features = {"prior": candidate.prior}
-        for feature, area in zip(_SUPPORT, _areas(candidate), strict=True):
-            if area in self._total:
-                others = self._total[area] - own.get(area, 0)
-                features[feature] = others / (others + 0.5)
-        return features
+    def support(self, referent: Referent, candidate: Candidate) -> list[float]:
+        """What the other names lend it."""
+        voter, total, half = self._voters[referent.key], self._total, _HALF_SUPPORT
+        own, weight = voter.votes, voter.weight
+        return [
+            1 - half / (total[area] - weight * own.get(area, 0) + half) if area in total else 0.0
+            for area in candidate.areas
+        ]
 
-    def choose(self, referent: Referent, weights: Linear) -> Choice:
-        features = [self.support_features(referent, each) for each in referent.candidates]
-        if len(features) == 1:
-            return Choice(referent.candidates[0], 1, features[0])
-        shares = _shares([weights.weigh(each) for each in features])
-        best = shares.index(max(shares))
-        return Choice(referent.candidates[best], shares[best], features[best])
-
-
-def verdict_features(referent: Referent, choice: Choice) -> Features:
-    """What all the mentions of a name share. Each adds its own log odds, as "this mention"."""
-    odds = [spot.log_odds for spot in referent.spots]
-    return {
-        **choice.features,
-        "bias": 1,
-        choice.candidate.place.kind: 1,
-        "confidence": choice.confidence,
-        "best mention": max(odds),
-        "worst mention": min(odds),  # "Mr Hamilton" warns against every other "Hamilton"
-        "mean mention": sum(odds) / len(odds),
-        "mentions": math.log(len(odds)),
-        FOLLOWED_BY_ITS_AREA: any(FOLLOWED_BY_ITS_AREA in spot.flags for spot in referent.spots),
-    }
+    def choose(self, referent: Referent) -> Choice:
+        candidates = referent.candidates
+        if len(candidates) == 1:
+            return Choice(candidates[0], self.support(referent, candidates[0]), [1.0])
+        voter, total = self._voters[referent.key], self._total
+        scores = []
+        for each in candidates:
+            score, country = self._prior_weight * each.prior, each.areas[0]
+            # Most lie in a country that no other name points to. To pass them over saves much and loses little.
+            if country in total and total[country] - voter.weight * voter.votes.get(country, 0) > _LEAST_VOTE:
+                score += sum(map(mul, self._weights, self.support(referent, each)))
+            scores.append(score)
+        best = candidates[scores.index(max(scores))]
+        return Choice(best, self.support(referent, best), _shares(scores))

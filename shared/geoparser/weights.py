@@ -1,8 +1,9 @@
-"""The four linear models, whose weights `benchmarks/geoparser_fit.py` fits."""
+"""The five linear models. `benchmarks/geoparser_fit.py` fits them."""
 
 import math
 from collections.abc import Iterable, Mapping
 from importlib.resources import files
+from operator import mul
 from typing import NamedTuple
 
 import msgspec
@@ -20,14 +21,16 @@ class Linear(dict[str, float]):
         return sum(map(self.__getitem__, flags))
 
     def weigh(self, features: Mapping[str, float]) -> float:
-        return sum([self[feature] * value for feature, value in features.items()])
+        total: float = sum(map(mul, map(self.__getitem__, features), features.values()))
+        return total
 
 
 class Weights(NamedTuple):
     prior: Linear  # which place a name means, before the text is read
     recognition: Linear  # whether these words name a place
     support: Linear  # which place they mean, given the text's other places
-    verdict: Linear  # whether the answer is right
+    is_place: Linear  # whether they name a place, all things considered
+    is_right: Linear  # and whether it is the one chosen
 
 
 def shipped_weights() -> Weights:

@@ -11,7 +11,8 @@ import pytest
 from db import open_geoparser
 from db.default import recipe
 from db.records import PlaceRecord
-from db.sqlite import FORMAT_VERSION, write_gazetteer
+from db.sqlite import FORMAT_VERSION
+from db.sqlite_writing import write_gazetteer
 from shared.errors import SetupError
 from shared.geo import Point
 from shared.geoparser.gazetteer import Place

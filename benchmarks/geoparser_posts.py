@@ -1,0 +1,39 @@
+"""Plain short posts made from patterns, for the fit only. They are never scored."""
+
+import random
+import re
+import tomllib
+from collections.abc import Iterator
+from pathlib import Path
+
+from benchmarks.geoparser_sets import Document
+from shared.geoparser import Geoparser
+
+_FILLINGS = 8  # of each pattern
+_WEIGHT = 1.5  # beside about 1 for a labelled document
+_HOMES = {"en": [-0.13, 51.51], "fr": [6.14, 46.2], "de": [8.54, 47.37], "it": [12.33, 45.44]}
+_SLOT = re.compile(r"\{(place|land|other)\}")
+
+
+def made_up_posts(geoparser: Geoparser) -> Iterator[Document]:
+    """A name with nothing else to go by is labelled with its best-known place."""
+    chance = random.Random(0)
+    patterns = tomllib.loads(Path(__file__).with_suffix(".toml").read_text(encoding="utf-8"))
+    for lang, table in patterns.items():
+        for pattern in table["posts"].strip().splitlines() * _FILLINGS:
+            text, toponyms = "", []
+            for index, piece in enumerate(_SLOT.split(pattern)):
+                words = chance.choice(table[piece].split(", ")) if index % 2 else piece
+                if index % 2 and piece != "other":
+                    point = geoparser.locate(words) if piece == "place" else None
+                    label = point._asdict() | {"within_km": 30} if point else {}
+                    toponyms.append({"start": len(text), "end": len(text) + len(words), **label})
+                text += words
+            post = {
+                "lang": lang,
+                "text": text,
+                "toponyms": toponyms,
+                "weight": _WEIGHT,
+                "date": chance.choice(["1880", "2020"]),
+            }
+            yield post | ({"focus": _HOMES[lang]} if chance.random() < 0.3 else {})

@@ -1,0 +1,85 @@
+"""Fill a gazetteer's SQLite file."""
+
+import sqlite3
+from collections.abc import Iterable
+from contextlib import closing
+from importlib.resources import files
+from pathlib import Path
+
+from msgspec.structs import astuple
+
+from db.records import PlaceRecord, TerritoryRecord, WordRecord, file_names, may_be_misread
+from db.sqlite import APPLICATION_ID, FORMAT_VERSION
+from shared.batches import batches
+from shared.geoparser.keys import outline_of
+
+_FIND_FREQUENT = """
+    INSERT INTO well_known
+    SELECT lang, key, frequency FROM words
+    WHERE frequency >= 2.3 AND NOT is_given_name AND EXISTS (
+        SELECT 1 FROM names JOIN places ON number = place
+        WHERE names.key = words.key AND form IN ('main', 'other', 'short')
+          AND population >= CASE WHEN is_common OR form = 'other' THEN 300000 ELSE 10000 END
+    );
+    INSERT OR IGNORE INTO well_known
+    SELECT languages_read.column1, key, 0
+    FROM names JOIN places ON number = place
+    JOIN (VALUES ('en'), ('fr'), ('de'), ('it')) AS languages_read ON instr(languages, languages_read.column1)
+    WHERE form IN ('main', 'short') AND kind != 'district' AND key GLOB '[a-z]*'
+      AND population >= CASE WHEN country IN ('AT', 'BE', 'CH', 'DE', 'FR', 'GB', 'IE', 'IT') THEN 4000 ELSE 50000 END;
+    INSERT INTO function_words SELECT lang, spelling FROM words WHERE frequency >= 5.4;
+"""
+
+
+def write_gazetteer(
+    path: Path,
+    places: Iterable[PlaceRecord],
+    words: Iterable[WordRecord],
+    revision: str,
+    attribution: str,
+    territories: Iterable[TerritoryRecord] = (),
+) -> None:
+    """Fill an empty file. There is no journal: the caller throws the file away if this fails."""
+    with closing(sqlite3.connect(path)) as connection:
+        connection.executescript(
+            "PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF; PRAGMA cache_size = -40000;"
+            f"PRAGMA application_id = {APPLICATION_ID}; PRAGMA user_version = {FORMAT_VERSION};"
+        )
+        connection.executescript(files("db").joinpath("schema.sql").read_text(encoding="utf-8"))
+        connection.execute("INSERT INTO about VALUES (?, ?)", (revision, attribution))
+        connection.executemany(
+            "INSERT INTO words VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
+            ((lang, key, *astuple(word)) for lang, key, word in words),
+        )
+        for batch in batches(enumerate(places), 1000):
+            _insert_places(connection, batch)
+        connection.executemany(
+            "INSERT OR IGNORE INTO territories VALUES (?, ?, ?, ?)",
+            ((key, *part) for key, part in territories),
+        )
+        connection.executescript(_FIND_FREQUENT)
+        connection.commit()
+
+
+def _insert_places(connection: sqlite3.Connection, records: list[tuple[int, PlaceRecord]]) -> None:
+    names = [(number, record.place, name) for number, record in records for name in file_names(record)]
+    connection.executemany(
+        "INSERT INTO places VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+        [(number, *astuple(record.place)) for number, record in records],
+    )
+    connection.executemany(
+        "INSERT INTO names VALUES (?, ?, ?, ?)",
+        [(name.key, number, name.form, "|".join(name.spellings)) for number, _, name in names],
+    )
+    connection.executemany(
+        "INSERT OR IGNORE INTO openings VALUES (?)", [(key,) for _, _, name in names for key in name.openings]
+    )
+    connection.executemany(
+        "INSERT INTO outlines VALUES (?, ?, ?)"
+        " ON CONFLICT DO UPDATE SET population = max(population, excluded.population)",
+        [
+            (outline_of(name.key), name.key, place.population)
+            for _, place, name in names
+            if may_be_misread(name, place)
+        ],
+    )

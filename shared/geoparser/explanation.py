@@ -1,0 +1,31 @@
+"""What `geoparse --explain` shows."""
+
+from msgspec import Struct
+
+
+class Rival(Struct):
+    """One of the places that a name may mean."""
+
+    name: str
+    gazetteer_id: str
+    kind: str
+    area: str  # the code of its region or country
+    lon: float
+    lat: float
+    population: int
+    chance: float  # among the candidates
+    # What each consideration adds to its log odds.
+    reasons: dict[str, float]
+
+
+class Explanation(Struct):
+    start: int
+    end: int
+    text: str
+    outcome: str  # kept, or why not
+    why: str  # the first candidate won
+    is_place: float  # the chance that the words name a place
+    is_right: float  # and that, if so, it is the first candidate
+    # What the spelling and the neighbouring words add to the log odds of a place, the weightiest first.
+    evidence: dict[str, float]
+    candidates: list[Rival]

@@ -1,0 +1,55 @@
+"""Places and areas by the names that an operator gives them."""
+
+from collections.abc import Sequence
+
+from shared.errors import SetupError
+from shared.geo import Point
+from shared.geoparser.areas import Area, Bounds, Circle, Countries, Disc, Territory
+from shared.geoparser.candidates import Setting, rank
+from shared.geoparser.gazetteer import Entry, Gazetteer, Place
+from shared.geoparser.keys import key_of
+from shared.geoparser.weights import Linear
+
+
+class Finder:
+    def __init__(self, gazetteer: Gazetteer, prior: Linear) -> None:
+        self._gazetteer = gazetteer
+        self._prior = prior
+
+    def entry(self, name: str) -> Entry | None:
+        """The best-known place called "Genève", "Paris, Texas" or "Vienne, FR"."""
+        own, *areas = map(key_of, name.split(","))
+        entries = [
+            entry
+            for entry in self._gazetteer.entries(own)
+            if all(self._lies_in(entry.place, area) for area in areas)
+        ]
+        ranked = rank(entries, Setting("und"), self._prior)
+        return ranked[0].entry if ranked else None
+
+    def point(self, name: str) -> Point | None:
+        entry = self.entry(name)
+        return Point(entry.place.lon, entry.place.lat) if entry else None
+
+    def area(self, within: Bounds) -> Area:
+        if not isinstance(within, Circle):
+            return Countries(part for name in within for part in self._territories(name))
+        centre = self.point(within.centre) if isinstance(within.centre, str) else within.centre
+        if centre is None:
+            raise SetupError(
+                f"within: {within.centre!r} is not in the gazetteer. "
+                "Name a larger place nearby, or give longitude, latitude."
+            )
+        return Disc(centre, within.radius_km)
+
+    def _lies_in(self, place: Place, key: str) -> bool:
+        in_an_area = any(area.place.contains(place) for area in self._gazetteer.entries(key))
+        return in_an_area or Countries(self._gazetteer.territories(key)).holds(place)
+
+    def _territories(self, name: str) -> Sequence[Territory]:
+        if territories := self._gazetteer.territories(key_of(name)):
+            return territories
+        raise SetupError(
+            f"within: {name!r} is not a country or a continent. Give its name or ISO code, "
+            f'or a radius, as "50 km around {name}".'
+        )

@@ -1,0 +1,107 @@
+"""The name behind a word that the gazetteer lacks: inflected, misread, or run into its neighbour."""
+
+import re
+from collections import defaultdict
+from functools import cached_property
+from typing import NamedTuple
+
+from rapidfuzz.distance import Levenshtein
+from rapidfuzz.process import extractOne
+
+from shared.geoparser.keys import outline_of
+from shared.geoparser.lexicon import Lexicon
+
+_SHORTEST_MISREAD = 5
+_SHORTEST_WITH_ANY_LETTER_WRONG = 6  # shorter words are one letter away from too many names
+_SHORTEST_WITH_TWO_WRONG = 8
+_RAREST_TRUSTED = 2.2  # the frequency lists have some misspellings
+_GERMAN_PART = re.compile(r"(?:(?:nord|sud|ost|west){1,2}|mittel|zentral|ober|nieder|unter)(.{5,})")
+
+
+class Mended(NamedTuple):
+    key: str
+    repair: str
+    surplus: int = 0  # letters at the end that belong to the next word
+
+
+class Mender:
+    def __init__(self, lexicon: Lexicon) -> None:
+        self._lexicon = lexicon
+
+    def mend(self, key: str) -> Mended | None:
+        if len(key) < _SHORTEST_MISREAD:
+            return None
+        if derived := self._derived(key):
+            return derived
+        word = self._lexicon.word(key)
+        if word.is_common or word.is_given_name or word.is_surname or word.frequency > _RAREST_TRUSTED:
+            return None
+        return self._lookalike(key) or self._run_together(key) or self._letter_away(key)
+
+    def _derived(self, key: str) -> Mended | None:
+        """Frankreichs, Nordfrankreich, Invernessshire."""
+        if self._lexicon.lang == "en":
+            stem = key.removesuffix("shire")
+            return Mended(stem, "shire") if stem != key and stem in self._well_known else None
+        if self._lexicon.lang != "de":
+            return None
+        if key.endswith("s") and key[:-1] in self._well_known:
+            return Mended(key[:-1], "inflected")
+        if whole := _GERMAN_PART.fullmatch(key):
+            for stem in whole[1], whole[1].removesuffix("s"):
+                if stem in self._well_known and self._lexicon.entries(stem)[-1].place.kind != "town":
+                    return Mended(stem, "part of it")
+        return None
+
+    def _lookalike(self, key: str) -> Mended | None:
+        lookalikes = self._lexicon.gazetteer.lookalikes(outline_of(key))
+        if not lookalikes:
+            return None
+        # OCR reads the long s as f so often that it is not counted as an error.
+        plain = key.replace("f", "s")
+        errors, known = min(
+            ((Levenshtein.distance(plain, each.replace("f", "s")), each) for each in lookalikes),
+            key=lambda pair: pair[0] - (pair[1] in self._well_known),
+        )
+        if errors > 1 + (known in self._well_known) + (len(key) >= _SHORTEST_WITH_TWO_WRONG):
+            return None
+        return Mended(known, ("long s", "lookalike letter", "lookalike letters")[min(errors, 2)])
+
+    def _run_together(self, key: str) -> Mended | None:
+        for cut in range(len(key) - 1, max(len(key) - 6, 3), -1):
+            rest = key[cut:]
+            if (
+                key[:cut] in self._well_known
+                and (rest == "a" or len(rest) > 1)
+                and rest in self._lexicon.function_words
+            ):
+                return Mended(key[:cut], "run together", len(rest))
+        return None
+
+    def _letter_away(self, key: str) -> Mended | None:
+        length = len(key)
+        if length < _SHORTEST_WITH_ANY_LETTER_WRONG:
+            return None
+        index = self._well_known_by_end
+        near = index.get(key[:3], []) + index.get(" " + key[-3:], [])
+        most = 2 if length >= _SHORTEST_WITH_TWO_WRONG else 1
+        if closest := extractOne(key, near, scorer=Levenshtein.distance, score_cutoff=most):
+            known, errors, _ = closest
+            if key[:-errors] == known[: length - errors]:  # such as an adjective
+                return Mended(known, "other ending")
+            return Mended(known, "wrong letter" if errors == 1 else "wrong letters")
+        return None
+
+    @cached_property
+    def _well_known(self) -> dict[str, None]:
+        return dict.fromkeys(self._lexicon.gazetteer.well_known_keys(self._lexicon.lang))
+
+    @cached_property
+    def _well_known_by_end(self) -> dict[str, list[str]]:
+        """One wrong, lost or added letter leaves one end of a word as it was."""
+        index = defaultdict(list)
+        for key in self._well_known:
+            if len(key) >= _SHORTEST_WITH_ANY_LETTER_WRONG:
+                index[key[:3]].append(key)
+                index[" " + key[-3:]].append(key)
+        return index

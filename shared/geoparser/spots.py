@@ -1,0 +1,114 @@
+"""Names where they stand in a text, and how neighbours narrow each other: pairs and lists."""
+
+import re
+from itertools import pairwise
+
+from msgspec import Struct
+
+from shared.geoparser.candidates import Candidate
+from shared.geoparser.context import UNREAD, Side
+from shared.geoparser.names import Name
+
+FOLLOWED_BY_ITS_AREA = "followed by its area"
+
+_PAIR_GAP = re.compile(r",\s{0,2}|\s?\(\s?|\s|,? (?:in|en|im|nel) ")
+_LIST_GAP = re.compile(
+    r"\s?[,/&–-]\s?|,?\s(?:and|or|to|et|ou|und|oder|e|ed)\s"
+    r"(?:(?:the|de|à|en|in|l[ae]) |[dl]['’])?|, (?:de|à|en|in|l[ae]) "
+)
+WIDEST_GAP = len(", oder the ")
+_MOST_AREAS = 4  # of one name that are tried as the second of a pair
+_DIVISIONS = ("district", "region", "country")
+_LANDFORMS = ("land", "water", "peak")
+
+
+class Spot(Struct, gc=False):
+    start: int
+    end: int
+    name: Name
+    candidates: list[Candidate]  # the name's, narrowed by the words around it
+    before: Side = UNREAD
+    after: Side = UNREAD
+    flags: tuple[str, ...] = ()  # its ties to the spots beside it
+    context_odds: float = 0
+    log_odds: float = 0  # that it names a place, by spelling and context together
+    odds_beside: float = 0  # those of the spots that touch it
+
+
+def tie_neighbours(text: str, spots: list[Spot]) -> None:
+    for first, second in pairwise(spots):
+        if second.start - first.end <= WIDEST_GAP and first.candidates:
+            _tie(text, first, second)
+
+
+def narrow(text: str, spot: Spot) -> None:
+    """By its sides, once they are read."""
+    if spot.name.qualifiers and not spot.flags and _is_abbreviated(text, spot):
+        spot.candidates = spot.name.qualifiers
+        spot.flags = ("lone abbreviation",)
+    elif len(spot.candidates) > 1:
+        _heed_announcement(spot)
+
+
+def _is_abbreviated(text: str, spot: Spot) -> bool:
+    """As in "Smallville, Kan.", "R-Kan." and "the N.D. border"."""
+    return text.startswith(".", spot.end) and (
+        text.endswith((", ", "D-", "R-"), 0, spot.start)
+        or ("." in spot.name.spelling and not spot.candidates and spot.before.role in ("locative", "article"))
+    )
+
+
+def _heed_announcement(spot: Spot) -> None:
+    """As in "canton de Berne", "state of New York" and "the river Jordan"."""
+    before = spot.before
+    cue = before.beyond.partition(" ")[0] if before.role == "genitive" else before.role
+    if cue == "area" and before.mark in ("space", "'"):
+        kinds = _DIVISIONS
+    elif before.role == "landform" and before.mark == "space":
+        kinds = _LANDFORMS
+    elif spot.after.role == "area" and spot.after.mark == "space" and spot.after.shape == "lower case":
+        kinds = _DIVISIONS
+    else:
+        return
+    spot.candidates = [each for each in spot.candidates if each.place.kind in kinds] or spot.candidates
+
+
+def _tie(text: str, first: Spot, second: Spot) -> None:
+    if _PAIR_GAP.fullmatch(text, first.end, second.start) and _pair(
+        first, second, text[first.end : second.start]
+    ):
+        return
+    if second.candidates and _LIST_GAP.fullmatch(text, first.end, second.start):
+        kind = first.candidates[0].place.kind
+        lists_areas = kind in ("region", "country") and kind == second.candidates[0].place.kind
+        joint = "hyphen" if text[first.end] == "-" else "list"
+        for spot, other in (first, second), (second, first):
+            if lists_areas:
+                spot.candidates = [each for each in spot.candidates if each.place.kind == kind]
+            spot.flags += (f"{joint} with {'a word' if other.name.use == 'word' else other.name.sort}",)
+
+
+def _are_peers(first: Spot, second: Spot) -> bool:
+    """Such as "Oregon, Ohio": a list of states, though Ohio has an Oregon."""
+    kind = second.candidates[0].place.kind
+    if kind == "country":
+        return any(each.place.kind == "country" for each in first.candidates[:_MOST_AREAS])
+    return first.candidates[0].place.kind == kind != "town"
+
+
+def _pair(first: Spot, second: Spot, gap: str) -> bool:
+    """Read "Paris, Texas" as a place and the area that holds it, if the gazetteer agrees."""
+    areas = [each for each in second.candidates[:_MOST_AREAS] if each.place.kind in _DIVISIONS]
+    if areas and _are_peers(first, second):
+        areas = []
+    if gap.strip() in (",", "(") or not second.candidates:
+        areas = second.name.qualifiers + areas
+    for area in areas:
+        inside = [each for each in first.candidates if area.place.contains(each.place)]
+        is_abbreviation = area.entry.form == "qualifier"
+        if inside and (area.place.kind != "district" or is_abbreviation or area is second.candidates[0]):
+            first.candidates, second.candidates = inside, [area]
+            first.flags += (FOLLOWED_BY_ITS_AREA,)
+            second.flags += ("abbreviation" if is_abbreviation else "follows a place in it",)
+            return True
+    return False

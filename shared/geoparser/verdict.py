@@ -1,0 +1,134 @@
+"""Weigh all the evidence on a mention: do the words name a place, and is it the one chosen?"""
+
+import math
+from collections.abc import Iterator, Sequence
+from operator import mul
+
+from msgspec import Struct
+
+from shared.geoparser.candidates import SUPPORT, Setting, renown_of, size_of
+from shared.geoparser.resolution import Choice, Poll, Referent, gather
+from shared.geoparser.spots import FOLLOWED_BY_ITS_AREA, Spot
+from shared.geoparser.weights import Weights, probability
+
+# Evidence comes as tuples, in these orders, since a dictionary for each mention would take twice the time.
+ON_A_MENTION = ("this mention", "the names beside it")
+ON_A_NAME = (
+    *("best mention", "worst mention", "mean mention", "once after a title", "once after a locative"),
+    *("bias", "size", "prior", "company", "turnout", "has a focus", "English", *SUPPORT),
+)
+ON_A_CHOICE = (
+    *("bias", "confidence", "confidence, squared", "best mention", "followed by its area", "turnout"),
+    *(
+        "a word",
+        "a person",
+        "frequency",
+        "mended",
+        "prior",
+        "size",
+        "renown",
+        "renown, if great",
+        "other name",
+    ),
+    *("speaks the language", "region", "country", "English", "old text", "has a focus", *SUPPORT),
+)
+
+
+class Case(Struct, gc=False):
+    """A name in the text at hand, and the place chosen for it."""
+
+    spots: list[Spot]  # without those of earlier passages
+    referent: Referent
+    choice: Choice
+    poll: Poll
+    setting: Setting
+    company: float  # how much the text's other names sound like places. In a list of shares they do not
+
+    def name_evidence(self) -> tuple[float, ...]:
+        spots, candidate, setting = self.referent.spots, self.choice.candidate, self.setting
+        if len(spots) == 1:  # the usual case, and much quicker
+            odds, before = spots[0].log_odds, spots[0].before
+            mentions = (odds, odds, odds, before.is_personal, before.role == "locative")
+        else:
+            all_odds, sides = [spot.log_odds for spot in spots], {spot.before for spot in spots}
+            mentions = (
+                max(all_odds),
+                min(all_odds),  # "Mr Hamilton" warns against every other "Hamilton"
+                sum(all_odds) / len(all_odds),
+                any(side.is_personal for side in sides),
+                any(side.role == "locative" for side in sides),
+            )
+        text = (self.company, self._turnout(), setting.focus is not None, setting.lang == "en")
+        return (*mentions, 1, size_of(candidate.place), candidate.prior, *text, *self.choice.support)
+
+    def choice_evidence(self) -> tuple[float, ...]:
+        referent, candidate, setting = self.referent, self.choice.candidate, self.setting
+        name, place = self.spots[0].name, candidate.place
+        confidence, renown = max(self.choice.shares), renown_of(place)
+        return (
+            1,
+            confidence,
+            confidence**2,
+            referent.log_odds,
+            FOLLOWED_BY_ITS_AREA in self.spots[0].flags,
+            self._turnout(),
+            name.use == "word",
+            name.use == "person",
+            name.word.frequency,
+            bool(name.repair),
+            candidate.prior,
+            size_of(place),
+            renown,
+            max(renown - 0.5, 0),
+            candidate.entry.form == "other",
+            setting.lang in place.languages,
+            place.kind == "region",
+            place.kind == "country",
+            setting.lang == "en",
+            setting.is_old,
+            setting.focus is not None,
+            *self.choice.support,
+        )
+
+    def _turnout(self) -> float:
+        """Lack of support counts for more when there are many names that could have lent it."""
+        return math.log(1 + abs(self.poll.turnout - self.referent.weight))
+
+
+def mention_evidence(spot: Spot) -> tuple[float, float]:
+    return spot.log_odds, spot.odds_beside
+
+
+class Judge:
+    def __init__(self, weights: Weights) -> None:
+        self._support = [weights.support[feature] for feature in ("prior", *SUPPORT)]
+        self._on_a_mention = [weights.is_place[feature] for feature in ON_A_MENTION]
+        self._on_a_name = [weights.is_place[feature] for feature in ON_A_NAME]
+        self._on_a_choice = [weights.is_right[feature] for feature in ON_A_CHOICE]
+
+    def cases(self, spots: list[Spot], earlier: Sequence[Spot], setting: Setting) -> Iterator[Case]:
+        """One for each name that may be a place. `earlier` are the spots of the passages before these."""
+        everything = [*earlier, *spots]
+        referents = gather(everything)
+        poll = Poll(referents, self._support)
+        company = sum([spot.context_odds for spot in everything]) / (len(everything) + 2)
+        own = set(map(id, spots))
+        for referent in referents:
+            if id(referent.spots[-1]) in own:
+                here = [spot for spot in referent.spots if id(spot) in own] if earlier else referent.spots
+                yield Case(here, referent, poll.choose(referent), poll, setting, company)
+
+    def is_place(self, case: Case) -> list[float]:
+        """The chance for each of its spots."""
+        if case.choice.candidate.entry.form == "always":
+            return [1.0] * len(case.spots)
+        shared = sum(map(mul, self._on_a_name, case.name_evidence()))
+        return [
+            probability(sum(map(mul, self._on_a_mention, mention_evidence(spot)), shared))
+            for spot in case.spots
+        ]
+
+    def is_right(self, case: Case) -> float:
+        if case.choice.candidate.entry.form == "always":
+            return 1.0
+        return probability(sum(map(mul, self._on_a_choice, case.choice_evidence())))
