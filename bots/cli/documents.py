@@ -2,17 +2,17 @@
 
 import sys
 from collections.abc import Iterable
-from functools import lru_cache
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
 
 from bots.cli import options
-from shared.errors import Failure
 from shared.geo import Point
 
 if TYPE_CHECKING:
     from shared.documents import Document
+    from shared.geoparser.areas import Bounds
 
 
 @click.command(epilog=options.INPUT_HELP)
@@ -20,10 +20,12 @@ if TYPE_CHECKING:
 @options.lang
 def read(inputs: tuple[str, ...], lang: str | None) -> None:
     """Print each document as a line of JSON."""
+    from msgspec.json import encode
+
     from shared.documents import read_documents
 
     failures = options.Failures()
-    _print_lines(map(_fields, read_documents(inputs, failures, lang=lang)))
+    _print_lines(encode(_fields(document)) for document in read_documents(inputs, failures, lang=lang))
     failures.exit()
 
 
@@ -31,34 +33,31 @@ def read(inputs: tuple[str, ...], lang: str | None) -> None:
 @options.inputs
 @options.lang
 @options.focus
+@options.within
+@options.corrections
 @options.gazetteer
+@click.option("--explain", is_flag=True, help="Add each name's candidates, and why one won or none was kept.")
+@options.jobs
 def geoparse(
-    inputs: tuple[str, ...], lang: str | None, focus: Point | str | None, gazetteer: str | None
+    inputs: tuple[str, ...],
+    lang: str | None,
+    focus: Point | str | None,
+    within: "Bounds | None",
+    corrections: Path | None,
+    gazetteer: str | None,
+    explain: bool,
+    jobs: int | None,
 ) -> None:
     """Print the places of each document as a line of JSON.
 
     Offsets count the code points of the document's text. A record's own language and focus win over the options.
     """
-    from db import open_geoparser
-    from shared.documents import read_documents
-    from shared.geoparser.focus import resolve_focus
+    from bots.cli.parsing import Parser, on_all_cores
 
-    geoparser = open_geoparser(gazetteer)
-    common_focus = resolve_focus(geoparser, focus)
-    locate = lru_cache(geoparser.locate)
+    parser = Parser(gazetteer, within, corrections)
     failures = options.Failures()
-
-    def places(document: "Document") -> dict[str, Any]:
-        own = locate(document.focus) if isinstance(document.focus, str) else document.focus
-        if document.focus and not own:
-            reason = f"the focus {document.focus!r} is not in the gazetteer (the record was read without it)"
-            failures(Failure(f"{document.file}, record {document.record}", reason))
-        found = geoparser.parse(
-            document.text, lang=document.lang, focus=own or common_focus, date=document.date
-        )
-        return {"id": document.id, "places": found}
-
-    _print_lines(map(places, read_documents(inputs, failures, lang=lang)))
+    texts = parser.texts(inputs, lang, focus, failures)
+    _print_lines(on_all_cores(parser.explained_line if explain else parser.line, texts, jobs))
     failures.exit()
 
 
@@ -68,9 +67,7 @@ def _fields(document: "Document") -> dict[str, Any]:
     return always | {name: value for name, value in if_given.items() if value}
 
 
-def _print_lines(records: Iterable[dict[str, Any]]) -> None:
-    from msgspec.json import encode
-
-    for record in records:
-        sys.stdout.buffer.write(encode(record) + b"\n")
+def _print_lines(lines: Iterable[bytes]) -> None:
+    for line in lines:
+        sys.stdout.buffer.write(line + b"\n")
     sys.stdout.buffer.flush()

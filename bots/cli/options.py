@@ -9,6 +9,7 @@ import click
 
 from shared.errors import Failure
 from shared.geo import read_focus
+from shared.geoparser.areas import read_bounds
 from shared.text.language import normalise_language
 
 INPUT_HELP = "INPUT is any mix of files, folders, zip files and URLs; - is standard input."
@@ -44,6 +45,24 @@ focus = click.option(
     metavar="PLACE",
     callback=_read_with(read_focus),
     help="Where the texts were written, as a name or LON,LAT. Places near it are preferred.",
+)
+within = click.option(
+    "--within",
+    metavar="AREA",
+    callback=_read_with(read_bounds),
+    help='Give no place beyond these countries or continents, or beyond "50 km around PLACE".',
+)
+corrections = click.option(
+    "--corrections",
+    metavar="FILE",
+    type=click.Path(dir_okay=False, path_type=Path),
+    help="Spellings that are never a place, or always one place.",
+)
+jobs = click.option(
+    "--jobs",
+    metavar="N",
+    type=click.IntRange(1, 64),
+    help="Processes for a large input. By default one for each core.",
 )
 gazetteer = click.option(
     "--gazetteer", metavar="FILE", help="The gazetteer to use in place of the default one."

@@ -9,6 +9,7 @@ import click
 from bots.cli import options
 from bots.cli.sites import LOOPBACK, serve_until_stopped
 from shared.geo import Point
+from shared.geoparser.areas import Bounds
 from shared.logs import set_up_logging
 
 _ACCOUNT = "archive"
@@ -19,6 +20,8 @@ _ACCOUNT = "archive"
 @options.out
 @options.lang
 @options.focus
+@options.within
+@options.corrections
 @click.option(
     "--as",
     "form",
@@ -36,6 +39,8 @@ def map_inputs(
     out: Path,
     lang: str | None,
     focus: Point | str | None,
+    within: Bounds | None,
+    corrections: Path | None,
     form: str,
     title: str,
     gazetteer: str | None,
@@ -53,6 +58,7 @@ def map_inputs(
     from bots.pipeline import FLOW
     from db import open_geoparser
     from shared.config import MAP_CONFIG, Config, write_config
+    from shared.config.corrections import load_corrections
     from shared.files import replacing
     from shared.geoparser.focus import resolve_focus
 
@@ -61,13 +67,13 @@ def map_inputs(
     hints = {"account": _ACCOUNT, "lang": lang, "focus": focus}
     bots = {
         "ingest": {"sources": [{**hints, "input": inputs, "as": form}]},
-        "geoparsing": {"follow": [hints]},
+        "geoparsing": {"follow": [{**hints, "within": within, "corrections": corrections}]},
         "mapbot": {},
         "mapapp": {"title": title},
     }
     config = Config.model_validate({"data": out, "gazetteer": gazetteer or None, "bots": bots})
     # A wrong focus or gazetteer is better known now than after a long archive has been read.
-    resolve_focus(open_geoparser(config.gazetteer), focus)
+    resolve_focus(open_geoparser(config.gazetteer).guided(within, load_corrections(corrections)), focus)
     with sole_copies(config.data, FLOW):
         # For the commands that take this folder as their --config.
         with replacing(config.data / MAP_CONFIG) as file:

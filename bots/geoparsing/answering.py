@@ -1,53 +1,40 @@
-"""From one pulse to the geopulses that answer it."""
+"""From a pulse and its places to the geopulses that answer it."""
 
 from functools import partial
 
+from bots.geoparsing.reading import Item
 from shared.config import Followed
-from shared.geoparser import Geoparser, Mention
-from shared.geoparser.focus import resolve_focus
-from shared.platform import Draft, Platform, Post
-from shared.pulse import Place, Pulse, hashtags, read_pulse, share_out, write_geopulse
+from shared.geoparser import Mention
+from shared.platform import Draft, Post
+from shared.platform.consent import reason_to_leave_alone
+from shared.pulse import Place, is_geopulse, share_out, write_geopulse
 from shared.state import word
 from shared.text.excerpt import Span
-from shared.text.language import detect_language
+from shared.text.length import Limit
 
 
-class Answerer:
-    """Answers the pulses of one followed account."""
+def is_too_old(post: Post, followed: Followed) -> bool:
+    return followed.since is not None and post.created < followed.since
 
-    def __init__(self, followed: Followed, geoparser: Geoparser, platform: Platform) -> None:
-        self.followed = followed
-        self._geoparser = geoparser
-        self._limit = platform.limit
-        self._focus = resolve_focus(geoparser, followed.focus)
-        # All that the answers depend on, besides the pulses.
-        self.basis = f"{followed.lang} {followed.focus} {geoparser.revision}"
 
-    def answer(self, post: Post) -> list[Draft]:
-        """No drafts if the pulse names no place."""
-        pulse = read_pulse(post.text)
-        spans = _spans_by_place(self._find_mentions(post, pulse))
-        if not spans:
-            return []
-        blank = Draft("", post.lang, post.visibility, post.warning, post.id)
-        drafts = []
-        for places in share_out(pulse, list(spans), self._limit.beside(post.warning)):
-            write = partial(write_geopulse, pulse, places, keep=[spans[place] for place in places])
-            drafts.append(word(write, self._limit, blank))
-        return drafts
+def reason_to_skip(post: Post, followed: Followed) -> str | None:
+    if is_geopulse(post.text):
+        return "a geopulse"
+    return reason_to_leave_alone(post, unlisted_allowed=followed.unlisted)
 
-    def _find_mentions(self, post: Post, pulse: Pulse) -> list[Mention]:
-        # A bot's pulse has its document's language. A person's often has only that of their interface.
-        stated = (post.lang if pulse.key else None) or self.followed.lang
-        lang = stated or detect_language(pulse.text, expected=post.lang)
-        text = pulse.text
-        if pulse.event:
-            text = text.partition(": ")[0]
-        elif pulse.entities:
-            in_text = hashtags(text)
-            text += "".join(f"\n#{tag}" for tag in pulse.entities if tag not in in_text)
-        mentions = self._geoparser.parse(text, lang=lang, focus=self._focus, date=pulse.date)
-        return mentions[:1] if pulse.event else mentions
+
+def answer(item: Item, mentions: list[Mention], limit: Limit) -> list[Draft]:
+    """No drafts if the pulse names no place."""
+    if not mentions:
+        return []
+    post, pulse = item
+    spans = _spans_by_place(mentions)
+    blank = Draft("", post.lang, post.visibility, post.warning, post.id)
+    drafts = []
+    for places in share_out(pulse, list(spans), limit.beside(post.warning)):
+        write = partial(write_geopulse, pulse, places, keep=[spans[place] for place in places])
+        drafts.append(word(write, limit, blank))
+    return drafts
 
 
 def _spans_by_place(mentions: list[Mention]) -> dict[Place, Span]:

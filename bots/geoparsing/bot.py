@@ -6,12 +6,13 @@ from functools import partial
 from itertools import groupby
 from operator import attrgetter
 
-from bots.geoparsing.answering import Answerer
+from bots.geoparsing.answering import answer, is_too_old, reason_to_skip
+from bots.geoparsing.reading import Item, PulseReader, items_of
+from bots.geoparsing.threads import THREADS_SCHEMA, Threads
 from db import open_geoparser
 from shared.batches import batches
 from shared.config import Followed, GeoparsingConfig
-from shared.platform import Feed, Post, Postponed, Watcher
-from shared.platform.consent import reason_to_leave_alone
+from shared.platform import Changes, Draft, Feed, Post, Postponed, Watcher
 from shared.progress import progress
 from shared.pulse import is_geopulse
 from shared.rounds import Round
@@ -23,13 +24,13 @@ _TURN_ON_A_SERVER = 10  # pulses
 
 def run(settings: GeoparsingConfig, this_round: Round, *, redo: Collection[str] = ()) -> None:
     """The accounts in `redo` are read again from their first post, in later rounds too if need be."""
-    with open_memory(this_round, NAME, settings.account) as memory:
+    with open_memory(this_round, NAME, settings.account, THREADS_SCHEMA) as memory:
         _GeoParsingBot(settings, memory, this_round).run(redo)
 
 
 def withdraw(account: str, settings: GeoparsingConfig, this_round: Round) -> None:
     """Delete all replies to an account."""
-    with open_memory(this_round, NAME, settings.account) as memory:
+    with open_memory(this_round, NAME, settings.account, THREADS_SCHEMA) as memory:
         outbox = Outbox(memory, this_round, partial(_recognise, memory.platform.watcher(memory.database)))
         for page in memory.platform.read(Feed("account", account), None):
             outbox.send([Message(post.id, []) for post in page.posts])
@@ -43,21 +44,25 @@ class _GeoParsingBot:
         self._watcher = memory.platform.watcher(memory.database)
         self._outbox = Outbox(memory, this_round, partial(_recognise, self._watcher))
         geoparser = open_geoparser(this_round.config.gazetteer)
-        self._answerers: dict[str, Answerer] = {}  # by account, as its posts spell it
+        self._threads = Threads(memory.database)
+        # Both by account, as its posts spell it.
+        self._followed: dict[str, Followed] = {}
+        self._readers: dict[str, PulseReader] = {}
         for followed in settings.follow:
             with this_round.apart():
-                answerer = Answerer(followed, geoparser, self._platform)
-                self._answerers[self._platform.profile(followed.account).account] = answerer
+                reader = PulseReader(followed, geoparser, self._platform, self._threads)
+                account = self._platform.profile(followed.account).account
+                self._followed[account], self._readers[account] = followed, reader
 
     def run(self, redo: Collection[str]) -> None:
-        for answerer in self._answerers.values():
-            if answerer.followed.account in redo:
-                self._cursor(answerer).rewind()
+        for account, followed in self._followed.items():
+            if followed.account in redo:
+                self._cursor(account).rewind()
         with self._round.apart():
             self._outbox.catch_up()
             self._follow_changes()
         # A few pulses from each account in turn, so that a busy one does not use up the budget of all.
-        turns = deque(map(self._read, self._memory.in_turn(self._answerers)))
+        turns = deque(map(self._read, self._memory.in_turn(self._readers)))
         with progress("Finding places", "pulses") as bar:
             while turns:
                 self._round.check_stop()
@@ -67,23 +72,22 @@ class _GeoParsingBot:
                         bar.update(count)
                         turns.append(turn)
 
-    def _cursor(self, answerer: Answerer) -> Cursor:
-        followed = answerer.followed
+    def _cursor(self, account: str) -> Cursor:
+        followed = self._followed[account]
         # Edits are free on the local platform. On a server they wait for `pulsemap redo`.
-        basis = answerer.basis if self._round.config.is_local else ""
+        basis = self._readers[account].basis if self._round.config.is_local else ""
         return self._memory.cursor(
             Feed("account", followed.account), followed.since, followed.unlisted, basis
         )
 
     def _read(self, account: str) -> Iterator[int]:
-        answerer = self._answerers[account]
-        cursor = self._cursor(answerer)
+        cursor = self._cursor(account)
         turn = self._platform.batch_size if self._round.config.is_local else _TURN_ON_A_SERVER
-        for page in self._platform.read(Feed("account", answerer.followed.account), cursor.position):
+        for page in self._platform.read(Feed("account", self._followed[account].account), cursor.position):
             skipped: Counter[str] = Counter()
             for posts in batches(page.posts, turn):
                 try:
-                    self._answer(posts, answerer, skipped)
+                    self._answer(self._readers[account].enrol(posts), account, skipped)
                 except Postponed:
                     self._round.backlog.append(f"@{account}'s posts from {posts[0].created} on")
                     raise
@@ -93,31 +97,36 @@ class _GeoParsingBot:
             # Only now, since a page that is cut short is read again.
             self._round.tally.update({f"skipped ({reason})": count for reason, count in skipped.items()})
 
-    def _answer(self, posts: list[Post], answerer: Answerer, skipped: Counter[str]) -> None:
-        messages = []
+    def _answer(self, items: list[Item], account: str, skipped: Counter[str]) -> None:
+        followed = self._followed[account]
+        replies: dict[str, list[Draft]] = {}
         allowed = []
-        since = answerer.followed.since
-        for post in posts:
-            if since and post.created < since:  # replies from before `since` was set stay
-                skipped[f"posted before {since}"] += 1
+        for item in items:
+            if is_too_old(item.post, followed):  # replies from before `since` was set stay
+                skipped[f"posted before {followed.since}"] += 1
                 continue
-            reason = _reason_to_skip(post, answerer.followed)
-            drafts = [] if reason else answerer.answer(post)
-            messages.append(Message(post.id, drafts))
-            if not reason:
-                allowed.append(post)
-            if not drafts:
-                skipped[reason or "no place"] += 1
-        self._watcher.watch(allowed)
-        self._outbox.send(messages)
+            replies[item.post.id] = []
+            if reason := reason_to_skip(item.post, followed):
+                skipped[reason] += 1
+            else:
+                allowed.append(item)
+        limit = self._platform.limit
+        for item, mentions in zip(allowed, self._readers[account].mentions(allowed), strict=True):
+            replies[item.post.id] = answer(item, mentions, limit)
+            if not mentions:
+                skipped["no place"] += 1
+        self._watcher.watch([item.post for item in allowed])
+        self._outbox.send([Message(*reply) for reply in replies.items()])
 
     def _follow_changes(self) -> None:
         for changes in self._watcher.changes(everything=self._round.recheck_all):
             try:
                 self._outbox.send([Message(post_id, []) for post_id in changes.deleted])
-                for author, posts in groupby(changes.edited, attrgetter("author")):
-                    if author in self._answerers:
-                        self._answer(list(posts), self._answerers[author], Counter())
+                for author, posts in groupby(self._affected_by(changes), attrgetter("author")):
+                    if author in self._readers:
+                        self._readers[author].forget()
+                        self._answer(items_of(list(posts)), author, Counter())
+                self._threads.forget(changes.deleted)
                 self._watcher.settle(changes)
             except Postponed as postponed:
                 # Edits and deletions have separate budgets, so the next batch may still get through.
@@ -126,11 +135,12 @@ class _GeoParsingBot:
                 self._memory.database.commit()
         self._memory.database.commit()
 
-
-def _reason_to_skip(post: Post, followed: Followed) -> str | None:
-    if is_geopulse(post.text):
-        return "a geopulse"
-    return reason_to_leave_alone(post, unlisted_allowed=followed.unlisted)
+    def _affected_by(self, changes: Changes) -> list[Post]:
+        """The edited posts, and the passages that were read with an edited or deleted one."""
+        edited = [post.id for post in changes.edited]
+        later = {*self._threads.read_with(edited), *self._threads.break_at(changes.deleted)}
+        later.difference_update(edited, changes.deleted)
+        return [*changes.edited, *(self._platform.fetch(sorted(later)).values() if later else ())]
 
 
 def _recognise(watcher: Watcher, post: Post) -> str | None:

@@ -10,11 +10,10 @@ from pydantic import BaseModel, ValidationError
 from pydantic_core import ErrorDetails
 
 from shared.config.model import Config
-from shared.documents.decoding import identify
+from shared.config.yaml_files import read_yaml
 from shared.errors import SetupError
 
 MAP_CONFIG = ".config.yaml"  # what `pulsemap map` leaves in its folder
-_LARGEST_BYTES = 1024 * 1024
 _FIXES = {
     "model_type": "write keys and values here, as `key: value`",
     "too_short": "list at least one",
@@ -24,32 +23,13 @@ _FIXES = {
 }
 
 
-class _Loader(yaml.SafeLoader):
-    """Leaves values as text, since YAML would take `lang: no` for false, and refuses a key given twice."""
-
-    yaml_implicit_resolvers = {  # noqa: RUF012
-        first: [resolver for resolver in resolvers if resolver[0].endswith((":null", ":merge"))]
-        for first, resolvers in yaml.SafeLoader.yaml_implicit_resolvers.items()
-    }
-
-    def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> dict[Any, Any]:
-        seen = set()
-        for key, _ in node.value:
-            if isinstance(key, yaml.ScalarNode):
-                if key.value in seen:
-                    raise yaml.MarkedYAMLError(
-                        None, None, f"the key {key.value} is given twice", key.start_mark
-                    )
-                seen.add(key.value)
-        return super().construct_mapping(node, deep)
-
-
 def load_config(path: Path) -> Config:
     """`path` is a config file, or the folder that `pulsemap map` wrote."""
     if (path / MAP_CONFIG).is_file():
         path /= MAP_CONFIG
+    settings = read_yaml(path, "config", "Name the config file with --config.")
     try:
-        return Config.model_validate(_parse(path), context={"folder": path.parent})
+        return Config.model_validate(settings, context={"folder": path.parent})
     except ValidationError as error:
         raise SetupError("\n".join(f"{path}: {_explain(problem)}" for problem in error.errors())) from None
 
@@ -58,26 +38,6 @@ def write_config(config: Config) -> bytes:
     """What was set, as a config file for the data folder itself."""
     settings = config.model_dump(mode="json", by_alias=True, exclude_unset=True, exclude_none=True)
     return yaml.safe_dump(settings | {"data": "."}, allow_unicode=True, sort_keys=False).encode()
-
-
-def _parse(path: Path) -> Any:
-    try:
-        with path.open("rb") as file:
-            content = file.read(_LARGEST_BYTES + 1)
-    except OSError as error:
-        raise SetupError(f"{path}: {error.strerror}. Name the config file with --config.") from None
-    if len(content) > _LARGEST_BYTES:
-        raise SetupError(f"{path}: over 1 MB, too large for a config. Name the config file with --config.")
-    try:
-        return yaml.load(content.decode(identify(content).encoding or "utf-8"), _Loader) or {}
-    except yaml.MarkedYAMLError as error:
-        line = f", line {error.problem_mark.line + 1}" if error.problem_mark else ""
-        raise SetupError(
-            f"{path}{line}: {error.problem}. Indent with spaces, give each key once, "
-            "and put quotes round a value that starts with @ or has a colon."
-        ) from None
-    except (yaml.YAMLError, UnicodeDecodeError, RecursionError):
-        raise SetupError(f"{path}: not a YAML config. Save it as plain text.") from None
 
 
 def _explain(problem: ErrorDetails) -> str:

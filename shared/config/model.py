@@ -15,12 +15,12 @@ from pydantic import (
     model_validator,
 )
 
+from shared.config.following import Followed
 from shared.config.mapapp import MapAppConfig
 from shared.config.sections import BotConfig, Section
 from shared.config.values import (
     Account,
     AnyCase,
-    Date,
     Duration,
     Focus,
     Folder,
@@ -84,14 +84,6 @@ def _require_once(names: Iterable[str]) -> None:
     [(name, count)] = Counter(names).most_common(1)
     if count > 1:
         raise ValueError(f"{name} is listed {count} times: keep one")
-
-
-class Followed(Section):
-    account: Account
-    lang: Language | None = None
-    focus: Focus | None = None
-    since: Date | None = None
-    unlisted: bool = False
 
 
 def _name_alone(value: Any) -> Any:

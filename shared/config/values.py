@@ -68,7 +68,7 @@ def _platform(text: str) -> str:
     return f"{address.scheme}://{address.netloc.lower()}{address.path.rstrip('/')}"
 
 
-def _focus(value: Any) -> Point | str:
+def focus_of(value: Any) -> Point | str:
     if not isinstance(value, list | tuple):
         return read_focus(_text(value))
     point = read_focus(",".join(map(str, value)))
@@ -100,7 +100,7 @@ OneOrMore = BeforeValidator(one_or_more)
 Account = Annotated[str, from_text(_account)]
 Date = Annotated[str, from_text(read_date)]
 Duration = Annotated[timedelta, from_text(_duration)]
-Focus = Annotated[Point | str, PlainValidator(_focus), PlainSerializer(lambda focus: focus)]
+Focus = Annotated[Point | str, PlainValidator(focus_of), PlainSerializer(lambda focus: focus)]
 Folder = Annotated[Path, PlainValidator(_path)]
 Language = Annotated[str, from_text(normalise_language)]
 Location = Annotated[str, PlainValidator(_location)]

@@ -2,10 +2,9 @@
 
 from typing import Annotated, Any
 
-from pydantic import PlainValidator, TypeAdapter, ValidationError
+from pydantic import PlainSerializer, PlainValidator
 
-from shared.config.values import Focus, one_or_more
-from shared.geo import Point
+from shared.config.values import focus_of, one_or_more
 from shared.geoparser.areas import Bounds, Circle, read_bounds, read_radius
 
 _FORMS = "write countries or continents, as [CH, France], or a circle, as {place: Genève, radius: 50 km}"
@@ -14,11 +13,7 @@ _FORMS = "write countries or continents, as [CH, France], or a circle, as {place
 def _circle(value: dict[Any, Any]) -> Circle:
     if set(value) != {"place", "radius"}:
         raise ValueError(_FORMS)
-    try:
-        centre: Point | str = TypeAdapter(Focus).validate_python(value["place"])
-    except ValidationError as error:
-        raise ValueError(f"place: {error.errors()[0]['ctx']['error']}") from None
-    return Circle(centre, read_radius(str(value["radius"])))
+    return Circle(focus_of(value["place"]), read_radius(str(value["radius"])))
 
 
 def _within(value: Any) -> Bounds:
@@ -34,4 +29,12 @@ def _within(value: Any) -> Bounds:
     return tuple(name.strip() for name in names)
 
 
-Within = Annotated[Bounds, PlainValidator(_within)]
+def _written(within: Bounds) -> Any:
+    return (
+        {"place": within.centre, "radius": f"{within.radius_km:f} km"}
+        if isinstance(within, Circle)
+        else within
+    )
+
+
+Within = Annotated[Bounds, PlainValidator(_within), PlainSerializer(_written)]

@@ -1,0 +1,79 @@
+"""Geoparsing the documents that a command is given."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, fields
+from functools import cached_property, lru_cache
+from pathlib import Path
+from typing import Any, NamedTuple, TypeVar
+
+from msgspec.json import encode
+
+from db import open_geoparser
+from shared.errors import Failure, ReportFailure
+from shared.geo import Point
+from shared.geoparser import Geoparser, Mention
+from shared.geoparser.areas import Bounds
+from shared.geoparser.bulk import in_order, usable_cores
+from shared.geoparser.focus import resolve_focus
+
+Result = TypeVar("Result")
+_LEAST_SIZE = 100  # what an empty text counts for, in characters
+
+
+class Text(NamedTuple):
+    id: str
+    text: str
+    lang: str | None
+    focus: Point | None
+    date: str | None
+
+
+@dataclass
+class Parser:
+    """Its copy in another process opens a geoparser of its own."""
+
+    gazetteer: str | None
+    within: Bounds | None
+    corrections: Path | None
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {field.name: getattr(self, field.name) for field in fields(self)}
+
+    @cached_property
+    def geoparser(self) -> Geoparser:
+        corrections = None
+        if self.corrections:
+            from shared.config.corrections import load_corrections
+
+            corrections = load_corrections(self.corrections)
+        return open_geoparser(self.gazetteer).guided(self.within, corrections)
+
+    def mentions(self, text: Text) -> tuple[str, list[Mention]]:
+        return text.text, self.geoparser.parse(text.text, lang=text.lang, focus=text.focus, date=text.date)
+
+    def line(self, text: Text) -> bytes:
+        return encode({"id": text.id, "places": self.mentions(text)[1]})
+
+    def explained_line(self, text: Text) -> bytes:
+        explanations = self.geoparser.explain(text.text, lang=text.lang, focus=text.focus, date=text.date)
+        return encode({"id": text.id, "places": self.mentions(text)[1], "explanations": explanations})
+
+    def texts(
+        self, inputs: Sequence[str], lang: str | None, focus: Point | str | None, report: ReportFailure
+    ) -> Iterator[Text]:
+        from shared.documents import read_documents
+
+        common_focus = resolve_focus(self.geoparser, focus)
+        locate = lru_cache(self.geoparser.locate)
+        for document in read_documents(inputs, report, lang=lang):
+            own = locate(document.focus) if isinstance(document.focus, str) else document.focus
+            if document.focus and not own:
+                reason = (
+                    f"the focus {document.focus!r} is not in the gazetteer (the record was read without it)"
+                )
+                report(Failure(f"{document.file}, record {document.record}", reason))
+            yield Text(document.id, document.text, document.lang, own or common_focus, document.date)
+
+
+def on_all_cores(work: Callable[[Text], Result], texts: Iterator[Text], jobs: int | None) -> Iterator[Result]:
+    return in_order(work, texts, lambda text: len(text.text) + _LEAST_SIZE, jobs or usable_cores())

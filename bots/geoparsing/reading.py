@@ -1,0 +1,87 @@
+"""The places in one account's pulses."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from bots.geoparsing.threads import Threads
+from shared.config import Followed
+from shared.config.corrections import load_corrections
+from shared.geoparser import Geoparser, Mention, Reading
+from shared.geoparser.focus import resolve_focus
+from shared.platform import Platform, Post
+from shared.pulse import Pulse, hashtags, read_pulse
+from shared.text.language import detect_language
+
+
+class Item(NamedTuple):
+    post: Post
+    pulse: Pulse
+
+
+class PulseReader:
+    def __init__(
+        self, followed: Followed, geoparser: Geoparser, platform: Platform, threads: Threads
+    ) -> None:
+        self._followed = followed
+        self._geoparser = geoparser.guided(followed.within, load_corrections(followed.corrections))
+        self._platform = platform
+        self._threads = threads
+        self._focus = resolve_focus(geoparser, followed.focus)
+        self._at_hand: dict[str, Reading] = {}  # of the last batch, by post
+        # All that the places depend on, besides the pulses. The revision covers the area and the corrections.
+        self.basis = f"{followed.lang} {followed.focus} {self._geoparser.revision}"
+
+    def enrol(self, posts: Sequence[Post]) -> list[Item]:
+        """Every post of the feed passes here, in order, even one that is not to be answered."""
+        items = items_of(posts)
+        self._threads.enrol(
+            self._followed.account, {post.id: pulse.key for post, pulse in items if pulse.key}
+        )
+        return items
+
+    def forget(self) -> None:
+        """Some posts may have been edited."""
+        self._at_hand = {}
+
+    def mentions(self, items: Sequence[Item]) -> Iterator[list[Mention]]:
+        """For each item, in the light of the earlier passages of its document."""
+        earlier = self._threads.earlier([post.id for post, _ in items])
+        self._at_hand = readings = self._readings_before(items, earlier)
+        for item in items:
+            before = [readings[post] for post in earlier.get(item.post.id, ()) if post in readings]
+            readings[item.post.id] = reading = self._read(item, before)
+            yield reading.mentions[:1] if item.pulse.event else reading.mentions
+
+    def _readings_before(self, items: Sequence[Item], earlier: dict[str, list[str]]) -> dict[str, Reading]:
+        needed: set[str] = set()
+        for post, _ in reversed(items):
+            needed.discard(post.id)
+            needed.update(earlier.get(post.id, ()))
+        readings = {post: self._at_hand[post] for post in needed & self._at_hand.keys()}
+        if missing := needed - readings.keys():
+            fetched = items_of(list(self._platform.fetch(sorted(missing)).values()))
+            readings |= {item.post.id: self._read(item, ()) for item in fetched}
+        return readings
+
+    def _read(self, item: Item, earlier: Sequence[Reading]) -> Reading:
+        post, pulse = item
+        # A bot's pulse has its document's language. A person's often has only that of their interface.
+        stated = (post.lang if pulse.key else None) or self._followed.lang
+        lang = stated or detect_language(pulse.text, expected=post.lang)
+        return self._geoparser.read(
+            text_to_parse(pulse), lang=lang, focus=self._focus, date=pulse.date, earlier=earlier
+        )
+
+
+def items_of(posts: Sequence[Post]) -> list[Item]:
+    return [Item(post, read_pulse(post.text)) for post in posts]
+
+
+def text_to_parse(pulse: Pulse) -> str:
+    """An event's dateline, or else the text and the tags of the closing line."""
+    if pulse.event:
+        return pulse.text.partition(": ")[0]
+    if not pulse.entities:
+        return pulse.text
+    in_text = hashtags(pulse.text)
+    return pulse.text + "".join(f"\n#{tag}" for tag in pulse.entities if tag not in in_text)

@@ -1,0 +1,89 @@
+"""Which pulses are passages of one document.
+
+A thread is an unbroken run of an account's pulses whose keys follow from the first one's. That can be worked out
+again from the platform alone, so a pulse has the same earlier passages however its batches fell.
+"""
+
+import json
+import sqlite3
+from collections.abc import Collection, Mapping
+from typing import NamedTuple
+
+from shared.geoparser import PASSAGES_REMEMBERED
+from shared.pulse import part_key
+
+THREADS_SCHEMA = """
+    CREATE TABLE passages (
+        post TEXT NOT NULL UNIQUE,
+        account TEXT NOT NULL,
+        thread TEXT NOT NULL, -- the id of its first post
+        first_key TEXT NOT NULL, -- empty once the thread is broken
+        number INTEGER NOT NULL,
+        earlier TEXT NOT NULL -- the ids of the passages that it is read with, separated by spaces
+    );
+    CREATE INDEX passages_by_account ON passages (account);
+    CREATE INDEX passages_by_thread ON passages (thread, number) WHERE number > 0;
+"""
+_AMONG = "post IN (SELECT value FROM json_each(?))"
+
+
+class _Passage(NamedTuple):
+    post: str
+    account: str
+    thread: str
+    first_key: str
+    number: int
+    earlier: str
+
+    def followed_by(self, post: str, key: str) -> "_Passage":
+        if self.first_key and key == part_key(self.first_key, self.number + 1):
+            earlier = " ".join([*self.earlier.split(), self.post][-PASSAGES_REMEMBERED:])
+            return _Passage(post, self.account, self.thread, self.first_key, self.number + 1, earlier)
+        return _Passage(post, self.account, post, key, 0, "")
+
+
+class Threads:
+    """It leaves the commit to its bot."""
+
+    def __init__(self, database: sqlite3.Connection) -> None:
+        self._database = database
+
+    def enrol(self, account: str, keys: Mapping[str, str]) -> None:
+        """Note the next posts of the account's feed, each with its key. One that is known keeps its place."""
+        known = self._database.execute(f"SELECT post FROM passages WHERE {_AMONG}", (json.dumps(list(keys)),))
+        old = {post for (post,) in known}
+        row = self._database.execute(
+            "SELECT * FROM passages WHERE account = ? ORDER BY rowid DESC LIMIT 1", (account,)
+        ).fetchone()
+        last = _Passage(*row) if row else _Passage("", account, "", "", 0, "")
+        new = [last := last.followed_by(post, key) for post, key in keys.items() if post not in old]
+        self._database.executemany("INSERT INTO passages VALUES (?, ?, ?, ?, ?, ?)", new)
+
+    def earlier(self, posts: Collection[str]) -> dict[str, list[str]]:
+        query = f"SELECT post, earlier FROM passages WHERE {_AMONG} AND earlier != ''"
+        return {post: ids.split() for post, ids in self._database.execute(query, (json.dumps(list(posts)),))}
+
+    def read_with(self, edited: Collection[str]) -> list[str]:
+        """The passages whose answers depend on these."""
+        rows = self._database.execute(
+            f"SELECT DISTINCT later.post FROM (SELECT thread, number FROM passages WHERE {_AMONG}) AS edited"
+            " JOIN passages AS later ON later.thread = edited.thread AND later.number > 0"
+            " AND later.number BETWEEN edited.number + 1 AND edited.number + ? ORDER BY later.rowid",
+            (json.dumps(list(edited)), PASSAGES_REMEMBERED),
+        )
+        return [post for (post,) in rows]
+
+    def break_at(self, deleted: Collection[str]) -> list[str]:
+        """The passages after these, which from now on stand alone. Asking again gives the same."""
+        breaks = self._database.execute(
+            f"SELECT thread, min(number) FROM passages WHERE {_AMONG} GROUP BY thread",
+            (json.dumps(list(deleted)),),
+        ).fetchall()
+        update = (
+            "UPDATE passages SET first_key = '', earlier = '' WHERE thread = ? AND number > ? AND number > 0"
+            " RETURNING post"
+        )
+        return [post for where in breaks for (post,) in self._database.execute(update, where).fetchall()]
+
+    def forget(self, deleted: Collection[str]) -> None:
+        self._database.execute(f"DELETE FROM passages WHERE {_AMONG}", (json.dumps(list(deleted)),))

@@ -1,0 +1,51 @@
+"""Reading a YAML file that a person has typed."""
+
+from pathlib import Path
+from typing import Any
+
+import yaml
+
+from shared.documents.decoding import identify
+from shared.errors import SetupError
+
+_LARGEST_BYTES = 1024 * 1024
+
+
+class _Loader(yaml.SafeLoader):
+    """Leaves values as text, since YAML would take `lang: no` for false, and refuses a key given twice."""
+
+    yaml_implicit_resolvers = {  # noqa: RUF012
+        first: [resolver for resolver in resolvers if resolver[0].endswith((":null", ":merge"))]
+        for first, resolvers in yaml.SafeLoader.yaml_implicit_resolvers.items()
+    }
+
+    def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> dict[Any, Any]:
+        seen = set()
+        for key, _ in node.value:
+            if isinstance(key, yaml.ScalarNode):
+                if key.value in seen:
+                    raise yaml.MarkedYAMLError(
+                        None, None, f"the key {key.value} is given twice", key.start_mark
+                    )
+                seen.add(key.value)
+        return super().construct_mapping(node, deep)
+
+
+def read_yaml(path: Path, what: str, how_to_name_it: str) -> Any:
+    try:
+        with path.open("rb") as file:
+            content = file.read(_LARGEST_BYTES + 1)
+    except OSError as error:
+        raise SetupError(f"{path}: {error.strerror}. {how_to_name_it}") from None
+    if len(content) > _LARGEST_BYTES:
+        raise SetupError(f"{path}: over 1 MB, too large for a {what}. {how_to_name_it}")
+    try:
+        return yaml.load(content.decode(identify(content).encoding or "utf-8"), _Loader) or {}
+    except yaml.MarkedYAMLError as error:
+        line = f", line {error.problem_mark.line + 1}" if error.problem_mark else ""
+        raise SetupError(
+            f"{path}{line}: {error.problem}. Indent with spaces, give each key once, "
+            "and put quotes round a value that starts with @ or has a colon."
+        ) from None
+    except (yaml.YAMLError, UnicodeDecodeError, RecursionError):
+        raise SetupError(f"{path}: not a YAML {what}. Save it as plain text.") from None
