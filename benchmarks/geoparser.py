@@ -1,44 +1,94 @@
-"""Print the geoparser's start-up cost, speed and accuracy: `python -m benchmarks.geoparser`.
+"""The geoparser's accuracy and cost, beside flashgeotext: `python -m benchmarks.geoparser`.
 
-The shipped weights were fitted on these sets. For held-out scores see `benchmarks.geoparser_fit`.
+Accuracy is cross-validated: each document is answered with weights that were fitted without it.
 """
 
-import resource
-import time
+from collections import Counter
+from concurrent.futures import ProcessPoolExecutor
+from typing import NamedTuple
 
-from benchmarks.geoparser_sets import Document, answer_all, hints, load_sets, passages, print_scores, score
-from db import open_geoparser
+from benchmarks.geoparser_bots import answer_in_passages, count_in_articles
+from benchmarks.geoparser_fit import fit
+from benchmarks.geoparser_peer import Peer
+from benchmarks.geoparser_sets import Answers, Sets, answer_all, load_scorer, load_sets, print_scores, score
+from benchmarks.geoparser_speed import print_costs
+from db.factory import open_gazetteer
+from shared.geoparser.engine import THRESHOLD, GazetteerGeoparser
 
-
-def print_speed(title: str, documents: list[Document]) -> None:
-    geoparser = open_geoparser()
-    characters = sum(len(document["text"]) for document in documents)
-    questions = [(document["text"], hints(document)) for document in documents]
-    for caches in "empty", "full":
-        started = time.process_time()
-        for text, known in questions:
-            geoparser.parse(text, **known)
-        seconds = time.process_time() - started
-        rates = f"{characters / seconds:,.0f} characters/s, {len(documents) / seconds:,.0f} texts/s"
-        print(f"{title}, caches {caches} at first: {rates}")
+FOLDS = 4
+_THRESHOLDS = (0.3, 0.4, 0.45, 0.5, 0.6, 0.7)
 
 
-def print_peak_memory() -> None:
-    print(f"Peak memory: {resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024:.0f} MB")
+class Fold(NamedTuple):
+    whole: Answers  # with mentions under the threshold too
+    passages: Answers
+    articles: Counter[str]
+
+
+def hold_out(fold: int) -> Fold:
+    """A fold is a run of neighbouring documents, which often share a source or a story."""
+    held_out, training = {}, {}
+    for name, documents in load_sets().items():
+        start, end = len(documents) * fold // FOLDS, len(documents) * (fold + 1) // FOLDS
+        held_out[name], training[name] = documents[start:end], documents[:start] + documents[end:]
+    gazetteer = open_gazetteer()
+    weights = fit(gazetteer, training)
+    geoparser = GazetteerGeoparser(gazetteer, weights)
+    whole = answer_all(GazetteerGeoparser(gazetteer, weights, threshold=0.1), held_out)
+    return Fold(whole, answer_in_passages(geoparser, held_out), count_in_articles(geoparser, held_out))
+
+
+def joined(parts: list[Answers]) -> Answers:
+    return {name: [answer for part in parts for answer in part[name]] for name in parts[0]}
+
+
+def scoring(answers: Answers, least: float, below: float = 2) -> Answers:
+    return {
+        name: [
+            each | {"places": [p for p in each["places"] if least <= p["score"] < below]} for each in answered
+        ]
+        for name, answered in answers.items()
+    }
+
+
+def print_calibration(sets: Sets, answers: Answers) -> None:
+    print("\nScore      mentions   share that are a labelled place, and not misplaced")
+    scorer = load_scorer()
+    for least in 0.1, 0.3, 0.5, 0.7, 0.9:
+        outcomes: Counter[str] = Counter()
+        for name, answered in scoring(answers, least, least + 0.2).items():
+            scorer(sets[name], answered, lambda outcome, *_, seen=outcomes: seen.update([outcome]))
+        good = outcomes["right"] + outcomes["found"]
+        count = good + outcomes["misplaced"] + outcomes["invented"]
+        print(f"{least:.1f} to {min(least + 0.2, 1):.1f} {count:>8} {good / count:>6.2f}")
 
 
 def main() -> None:
-    geoparser = open_geoparser()
-    geoparser.parse("Le bateau de Genève est arrivé.", lang="fr")
-    print(f"From launch to the first answer: {time.process_time():.2f} s of CPU")
-    print_peak_memory()
     sets = load_sets()
-    documents = [document for each in sets.values() for document in each]
-    print_speed("Whole documents", documents)
-    print_peak_memory()
-    print_speed("Passages", [piece for document in documents for piece in passages(document)])
-    print_scores("Whole documents", score(sets, answer_all(geoparser, sets, in_passages=False)))
-    print_scores("Passages", score(sets, answer_all(geoparser, sets, in_passages=True)))
+    open_gazetteer()  # built once, before the folds need it
+    with ProcessPoolExecutor() as pool:
+        folds = list(pool.map(hold_out, range(FOLDS)))
+    whole = joined([fold.whole for fold in folds])
+    print_scores("Whole documents", score(sets, scoring(whole, THRESHOLD)))
+    print_scores("Passages, through the bots", score(sets, joined([fold.passages for fold in folds])))
+    peer, gazetteer = Peer(), open_gazetteer()
+    print_scores(
+        "flashgeotext",
+        score(sets, {name: [peer.answer(each, gazetteer) for each in sets[name]] for name in sets}),
+    )
+    print_scores(
+        "Means by threshold",
+        {str(least): score(sets, scoring(whole, least))["mean"] for least in _THRESHOLDS},
+    )
+    print_calibration(sets, whole)
+    articles = sum((fold.articles for fold in folds), Counter())
+    print(
+        f"\nAs articles: precision {articles['right'] / (articles['right'] + articles['wrong']):.3f}; the most "
+        f"mentioned place is mapped in {articles['main place mapped'] / articles['articles']:.3f} "
+        f"of {articles['articles']}",
+        flush=True,
+    )
+    print_costs()
 
 
 if __name__ == "__main__":

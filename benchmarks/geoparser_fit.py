@@ -10,12 +10,10 @@ from typing import NamedTuple
 
 from benchmarks.geoparser_models import Example, fit_classifier, fit_ranker
 from benchmarks.geoparser_posts import made_up_posts
-from benchmarks.geoparser_sets import Document, Sets, hints, load_sets, passages
+from benchmarks.geoparser_sets import Document, Sets, has_point, hints, is_near, load_sets, passages
 from db.factory import open_gazetteer
-from shared.geo import Point
 from shared.geoparser import PASSAGES_REMEMBERED
-from shared.geoparser.areas import kilometres
-from shared.geoparser.candidates import SUPPORT, Candidate, Setting, prior_features
+from shared.geoparser.candidates import SUPPORT, Setting, prior_features
 from shared.geoparser.engine import GazetteerGeoparser
 from shared.geoparser.gazetteer import Gazetteer
 from shared.geoparser.recognition import Recogniser
@@ -56,18 +54,9 @@ def label_of(spot: Spot, document: Document) -> Document | None:
     return next((t for t in document["toponyms"] if t["start"] < spot.end and spot.start < t["end"]), None)
 
 
-def has_point(label: Document) -> bool:
-    """One set gives 0, 0 for a point that it lacks."""
-    return bool(label.get("lat") or label.get("lon"))
-
-
 def point_of(spots: list[Spot], document: Document) -> Document | None:
     labels = (label_of(spot, document) for spot in spots)
     return next((label for label in labels if label and has_point(label) and not label.get("optional")), None)
-
-
-def is_right(candidate: Candidate, label: Document) -> bool:
-    return bool(kilometres(candidate.place, Point(label["lon"], label["lat"])) <= label["within_km"])
 
 
 def prior_examples(texts: list[Text]) -> Iterator[list[Example]]:
@@ -75,7 +64,7 @@ def prior_examples(texts: list[Text]) -> Iterator[list[Example]]:
         for spot in {spot.name.key: spot for spot in spots}.values():
             if label := point_of([spot], document):
                 yield [
-                    Example(prior_features(c.entry, setting), is_right(c, label), document["weight"])
+                    Example(prior_features(c.entry, setting), is_near(c.place, label), document["weight"])
                     for c in spot.name.candidates
                 ]
 
@@ -97,7 +86,7 @@ def support_examples(texts: list[Text]) -> Iterator[list[Example]]:
                 yield [
                     Example(
                         dict(zip(SUPPORT, poll.support(referent, c), strict=True), prior=c.prior),
-                        is_right(c, label),
+                        is_near(c.place, label),
                         text.document["weight"],
                     )
                     for c in referent.candidates
@@ -118,7 +107,7 @@ def verdict_examples(texts: list[Text], judge: Judge) -> tuple[list[Example], li
                     places.append(Example(shared | own, label is not None, weight))
             if label := point_of(case.spots, document):
                 evidence = dict(zip(ON_A_CHOICE, case.choice_evidence(), strict=True))
-                choices.append(Example(evidence, is_right(case.choice.candidate, label), weight))
+                choices.append(Example(evidence, is_near(case.choice.candidate.place, label), weight))
     return places, choices
 
 

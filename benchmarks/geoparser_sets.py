@@ -3,14 +3,16 @@
 import json
 import re
 import runpy
-from collections import deque
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from statistics import mean
 from typing import Any
 
+from msgspec.structs import asdict
+
 from shared.geo import Point
-from shared.geoparser import PASSAGES_REMEMBERED, Geoparser, Mention, Reading
+from shared.geoparser import Geoparser, Mention
+from shared.geoparser.areas import Positioned, kilometres
 
 Document = dict[str, Any]
 Sets = dict[str, list[Document]]
@@ -28,7 +30,7 @@ def load_sets(shared: Path = SHARED) -> Sets:
 
 
 def passages(document: Document) -> Iterator[Document]:
-    """Pieces of up to 350 characters, each with its own labels and its `offset` in the document."""
+    """Pieces of up to 350 characters, each with its own labels."""
     for piece in _PASSAGE.finditer(document["text"]):
         offset = piece.start()
         toponyms = [
@@ -36,7 +38,7 @@ def passages(document: Document) -> Iterator[Document]:
             for toponym in document["toponyms"]
             if toponym["start"] < piece.end() and toponym["end"] > offset
         ]
-        yield document | {"text": piece[0], "toponyms": toponyms, "offset": offset}
+        yield document | {"text": piece[0], "toponyms": toponyms}
 
 
 def hints(document: Document) -> dict[str, Any]:
@@ -44,32 +46,33 @@ def hints(document: Document) -> dict[str, Any]:
     return {"lang": document["lang"], "focus": focus, "date": document.get("date")}
 
 
-def answer(geoparser: Geoparser, document: Document, *, in_passages: bool) -> Document:
-    places = []
-    earlier: deque[Reading] = deque(maxlen=PASSAGES_REMEMBERED)
-    for piece in passages(document) if in_passages else [document]:
-        earlier.append(geoparser.read(piece["text"], **hints(piece), earlier=earlier))
-        places += [_place(mention, piece.get("offset", 0)) for mention in earlier[-1].mentions]
-    return {"id": document["id"], "places": places}
+def has_point(label: Document) -> bool:
+    """One set gives 0, 0 for a point that it lacks."""
+    return bool(label.get("lat") or label.get("lon"))
 
 
-def answer_all(geoparser: Geoparser, sets: Sets, *, in_passages: bool) -> Answers:
-    return {name: [answer(geoparser, each, in_passages=in_passages) for each in sets[name]] for name in sets}
+def is_near(place: Positioned, label: Document) -> bool:
+    return bool(kilometres(place, Point(label["lon"], label["lat"])) <= label["within_km"])
 
 
-def _place(mention: Mention, offset: int) -> Document:
+def as_answer(document: Document, mentions: Iterable[Mention]) -> Document:
+    return {"id": document["id"], "places": list(map(asdict, mentions))}
+
+
+def answer_all(geoparser: Geoparser, sets: Sets) -> Answers:
     return {
-        "start": mention.start + offset,
-        "end": mention.end + offset,
-        "lon": mention.lon,
-        "lat": mention.lat,
-        "score": mention.score,
+        name: [as_answer(each, geoparser.parse(each["text"], **hints(each))) for each in sets[name]]
+        for name in sets
     }
+
+
+def load_scorer(shared: Path = SHARED) -> Callable[..., Document]:
+    return runpy.run_path(str(shared / "tools" / "score_places.py"))["score"]
 
 
 def score(sets: Sets, answers: Answers, shared: Path = SHARED) -> dict[str, dict[str, float]]:
     """Each set's figures, and under "mean" their means."""
-    scorer = runpy.run_path(str(shared / "tools" / "score_places.py"))["score"]
+    scorer = load_scorer(shared)
     table = {}
     for name, documents in sets.items():
         scores = scorer(documents, answers[name])
@@ -82,6 +85,6 @@ def score(sets: Sets, answers: Answers, shared: Path = SHARED) -> dict[str, dict
 
 
 def print_scores(title: str, table: dict[str, dict[str, float]]) -> None:
-    print(f"\n{title:<30}" + "".join(f"{figure:>18}" for figure in table["mean"]))
+    print(f"\n{title:<30}" + "".join(f"{figure:>18}" for figure in max(table.values(), key=len)))
     for name, row in table.items():
         print(f"{name:<30}" + "".join(f"{value:>18.3f}" for value in row.values()))

@@ -42,7 +42,7 @@ def write_gazetteer(
     """Fill an empty file. There is no journal: the caller throws the file away if this fails."""
     with closing(sqlite3.connect(path)) as connection:
         connection.executescript(
-            "PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF; PRAGMA cache_size = -40000;"
+            "PRAGMA page_size = 16384; PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF; PRAGMA cache_size = -40000;"
             f"PRAGMA application_id = {APPLICATION_ID}; PRAGMA user_version = {FORMAT_VERSION};"
         )
         connection.executescript(files("db").joinpath("schema.sql").read_text(encoding="utf-8"))

@@ -76,7 +76,15 @@ def town_records() -> Iterator[PlaceRecord]:
         label = supplemented.get(town.geonameid)
         extra = extra_names()[label] if label else ExtraNames()
         names = [town.name, *([label.partition("/")[2]] if label else []), *extra.names, *_translations(town)]
-        yield PlaceRecord(place, names, list(filter(is_readable, aliases)), extra.acronyms, extra.qualifiers)
+        yield PlaceRecord(place, names, _worth_filing(aliases, town), extra.acronyms, extra.qualifiers)
+
+
+def _worth_filing(aliases: list[str], town: _Town) -> list[str]:
+    """A far village's Latin aliases are transliterations, which match stray words more often than the village."""
+    readable = filter(is_readable, aliases)
+    if town.population > _LEAST_FOR_ALIASES or town.timezone.startswith("Europe/"):
+        return list(readable)
+    return [alias for alias in readable if not key_of(alias).isascii()]
 
 
 def _read_towns() -> list[_Town]:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from msgspec import Struct
 
 from shared.geo import Point
-from shared.geoparser.areas import Area
+from shared.geoparser.areas import Area, kilometres
 from shared.geoparser.gazetteer import SCALES, Entry, Place
 from shared.geoparser.weights import Features, Linear
 
@@ -24,6 +24,9 @@ _NEW_WORLD = (
     "NZ",
 )  # full of namesakes that were small or unborn when an old text was written
 _OVERSEAS_KM = 2500
+_SIZEABLE = 25_000  # people
+_HOME_KM = 15
+_SMALLEST_HOME = 2000  # people
 _CELL_DEGREES = 1.5
 _TOO_WIDE_FOR_A_CELL = 5_000_000  # people
 
@@ -102,6 +105,9 @@ def rank(entries: Sequence[Entry], setting: Setting, weights: Linear) -> list[Ca
         Candidate(entry, entry.place, weights.weigh(prior_features(entry, setting))) for entry in entries
     ]
     if len(candidates) > 1:
+        _distrust_nicknames(candidates)
+        if setting.focus:
+            _favour_home(candidates, setting.focus)
         _put_towns_before_their_areas(candidates)
         if setting.area:
             for candidate in candidates:
@@ -136,6 +142,26 @@ def is_namesake(town: Place, area: Place) -> bool:
         and area.contains(town)
         and town.population >= _NAMESAKE_SHARE * area.population
     )
+
+
+def _distrust_nicknames(candidates: list[Candidate]) -> None:
+    """Sion is the town of that name before it is Jerusalem."""
+    if any(each.entry.form == "main" and each.place.population > _SIZEABLE for each in candidates):
+        for candidate in candidates:
+            if candidate.entry.form == "other":
+                candidate.prior -= 2
+
+
+def _favour_home(candidates: list[Candidate], focus: Point) -> None:
+    """In the paper of Paris, Texas, Paris is at home. The labelled papers are all from cities that need no help."""
+    for candidate in candidates:
+        place = candidate.place
+        is_close = abs(place.lat - focus.lat) < 1 and kilometres(focus, place) < _HOME_KM
+        if is_close and candidate.entry.form == "main" and place.population > _SMALLEST_HOME:
+            candidate.prior = max(
+                candidate.prior, max(each.prior for each in candidates if each is not candidate) + 2
+            )
+            return
 
 
 def _put_towns_before_their_areas(candidates: list[Candidate]) -> None:

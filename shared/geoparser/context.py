@@ -31,6 +31,13 @@ class Side(NamedTuple):
     beyond: str = ""  # the role of the word that governs it: "duke" in "duke of York"
 
     @property
+    def claims_the_name(self) -> bool:
+        """For a street or a brand: "Oxford Road", "Virginia Tech", "rue de Lyon"."""
+        if self.side == "after":
+            return self.role in ("street", "brand") and self.mark == "space" and self.shape != "lower case"
+        return self.role == "genitive" and self.beyond.startswith("street")
+
+    @property
     def is_personal(self) -> bool:
         return self.role in ("title", "given name", "initial", "speech") and self.mark in ("space", ".")
 
@@ -48,6 +55,7 @@ class Context:
         self._read_before = lru_cache(CACHE_SIZE)(self._new_before)
         self._read_after = lru_cache(CACHE_SIZE)(self._new_after)
         self._describe = lru_cache(CACHE_SIZE)(self._new_description)
+        self._weigh_alone = lru_cache(CACHE_SIZE)(lambda side: weights.total(_own_flags(side, lexicon.lang)))
         self.weigh = lru_cache(CACHE_SIZE)(self._weigh)
 
     def sides(self, text: str, start: int, end: int) -> tuple[Side, Side]:
@@ -65,22 +73,12 @@ class Context:
         return before, after
 
     def flags(self, side: Side, sort: str, use: str) -> list[str]:
-        """`sort` and `use` are the name's. An article goes with a country, for one, and not with a town."""
-        lang, at = self._lexicon.lang, f"{side.side}: {side.mark}"
-        shaped = f"{at} {side.shape}"
-        flags = [at, shaped, f"{shaped}, {sort}", f"{shaped}, a {use}", f"{shaped} {lang}"]
-        if side.role:
-            role = f"{at} {side.role}"
-            flags += [role, f"{role} {side.shape}", f"{role} {lang}", f"{role}, {sort}", f"{role}, a {use}"]
-        if side.word:
-            flags += [f"{side.side}: {lang} {side.word}", f"{side.side}: {lang} {side.word}, {sort}"]
-        if side.beyond:
-            beyond = f"{side.side}: {side.role if side.side == 'before' else 'run'}, then {side.beyond}"
-            flags += [beyond, f"{beyond} {lang}", f"{side.side}: further {side.beyond}"]
-        return flags
+        return _own_flags(side, self._lexicon.lang) + _joint_flags(side, self._lexicon.lang, sort, use)
 
     def _weigh(self, side: Side, sort: str, use: str) -> float:
-        return self._weights.total(self.flags(side, sort, use))
+        return self._weigh_alone(side) + self._weights.total(
+            _joint_flags(side, self._lexicon.lang, sort, use)
+        )
 
     def _new_before(self, gap: str, link: str, spelling: str) -> Side:
         if not link:
@@ -97,6 +95,8 @@ class Context:
             "line" if "\n" in gap and spelling[:1].isupper() else "space" if gap else "nothing"
         )
         shape, role, word = self._describe(spelling)
+        if side == "before" and word and role in ("locative", "article"):
+            shape = "lower case"  # "In" and "À" only open a sentence
         if mark not in _SOFT_MARKS or len(marks) > 1:
             return Side(side, mark + "—" * (len(marks) > 1 and marks[-1] in "-–—"), shape)
         return Side(
@@ -148,3 +148,27 @@ class Context:
     def _in_running_text(self, spelling: str, direction: int) -> str:
         is_common = self._describe(spelling[::direction])[1] in ("common word", "function word")
         return spelling.lower() if is_common else spelling
+
+
+def _own_flags(side: Side, lang: str) -> list[str]:
+    at = f"{side.side}: {side.mark}"
+    flags = [at, f"{at} {side.shape}", f"{at} {side.shape} {lang}"]
+    if side.role:
+        flags += [f"{at} {side.role}", f"{at} {side.role} {side.shape}", f"{at} {side.role} {lang}"]
+    if side.word:
+        flags.append(f"{side.side}: {lang} {side.word}")
+    if side.beyond:
+        beyond = f"{side.side}: {side.role if side.side == 'before' else 'run'}, then {side.beyond}"
+        flags += [beyond, f"{beyond} {lang}", f"{side.side}: further {side.beyond}"]
+    return flags
+
+
+def _joint_flags(side: Side, lang: str, sort: str, use: str) -> list[str]:
+    """`sort` and `use` are the name's. An article goes with a country, for one, and not with a town."""
+    at = f"{side.side}: {side.mark}"
+    flags = [f"{at} {side.shape}, {sort}", f"{at} {side.shape}, a {use}"]
+    if side.role:
+        flags += [f"{at} {side.role}, {sort}", f"{at} {side.role}, a {use}"]
+    if side.word:
+        flags.append(f"{side.side}: {lang} {side.word}, {sort}")
+    return flags

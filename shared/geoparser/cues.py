@@ -2,7 +2,7 @@
 
 import re
 
-from shared.geoparser.keys import key_of
+from shared.text.folding import fold
 
 _CLASSES = {
     "en": {
@@ -25,12 +25,13 @@ _CLASSES = {
         "southeast southwest downtown rural suburban upper lower greater",
         "settlement": "city town village borough port suburb capital township area residents resident native",
         "area": "county state province region district parish canton",
-        "street": "street st road rd avenue ave drive lane boulevard blvd square place terrace highway way",
-        "institution": "university college school high tech institute academy hospital church hotel bank "
-        "company co inc ltd corp club united fc times post journal herald news tribune gazette press "
-        "airlines airways railway group center centre hall house museum library stadium foundation "
+        "street": "street st road rd avenue ave drive lane boulevard blvd square place terrace highway",
+        "institution": "university college school high institute academy hospital church hotel bank "
+        "company co inc ltd corp club times post journal herald news tribune gazette press "
+        "railway group center centre hall house museum library stadium foundation "
         "association society elementary middle corporation industries motors insurance energy railroad "
         "daily star chronicle observer review magazine radio tv orchestra band award prize act treaty",
+        "brand": "tech united fc rovers wanderers athletic airlines airways",
         "authority": "police government council department fire officials authorities embassy court board "
         "office commission parliament army navy",
         "landform": "river lake creek valley bay island islands mountain mountains mount coast sea hill park",
@@ -52,10 +53,10 @@ _CLASSES = {
         "diplomacy": "ambassadeur ambassade consul legation envoye representant delegue traite alliance accord",
         "speech": "dit declare repond ajoute qui fils",
         "compass": "nord sud est ouest haute basse haut bas",
-        "settlement": "ville village commune port capitale bourg gare environs",
+        "settlement": "route place ville village commune port capitale bourg gare environs",
         "area": "canton province departement district region royaume etat cantons "
         "arrondissement duche principaute republique",
-        "street": "rue avenue boulevard place quai chemin faubourg route",
+        "street": "rue avenue boulevard quai chemin faubourg",
         "institution": "hotel cafe banque societe compagnie cie maison theatre ecole universite journal "
         "gazette tribune club fc eglise salle musee feuille courrier bourse palais chateau college institut credit",
         "authority": "police gouvernement conseil tribunal cour chambre municipalite parlement senat armee",
@@ -109,9 +110,9 @@ _CLASSES = {
     },
 }
 
-# For each language, the class of each cue word by its key.
+# For each language, the class of each cue word in lower case and without accents.
 CUES = {
-    lang: {key_of(word): cue for cue, words in classes.items() for word in words.split()}
+    lang: {word: cue for cue, words in classes.items() for word in words.split()}
     for lang, classes in _CLASSES.items()
 }
 
@@ -176,5 +177,5 @@ _SAMPLE = 1000  # characters
 
 def guess_language(text: str) -> str:
     """The language with the most cue words, English in a tie: enough to choose which cues to read."""
-    keys = [key_of(word) for word in _WORDS.findall(text, 0, _SAMPLE)]
+    keys = [fold(word) for word in _WORDS.findall(text, 0, _SAMPLE)]
     return max(CUES, key=lambda lang: sum(key in CUES[lang] for key in keys))

@@ -88,7 +88,9 @@ class GazetteerGeoparser:
                 is_right = self._judge.is_right(case)
                 for spot, is_place in zip(case.spots, chances, strict=True):
                     if (score := is_place * is_right) >= self._threshold:
-                        mentions.append(_mention(spot, case.choice.candidate, score, recogniser.lexicon))
+                        mentions.append(
+                            _mention(text, spot, case.choice.candidate, score, recogniser.lexicon)
+                        )
         return Reading(sorted(mentions, key=attrgetter("start")), spots)
 
     def explain(
@@ -133,14 +135,15 @@ class GazetteerGeoparser:
         return Recogniser(Lexicon(self._gazetteer, lang, self._overrides), self._weights)
 
 
-def _mention(spot: Spot, candidate: Candidate, score: float, lexicon: Lexicon) -> Mention:
-    place, written = candidate.place, spot.name.spelling
-    name = lexicon.name_of(candidate.entry, written)
-    scale = SCALES[place.kind]
+def _mention(text: str, spot: Spot, candidate: Candidate, score: float, lexicon: Lexicon) -> Mention:
+    place, start, end = candidate.place, spot.start, spot.end
+    if text[end - 2 : end + 1 : 2] == "..":  # the last dot of "U.S."
+        end += 1
+    name, scale = lexicon.name_of(candidate.entry, spot.name.spelling), SCALES[place.kind]
     return Mention(
-        spot.start,
-        spot.end,
-        written,
+        start,
+        end,
+        text[start:end],
         name,
         place.lon,
         place.lat,

@@ -22,7 +22,7 @@ _IN_WORDS = {
     "nearby": "other places of the text near it",
     "country named": "the text's naming its country",
     "region named": "the text's naming its region",
-    "ruled": "the rules that put a town before the area named after it, and a place within the wall first",
+    "ruled": "a rule: the focus, an own name, a town before its area, or a place within the wall",
 }
 
 

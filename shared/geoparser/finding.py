@@ -25,7 +25,8 @@ class Finder:
             if all(self._lies_in(entry.place, area) for area in areas)
         ]
         ranked = rank(entries, Setting("und"), self._prior)
-        return ranked[0].entry if ranked else None
+        # "Vienne, France" is the town. Few would name a district, and none that shares a town's name.
+        return min(ranked[:2], key=lambda each: each.place.kind == "district").entry if ranked else None
 
     def point(self, name: str) -> Point | None:
         entry = self.entry(name)

@@ -22,11 +22,13 @@ class Lexicon:
         self.function_words = frozenset(gazetteer.function_words(lang))
         self.key = lru_cache(CACHE_SIZE)(key_of)
         self.word = lru_cache(CACHE_SIZE)(self._word)
-        self.entries = lru_cache(CACHE_SIZE)(self._entries)
+        self.entries = lru_cache(CACHE_SIZE)(
+            self._corrected_entries if overrides.entries else gazetteer.entries
+        )
         self.opens_longer_name = lru_cache(CACHE_SIZE)(self._opens_longer_name)
         self.spell = lru_cache(CACHE_SIZE)(self._spell)
 
-    def _entries(self, key: str) -> Sequence[Entry]:
+    def _corrected_entries(self, key: str) -> Sequence[Entry]:
         corrected = self._overrides.entries.get(key)
         return (corrected,) if corrected else self.gazetteer.entries(key)
 

@@ -9,7 +9,7 @@ from rapidfuzz.distance import Levenshtein
 from rapidfuzz.process import extractOne
 
 from shared.geoparser.keys import outline_of
-from shared.geoparser.lexicon import Lexicon
+from shared.geoparser.lexicon import UNKNOWN, Lexicon
 
 _SHORTEST_MISREAD = 5
 _SHORTEST_WITH_ANY_LETTER_WRONG = 6  # shorter words are one letter away from too many names
@@ -36,6 +36,8 @@ class Mender:
         word = self._lexicon.word(key)
         if word.is_common or word.is_given_name or word.is_surname or word.frequency > _RAREST_TRUSTED:
             return None
+        if key.endswith("s") and self._lexicon.word(key[:-1]) is not UNKNOWN:
+            return None  # a plural, as of a people
         return self._lookalike(key) or self._run_together(key) or self._letter_away(key)
 
     def _derived(self, key: str) -> Mended | None:

@@ -6,7 +6,7 @@ from collections.abc import Hashable
 from msgspec import Struct
 
 from shared.geoparser.candidates import Candidate, Setting, is_namesake, rank, remoteness, renown_of, size_of
-from shared.geoparser.gazetteer import SCALES, Word
+from shared.geoparser.gazetteer import SCALES, Entry, Word
 from shared.geoparser.keys import key_words
 from shared.geoparser.lexicon import UNKNOWN, Lexicon
 from shared.geoparser.weights import Features, Weights
@@ -14,6 +14,7 @@ from shared.geoparser.weights import Features, Weights
 _CAMEL_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])")
 _WORD_BREAK = re.compile(r"[ '’-]+")
 _CERTAIN = 10.0  # log odds
+_CITY = 100_000  # people
 _SORTS = {"country": "area", "region": "area", "land": "area", "water": "water", "peak": "water"}
 
 
@@ -35,7 +36,10 @@ def read_name(
 ) -> Name:
     entries = lexicon.entries(key)
     forms = ("main", "other", "short", "always", "acronym" if spelling.isupper() else "")
-    candidates = rank([entry for entry in entries if entry.form in forms], setting, weights.prior)
+    meant = [entry for entry in entries if entry.form in forms]
+    if meant and spelling.isalpha() and lexicon.word(key).is_common:
+        meant = [entry for entry in meant if _outshines_a_word(entry, setting.lang)]
+    candidates = rank(meant, setting, weights.prior)
     name = Name(key, spelling, repair, candidates, [])
     if len(candidates) < len(entries):
         name.qualifiers = rank(
@@ -55,12 +59,20 @@ def read_name(
     return name
 
 
+def _outshines_a_word(entry: Entry, lang: str) -> bool:
+    """Every common word is the alias of some small town, or the translated name of some far province."""
+    place = entry.place
+    if place.kind in ("region", "district") and lang not in place.languages:
+        return place.population > 10 * _CITY
+    return entry.form != "other" or place.population > _CITY
+
+
 def _sort(candidates: list[Candidate]) -> str:
     place = candidates[0].place
     if sort := _SORTS.get(place.kind):
         return sort
     # Venice has few people left, but a province bears its name.
-    is_city = place.population > 100_000 or (
+    is_city = place.population > _CITY or (
         place.population > 20_000
         and (place.renown > 40 or any(is_namesake(place, each.place) for each in candidates))
     )
@@ -110,6 +122,8 @@ def name_features(name: Name, setting: Setting, lexicon: Lexicon) -> Features:
         features[f"abroad, {name.sort}"] = 1
     if listed_words > 1:
         return features | _phrase_features(name, lexicon)
+    if name.use != "name" and setting.lang in place.languages:
+        features[f"a {name.use}, {name.sort} at home"] = 1
     if cue := lexicon.cues.get(name.key):
         features[f"is itself {cue}"] = features["is itself a cue"] = 1
     return features | _word_features(name, size, standing, lang)
@@ -142,7 +156,7 @@ def _word_features(name: Name, size: float, standing: str, lang: str) -> Feature
     # A place is written about in step with its size. A word far more frequent means something else.
     word, use = name.word, name.use
     excess = max(0, min(6, round(2 * (word.frequency - 2 - 0.7 * size))))
-    gap = max(0, min(4, round(2 * (word.frequency - word.frequency_abroad))))
+    gap = max(-2, min(4, round(2 * (word.frequency - word.frequency_abroad))))
     frequency = max(word.frequency - 2, 0)
     return {
         f"excess frequency {excess}, {use}": 1,

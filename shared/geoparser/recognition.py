@@ -14,6 +14,7 @@ from shared.geoparser.weights import Features, Weights
 # Log odds for cases that the labelled sets are too poor in to fit.
 _LEAST_WITH_AREA = -1.0  # "Normal, Illinois" is a town, however common the word
 _LEAST_AROUND_HASHTAG = 1.5  # a hashtag is a whole name, whatever stands beside it
+_MOST_IN_A_STREET_NAME = -2.5  # the sets label streets, so they reward taking Oxford Road for Oxford
 _NOT_WORTH_READING = -4.5  # no context makes a place of a spelling with worse odds
 
 
@@ -81,5 +82,7 @@ class Recogniser:
                 spelling = max(spelling, _LEAST_WITH_AREA)
         if text[spot.start - 1 : spot.start] == "#":
             context = max(context, _LEAST_AROUND_HASHTAG)
+        elif spot.after.claims_the_name or spot.before.claims_the_name:
+            context = min(context, _MOST_IN_A_STREET_NAME - spelling)
         spot.context_odds = context
         spot.log_odds = spelling + context

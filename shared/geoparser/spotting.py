@@ -6,6 +6,7 @@ from functools import lru_cache
 
 from msgspec import Struct
 
+from shared.geoparser.gazetteer import Entry
 from shared.geoparser.lexicon import CACHE_SIZE, UNKNOWN, Lexicon
 from shared.geoparser.mending import Mender
 
@@ -23,7 +24,7 @@ _PARTICLE = (
 # Every repeat is bounded, which keeps both the search linear and the cache's keys short.
 _PHRASE = re.compile(
     rf"[#{CAPITALS}]{_WORD_REST}"
-    rf"(?:(?:{_GAP}(?:{_PARTICLE}[ \n'’-]){{0,2}}[{CAPITALS}]|-[a-z]){_WORD_REST}){{0,15}}+"
+    rf"(?:(?:{_GAP}(?:{_PARTICLE}[ \n'’-]){{0,2}}[{CAPITALS}]|-[a-z]|(?<=[ai])['’]a){_WORD_REST}){{0,15}}+"
 )
 _WORD = re.compile(rf"{_LETTER}{_WORD_REST}")
 _HUMP = re.compile(rf".{{3,}}?[a-zß-ÿ](?=[{CAPITALS}]..)")
@@ -46,6 +47,11 @@ def without_addresses(text: str) -> str:
     if "://" in text or "@" in text or "www." in text:
         return _ADDRESS.sub(lambda address: " " * len(address[0]), text)
     return text
+
+
+def _may_be_spaced_out(entry: Entry) -> bool:
+    """Keys have no spaces, but "Madrid As" is not Madridas, the Lithuanian name."""
+    return entry.form != "other" or not entry.spellings.isalpha()
 
 
 class Spotter:
@@ -90,11 +96,12 @@ class Spotter:
         longest = None
         key = words[0].key
         for word in words[1:]:
-            is_syllable = phrase[word.start - 1] == "-" and phrase[word.start].islower()
+            is_syllable = phrase[word.start - 1] in "-'’" and phrase[word.start].islower()
             if not (is_syllable or self._lexicon.opens_longer_name(key)):
                 break
             key += word.key
-            if self._lexicon.entries(key):
+            may_end = is_syllable or phrase[word.start].isupper()
+            if may_end and any(map(_may_be_spaced_out, self._lexicon.entries(key))):
                 longest = Match(words[0].start, word.end, key)
         return longest
 

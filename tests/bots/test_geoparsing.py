@@ -1,6 +1,8 @@
+import shutil
+
 import pytest
 
-from shared.pulse import read_geopulse
+from shared.pulse import new_key, part_key, read_geopulse
 
 TOWNS = [
     *("Paris", "London", "Madrid", "Berlin", "Vienna", "Rome", "Lisbon", "Dublin"),
@@ -105,3 +107,64 @@ def test_an_unknown_account_does_not_hold_up_the_others(replica):
     replica.post("news", "Floods in Geneva.")
     assert "knows no account @nobody" in replica.run(status=1)
     assert replica.places() == ["Geneva"]
+
+
+FIRST = new_key("an article")
+IN_ALABAMA = "Storms crossed Alabama, from Tuscaloosa to Gadsden."
+
+
+def passage(number, text, first=FIRST):
+    return f"{text}\n\n#k{part_key(first, number)}"
+
+
+def where_is_birmingham(world):
+    return ["US" if lon < -30 else "GB" for name, lon in longitudes(world) if name == "Birmingham"]
+
+
+def longitudes(world):
+    places = (place for reply in world.posts("geoparsingbot") for place in read_geopulse(reply.text).places)
+    return [(place.name, place.lon) for place in places]
+
+
+@pytest.mark.parametrize("restarts", [False, True])
+def test_a_passage_is_read_with_those_before_it_and_with_no_other_documents(world, restarts):
+    world.configure(mapbot=False)
+    for number, text in enumerate([IN_ALABAMA, "It rained all day.", "A roof fell in Birmingham."]):
+        world.post("news", passage(number, text))
+        if restarts:
+            world.run()
+    world.post("news", passage(0, "A roof fell in Birmingham.", new_key("another")))
+    world.run()
+    assert where_is_birmingham(world) == ["US", "GB"]
+
+
+@pytest.mark.parametrize("change", ["edit", "delete"])
+def test_a_change_to_a_passage_reaches_the_answers_that_rested_on_it(local, change):
+    local.configure(mapbot=False)
+    first = local.post("news", passage(0, IN_ALABAMA))
+    local.post("news", passage(1, "A roof fell in Birmingham."))
+    local.run()
+    assert where_is_birmingham(local) == ["US"]
+    if change == "edit":
+        local.edit("news", first, passage(0, "Storms crossed England."))
+    else:
+        local.delete("news", first)
+    local.run()
+    assert where_is_birmingham(local) == ["GB"]
+    before = local.posts("geoparsingbot")
+    shutil.rmtree(local.data / "ledgers")
+    local.run()
+    assert local.posts("geoparsingbot") == before
+
+
+def test_each_account_has_its_wall_and_corrections(local):
+    fixes = local.folder / "fixes.yaml"
+    fixes.write_text("never: [Lyon]")
+    guided = {"account": "news", "lang": "en", "within": "Europe", "corrections": "fixes.yaml"}
+    local.configure(follow=[guided, {"account": "member", "lang": "en"}], mapbot=False)
+    news, member = (local.post(name, "Floods in Lyon, in Oslo and in Tokyo.") for name in ("news", "member"))
+    local.run()
+    assert answered(local) == {news: ["Oslo"], member: ["Lyon", "Oslo", "Tokyo"]}
+    fixes.write_text("never: [Oslo]")
+    local.run()
+    assert answered(local)[news] == ["Lyon"]

@@ -1,16 +1,17 @@
 import pytest
 
+from benchmarks.geoparser_bots import answer_in_passages
 from benchmarks.geoparser_sets import answer_all, load_sets, score
 
-# About 0.01 under what the shipped weights reach, which leaves room for new releases of the data packages.
+# About 0.005 under what the shipped weights reach, which leaves room for new releases of the data packages.
 FLOORS = {
-    False: {"found F1": 0.795, "mapped F1": 0.79, "mapped precision": 0.80},
-    True: {"found F1": 0.78, "mapped F1": 0.775, "mapped precision": 0.80},
+    answer_all: {"found F1": 0.8, "mapped F1": 0.8, "mapped precision": 0.84},
+    answer_in_passages: {"found F1": 0.79, "mapped F1": 0.79, "mapped precision": 0.83},
 }
 
 
-@pytest.mark.parametrize("in_passages", [False, True])
-def test_accuracy_stays_above_its_floor(geoparser, shared_data, in_passages):
+@pytest.mark.parametrize("answer", FLOORS)
+def test_accuracy_stays_above_its_floor(geoparser, shared_data, answer):
     sets = load_sets(shared_data.parent)
-    means = score(sets, answer_all(geoparser, sets, in_passages=in_passages), shared_data.parent)["mean"]
-    assert {figure: value for figure, value in means.items() if value < FLOORS[in_passages][figure]} == {}
+    means = score(sets, answer(geoparser, sets), shared_data.parent)["mean"]
+    assert {figure: value for figure, value in means.items() if value < FLOORS[answer][figure]} == {}

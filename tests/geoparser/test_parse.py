@@ -1,4 +1,5 @@
-import time
+import cProfile
+import pstats
 import unicodedata
 from itertools import pairwise
 
@@ -157,11 +158,12 @@ def test_mentions_of_any_text_are_ordered_apart_and_repeatable(geoparser, text, 
 
 
 @pytest.mark.parametrize("unit", ["A", "Paris ", "Paris, Texas, ", "a@", "a.", "Ab-\n", "#"])
-def test_time_grows_in_step_with_the_text(geoparser, unit):
-    def seconds(repeats):
-        started = time.process_time()
-        geoparser.parse("@ " + unit * repeats, lang="en")
-        return time.process_time() - started
+def test_work_grows_in_step_with_the_text(geoparser, unit):
+    def calls(repeats):
+        with cProfile.Profile() as profile:
+            geoparser.parse("@ " + unit * repeats, lang="en")
+        return pstats.Stats(profile).total_calls
 
-    # Ten times the text would take a hundred times as long if the work were quadratic.
-    assert seconds(30_000) < 30 * seconds(3_000) + 0.1
+    calls(30)  # fills the caches
+    # Ten times the text would take a hundred times the calls if the work were quadratic.
+    assert calls(10_000) < 12 * calls(1_000) + 1000

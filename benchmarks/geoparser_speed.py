@@ -1,0 +1,58 @@
+"""What the geoparser costs: `python -m benchmarks.geoparser_speed`. All times are CPU time."""
+
+import os
+import subprocess
+import sys
+import time
+from collections.abc import Callable
+from tempfile import TemporaryDirectory
+
+from benchmarks.geoparser_peer import Peer
+from benchmarks.geoparser_sets import Document, hints, load_sets, passages
+from db import open_geoparser
+
+_START = "import db; db.open_geoparser().parse('Le bateau de Genève est arrivé.', lang='fr')"
+# A child's ru_maxrss starts from its parent's, so it reports its own peak.
+_REPORT = (
+    "import time; print(time.process_time(), open('/proc/self/status').read().split('HWM:')[1].split()[0])"
+)
+
+
+def cost_of_start(**environment: str) -> str:
+    command = [sys.executable, "-c", f"{_START}; {_REPORT}"]
+    seconds, kilobytes = subprocess.check_output(command, env=os.environ | environment).split()
+    return f"{float(seconds):.2f} s, {int(kilobytes) / 1024:.0f} MB"
+
+
+def rate(parse: Callable[[Document], object], documents: list[Document]) -> float:
+    started = time.process_time()
+    for document in documents:
+        parse(document)
+    return sum(len(document["text"]) for document in documents) / (time.process_time() - started)
+
+
+def new_parser() -> Callable[[Document], object]:
+    geoparser = open_geoparser()
+    return lambda document: geoparser.parse(document["text"], **hints(document))
+
+
+def print_costs() -> None:
+    print(f"\nStart, to the first answer: {cost_of_start()}")
+    with TemporaryDirectory() as cache:
+        print(f"First build: {cost_of_start(PULSEMAP_CACHE=cache)}")
+    documents = [document for each in load_sets().values() for document in each]
+    peer = rate(Peer().spans, documents)
+    rates = {"flashgeotext": peer, "pulsemap, from empty caches": rate(new_parser(), documents)}
+    parse = new_parser()
+    rate(parse, documents[1::4] + documents[2::4] + documents[3::4])
+    rates["the last quarter, unseen, after the rest"] = rate(parse, documents[::4])
+    rates["text seen before"] = rate(parse, documents)
+    rates["passages, from empty caches"] = rate(
+        new_parser(), [p for each in documents for p in passages(each)]
+    )
+    for title, value in rates.items():
+        print(f"{title:<44}{value:>12,.0f} characters/s{value / peer:>8.2f}")
+
+
+if __name__ == "__main__":
+    print_costs()

@@ -1,0 +1,170 @@
+"""The faults that people report of other geoparsers, and those that this one has had."""
+
+import pytest
+
+from shared.geo import Point
+
+GENEVA = Point(6.14, 46.2)
+
+
+def found(geoparser, text, lang="en", **hints):
+    return [f"{each.name} {each.country}" for each in geoparser.parse(text, lang=lang, **hints)]
+
+
+@pytest.mark.parametrize(
+    ("lang", "text", "lon"),
+    [
+        ("en", "A fire broke out in Portland, ME last night.", -70),
+        ("en", "A fire broke out in Springfield, Mo., last night.", -93),
+        ("en", "CHARLESTON, W.Va. (AP) — The river rose.", -82),
+        ("en", "She moved to London, Ont. in May.", -81),
+        ("fr", "Un incendie à Buchs (SG) a fait un blessé.", 9),
+        ("it", "Un incendio a Castro (LE) ha fatto un ferito.", 18),
+    ],
+)
+def test_a_code_after_a_town_chooses_the_town(geoparser, lang, text, lon):
+    assert round(geoparser.parse(text, lang=lang)[0].lon) == lon
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        "Papua New Guinea",
+        "Trinidad and Tobago",
+        "Bosnia and Herzegovina",
+        "South Sudan",
+        "Côte d’Ivoire",
+        "Jordan",
+    ],
+)
+def test_a_country_stays_one_country(geoparser, name):
+    [mention] = geoparser.parse(f"Heavy rain fell in {name} last week.", lang="en")
+    assert (mention.text, mention.scale) == (name, "country")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Floods in Madrid (and in Lisbon) and in Oslo.",
+        "Floods in Madrid [sic], in Lisbon {again} and in (Oslo",
+        "Floods in Madrid, Xyzzyplugh, Lisbon and Oslo.",
+    ],
+)
+def test_brackets_and_unknown_names_lose_nothing(geoparser, text):
+    assert found(geoparser, text) == ["Madrid ES", "Lisbon PT", "Oslo NO"]
+
+
+@pytest.mark.parametrize(
+    ("name", "country"),
+    [
+        ("Athens", "GR"),
+        ("Moscow", "RU"),
+        ("Cairo", "EG"),
+        ("Washington", "US"),
+        ("Berlin", "DE"),
+        ("Tunis", "TN"),
+    ],
+)
+def test_a_capital_beats_its_small_namesakes_and_the_state_of_its_name(geoparser, name, country):
+    [mention] = geoparser.parse(f"The talks resumed in {name} on Monday.", lang="en")
+    assert (mention.country, mention.scale) == (country, "point")
+
+
+def test_a_state_is_a_state_when_the_text_says_so(geoparser):
+    for text in "Apples grow in the state of Washington.", "Apples grow in Washington state.":
+        assert [each.scale for each in geoparser.parse(text, lang="en")] == ["region"]
+
+
+@pytest.mark.parametrize(
+    ("lang", "text", "name"),
+    [
+        ("en", "They met in Rio de Janeiro.", "Rio de Janeiro"),
+        ("en", "They met in Newcastle upon Tyne.", "Newcastle upon Tyne"),
+        ("en", "They met in Dar es Salaam.", "Dar es Salaam"),
+        ("en", "They met in Xi’an.", "Xi’an"),
+        ("de", "Sie wohnt in Frankfurt am Main.", "Frankfurt am Main"),
+        ("fr", "Elle habite à Aix-en-Provence.", "Aix-en-Provence"),
+        ("it", "Abita a Bassano del Grappa.", "Bassano del Grappa"),
+        ("fr", "La flotte entre dans la mer Noire.", "mer Noire"),
+        ("it", "Un temporale sul lago di Garda.", "lago di Garda"),
+    ],
+)
+def test_a_name_with_lower_case_words_is_read_whole(geoparser, lang, text, name):
+    assert [each.text for each in geoparser.parse(text, lang=lang)] == [name]
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("Fierce Winds Strike Madrid As Trains Stop", ["Madrid ES"]),
+        ("Thousands Flee Naples After Quake Warning", ["Naples IT"]),
+        ("New Bridge Links Copenhagen And Sweden", ["Copenhagen DK", "Sweden SE"]),
+        ("MADRID, March 3 (Reuters) - Prices rose.", ["Madrid ES"]),
+    ],
+)
+def test_a_headline_does_not_swallow_its_names(geoparser, text, expected):
+    assert found(geoparser, text) == expected
+
+
+@pytest.mark.parametrize(
+    ("lang", "text"),
+    [
+        ("en", "He teaches at Virginia Tech."),
+        ("en", "The Earl of Derby spoke first."),
+        ("en", "The steamer Adelaide was sold."),
+        ("en", "They walked down the Street and along Oxford Road."),
+        ("en", "Two Dakotans and some Italians came."),
+        ("fr", "Le duc de Brunswick est mort."),
+        ("fr", "Les Italiens et les Genevois sont venus."),
+        ("de", "Die Räte gehen leer aus, und von Hauptstadt ist keine Rede."),
+    ],
+)
+def test_schools_titles_ships_streets_and_peoples_are_not_places(geoparser, lang, text):
+    assert found(geoparser, text, lang) == []
+
+
+@pytest.mark.parametrize(
+    ("lang", "text", "expected"),
+    [
+        ("en", "A storm hits Geneva.", ["Geneva CH"]),
+        ("en", "Protests go on in Hong Kong.", ["Hong Kong HK"]),
+        ("fr", "Un incendie a éclaté à Sion et à Paris.", ["Sion CH", "Paris FR"]),
+        ("fr", "À Genève, cinq citoyens forment un comité.", ["Genève CH"]),
+        ("de", "In Köln wird der Dom gebaut.", ["Köln DE"]),
+        ("it", "Bergamo apre il nuovo teatro.", ["Bergamo IT"]),
+    ],
+)
+def test_a_plain_short_post_has_its_place(geoparser, lang, text, expected):
+    assert found(geoparser, text, lang) == expected
+
+
+@pytest.mark.parametrize(
+    ("lang", "text", "expected"),
+    [
+        ("fr", "On écrit de Conflantinople que la paix est faite.", "Constantinople TR"),
+        ("fr", "Il est arrivé à Coffonay hier.", "Cossonay CH"),
+        ("fr", "Il est arrivé à Neuchatel hier.", "Neuchâtel CH"),
+        ("fr", "Il est arrivé àLausanne hier.", "Lausanne CH"),
+        ("fr", "Il est arrivé à Lausannele 3 mai.", "Lausanne CH"),
+        ("fr", "Il est arrivé à Stras-bourg hier.", "Strasbourg FR"),
+        ("de", "Er wohnt in der GemeindeWinterthur.", "Winterthur CH"),
+        ("de", "Es regnet in Nordfrankreich.", "Frankreich FR"),
+    ],
+)
+def test_damaged_and_derived_names_are_read(geoparser, lang, text, expected):
+    assert found(geoparser, text, lang, focus=GENEVA, date="1804") == [expected]
+
+
+@pytest.mark.parametrize(
+    ("lang", "text", "scale"),
+    [
+        ("en", "It rained in Loudoun County.", "region"),
+        ("en", "They sailed across the Baltic Sea.", "region"),
+        ("en", "They live on the island of Crete.", "region"),
+        ("en", "They climbed Mount Fuji.", "point"),
+        ("fr", "La guerre éclate en Bohême.", "region"),
+        ("de", "Er reiste nach Preußen.", "country"),
+    ],
+)
+def test_counties_waters_islands_peaks_and_former_lands_are_known(geoparser, lang, text, scale):
+    assert [each.scale for each in geoparser.parse(text, lang=lang)] == [scale]
