@@ -1,5 +1,7 @@
 """What the geoparser costs: `python -m benchmarks.geoparser_speed`. All times are CPU time."""
 
+import gzip
+import json
 import os
 import subprocess
 import sys
@@ -8,7 +10,7 @@ from collections.abc import Callable
 from tempfile import TemporaryDirectory
 
 from benchmarks.geoparser_peer import Peer
-from benchmarks.geoparser_sets import Document, hints, load_sets, passages
+from benchmarks.geoparser_sets import SHARED, Document, hints, load_sets, passages
 from db import open_geoparser
 
 _START = "import db; db.open_geoparser().parse('Le bateau de Genève est arrivé.', lang='fr')"
@@ -36,6 +38,14 @@ def new_parser() -> Callable[[Document], object]:
     return lambda document: geoparser.parse(document["text"], **hints(document))
 
 
+def other_news() -> list[Document]:
+    """More text, of one kind, in which names come back as they do in a real archive."""
+    with gzip.open(SHARED / "data" / "events" / "gva" / "train.jsonl.gz") as lines:
+        return [
+            {"text": text, "lang": "en"} for text in dict.fromkeys(json.loads(line)["text"] for line in lines)
+        ]
+
+
 def print_costs() -> None:
     print(f"\nStart, to the first answer: {cost_of_start()}")
     with TemporaryDirectory() as cache:
@@ -50,8 +60,12 @@ def print_costs() -> None:
     rates["passages, from empty caches"] = rate(
         new_parser(), [p for each in documents for p in passages(each)]
     )
+    archive = other_news()
+    rates["flashgeotext on an archive of US news"] = archive_peer = rate(Peer().spans, archive)
     for title, value in rates.items():
         print(f"{title:<44}{value:>12,.0f} characters/s{value / peer:>8.2f}")
+    value = rate(new_parser(), archive)
+    print(f"{'that archive, from empty caches':<44}{value:>12,.0f} characters/s{value / archive_peer:>8.2f}")
 
 
 if __name__ == "__main__":

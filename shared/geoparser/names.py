@@ -166,6 +166,8 @@ def _word_features(name: Name, size: float, standing: str, lang: str) -> Feature
         f"a {use}, {standing}": 1,
         f"unknown word, {standing}": not word.frequency,
         f"a {use}, {lang}": 1,
+        f"ends in {name.key[-2:]}, {lang}": 1,
+        f"ends in {name.key[-3:]}": len(name.key) > 4,
         "given name": word.is_given_name,
         "surname": word.is_surname,
     }
