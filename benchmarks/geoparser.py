@@ -10,7 +10,16 @@ from typing import NamedTuple
 from benchmarks.geoparser_bots import answer_in_passages, count_in_articles
 from benchmarks.geoparser_fit import fit
 from benchmarks.geoparser_peer import Peer
-from benchmarks.geoparser_sets import Answers, Sets, answer_all, load_scorer, load_sets, print_scores, score
+from benchmarks.geoparser_sets import (
+    Answers,
+    Sets,
+    answer_all,
+    is_labelled,
+    load_scorer,
+    load_sets,
+    print_scores,
+    score,
+)
 from benchmarks.geoparser_speed import print_costs
 from db.factory import open_gazetteer
 from shared.geoparser.engine import THRESHOLD, GazetteerGeoparser
@@ -70,6 +79,8 @@ def main() -> None:
         folds = list(pool.map(hold_out, range(FOLDS)))
     whole = joined([fold.whole for fold in folds])
     print_scores("Whole documents", score(sets, scoring(whole, THRESHOLD)))
+    labelled = {name: list(filter(is_labelled, documents)) for name, documents in sets.items()}
+    print_scores("Without unlabelled documents", score(labelled, scoring(whole, THRESHOLD)))
     print_scores("Passages, through the bots", score(sets, joined([fold.passages for fold in folds])))
     peer, gazetteer = Peer(), open_gazetteer()
     print_scores(

@@ -10,7 +10,16 @@ from typing import NamedTuple
 
 from benchmarks.geoparser_models import Example, fit_classifier, fit_ranker
 from benchmarks.geoparser_posts import made_up_posts
-from benchmarks.geoparser_sets import Document, Sets, has_point, hints, is_near, load_sets, passages
+from benchmarks.geoparser_sets import (
+    Document,
+    Sets,
+    has_point,
+    hints,
+    is_labelled,
+    is_near,
+    load_sets,
+    passages,
+)
 from db.factory import open_gazetteer
 from shared.geoparser import PASSAGES_REMEMBERED
 from shared.geoparser.candidates import SUPPORT, Setting, prior_features
@@ -115,7 +124,7 @@ def weighted(sets: Sets) -> list[Document]:
     documents = []
     for each in sets.values():
         weight = (_TYPICAL_SET / sum(len(document["toponyms"]) for document in each)) ** 0.5
-        documents += [document | {"weight": weight} for document in each]
+        documents += [document | {"weight": weight} for document in each if is_labelled(document)]
     return documents
 
 

@@ -46,6 +46,11 @@ def hints(document: Document) -> dict[str, Any]:
     return {"lang": document["lang"], "focus": focus, "date": document.get("date")}
 
 
+def is_labelled(document: Document) -> bool:
+    """Some long documents were never labelled. They would teach that Paris is not a place."""
+    return bool(document["toponyms"]) or len(document["text"]) < 1500
+
+
 def has_point(label: Document) -> bool:
     """One set gives 0, 0 for a point that it lacks."""
     return bool(label.get("lat") or label.get("lon"))

@@ -32,8 +32,6 @@ CREATE TABLE words (
     frequency REAL NOT NULL,
     frequency_abroad REAL NOT NULL,
     is_common INTEGER NOT NULL,
-    is_given_name INTEGER NOT NULL,
-    is_surname INTEGER NOT NULL,
     PRIMARY KEY (lang, key)
 ) WITHOUT ROWID;
 

@@ -70,8 +70,7 @@ class SqliteGazetteer:
 
     def word(self, key: str, lang: str) -> Word | None:
         rows = self._rows(
-            "SELECT spelling, frequency, frequency_abroad, is_common, is_given_name, is_surname"
-            " FROM words WHERE lang = ? AND key = ?",
+            "SELECT spelling, frequency, frequency_abroad, is_common FROM words WHERE lang = ? AND key = ?",
             lang,
             key,
         )

@@ -16,7 +16,7 @@ from shared.geoparser.keys import outline_of
 _FIND_FREQUENT = """
     INSERT INTO well_known
     SELECT lang, key, frequency FROM words
-    WHERE frequency >= 2.3 AND NOT is_given_name AND EXISTS (
+    WHERE frequency >= 2.3 AND EXISTS (
         SELECT 1 FROM names JOIN places ON number = place
         WHERE names.key = words.key AND form IN ('main', 'other', 'short')
           AND population >= CASE WHEN is_common OR form = 'other' THEN 300000 ELSE 10000 END
@@ -48,7 +48,7 @@ def write_gazetteer(
         connection.executescript(files("db").joinpath("schema.sql").read_text(encoding="utf-8"))
         connection.execute("INSERT INTO about VALUES (?, ?)", (revision, attribution))
         connection.executemany(
-            "INSERT INTO words VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
+            "INSERT INTO words VALUES (?, ?, ?, ?, ?, ?)",
             ((lang, key, *astuple(word)) for lang, key, word in words),
         )
         for batch in batches(enumerate(places), 1000):

@@ -1,7 +1,6 @@
-"""How each language uses its words, which tells Nice from nice and Hamilton the man from the town."""
+"""How each language uses its words, which tells Nice from nice."""
 
 from collections.abc import Iterator
-from importlib import import_module
 from statistics import median
 
 import wordfreq
@@ -14,15 +13,13 @@ from shared.geoparser.keys import key_of
 
 _RAREST = 1.8  # on the Zipf scale
 # Of these only the commonest words are kept, so that "Como" in Spanish is not the town.
-_MORE_LANGUAGES = tuple("ca cs da es fi hu id nb nl pl pt ro ru sv tr uk".split())  # noqa: SIM905
+_MORE_LANGUAGES = tuple("ca cs da es fi hu id nb nl pl pt ro ru sv tr uk".split())
 _RAREST_IN_MORE = 4.0
 _COMMON_WORD_GAP = 1.2
-_PERSON_LOCALES = ("en_US", "en_GB", "en_IE", "fr_FR", "fr_CH", "de_DE", "de_CH", "de_AT", "it_IT", "es_ES")
 
 
 def word_records() -> Iterator[WordRecord]:
     usage = {lang: _usage(lang, "large", _RAREST) for lang in LANGUAGES}
-    given_names, surnames = _person_names("first_names"), _person_names("last_names")
     for lang in LANGUAGES + _MORE_LANGUAGES:
         others = [usage[other] for other in LANGUAGES if other != lang]
         common = _common_words(lang, {word for word, _ in usage[lang].values()}) if lang in usage else None
@@ -32,7 +29,7 @@ def word_records() -> Iterator[WordRecord]:
             if not key.isascii():
                 abroad = frequency  # another script cannot be compared
             is_common = spelling in common if common else frequency - abroad > _COMMON_WORD_GAP
-            word = Word(spelling, frequency, abroad, is_common, key in given_names, key in surnames)
+            word = Word(spelling, frequency, abroad, is_common)
             yield WordRecord(lang, key, word)
 
 
@@ -62,8 +59,3 @@ def _usage(lang: str, wordlist: str, rarest: float) -> dict[str, tuple[str, floa
             usage.setdefault(key_of(spelling), (spelling, frequency))
     wordfreq.get_frequency_list.cache_clear()  # it would keep every list that it has read
     return usage
-
-
-def _person_names(kind: str) -> set[str]:
-    providers = (import_module(f"faker.providers.person.{locale}").Provider for locale in _PERSON_LOCALES)
-    return {key_of(name) for provider in providers for name in getattr(provider, kind)}

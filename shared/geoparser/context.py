@@ -13,6 +13,7 @@ _GAP = r"([^\w\u0300-\u036f]{0,6}+)"
 _WORD = r"([\w\u0300-\u036f]{0,24}+)"
 # The marks, the next word, and the last of the capitalised words that run on from it: "Lincoln High School".
 _AFTER = re.compile(rf"{_GAP}(?:([{CAPITALS}]\w{{0,23}}+)(?: ([{CAPITALS}]\w{{1,23}}+)){{1,3}}+|{_WORD})")
+_WORD_GAP, _FREQUENT_NAME = 0.7, 3.3  # on the Zipf scale
 _REACH = 44
 _SENTENCE = re.compile(r"[^.!?:\n]{0,100}")
 _RUNNING_TEXT = re.compile(r"\b(?!(?:with|from|over|into|near|amid)\b)[a-z]{4}")
@@ -32,14 +33,23 @@ class Side(NamedTuple):
 
     @property
     def claims_the_name(self) -> bool:
-        """For a street or a brand: "Oxford Road", "Virginia Tech", "rue de Lyon"."""
+        """For a street, a brand, a peer or a ship: "Oxford Road", "Virginia Tech", "duc de Guise"."""
         if self.side == "after":
             return self.role in ("street", "brand") and self.mark == "space" and self.shape != "lower case"
-        return self.role == "genitive" and self.beyond.startswith("street")
+        if self.role == "genitive":
+            return self.beyond.startswith(("street", "peer"))
+        return self.role in ("peer", "vessel") and self.mark == "space"
+
+    @property
+    def may_be_a_surname(self) -> bool:
+        return self.role in ("name", "frequent name", "rare name") and (self.mark, self.shape) == (
+            "space",
+            "capitalised",
+        )
 
     @property
     def is_personal(self) -> bool:
-        return self.role in ("title", "given name", "initial", "speech") and self.mark in ("space", ".")
+        return self.role in ("title", "frequent name", "initial", "speech") and self.mark in ("space", ".")
 
 
 UNREAD = Side("", "", "")
@@ -129,11 +139,10 @@ class Context:
         word = self._lexicon.word(key)
         if word is UNKNOWN:
             return "rare name"
-        if word.is_given_name:
-            return "given name"
-        if word.is_common and not (word.is_surname and word.frequency < word.frequency_abroad + 1):
+        # A dictionary has "john" and "smith", but unlike true words they are as frequent in other languages.
+        if word.is_common and word.frequency > word.frequency_abroad + _WORD_GAP:
             return "common word"
-        return "surname" if word.is_surname else "name"
+        return "frequent name" if word.frequency_abroad > _FREQUENT_NAME else "name"
 
     def _is_headline(self, text: str, start: int) -> bool:
         """Whether the sentence is in Title Case."""

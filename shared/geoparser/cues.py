@@ -15,8 +15,8 @@ _CLASSES = {
         "major pope councillor alderman coach secretary "
         "deputy detective attorney director spokesman spokeswoman commissioner councilman minister "
         "trooper cpl pvt superintendent principal chairman manager uncle aunt brother sister",
-        "noble": "lord lady king queen emperor empress prince princess duke duchess earl count countess "
-        "marquis marquess viscount baron bishop archbishop dean",
+        "noble": "king queen emperor empress bishop archbishop dean",
+        "peer": "lord lady prince princess duke duchess earl count countess marquis marquess viscount baron",
         "vessel": "ship steamer steamship schooner brig barque sloop frigate yacht cruiser liner hms uss ss",
         "sport": "beat beats beaten defeated vs v versus won win wins lost scored striker midfielder defender "
         "goalkeeper quarterback fans team squad match game league season cup",
@@ -46,8 +46,8 @@ _CLASSES = {
         "title": "m mm mme mlle mr monsieur madame mademoiselle dr docteur me sieur citoyen general colonel "
         "capitaine major lieutenant marechal amiral president ministre sir abbe pasteur professeur "
         "conseiller depute cardinal mgr veuve juge avocat syndic prefet senateur commandant chevalier",
-        "noble": "roi reine empereur imperatrice prince princesse duc duchesse archiduc comte comtesse vicomte "
-        "baron baronne marquis marquise lord electeur eveque archeveque",
+        "noble": "roi reine empereur imperatrice archiduc electeur eveque archeveque comte",
+        "peer": "prince princesse duc duchesse comtesse vicomte baron baronne marquis marquise lord",
         "vessel": "navire vaisseau vapeur paquebot fregate corvette brick croiseur cuirasse yacht bord",
         "sport": "bat battu match contre equipe gagne victoire coupe",
         "diplomacy": "ambassadeur ambassade consul legation envoye representant delegue traite alliance accord",
@@ -72,8 +72,9 @@ _CLASSES = {
         "title": "herr herrn hr hrn frau fraulein dr prof professor general oberst major hauptmann marschall "
         "admiral prasident minister sir "
         "burger bundesrat nationalrat pfarrer direktor kanzler",
-        "noble": "konig konigs konigin kaiser kaisers prinz prinzen prinzessin furst fursten herzog herzogs "
-        "herzogin erzherzog grossherzog kurfurst graf grafen grafin baron freiherr lord bischof erzbischof",
+        "noble": "konig konigs konigin kaiser kaisers erzherzog grossherzog kurfurst bischof erzbischof",
+        "peer": "prinz prinzen prinzessin furst fursten herzog herzogs herzogin graf grafen grafin baron "
+        "freiherr lord",
         "vessel": "schiff dampfer fregatte kreuzer korvette linienschiff bord",
         "sport": "spiel mannschaft gewinnt besiegt schlagt",
         "speech": "sagte sagt erklarte meinte",
@@ -94,7 +95,8 @@ _CLASSES = {
         "conjunction": "e ed o",
         "title": "signor signore signora sig dott dottor prof professor on onorevole don monsignor generale "
         "presidente ministro senatore sindaco papa cardinale doge premier",
-        "noble": "re regina imperatore principe principessa duca duchessa conte contessa marchese barone vescovo",
+        "noble": "re regina imperatore vescovo arcivescovo",
+        "peer": "principe principessa duca duchessa conte contessa marchese barone",
         "vessel": "nave piroscafo traghetto fregata corazzata incrociatore bordo",
         "sport": "batte battuto partita contro squadra vince vittoria gol campionato",
         "speech": "ha disse dice dichiara afferma",
@@ -115,6 +117,15 @@ CUES = {
     lang: {word: cue for cue, words in classes.items() for word in words.split()}
     for lang, classes in _CLASSES.items()
 }
+
+# Well-known places that are also given names. Before a surname they are the person.
+_GIVEN_NAMES = (
+    "adelaide alberta alexandria asia augusta aurora austin brooklyn carolina chad charlotte chelsea chester "
+    "constance dakota dallas denver eugene florence france georgia helena india israel jordan lincoln lorraine "
+    "madison milan nancy odessa olympia orlando paris regina salvador santiago savannah siena sofia sydney "
+    "valencia victoria virginia"
+)
+GIVEN_NAMES = frozenset(_GIVEN_NAMES.split())
 
 # Words through which one further off governs a name: "duke of York", "rue de la Paix".
 LINKS = {

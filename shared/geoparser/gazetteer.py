@@ -65,8 +65,6 @@ class Word(Struct, frozen=True, gc=False):
     frequency: float = 0
     frequency_abroad: float = 0  # names are about as frequent in other languages; common words are not
     is_common: bool = False  # a dictionary has it as something other than a name
-    is_given_name: bool = False
-    is_surname: bool = False
 
 
 class Gazetteer(Protocol):

@@ -34,7 +34,7 @@ class Mender:
         if derived := self._derived(key):
             return derived
         word = self._lexicon.word(key)
-        if word.is_common or word.is_given_name or word.is_surname or word.frequency > _RAREST_TRUSTED:
+        if word.is_common or word.frequency > _RAREST_TRUSTED:
             return None
         if key.endswith("s") and self._lexicon.word(key[:-1]) is not UNKNOWN:
             return None  # a plural, as of a people

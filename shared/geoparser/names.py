@@ -26,7 +26,7 @@ class Name(Struct, gc=False):
     qualifiers: list[Candidate]  # areas that it abbreviates
     word: Word = UNKNOWN  # if it is one word
     sort: str = "area"  # of its likeliest place: an area, a water, a city or a small place
-    use: str = "name"  # what else it is: a word, a person, or only a name
+    use: str = "name"  # what else it is: a word, or only a name
     log_odds: float = 0  # that it names a place, before its context is read
     ballot: tuple[list[Candidate], dict[Hashable, float]] | None = None  # kept here for the poll
 
@@ -49,9 +49,7 @@ def read_name(
         name.sort = _sort(candidates)
         if spelling.isalpha() or _count_words(name) == 1:
             name.word = word = lexicon.word(key)
-            name.use = (
-                "word" if word.is_common else "person" if word.is_given_name or word.is_surname else "name"
-            )
+            name.use = "word" if word.is_common else "name"
         is_corrected = candidates[0].entry.form == "always"
         name.log_odds = (
             _CERTAIN if is_corrected else weights.recognition.weigh(name_features(name, setting, lexicon))
@@ -145,7 +143,6 @@ def _phrase_features(name: Name, lexicon: Lexicon) -> Features:
     usage = [lexicon.word(word) for word in key_words(name.spelling)]
     return {
         f"several words, {name.sort}": 1,
-        f"opens with a given name, {name.sort}": usage[0].is_given_name,
         "opens with a function word": usage[0].spelling in lexicon.function_words,
         f"all common words, {name.sort}": all(word.is_common for word in usage),
         f"rarest word's frequency, {name.sort}": min(word.frequency for word in usage) - 3,
@@ -168,6 +165,4 @@ def _word_features(name: Name, size: float, standing: str, lang: str) -> Feature
         f"a {use}, {lang}": 1,
         f"ends in {name.key[-2:]}, {lang}": 1,
         f"ends in {name.key[-3:]}": len(name.key) > 4,
-        "given name": word.is_given_name,
-        "surname": word.is_surname,
     }

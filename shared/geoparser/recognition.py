@@ -5,6 +5,7 @@ from itertools import pairwise
 
 from shared.geoparser.candidates import Setting
 from shared.geoparser.context import Context
+from shared.geoparser.cues import GIVEN_NAMES
 from shared.geoparser.lexicon import CACHE_SIZE, Lexicon
 from shared.geoparser.names import name_features, read_name
 from shared.geoparser.spots import FOLLOWED_BY_ITS_AREA, WIDEST_GAP, Spot, narrow, tie_neighbours
@@ -14,7 +15,7 @@ from shared.geoparser.weights import Features, Weights
 # Log odds for cases that the labelled sets are too poor in to fit.
 _LEAST_WITH_AREA = -1.0  # "Normal, Illinois" is a town, however common the word
 _LEAST_AROUND_HASHTAG = 1.5  # a hashtag is a whole name, whatever stands beside it
-_MOST_IN_A_STREET_NAME = -2.5  # the sets label streets, so they reward taking Oxford Road for Oxford
+_MOST_IN_ANOTHER_NAME = -2.5  # the sets label streets, so they reward taking Oxford Road for Oxford
 _NOT_WORTH_READING = -4.5  # no context makes a place of a spelling with worse odds
 
 
@@ -82,7 +83,13 @@ class Recogniser:
                 spelling = max(spelling, _LEAST_WITH_AREA)
         if text[spot.start - 1 : spot.start] == "#":
             context = max(context, _LEAST_AROUND_HASHTAG)
-        elif spot.after.claims_the_name or spot.before.claims_the_name:
-            context = min(context, _MOST_IN_A_STREET_NAME - spelling)
+        elif _is_part_of_another_name(spot):
+            context = min(context, _MOST_IN_ANOTHER_NAME - spelling)
         spot.context_odds = context
         spot.log_odds = spelling + context
+
+
+def _is_part_of_another_name(spot: Spot) -> bool:
+    if spot.name.key in GIVEN_NAMES and spot.after.may_be_a_surname:
+        return spot.before.role != "locative" and not spot.flags
+    return spot.after.claims_the_name or spot.before.claims_the_name

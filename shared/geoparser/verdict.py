@@ -21,7 +21,6 @@ ON_A_CHOICE = (
     *("bias", "confidence", "confidence, squared", "best mention", "followed by its area", "turnout"),
     *(
         "a word",
-        "a person",
         "frequency",
         "mended",
         "prior",
@@ -73,7 +72,6 @@ class Case(Struct, gc=False):
             FOLLOWED_BY_ITS_AREA in self.spots[0].flags,
             self._turnout(),
             name.use == "word",
-            name.use == "person",
             name.word.frequency,
             bool(name.repair),
             candidate.prior,
