@@ -51,6 +51,9 @@ def read_name(
             name.word = word = lexicon.word(key)
             name.use = "word" if word.is_common else "name"
         is_corrected = candidates[0].entry.form == "always"
+        if lexicon.cues.get(key) == "calendar" and not is_corrected:
+            name.log_odds = -_CERTAIN  # "in August" sounds just like "in Paris"
+            return name
         name.log_odds = (
             _CERTAIN if is_corrected else weights.recognition.weigh(name_features(name, setting, lexicon))
         )

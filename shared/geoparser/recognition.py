@@ -14,6 +14,7 @@ from shared.geoparser.weights import Features, Weights
 
 # Log odds for cases that the labelled sets are too poor in to fit.
 _LEAST_WITH_AREA = -1.0  # "Normal, Illinois" is a town, however common the word
+_LEAST_AS_ITS_AREA = 2.0  # for the code in "Raleigh, NC", which the gazetteer has confirmed
 _LEAST_AROUND_HASHTAG = 1.5  # a hashtag is a whole name, whatever stands beside it
 _MOST_IN_ANOTHER_NAME = -2.5  # the sets label streets, so they reward taking Oxford Road for Oxford
 _NOT_WORTH_READING = -4.5  # no context makes a place of a spelling with worse odds
@@ -81,6 +82,8 @@ class Recogniser:
             context += self._weights.total(dict.fromkeys(spot.flags))
             if FOLLOWED_BY_ITS_AREA in spot.flags:
                 spelling = max(spelling, _LEAST_WITH_AREA)
+            if "abbreviation" in spot.flags:
+                context = max(context, _LEAST_AS_ITS_AREA)
         if text[spot.start - 1 : spot.start] == "#":
             context = max(context, _LEAST_AROUND_HASHTAG)
         elif _is_part_of_another_name(spot):

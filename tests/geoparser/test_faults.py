@@ -111,6 +111,7 @@ def test_a_headline_does_not_swallow_its_names(geoparser, text, expected):
     [
         ("en", "He teaches at Virginia Tech."),
         ("en", "Virginia Woolf wrote it, and Florence Nightingale read it."),
+        ("en", "In August, and again in March, it rained."),
         ("en", "The Earl of Derby spoke first."),
         ("en", "The steamer Adelaide was sold."),
         ("en", "They walked down the Street and along Oxford Road."),
@@ -120,7 +121,7 @@ def test_a_headline_does_not_swallow_its_names(geoparser, text, expected):
         ("de", "Die Räte gehen leer aus, und von Hauptstadt ist keine Rede."),
     ],
 )
-def test_people_schools_titles_ships_streets_and_peoples_are_not_places(geoparser, lang, text):
+def test_people_schools_titles_ships_streets_months_and_peoples_are_not_places(geoparser, lang, text):
     assert found(geoparser, text, lang) == []
 
 
