@@ -9,9 +9,11 @@ from operator import attrgetter
 from bots.geoparsing.answering import answer, is_too_old, reason_to_skip
 from bots.geoparsing.reading import Item, PulseReader, items_of
 from bots.geoparsing.threads import THREADS_SCHEMA, Threads
+from bots.geoparsing.withdrawals import Withdrawals
 from db import open_geoparser
 from shared.batches import batches
-from shared.config import Followed, GeoparsingConfig
+from shared.config import GeoparsingConfig
+from shared.errors import PulsemapError
 from shared.platform import Changes, Draft, Feed, Post, Postponed, Watcher
 from shared.progress import progress
 from shared.pulse import is_geopulse
@@ -32,8 +34,9 @@ def withdraw(account: str, settings: GeoparsingConfig, this_round: Round) -> Non
     """Delete all replies to an account."""
     with open_memory(this_round, NAME, settings.account, THREADS_SCHEMA) as memory:
         outbox = Outbox(memory, this_round, partial(_recognise, memory.platform.watcher(memory.database)))
-        for page in memory.platform.read(Feed("account", account), None):
-            outbox.send([Message(post.id, []) for post in page.posts])
+        withdrawals = Withdrawals(memory, outbox)
+        withdrawals.begin(account)
+        withdrawals.carry_on()
 
 
 class _GeoParsingBot:
@@ -45,32 +48,35 @@ class _GeoParsingBot:
         self._outbox = Outbox(memory, this_round, partial(_recognise, self._watcher))
         geoparser = open_geoparser(this_round.config.gazetteer)
         self._threads = Threads(memory.database)
-        # Both by account, as its posts spell it.
-        self._followed: dict[str, Followed] = {}
-        self._readers: dict[str, PulseReader] = {}
-        for followed in settings.follow:
+        self._followed = {followed.account: followed for followed in settings.follow}
+        self._readers: dict[str, PulseReader] = {}  # of the accounts whose settings are in order
+        for account, followed in self._followed.items():
             with this_round.apart():
-                reader = PulseReader(followed, geoparser, self._platform, self._threads)
-                account = self._platform.profile(followed.account).account
-                self._followed[account], self._readers[account] = followed, reader
+                self._readers[account] = PulseReader(followed, geoparser, self._platform, self._threads)
 
     def run(self, redo: Collection[str]) -> None:
-        for account, followed in self._followed.items():
-            if followed.account in redo:
-                self._cursor(account).rewind()
+        for account in self._readers.keys() & redo:
+            self._outbox.forget_refusals()
+            self._cursor(account).rewind()
         with self._round.apart():
             self._outbox.catch_up()
             self._follow_changes()
+        with self._round.apart():
+            Withdrawals(self._memory, self._outbox).carry_on()
         # A few pulses from each account in turn, so that a busy one does not use up the budget of all.
         turns = deque(map(self._read, self._memory.in_turn(self._readers)))
         with progress("Finding places", "pulses") as bar:
             while turns:
                 self._round.check_stop()
                 turn = turns.popleft()
-                with self._round.apart():
+                try:
                     if (count := next(turn, None)) is not None:
                         bar.update(count)
                         turns.append(turn)
+                except Postponed:
+                    raise  # the budget is the same for all
+                except PulsemapError as error:
+                    self._round.setbacks.append(error)
 
     def _cursor(self, account: str) -> Cursor:
         followed = self._followed[account]
@@ -87,7 +93,9 @@ class _GeoParsingBot:
             skipped: Counter[str] = Counter()
             for posts in batches(page.posts, turn):
                 try:
-                    self._answer(self._readers[account].enrol(posts), account, skipped)
+                    self._answer(
+                        self._recent(self._readers[account].enrol(posts), account, skipped), account, skipped
+                    )
                 except Postponed:
                     self._round.backlog.append(f"@{account}'s posts from {posts[0].created} on")
                     raise
@@ -96,15 +104,20 @@ class _GeoParsingBot:
             cursor.save(page.position)
             # Only now, since a page that is cut short is read again.
             self._round.tally.update({f"skipped ({reason})": count for reason, count in skipped.items()})
+        self._memory.note_served(account)  # a quiet account costs calls too
+
+    def _recent(self, items: list[Item], account: str, skipped: Counter[str]) -> list[Item]:
+        """Replies from before `since` was set are left as they are."""
+        followed = self._followed[account]
+        recent = [item for item in items if not is_too_old(item.post, followed)]
+        skipped[f"posted before {followed.since}"] += len(items) - len(recent)
+        return recent
 
     def _answer(self, items: list[Item], account: str, skipped: Counter[str]) -> None:
         followed = self._followed[account]
         replies: dict[str, list[Draft]] = {}
         allowed = []
         for item in items:
-            if is_too_old(item.post, followed):  # replies from before `since` was set stay
-                skipped[f"posted before {followed.since}"] += 1
-                continue
             replies[item.post.id] = []
             if reason := reason_to_skip(item.post, followed):
                 skipped[reason] += 1
@@ -122,18 +135,41 @@ class _GeoParsingBot:
         for changes in self._watcher.changes(everything=self._round.recheck_all):
             try:
                 self._outbox.send([Message(post_id, []) for post_id in changes.deleted])
+                is_handled = True
                 for author, posts in groupby(self._affected_by(changes), attrgetter("author")):
-                    if author in self._readers:
-                        self._readers[author].forget()
-                        self._answer(items_of(list(posts)), author, Counter())
-                self._threads.forget(changes.deleted)
-                self._watcher.settle(changes)
+                    is_handled &= self._follow_edits(author, list(posts))
+                if is_handled:
+                    self._threads.forget(changes.deleted)
+                    self._watcher.settle(changes)
             except Postponed as postponed:
                 # Edits and deletions have separate budgets, so the next batch may still get through.
                 self._round.setbacks.append(postponed)
             finally:
                 self._memory.database.commit()
         self._memory.database.commit()
+
+    def _follow_edits(self, author: str, posts: list[Post]) -> bool:
+        """False if they have to wait, because the account's settings are at fault."""
+        account = self._followed_as(author)
+        if account is None:
+            # No longer followed. Its replies stay, but must not go on quoting what was taken back.
+            taken_back = [post for post in posts if post.edited or post.author_declines_bots]
+            self._outbox.send([Message(post.id, []) for post in taken_back])
+        elif account in self._readers:
+            followed = self._followed[account]
+            due = [post for post in posts if not is_too_old(post, followed) or self._outbox.has_sent(post.id)]
+            self._readers[account].forget()
+            self._answer(items_of(due), account, Counter())
+        return account is None or account in self._readers
+
+    def _followed_as(self, author: str) -> str | None:
+        if author in self._followed:
+            return author
+        # Posts give an account of this server without its domain, which the config may have.
+        longer = (account for account in self._followed if account.partition("@")[0] == author)
+        return next(
+            (account for account in longer if self._platform.profile(account).account == author), None
+        )
 
     def _affected_by(self, changes: Changes) -> list[Post]:
         """The edited posts, and the passages that were read with an edited or deleted one."""

@@ -12,6 +12,7 @@ from shared.platform.interface import (
     Profile,
     Refusal,
     Unavailable,
+    UnknownAccount,
     Visibility,
     Watcher,
 )
@@ -27,6 +28,7 @@ __all__ = [
     "Profile",
     "Refusal",
     "Unavailable",
+    "UnknownAccount",
     "Visibility",
     "Watcher",
     "connect",

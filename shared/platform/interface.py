@@ -18,6 +18,10 @@ class Unavailable(PulsemapError):
     """The platform gave no clear answer. What was asked may have been done all the same."""
 
 
+class UnknownAccount(PulsemapError):
+    pass
+
+
 class Postponed(PulsemapError):
     """A budget is spent. Nothing is wrong, and the work can go on at `until`."""
 

@@ -155,3 +155,32 @@ def test_asking_again_leaves_calls_for_new_posts(replica):
     replica.server.spent.clear()
     replica.server.spent["geoparsingbot", "call"] = 288
     assert "1 posted" in replica.run()
+
+
+@pytest.mark.parametrize(
+    ("follow", "places"), [(["other"], []), ([{"account": "news", "since": "2999-01-01"}], ["London"])]
+)
+def test_an_edit_is_followed_even_if_the_pulse_would_no_longer_be_read(world, follow, places):
+    world.configure()
+    world.account("other")
+    pulse = world.post("news", "Jane Roe lives in Geneva.")
+    world.run()
+    world.configure(follow=follow)
+    world.run()
+    assert world.places() == ["Geneva"]
+    world.edit("news", pulse, "A friend lives in London.")
+    world.run()
+    assert world.places() == places
+    assert not any("Roe" in reply.text for reply in world.posts("geoparsingbot"))
+
+
+def test_an_edit_waits_while_its_accounts_settings_are_wrong(world):
+    world.configure()
+    pulse = world.post("news", "Jane Roe lives in Geneva.")
+    world.run()
+    world.edit("news", pulse, "A friend lives in London.")
+    world.configure(follow=[{"account": "news", "focus": "Nowherezzz"}])
+    world.run(status=2)
+    world.configure()
+    world.run()
+    assert world.places() == ["London"]

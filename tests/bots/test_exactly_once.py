@@ -177,3 +177,17 @@ def test_a_post_that_is_only_filtered_is_not_taken_for_deleted(replica):
     replica.run()
     replica.server.hidden.clear()
     assert counts(replica) == ONCE
+
+
+def test_every_account_has_its_turn_when_one_round_cannot_read_them_all(replica):
+    accounts = [f"member{number}" for number in range(30)]
+    replica.configure(follow=accounts, mapbot=False)
+    for account in accounts:
+        replica.account(account)
+    replica.post(accounts[-1], NOTES[0])
+    replica.server.budgets["call"] = 40
+    for _ in range(3):
+        replica.server.spent.clear()
+        replica.run()
+    replica.server.spent.clear()
+    assert len(replica.posts("geoparsingbot")) == 1

@@ -188,3 +188,26 @@ def test_status_tells_of_an_input_that_stays_dead(local):
     path.write_text(json.dumps(report))
     local.run(status=1)
     assert "notes.jsonl has given nothing since 20" in local.command("status", status=1).stdout
+
+
+def test_a_withdrawal_that_a_rate_limit_cuts_short_goes_on_in_later_runs(replica):
+    replica.configure(follow=["news", "member"])
+    for text in (PARIS, LYON):
+        replica.post("member", text)
+    replica.run()
+    replica.server.budgets["delete"] = 1
+    assert "going on at" in replica.command("remove", "@member").stderr
+    replica.configure()
+    replica.server.spent.clear()
+    replica.run()
+    assert (replica.posts("geoparsingbot"), replica.dots()) == ([], [])
+
+
+def test_redo_tries_refused_replies_again(replica):
+    replica.configure()
+    replica.server.banned_tags = {"paris"}
+    replica.post("news", PARIS)
+    assert "refused" in replica.run()
+    replica.server.banned_tags.clear()
+    replica.command("redo")
+    assert replica.places() == ["Paris"]

@@ -9,9 +9,9 @@ from functools import cached_property, partial
 from typing import Any
 
 from shared.batches import batches
-from shared.errors import PulsemapError, SetupError
+from shared.errors import SetupError
 from shared.platform.connecting import token_variable
-from shared.platform.interface import Draft, Feed, Page, Post, Profile, Refusal
+from shared.platform.interface import Draft, Feed, Page, Post, Profile, Refusal, UnknownAccount
 from shared.platform.mastodon.client import Client, Rejected
 from shared.platform.mastodon.paging import PAGE_SIZE, read_forward
 from shared.platform.mastodon.statuses import read_id, to_post, to_text
@@ -173,9 +173,9 @@ class MastodonPlatform:
 
     def _look_up(self, account: str) -> Any:
         try:
-            return self._call(self._api.account_lookup, account)
+            return self._client.call_insisting(self._api.account_lookup, account)
         except Rejected:
-            raise PulsemapError(
+            raise UnknownAccount(
                 f"{self.address} knows no account @{account}. Check the name; an account on another server "
                 "is known once someone here follows it."
             ) from None

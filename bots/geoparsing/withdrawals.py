@@ -1,0 +1,37 @@
+"""Deleting all replies to an account, over as many rounds as the server's limit on deletions needs."""
+
+from contextlib import suppress
+
+from shared.database import get_meta, set_meta
+from shared.platform import Feed, UnknownAccount
+from shared.state import Cursor, Memory, Message, Outbox
+
+
+class Withdrawals:
+    def __init__(self, memory: Memory, outbox: Outbox) -> None:
+        self._memory = memory
+        self._outbox = outbox
+        self._pending = (get_meta(memory.database, "withdrawals") or "").split()
+
+    def begin(self, account: str) -> None:
+        self._memory.platform.profile(account)  # a mistyped name is refused now
+        self._cursor(account).rewind()
+        self._set_pending([*self._pending, account])
+
+    def carry_on(self) -> None:
+        while self._pending:
+            cursor = self._cursor(self._pending[0])
+            with suppress(UnknownAccount):  # deleted meanwhile, and its posts with it
+                for page in self._memory.platform.read(Feed("account", self._pending[0]), cursor.position):
+                    self._outbox.send([Message(post.id, []) for post in page.posts])
+                    cursor.save(page.position)
+            cursor.rewind()
+            self._set_pending(self._pending[1:])
+
+    def _cursor(self, account: str) -> Cursor:
+        return self._memory.cursor(f"withdrawal from @{account}")
+
+    def _set_pending(self, accounts: list[str]) -> None:
+        self._pending = accounts
+        set_meta(self._memory.database, "withdrawals", " ".join(accounts))
+        self._memory.database.commit()
