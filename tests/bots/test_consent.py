@@ -158,7 +158,7 @@ def test_asking_again_leaves_calls_for_new_posts(replica):
 
 
 @pytest.mark.parametrize(
-    ("follow", "places"), [(["other"], []), ([{"account": "news", "since": "2999-01-01"}], ["London"])]
+    ("follow", "places"), [(["other"], []), ([{"account": "news", "since": "2090-01-01"}], ["London"])]
 )
 def test_an_edit_is_followed_even_if_the_pulse_would_no_longer_be_read(world, follow, places):
     world.configure()
