@@ -232,4 +232,4 @@ class Outbox:
 
 def _digest(post: Post | Draft) -> int:
     # White space is left out: it does not all survive a server's HTML.
-    return digest("".join(post.text.split()), post.warning, post.lang)
+    return digest(post.text.replace(" ", "").replace("\n", ""), post.warning, post.lang)
