@@ -9,7 +9,7 @@ from pathlib import Path
 from benchmarks.geoparser_sets import Document
 from shared.geoparser import Geoparser
 
-_FILLINGS = 8  # of each pattern
+_FILLINGS = 12  # of each pattern
 _WEIGHT = 1.5  # beside about 1 for a labelled document
 _HOMES = {"en": [-0.13, 51.51], "fr": [6.14, 46.2], "de": [8.54, 47.37], "it": [12.33, 45.44]}
 _SLOT = re.compile(r"\{(place|land|other|given)\}")

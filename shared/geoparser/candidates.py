@@ -172,3 +172,5 @@ def _put_towns_before_their_areas(candidates: list[Candidate]) -> None:
                 if town.place.region == area.place.region and is_namesake(town.place, area.place):
                     town.prior = max(town.prior, area.prior)
                     area.prior = town.prior - 4
+                elif town.place.kind == "capital" and town.place.country == area.place.country:
+                    area.prior = min(area.prior, town.prior - 1.5)  # Washington

@@ -26,11 +26,13 @@ ON_A_CHOICE = (
         "prior",
         "size",
         "renown",
-        "renown, if great",
+        "renowned, and unopposed",
         "other name",
     ),
     *("speaks the language", "region", "country", "English", "old text", "has a focus", *SUPPORT),
 )
+_RENOWNED = 0.7  # about fifty names
+_FEW_VOTERS = 0.9  # about one other name
 
 
 class Case(Struct, gc=False):
@@ -63,21 +65,21 @@ class Case(Struct, gc=False):
     def choice_evidence(self) -> tuple[float, ...]:
         referent, candidate, setting = self.referent, self.choice.candidate, self.setting
         name, place = self.spots[0].name, candidate.place
-        confidence, renown = max(self.choice.shares), renown_of(place)
+        confidence, renown, turnout = max(self.choice.shares), renown_of(place), self._turnout()
         return (
             1,
             confidence,
             confidence**2,
             referent.log_odds,
             FOLLOWED_BY_ITS_AREA in self.spots[0].flags,
-            self._turnout(),
+            turnout,
             name.use == "word",
             name.word.frequency,
             bool(name.repair),
             candidate.prior,
             size_of(place),
             renown,
-            max(renown - 0.5, 0),
+            renown > _RENOWNED and candidate is referent.candidates[0] and turnout < _FEW_VOTERS,
             candidate.entry.form == "other",
             setting.lang in place.languages,
             place.kind == "region",
