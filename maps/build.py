@@ -23,7 +23,7 @@ def build_site(
 ) -> int:
     """Bring the site in `out` up to date, and return the number of geopulses on it.
 
-    `check_stop` is called every few seconds. After any exception, the site is as it was.
+    `check_stop` is called every few seconds. After any exception the site is whole: the old one or the new.
     """
     paths = list({path.resolve(): path for path in sources}.values())
     folder = SiteFolder(out)
@@ -35,6 +35,8 @@ def build_site(
             receipt = Receipt.load(folder.receipt_path)
             if receipt is None or receipt.inputs != inputs or not folder.holds(receipt.page, receipt.files):
                 receipt = _rebuild(Sources(paths), folder, options, inputs, check_stop)
+            else:
+                folder.remove_unused()  # a killed build may have had other settings, and withheld less
     except OSError as error:
         raise SetupError(f"cannot write the site to {out}: {error.strerror or error}") from error
     except _NothingToDraw as refusal:
@@ -67,5 +69,7 @@ def _rebuild(
         page = publish_page(options, catalog, folder)
     folder.remove_unused()
     receipt = Receipt(inputs, page, sorted(folder.in_use), totals.geopulses, problems)
-    receipt.save(folder.receipt_path)
+    # Such a reason may quote withheld text, and may be gone at the next try.
+    if not problems.unreadable:
+        receipt.save(folder.receipt_path)
     return receipt

@@ -54,7 +54,12 @@ class SiteFolder:
         return self._page.exists()
 
     def holds(self, page_digest: str, names: Iterable[str]) -> bool:
-        return self.is_published and _digest(self._page.read_bytes()) == page_digest and self.keep(names)
+        """Whether the site is still the one for which `publish` returned this digest."""
+        try:
+            content = self._page.read_bytes() + (self._files / _POINTER_NAME).read_bytes()
+        except FileNotFoundError:
+            return False
+        return _digest(content) == page_digest and self.keep(names)
 
     def keep(self, names: Iterable[str]) -> bool:
         """Go on using files of an earlier build. False if one is lost."""
@@ -93,7 +98,7 @@ class SiteFolder:
         return summary
 
     def publish(self, page: str, pointer: object) -> str:
-        """Switch new visitors to `page`, and open pages to `pointer`. Returns the page's digest."""
+        """Switch new visitors to `page`, and open pages to `pointer`. Returns a digest of the two."""
         self._flush()
         self._added.clear()
         self.in_use.add(_POINTER_NAME)
@@ -101,7 +106,7 @@ class SiteFolder:
             if not path.exists() or path.read_bytes() != content:
                 with replacing(path) as file:
                     file.write(content)
-        return _digest(page.encode())
+        return _digest(page.encode() + _script(pointer))
 
     @contextmanager
     def discarding_on_error(self) -> Iterator[None]:

@@ -7,12 +7,14 @@ from typing import Self
 
 import msgspec
 
-import shared.text.folding
+import shared
 from maps.problems import Problems
 from shared.config.mapapp import SiteOptions
 from shared.files import replacing
 
 _PACKAGE = Path(__file__).parent
+# The rules for words, tags and snippets.
+_SHARED_RULES = [Path(shared.__file__).with_name(name) for name in ("pulse", "text")]
 
 
 class Receipt(msgspec.Struct):
@@ -43,7 +45,7 @@ def fingerprint(sources: Sequence[Path], options: SiteOptions) -> str:
 
 def code_digest() -> str:
     """Changes with the code that writes data files, so that an upgrade reuses none of them."""
-    modules = [*sorted(_PACKAGE.glob("*.py")), Path(shared.text.folding.__file__)]
+    modules = [module for folder in (_PACKAGE, *_SHARED_RULES) for module in sorted(folder.glob("*.py"))]
     return sha256(b"".join(module.read_bytes() for module in modules)).hexdigest()
 
 

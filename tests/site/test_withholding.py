@@ -1,7 +1,11 @@
+import json
+
 import pytest
 
+from maps import SiteOptions, build_site
+from shared.files import replacing
 from tests.browser import listed_texts, search
-from tests.site.samples import feature
+from tests.site.samples import collection, feature
 from tests.worlds import pulsemap
 
 TEXT = (
@@ -55,3 +59,37 @@ def test_the_command_takes_settings_from_a_config_and_options(build, source, sit
     assert "<title>Theirs</title>" in (site / "index.html").read_text()
     assert all(part in published(site) for part in (b"all reserved", b'"downloads":false', b"[6.0,46.0,8.0]"))
     assert b"xylophone" not in published(site)
+
+
+@pytest.mark.parametrize("killed_at", ["current.js", "index.html"])
+def test_the_next_build_undoes_a_killed_one_that_had_other_settings(build, site, monkeypatch, killed_at):
+    def dying(path):
+        if path.name == killed_at:
+            raise SystemExit
+        return replacing(path)
+
+    build([ARTICLE], text="citations")
+    pointer = (site / "pulsemap" / "current.js").read_bytes()
+    monkeypatch.setattr("maps.folder.replacing", dying)
+    with pytest.raises(SystemExit):
+        build(text="full")
+    monkeypatch.setattr("maps.folder.replacing", replacing)
+    build(text="citations")
+    assert b"xylophone" not in published(site)
+    assert (site / "pulsemap" / "current.js").read_bytes() == pointer
+
+
+def test_the_text_at_a_break_in_the_json_is_told_to_the_operator_alone(source, site):
+    source.write_text(json.dumps(collection([ARTICLE, feature('He said "xylophone"')])).replace('\\"', '"'))
+    for _ in range(2):
+        failures = []
+        assert build_site([source], site, SiteOptions(text="citations"), failures.append) == 1
+        assert "xylophone" in failures[0].reason
+        assert b"xylophone" not in published(site)
+
+
+@pytest.mark.parametrize("spelling", ["SAINT-GALL", "#SaintGall"])
+def test_a_snippet_finds_the_place_in_capitals_or_as_a_tag(build, site, spelling):
+    text = f"{'and so on ' * 30}{spelling} burns {'and so on ' * 30}"
+    build([feature(text, place="Saint-Gall")], text="snippets")
+    assert f"{spelling} burns".lower().encode() in published(site)
