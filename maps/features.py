@@ -2,6 +2,7 @@
 
 import json
 import re
+from contextlib import suppress
 from typing import Any, Literal
 
 import msgspec
@@ -87,12 +88,16 @@ def _properties(given: Any) -> Properties:
 def _text(value: Any) -> str | None:
     if isinstance(value, str):
         return _LONE_SURROGATE.sub("\ufffd", value)  # an emoji that was cut in half
-    is_number = isinstance(value, (int, float)) and value == value  # NaN stands for an empty cell
-    return str(value) if is_number else None
+    if value is False or value != value or not isinstance(value, (int, float)):
+        return None  # false and NaN stand for an empty cell
+    return str(value).removesuffix(".0")  # a column of years with a gap comes as floats
 
 
 def _entities(value: Any) -> list[str]:
-    # GIS programs export a list as one string.
+    # GIS programs export a list as one string, in JSON or with commas.
+    if isinstance(value, str) and value.startswith("["):
+        with suppress(ValueError):
+            value = json.loads(value)
     tags = value if isinstance(value, list) else (_text(value) or "").replace(",", " ").split()
     return [name for tag in tags if (name := _text(tag))]
 

@@ -50,6 +50,9 @@ class JsonStream:
                     self._at += length
                     return self._text[self._at - length : self._at].encode()
 
+    def is_at_end(self) -> bool:
+        return not self._peek()
+
     def _members(self, opening: str, closing: str) -> Iterator[None]:
         self._take(opening)
         while self._peek() != closing:

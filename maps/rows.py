@@ -101,7 +101,7 @@ def count_names(rows: Iterable[Row]) -> list[tuple[int, str, int]]:
 @lru_cache(maxsize=1 << 16)
 def day_number(iso: str | None) -> int:
     """Days since the year 1. A year or a month counts as its first day."""
-    text = (iso or "")[:10]
+    text = (iso or "")[:10].replace("/", "-")  # as GIS programs may write it
     try:
         return date.fromisoformat(text + {4: "-01-01", 7: "-01"}.get(len(text), "")).toordinal()
     except ValueError:

@@ -12,6 +12,7 @@ from shared.errors import SetupError
 
 FORMAT_VERSION = 1
 _BUFFER_BYTES = 1 << 20
+_MORE_FOLLOWS = "more follows its end: give each collection a file of its own"
 
 RawFeature = tuple[int, int, bytes]
 """The number of the source, the feature's number in it, and its JSON."""
@@ -65,6 +66,8 @@ class Sources:
                 stream.value()
         if not has_features:
             raise ValueError('it has no "features"')
+        if not stream.is_at_end():
+            raise ValueError(_MORE_FOLLOWS)
 
     def _accept(self, path: Path, header: _Header) -> None:
         if header.version > FORMAT_VERSION:
@@ -90,6 +93,8 @@ def _lines(file: "BufferedReader[FileIO]") -> Iterator[bytes]:
     for line in file:
         feature = line.strip(b", \t\r\n")
         if feature == b"]}":
+            if any(rest.strip() for rest in file):
+                raise ValueError(_MORE_FOLLOWS)
             return
         if feature:
             yield feature

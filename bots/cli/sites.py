@@ -22,7 +22,11 @@ LOOPBACK = "127.0.0.1"
     type=click.Path(path_type=Path),
     help="Take the site's settings from the mapapp section of this config.",
 )
-@click.option("--title", help="The title of the page.")
+@click.option(
+    "--title",
+    callback=lambda _context, _option, title: title and click.format_filename(title),  # mends stray bytes
+    help="The title of the page.",
+)
 @click.option(
     "--text",
     type=click.Choice(["full", "snippets", "citations"]),

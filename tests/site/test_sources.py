@@ -4,9 +4,12 @@ import tracemalloc
 import pytest
 
 from maps import SiteOptions, build_site
+from maps.features import read_feature
+from maps.rows import UNDATED, day_number
 from maps.sources import Sources
 from shared.errors import PulsemapError, SetupError
 from tests.site.samples import LONDON, collection, feature, own_layout
+from tests.worlds import pulsemap
 
 TWO = [feature("Un café"), feature("Tea", LONDON)]
 
@@ -144,3 +147,29 @@ def test_posts_are_counted_once_within_each_file(source, site, tmp_path):
     source.write_text(own_layout([*features, feature("a, continued", post="1")]))
     other.write_text(own_layout(features[:1]))
     assert build_reporting([source, other, source], site) == (4, [])
+
+
+@pytest.mark.parametrize("layout", [own_layout, lambda features: json.dumps(collection(features))])
+def test_a_second_collection_in_one_file_is_not_dropped_in_silence(source, site, layout):
+    source.write_text(layout(TWO) + "\n\n" + layout(TWO))
+    count, (failure,) = build_reporting([source], site)
+    assert count == 2
+    assert "more follows its end" in failure.reason
+
+
+def test_what_tables_and_gis_programs_make_of_properties_is_understood():
+    given = {"entities": '["Grand Conseil", "Vaud"]', "date": 1883.0, "post": 7.0, "warning": False}
+    read = read_feature(json.dumps({**feature(""), "properties": given}).encode()).properties
+    assert (read.entities, read.date, read.post, read.warning) == (
+        ["Grand Conseil", "Vaud"],
+        "1883",
+        "7",
+        None,
+    )
+    assert day_number("1883/08/27 10:02:00") == day_number("1883-08-27") != UNDATED
+
+
+def test_a_title_in_another_encoding_is_no_crash(source, site):
+    source.write_text(own_layout(TWO))
+    pulsemap("site", source, "--out", site, "--title", "Caf\udce9")
+    assert "<title>Caf\ufffd</title>" in (site / "index.html").read_text()
