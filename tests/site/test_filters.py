@@ -1,4 +1,8 @@
+import random
 from datetime import UTC, datetime
+from urllib.parse import urlencode
+
+import pytest
 
 from tests.browser import listed_texts, open_site, search, shown_count, wait_until_idle
 from tests.site.looking import click_place, pixels_below, press, ranking
@@ -146,3 +150,62 @@ def test_nonsense_in_the_url_is_ignored(show, page):
     assert show(gazette(), state) == 6
     click_place(page, LONDON)
     assert listed_texts(page) == ["A comet", "A fire"]
+
+
+@pytest.mark.parametrize("first", ["0001", "1900", "9999-12-20"])
+def test_the_timeline_reaches_the_last_day_of_the_calendar(show, page, first):
+    show([feature("first", date=first), feature("open-ended", date="9999-12-31")])
+    assert len(bars(page)) == 2
+    assert not page.is_visible("#trouble")
+    page.press("#range-from", "End")
+    assert shown_count(page) == 1
+
+
+def test_a_tag_or_account_in_the_url_may_have_its_sign(show, page):
+    assert show(gazette(), "#tag=%23Water&account=@gazette") == 1
+    assert page.locator(".chip").all_text_contents() == ["@gazette", "#Water"]
+
+
+@pytest.mark.usefixtures("small_files")
+def test_any_mix_of_filters_equals_a_plain_scan(show, page):
+    dice = random.Random(2)
+    words, features, posts = ["rare", *["flood", "fire", "fair"] * 6], [], {}
+    for _ in range(300):
+        number, spot, tag = dice.randrange(170), dice.randrange(12), f"tag{dice.randrange(4)}"
+        text, year, account = dice.choice(words), number % 9 and 1800 + number, f"a{number % 4}"
+        told = {"post": str(number), "account": account, "date": str(year) if year else None}
+        scale = "country" if spot < 5 else "point"
+        features.append(feature(text, (spot, 40), [tag], place=f"P{spot}", scale=scale, **told))
+        post = posts.setdefault(number, {"year": year, "has": {account}, "spots": set()})
+        post["has"] |= {text, tag}
+        post["spots"].add(spot)
+    show(features)
+    for turn in range(40):
+        query, tags = dice.choice([[], ["rare"], ["fire"], ["fire", "flood"]]), dice.choice([[], ["tag1"]])
+        accounts, years = dice.choice([[], ["a0"], ["a1", "a2"]]), dice.choice([None, (1830, 1920)])
+        shown_spots, spot = set(range(dice.choice([0, 5]), 12)), dice.randrange(5, 12)
+        found = [
+            post["spots"] & shown_spots
+            for post in posts.values()
+            if post["has"] >= {*query, *tags}
+            and (not accounts or post["has"] & set(accounts))
+            and (not years or years[0] <= post["year"] <= years[1])
+        ]
+        state = {
+            "q": " ".join(query),
+            "tag": tags,
+            "account": accounts,
+            "areas": str(0 in shown_spots).lower(),
+        }
+        state |= dict(zip(("from", "to"), years or (), strict=False), place=f"40,{spot}", tab="list")
+        page.evaluate(
+            """(hash) => new Promise((done) => {
+              addEventListener("hashchange", () => done(), { once: true });
+              location.hash = hash;
+            })""",
+            urlencode(state, doseq=True) + f"&turn={turn}",
+        )
+        assert shown_count(page) == sum(map(bool, found)), state
+        assert int(page.text_content("#results-summary").split()[0]) == sum(spot in each for each in found), (
+            state
+        )

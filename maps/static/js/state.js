@@ -5,7 +5,7 @@
 const asText = (values) => values[0];
 const asDate = ([iso]) => (firstDayOf(iso) ? iso : undefined);
 const asCount = ([digits]) => (/^[1-9]\d{0,8}$/.test(digits) ? Number(digits) : undefined);
-const asNames = (values) => [...new Set(values.filter(Boolean))];
+const asNames = (values) => [...new Set(values.map((name) => name.replace(/^[#@]/, "")).filter(Boolean))];
 
 /** Everything that a visitor can choose: its name in the URL, its default, and how to read it from there. */
 const STATE_FIELDS = {

@@ -41,7 +41,7 @@ function isoOfEnd(day) {
 }
 
 function spellingsOf(day) {
-  const iso = dateOfDay(Math.min(day, dayOf(9999, 11, 31))).toISOString();
+  const iso = dateOfDay(day).toISOString();
   return [4, 7, 10].map((length) => iso.slice(0, length));
 }
 
@@ -50,6 +50,7 @@ function binEdges(first, last, most) {
   const stepping = (start, dayAt) => {
     const edges = [Math.max(dayAt(start), 1)];
     while (edges.at(-1) <= last) edges.push(dayAt(start + edges.length));
+    edges.push(Math.min(edges.pop(), dayOf(10000, 0))); // later days cannot be spelled
     return edges;
   };
   if (last - first < most) return stepping(first, (day) => day);

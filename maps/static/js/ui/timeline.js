@@ -85,7 +85,7 @@ class Timeline {
   #showAxis() {
     const [start, end] = [this.edges[0], this.edges.at(-1)];
     const labelWidth = end - start > 10 * 365 ? 45 : 85; // a year alone, or a longer date
-    const days = binEdges(start, end - 1, byId("axis").clientWidth / labelWidth);
+    const days = binEdges(start, end - 1, byId("axis").clientWidth / labelWidth).slice(0, -1);
     const isMonthly = days.every((day) => isoOfStart(day).length < 10);
     const length = isMonthly ? Math.max(...days.map((day) => isoOfStart(day).length)) : 10;
     const offset = this.edges[1] - start === 1 ? 0.5 : 0; // a day's label stands under its bar
@@ -108,7 +108,7 @@ class Timeline {
   /** The dates of the bins from `low` up to `high`. All bins are no filter, so the undated come back. */
   #datesOf(low, high) {
     const isAll = low === 0 && high === this.edges.length - 1 && !this.#span;
-    const [from, to] = isAll ? ["", ""] : [isoOfStart(this.edges[low]), isoOfEnd(this.edges[high] - 1) ?? ""];
+    const [from, to] = isAll ? ["", ""] : [isoOfStart(this.edges[low]), isoOfEnd(this.edges[high] - 1)];
     return { from, to, lastDays: 0 };
   }
 
