@@ -125,3 +125,23 @@ def test_downloads_can_be_switched_off(show, page):
     show(gazette(), "#tab=list", downloads=False)
     assert listed_texts(page)
     assert not page.is_visible("#downloads")
+
+
+def test_csv_cells_stay_text_where_a_spreadsheet_splits_at_semicolons(show, page):
+    texts = ["a;=1+1;b", "a\n=1+1", 'a;"=1+1', "a;-SUM(A1)", "a;@SUM(A1)"]
+    harmless = "Prices; -5%\n- bread\n@anna"
+    show(
+        [feature(text, post=post) for text, post in [*((text, None) for text in texts), (harmless, "007")]],
+        "#tab=list",
+    )
+    saved = download(page, "csv")
+    cells = [cell for row in csv.reader(io.StringIO(saved, newline=""), delimiter=";") for cell in row]
+    assert not [cell for cell in cells if cell.startswith(("=", "-SUM", "@SUM"))]
+    last = list(csv.DictReader(io.StringIO(saved, newline="")))[-1]
+    assert (last["content"], last["post"]) == (harmless, "'007")
+
+
+def test_a_long_account_leaves_the_date_on_one_line(show, page):
+    show([feature("a", date="1883-08-27"), feature("b", date="1883-08-27", account="long" * 30)], "#tab=list")
+    alone, squeezed = (time.bounding_box() for time in page.locator("time").all())
+    assert squeezed["width"] == alone["width"]

@@ -30,9 +30,11 @@ const EXPORT_FORMATS = {
 function csvCell(value) {
   if (typeof value === "number") return value;
   const text = Array.isArray(value) ? value.join(" ") : (value ?? "");
-  // A spreadsheet would run what looks like a formula, and round a long id.
-  const needsGuard = /^(?:\s*[=+\-@＝＋－＠]|[\t\r\n]|\d{16,}$)/.test(text);
-  return `"${needsGuard ? "'" : ""}${text.replaceAll('"', '""')}"`;
+  // A spreadsheet would run what looks like a formula, and round a long id or drop its zeros.
+  const needsGuard = /^(?:\s*[=+\-@＝＋－＠]|[\t\r\n]|(?:\d{16,}|0\d+)$)/.test(text);
+  // One that expects semicolons, as in much of Europe, overlooks our quotes and starts cells inside the text.
+  const guarded = text.replace(/[;\r\n](?="*(?:=|[+\-@][^;\r\n]*[(|]))/g, "$&'");
+  return `"${needsGuard ? "'" : ""}${guarded.replaceAll('"', '""')}"`;
 }
 
 /** A file with a record for each place of each selected geopulse; only for `place`, unless that is null. */
