@@ -2,7 +2,7 @@
 
 from typing import Annotated, Any, Literal
 
-from pydantic import Field, PlainValidator
+from pydantic import Field, PlainValidator, field_validator
 
 from shared.config.sections import BotConfig, Section
 from shared.config.values import AnyCase, from_text
@@ -65,6 +65,14 @@ class SiteOptions(Section):
     tiles: Annotated[str, from_text(_tiles)] = OPENSTREETMAP
     tiles_attribution: str = ""
     archive: Annotated[str, from_text(_archive)] = WAYBACK_MACHINE
+
+    @field_validator("*")
+    @classmethod
+    def _join_surrogates(cls, value: Any) -> Any:
+        """YAML reads an emoji that JSON has escaped as two halves, which no file can hold."""
+        if isinstance(value, str):
+            return value.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+        return value
 
 
 class MapAppConfig(SiteOptions, BotConfig):

@@ -1,3 +1,5 @@
+import json
+
 import pytest
 
 from shared.config import load_config
@@ -23,3 +25,10 @@ def test_a_wrong_setting_is_explained(tmp_path, setting, advice):
     config.write_text(f"bots:\n  mapapp:\n    {setting}")
     with pytest.raises(SetupError, match=f"mapapp.{setting.partition(':')[0]}: .*{advice}"):
         load_config(config)
+
+
+def test_an_emoji_escaped_as_in_json_is_one_character(tmp_path):
+    config = tmp_path / "config.yaml"
+    config.write_text(json.dumps({"bots": {"mapapp": {"about": "Welcome 🌍", "title": "Half \ud83c"}}}))
+    settings = load_config(config).bots.mapapp
+    assert (settings.about, settings.title) == ("Welcome 🌍", "Half \ufffd")
