@@ -145,3 +145,9 @@ def test_a_long_account_leaves_the_date_on_one_line(show, page):
     show([feature("a", date="1883-08-27"), feature("b", date="1883-08-27", account="long" * 30)], "#tab=list")
     alone, squeezed = (time.bounding_box() for time in page.locator("time").all())
     assert squeezed["width"] == alone["width"]
+
+
+def test_a_link_keeps_its_own_brackets_only(show, page):
+    links = ["https://example.org/Sion_(Valais)", "https://example.org/a", "https://example.org/Zug_(Stadt)"]
+    show([feature("See {}, also ({}) and ({}).".format(*links))], "#tab=list")
+    assert page.locator(".card .text a").evaluate_all("links => links.map(link => link.href)") == links

@@ -2,6 +2,8 @@
 "use strict";
 
 const PHONE = matchMedia("(max-width: 720px)"); // as in phone.css
+// It ends before the sentence's punctuation, but keeps a bracket that it opened.
+const WEB_ADDRESS = /(https?:\/\/[^\s<>"]*(?:[^\s<>".,;:!?)]|\)(?<=:\/\/\S*\([^\s<>"()]*\))))/i;
 
 function byId(id) {
   return document.getElementById(id);
@@ -37,7 +39,7 @@ function webLink(address, label) {
 
 /** `text` as a list of nodes, with its web addresses as links and the rest passed through `plain`. */
 function linkified(text, plain = (part) => part, toLink = webLink) {
-  return text.split(/(https?:\/\/[^\s<>"]*[^\s<>".,;:!?)])/i).flatMap((part) => toLink(part) ?? plain(part));
+  return text.split(WEB_ADDRESS).flatMap((part) => toLink(part) ?? plain(part));
 }
 
 function pause(milliseconds) {
