@@ -12,6 +12,7 @@ from urllib.parse import urlsplit
 
 from db import open_geoparser
 from shared.config import ANYONE, Config, GeoparsingConfig, Source
+from shared.config.corrections import load_corrections
 from shared.documents import find_inputs
 from shared.errors import Failure, PulsemapError
 from shared.geoparser.focus import resolve_focus
@@ -114,6 +115,8 @@ class _Doctor:
         for source in self._sources:
             if source.within:
                 geoparser.area(source.within)
+        for followed in follow:
+            geoparser.guided(followed.within, load_corrections(followed.corrections))
         return f"opens, and knows the places in the config ({geoparser.attribution})"
 
     def _input(self, source: Source) -> str:

@@ -16,7 +16,9 @@ def set_up_logging(*, with_times: bool = False) -> None:
     handler = logging.StreamHandler()
     # The libraries' own messages say again, less clearly, what the bots report.
     handler.addFilter(lambda record: record.name.partition(".")[0] in _OWN_PACKAGES)
-    handler.setFormatter(_Discreet("%(asctime)s %(message)s" if with_times else "%(message)s", "%Y-%m-%d %H:%M:%S"))
+    handler.setFormatter(
+        _Discreet("%(asctime)s %(message)s" if with_times else "%(message)s", "%Y-%m-%d %H:%M:%S")
+    )
     logging.basicConfig(handlers=[handler], force=True)
     for package in _OWN_PACKAGES:
         logging.getLogger(package).setLevel(logging.INFO)

@@ -122,7 +122,7 @@ class Poster:
         old = " ".join(pulse.text for pulse in pulses)
         new = " ".join(composition.texts[:_PASSAGES_COMPARED])
         # The id proves little if it is only a position, or was given in a file that is gone.
-        has_same_id = (document.has_own_id or document.url) and known.file == marks.file
+        has_same_id = (document.has_own_id or document.url) and not known.is_from_another_file(marks)
         is_alike = is_reworded if has_same_id else is_respelled
         # Alike but for the date and a figure is the next report of a series.
         return old == new or (pulses[0].date == document.date and is_alike(old, new))

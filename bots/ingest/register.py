@@ -50,6 +50,10 @@ class Known(NamedTuple):
     file: int
     origin: int
 
+    def is_from_another_file(self, marks: Marks) -> bool:
+        """One that was recovered from its posts has no origin, and is taken to be from the same."""
+        return self.file != marks.file and self.origin != _ANY_FILE
+
 
 class Register:
     def __init__(self, database: sqlite3.Connection) -> None:

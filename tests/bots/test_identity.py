@@ -1,5 +1,7 @@
 """Which documents are the same, which are corrections, and which only look alike."""
 
+import shutil
+
 import pytest
 
 from tests.bots.test_ingest import FIRE, FLOOD, SENTENCES, ingest, texts
@@ -124,3 +126,10 @@ def test_a_rewritten_feed_entry_is_edited_and_an_older_one_is_not_skipped(world)
     ingest(world, input="feed.xml")
     feed(world, ("b", FLOOD), ("a", SENTENCES[0]))
     assert [pulse.text for pulse in ingest(world, input="feed.xml")] == [FLOOD, SENTENCES[0]]
+
+
+def test_a_correction_made_while_the_ledger_is_lost_is_an_edit(local):
+    ingest(local, FIRE)
+    shutil.rmtree(local.data / "ledgers")
+    corrected = FIRE.replace("old theatre", "new opera")
+    assert [pulse.text for pulse in ingest(local, corrected)] == [corrected]
