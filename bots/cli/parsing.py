@@ -9,11 +9,11 @@ from typing import Any, NamedTuple, TypeVar
 from msgspec.json import encode
 
 from db import open_geoparser
+from shared.cores import in_order, usable_cores
 from shared.errors import Failure, ReportFailure
 from shared.geo import Point
 from shared.geoparser import Geoparser, Mention
 from shared.geoparser.areas import Bounds
-from shared.geoparser.bulk import in_order, usable_cores
 from shared.geoparser.focus import resolve_focus
 
 Result = TypeVar("Result")

@@ -3,8 +3,8 @@ from itertools import count, islice
 
 import pytest
 
+from shared.cores import in_order
 from shared.errors import PulsemapError
-from shared.geoparser.bulk import in_order
 
 LARGE = 400_000
 
