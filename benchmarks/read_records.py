@@ -11,7 +11,7 @@ import time
 from itertools import cycle, islice
 from pathlib import Path
 
-from shared.documents import read_documents
+from shared.documents import Options, read_documents
 from shared.text.language import detect_language
 
 RECORD_COUNT = 30_000
@@ -30,7 +30,7 @@ def write_formats(rows: list[dict[str, str | None]], folder: Path) -> list[Path]
 
 def records_a_second(path: Path, lang: str | None) -> float:
     start = time.process_time()
-    count = sum(1 for _ in read_documents([str(path)], print, lang=lang))
+    count = sum(1 for _ in read_documents([str(path)], print, Options(lang)))
     return count / (time.process_time() - start)
 
 

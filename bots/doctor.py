@@ -13,7 +13,7 @@ from urllib.parse import urlsplit
 from db import open_geoparser
 from shared.config import ANYONE, Config, GeoparsingConfig, Source
 from shared.config.corrections import load_corrections
-from shared.documents import find_inputs
+from shared.documents import Options, find_inputs
 from shared.errors import Failure, PulsemapError
 from shared.geoparser.focus import resolve_focus
 from shared.platform import Platform, connect
@@ -125,7 +125,11 @@ class _Doctor:
         if failures:
             raise Fault(f"{'; '.join(map(str, failures))}. Paths in `input` are relative to the config file.")
         for found in inputs:
-            if is_web_url(found.name) and not next(found.read(failures.append), None) and failures:
+            if (
+                is_web_url(found.name)
+                and not next(found.pieces(failures.append, Options()), None)
+                and failures
+            ):
                 raise Fault(hide_secrets(f"{failures[-1]}. Check the address in `input`."))
         return f"{len(inputs):,} to read"
 

@@ -40,7 +40,7 @@ def in_order(
         yield work(job)
         done += size(job)
         if workers > 1 and done > _WORTH_SHARING:
-            yield from _shared_out(work, batches(jobs, _BATCH, size), workers)
+            yield from _shared_out(work, batches(jobs, _BATCH, lambda job: size(job) + 10), workers)
 
 
 def _shared_out(work: Callable[[Job], Result], stream: Iterator[list[Job]], workers: int) -> Iterator[Result]:

@@ -22,10 +22,10 @@ def read(inputs: tuple[str, ...], lang: str | None) -> None:
     """Print each document as a line of JSON."""
     from msgspec.json import encode
 
-    from shared.documents import read_documents
+    from shared.documents import Options, read_documents
 
     failures = options.Failures()
-    _print_lines(encode(_fields(document)) for document in read_documents(inputs, failures, lang=lang))
+    _print_lines(encode(_fields(document)) for document in read_documents(inputs, failures, Options(lang)))
     failures.exit()
 
 

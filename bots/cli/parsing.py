@@ -61,11 +61,11 @@ class Parser:
     def texts(
         self, inputs: Sequence[str], lang: str | None, focus: Point | str | None, report: ReportFailure
     ) -> Iterator[Text]:
-        from shared.documents import read_documents
+        from shared.documents import Options, read_documents
 
         common_focus = resolve_focus(self.geoparser, focus)
         locate = lru_cache(self.geoparser.locate)
-        for document in read_documents(inputs, report, lang=lang):
+        for document in read_documents(inputs, report, Options(lang)):
             own = locate(document.focus) if isinstance(document.focus, str) else document.focus
             if document.focus and not own:
                 reason = (

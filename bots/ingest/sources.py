@@ -14,7 +14,7 @@ from bots.ingest.posting import Poster
 from bots.ingest.selecting import Selector
 from shared.batches import batches
 from shared.config import Source
-from shared.documents import Document, Input, find_inputs
+from shared.documents import Document, Input, Options, documents_among, find_inputs, read_inputs
 from shared.errors import Failure
 from shared.platform import Postponed
 from shared.progress import progress
@@ -105,7 +105,8 @@ class SourceReader:
             self._round.report(failure)
 
         is_empty = True
-        numbered = enumerate(found.read(report, lang=self._source.lang), 1)
+        _, outcomes = next(read_inputs([found], Options(self._source.lang)))
+        numbered = enumerate(documents_among(outcomes, report), 1)
         for feed, documents in groupby(numbered, lambda item: item[1].is_feed_entry and item[1].file):
             is_empty = False
             if feed:

@@ -38,7 +38,7 @@ def unpack(source: Source) -> Iterator[Source]:
         raise UnreadableError(f"archives nested more than {limits.MAX_NESTING} deep: unpack it first")
     if source.head.startswith(_GZIP):
         with gzip.GzipFile(fileobj=source.stream) as file:
-            yield Source(source.name, file, source.report, url=source.url, parent=source)
+            yield Source(source.name, file, source.report, source.options, url=source.url, parent=source)
         return
     with ExitStack() as stack:
         archive = stack.enter_context(_open_zip(source, stack))
@@ -54,7 +54,11 @@ def unpack(source: Source) -> Iterator[Source]:
                         raise UnreadableError(limits.EXPANDS_TOO_FAR)
                     content = open_member.enter_context(archive.open(member))
                     unpacked = Source(
-                        f"{source.name}/{member.filename}", content, source.report, parent=source
+                        f"{source.name}/{member.filename}",
+                        content,
+                        source.report,
+                        source.options,
+                        parent=source,
                     )
                 if unpacked:
                     yield unpacked

@@ -6,8 +6,8 @@ from typing import Protocol, cast
 
 from shared.documents.containers import is_container, unpack
 from shared.documents.formats import FORMATS
-from shared.documents.model import Document
 from shared.documents.source import Source, UnreadableError, explain
+from shared.documents.tasks import Piece
 
 
 class Format(Protocol):
@@ -16,11 +16,11 @@ class Format(Protocol):
     def recognises(self, source: Source) -> bool:
         """Decide from the source's head, opening or suffix, without reading from it."""
 
-    def read(self, source: Source) -> Iterator[Document]:
+    def read(self, source: Source) -> Iterator[Piece]:
         """Report a bad record through `source` and go on; raise only when nothing more can be read."""
 
 
-def read_source(source: Source) -> Iterator[Document]:
+def read_source(source: Source) -> Iterator[Piece]:
     try:
         if is_container(source):
             for member in unpack(source):
@@ -31,15 +31,15 @@ def read_source(source: Source) -> Iterator[Document]:
         source.fail(explain(error))
 
 
-def _read_file(source: Source) -> Iterator[Document]:
+def _read_file(source: Source) -> Iterator[Piece]:
     if not source.stream.peek():
         raise UnreadableError("the file is empty")
     formats = (cast(Format, import_module(f"shared.documents.formats.{name}")) for name in FORMATS)
     reader = next(candidate for candidate in formats if candidate.recognises(source))
     has_documents = False
-    for document in reader.read(source):
+    for piece in reader.read(source):
         has_documents = True
-        document.file = source.name
-        yield document
+        piece.file = piece.file or source.name
+        yield piece
     if not has_documents and not source.has_failures and not source.may_be_empty:
         raise UnreadableError("the file holds no documents")

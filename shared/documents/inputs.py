@@ -3,19 +3,17 @@
 import os
 import stat
 import sys
-import tempfile
 from collections.abc import Collection, Iterable, Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
 from shared.documents.containers import is_clutter
 from shared.documents.dispatch import read_source
-from shared.documents.model import Document
+from shared.documents.options import Options
+from shared.documents.remote import is_remote, read_remote
 from shared.documents.source import Source, explain
+from shared.documents.tasks import Piece
 from shared.errors import Failure, PulsemapError, ReportFailure
-from shared.text.language import detect_language, normalise_language
-from shared.web.urls import is_web_url, without_secrets
 
 
 @dataclass(frozen=True)
@@ -23,41 +21,18 @@ class Input:
     name: str  # an absolute path, a URL or "-"
     stamp: str | None = None  # changes when the file does; None where that cannot be told without reading
 
-    def read(self, report: ReportFailure, *, lang: str | None = None) -> Iterator[Document]:
-        """`lang` is for the documents that do not give their own. Without it, theirs is detected."""
-        lang = normalise_language(lang) if lang else None
+    def pieces(self, report: ReportFailure, options: Options) -> Iterator[Piece]:
         try:
-            with self._open(report) as source:
-                for document in read_source(source):
-                    document.lang = document.lang or lang or detect_language(document.text)
-                    document.url = document.url and without_secrets(document.url)
-                    yield document
+            if self.name == "-":
+                yield from read_source(Source(self.name, sys.stdin.buffer, report, options))
+            elif is_remote(self.name):
+                yield from read_remote(self.name, report, options)
+            else:
+                with (path := Path(self.name)).open("rb") as file:
+                    source = Source(self.name, file, report, options, path=path if file.seekable() else None)
+                    yield from read_source(source)
         except (OSError, PulsemapError) as error:
             report(Failure(self.name, explain(error)))
-
-    @contextmanager
-    def _open(self, report: ReportFailure) -> Iterator[Source]:
-        if self.name == "-":
-            yield Source(self.name, sys.stdin.buffer, report)
-        elif is_web_url(self.name):
-            from shared.web.client import download
-
-            # Fetched whole, since a server would hang up on a consumer that waits for a rate limit.
-            with tempfile.TemporaryFile() as file:
-                url, content_type = download(self.name, file)
-                file.seek(0)
-                yield Source(self.name, file, report, url=url, content_type=content_type)
-        else:
-            path = Path(self.name)
-            with path.open("rb") as file:
-                yield Source(self.name, file, report, path=path if file.seekable() else None)
-
-
-def read_documents(
-    arguments: Iterable[str], report: ReportFailure, *, lang: str | None = None
-) -> Iterator[Document]:
-    for found in find_inputs(arguments, report):
-        yield from found.read(report, lang=lang)
 
 
 def find_inputs(
@@ -74,7 +49,7 @@ def find_inputs(
 
 
 def _expand(argument: str, report: ReportFailure, skipped: set[Path]) -> Iterator[Input]:
-    if argument == "-" or is_web_url(argument):
+    if argument == "-" or is_remote(argument):
         yield Input(argument)
         return
     path = Path(os.path.abspath(argument))  # noqa: PTH100 - resolving links would rename /dev/stdin

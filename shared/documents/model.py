@@ -1,8 +1,13 @@
 """The one model into which every format is read."""
 
+from typing import Literal
+
 from msgspec import Struct
 
 from shared.geo import Point
+
+# What a newspaper prints beside its articles. "recurring" is in every issue, like the masthead.
+Extra = Literal["advert", "table", "recurring"]
 
 
 class Document(Struct, kw_only=True, gc=False):
@@ -22,3 +27,12 @@ class Document(Struct, kw_only=True, gc=False):
     permanent_id: str | None = None
     is_feed_entry: bool = False
     published: str | None = None  # a feed entry's moment, in UTC, to put entries in order
+    # From a web archive:
+    captured: str | None = None  # the moment, in UTC
+    memento: str | None = None  # the address of the capture, where an archive serves it
+    # From OCR:
+    paper: str | None = None  # the library's code for the publication, such as GDL
+    issue: str | None = None  # the same for all documents of one issue or volume
+    article: str | None = None  # the library's id for it within the issue
+    confidence: float | None = None  # the OCR engine's, from 0 to 1
+    extra: Extra | None = None

@@ -11,6 +11,7 @@ from urllib.parse import urlsplit
 
 from shared.documents import limits
 from shared.documents.decoding import Content, identify
+from shared.documents.options import Options
 from shared.errors import Failure, PulsemapError, ReportFailure
 from shared.web.urls import is_web_url
 
@@ -45,6 +46,7 @@ class Source:
         name: str,
         file: IO[bytes] | io.BufferedIOBase,
         report: ReportFailure,
+        options: Options,
         *,
         path: Path | None = None,
         url: str | None = None,
@@ -56,6 +58,7 @@ class Source:
         self.url = url
         self.content_type = content_type
         self.report = report
+        self.options = options
         self.has_failures = False
         self.may_be_empty = False  # set by a format in which no documents is no fault
         self.depth: int = parent.depth + 1 if parent else 0

@@ -1,6 +1,6 @@
 import pytest
 
-from shared.documents import read_documents
+from shared.documents import Options, read_documents
 
 
 @pytest.fixture(scope="session")
@@ -9,7 +9,7 @@ def read_all():
 
     def read(*arguments, lang=None):
         failures = []
-        documents = list(read_documents(map(str, arguments), failures.append, lang=lang))
+        documents = list(read_documents(map(str, arguments), failures.append, Options(lang)))
         return documents, [str(failure) for failure in failures]
 
     return read

@@ -1,0 +1,91 @@
+"""From inputs to finished documents, in order and on every core."""
+
+from collections.abc import Iterable, Iterator
+from functools import partial
+from itertools import chain, groupby
+
+from shared.cores import in_order, usable_cores
+from shared.documents.inputs import Input, find_inputs
+from shared.documents.model import Document
+from shared.documents.options import Options
+from shared.documents.source import explain
+from shared.documents.tasks import Piece, Task
+from shared.errors import Failure, ReportFailure
+from shared.text.language import detect_language, normalise_language
+from shared.web.urls import without_secrets
+
+_DETECTING_COST = 100
+
+Outcome = Document | Failure
+
+
+def read_documents(
+    arguments: Iterable[str], report: ReportFailure, options: Options | None = None, jobs: int | None = None
+) -> Iterator[Document]:
+    for _, outcomes in read_inputs(find_inputs(arguments, report), options or Options(), jobs):
+        yield from documents_among(outcomes, report)
+
+
+def read_inputs(
+    inputs: Iterable[Input], options: Options, jobs: int | None = None
+) -> Iterator[tuple[Input, Iterator[Outcome]]]:
+    """Each input with what it gives. Later inputs may be read ahead, so that small ones share the cores too."""
+    lang = normalise_language(options.lang) if options.lang else None
+    work = (step for found in inputs for step in _steps(found, options))
+    done = in_order(partial(_do, lang), work, partial(_cost, lang), jobs or usable_cores())
+    current: Input
+
+    def input_of(step: Outcome | Input) -> Input:
+        nonlocal current
+        if isinstance(step, Input):
+            current = step
+        return current
+
+    for found, steps in groupby(chain.from_iterable(done), input_of):
+        yield found, (step for step in steps if not isinstance(step, Input))
+
+
+def documents_among(outcomes: Iterable[Outcome], report: ReportFailure) -> Iterator[Document]:
+    for outcome in outcomes:
+        if isinstance(outcome, Failure):
+            report(outcome)
+        else:
+            yield outcome
+
+
+def _steps(found: Input, options: Options) -> Iterator[Input | Piece | Failure]:
+    yield found
+    failures: list[Failure] = []
+    for piece in found.pieces(failures.append, options):
+        if failures:
+            yield from failures
+            failures.clear()
+        yield piece
+    yield from failures
+
+
+def _cost(lang: str | None, step: Input | Piece | Failure) -> int:
+    if isinstance(step, Document):
+        return 0 if lang or step.lang else _DETECTING_COST
+    return step.cost if isinstance(step, Task) else 0
+
+
+def _do(lang: str | None, step: Input | Piece | Failure) -> list[Outcome | Input]:
+    if isinstance(step, Document):
+        return [_finished(step, lang)]
+    if not isinstance(step, Task):
+        return [step]
+    outcomes: list[Outcome | Input] = []
+    try:
+        for document in step.read(outcomes.append):
+            document.file = document.file or step.file
+            outcomes.append(_finished(document, lang))
+    except Exception as error:
+        outcomes.append(Failure(step.where, explain(error)))
+    return outcomes
+
+
+def _finished(document: Document, lang: str | None) -> Document:
+    document.lang = document.lang or lang or detect_language(document.text)
+    document.url = document.url and without_secrets(document.url)
+    return document
