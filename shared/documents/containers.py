@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from contextlib import ExitStack
 
 from shared.documents import limits
+from shared.documents.formats import workbook
 from shared.documents.source import Source, UnreadableError
 
 _GZIP = b"\x1f\x8b"
@@ -16,7 +17,6 @@ _ENCRYPTED = 0x1
 _CLUTTER = frozenset({"__macosx", "thumbs.db", "desktop.ini"})
 # Documents that are zip files underneath, by a member that each always has.
 _ZIPPED_DOCUMENTS = {
-    "xl/workbook.xml": "an Excel workbook: save it as CSV",
     "word/document.xml": "a Word document: save it as plain text",
     "META-INF/manifest.xml": "an OpenDocument file: save it as CSV or plain text",
     "META-INF/container.xml": "an EPUB book: convert it to plain text",
@@ -29,7 +29,7 @@ def is_clutter(name: str) -> bool:
 
 
 def is_container(source: Source) -> bool:
-    return source.head.startswith((_GZIP, *_ZIP))
+    return source.head.startswith((_GZIP, *_ZIP)) and not workbook.recognises(source)
 
 
 def unpack(source: Source) -> Iterator[Source]:

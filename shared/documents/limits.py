@@ -2,6 +2,7 @@
 
 MAX_RECORD_SIZE = 32 * 2**20  # a line, a row, a JSON value, a feed or a text file; a long novel is 3 MB
 MAX_PAGE_SIZE = 10 * 2**20  # finding a page's main text takes far longer than reading it
+MAX_PACKED_PDF_SIZE = 512 * 2**20  # in a zip, a pipe or a download it is held in memory
 MAX_NESTING = 4  # archives within archives
 MAX_EXPANSION = 500  # text and XML pack to between a third and a thirtieth
 FREE_EXPANSION = 8 * 2**20  # below this, any ratio is harmless

@@ -73,13 +73,12 @@ def test_prose_is_one_document(read_file, text):
 @pytest.mark.parametrize(
     ("content", "name"),
     [
-        (b"%PDF-1.4\n1 0 obj\n", "PDF"),
         (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", "image/png"),
         (b'<?xml version="1.0"?>\n<alto><Layout/></alto>', "<alto>"),
         (b'<html><body><div class="ocr_page">Sion</div></body></html>', "hOCR"),
-        (zipped({"xl/workbook.xml": "<workbook/>"}), "Excel"),
+        (zipped({"word/document.xml": "<document/>"}), "Word"),
     ],
-    ids=["pdf", "png", "xml", "hocr", "xlsx"],
+    ids=["png", "xml", "hocr", "docx"],
 )
 def test_a_format_without_a_reader_is_named(read_file, content, name):
     documents, (failure,) = read_file(content, "misnamed.txt")

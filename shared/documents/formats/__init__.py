@@ -3,6 +3,8 @@
 # The first that recognises a source reads it.
 FORMATS = (
     "warc",
+    "pdf",
+    "workbook",
     "feed",
     "page",
     "json_lines",

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from shared.documents import limits
+from shared.documents.headers import TITLE_ROWS, check_header, header_score, is_record
 from shared.documents.model import Document
 from shared.documents.records import FIELDS, Record, field_name, read_records
 from shared.documents.source import Source, UnreadableError
@@ -13,7 +14,6 @@ from shared.documents.source import Source, UnreadableError
 _SEPARATORS = ",;\t|"
 _NO_SEPARATOR = "\x1f"  # in a table of one column, commas belong to the text
 _SUFFIXES = (".csv", ".tsv", ".tab")
-_TITLE_LINES = 30  # how far down the header may be
 _LONGEST_HEADING = 40
 
 
@@ -39,14 +39,9 @@ def recognises(source: Source) -> bool:
 
 def read(source: Source) -> Iterator[Document]:
     header = _find_header(source.opening)
-    if header is None or "text" not in header.names:
-        seen = header.line if header else source.opening.partition("\n")[0]
-        raise UnreadableError(
-            f"no column is named 'text' in {seen[:200]!r}: give that name to the one to read"
-        )
-    for name in sorted(FIELDS):
-        if header.names.count(name) > 1:
-            raise UnreadableError(f"more than one column is named {name!r}: rename all but one")
+    if header is None:
+        header = _Header(source.opening.partition("\n")[0], _NO_SEPARATOR, [])
+    check_header(header.names, header.line)
     csv.field_size_limit(limits.MAX_RECORD_SIZE)
     return read_records(source, _records(source, header))
 
@@ -54,15 +49,11 @@ def read(source: Source) -> Iterator[Document]:
 def _find_header(opening: str) -> _Header | None:
     candidates = [
         _Header(line, separator, names)
-        for line in opening.split("\n")[:_TITLE_LINES]
+        for line in opening.split("\n")[:TITLE_ROWS]
         for separator in (_NO_SEPARATOR, *_SEPARATORS)
         if "text" in (names := _names_in(line, separator)) or len(FIELDS.intersection(names)) > 1
     ]
-    return max(
-        candidates,
-        key=lambda header: ("text" in header.names, len(FIELDS.intersection(header.names))),
-        default=None,
-    )
+    return max(candidates, key=lambda header: header_score(header.names), default=None)
 
 
 def _names_in(line: str, separator: str) -> list[str]:
@@ -85,13 +76,8 @@ def _records(source: Source, header: _Header) -> Iterator[Record]:
         elif any(cell.strip() for cell in cells[width:]):
             fix = f"put quotes around a text that contains {header.separator!r}"
             yield Record(place, UnreadableError(f"{len(cells)} cells under {width} headings: {fix}"))
-        elif any(cell.strip("\x1a \t\n\xa0") for cell in cells) and not _repeats(header, cells):
+        elif is_record(cells, header.names):
             yield Record(place, {"text": ""} | dict(zip(header.names, cells, strict=False)))
-
-
-def _repeats(header: _Header, cells: list[str]) -> bool:
-    """Tables joined end to end keep their headers."""
-    return field_name(cells[0]) == header.names[0] and list(map(field_name, cells)) == header.names
 
 
 def _rows(

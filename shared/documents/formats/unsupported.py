@@ -8,7 +8,6 @@ from shared.documents.model import Document
 from shared.documents.source import Source, UnreadableError
 
 _SIGNATURES = {
-    rb"%PDF-": "PDF",
     rb"%!PS": "PostScript",
     rb"\{\\rtf": "RTF",
     rb"BZh\d1AY": "bzip2",

@@ -1,0 +1,108 @@
+"""The text layer of a PDF."""
+
+import logging
+import re
+import threading
+from collections.abc import Iterator
+from itertools import pairwise
+from pathlib import Path
+from statistics import median_high, median_low
+from typing import Any, NamedTuple
+
+import pypdfium2
+
+from shared.documents import limits
+from shared.documents.model import Document
+from shared.documents.source import UnreadableError
+
+_log = logging.getLogger(__name__)
+_PDFIUM = threading.Lock()  # it is not safe for threads, even on separate files
+_LINE = re.compile(r"\S(?:[^\r\n]*\S)?")
+_BROKEN_WORD = re.compile("\ufffe(.?)")  # PDFium's mark where a line ended in a hyphen
+_CONTROLS = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f]")
+# What programs write when the author gave no title.
+_NO_TITLE = re.compile(
+    r"^(?:microsoft \w+ - |untitled|unbenannt|sans titre|senza titolo)|\.\w{3,4}$", re.IGNORECASE
+)
+_SHORT_LINE = 0.75  # of the usual length: such a line ends its paragraph
+_WIDE_GAP = 1.25  # of the usual one between lines
+
+
+class _Line(NamedTuple):
+    text: str
+    drop: float  # from the line before it
+
+
+class Pdf(NamedTuple):
+    """Its own dates tell when it was scanned or saved, so none is taken."""
+
+    title: str | None
+    pages: list[tuple[str, str]]  # the printed number and the text
+
+
+def read_pdf(body: bytes, *, url: str | None, default_id: str) -> Document:
+    """All pages as one document."""
+    title, pages = read_text_layer(body, url or default_id)
+    text = "\n".join(text for _, text in pages if text)
+    return Document(id=url or default_id, title=title, text=text, url=url, permanent_id=url)
+
+
+def read_text_layer(file: Path | bytes, name: str) -> Pdf:
+    with _PDFIUM:
+        try:
+            with pypdfium2.PdfDocument(file) as pdf:
+                found = Pdf(_title(pdf), _pages(pdf))
+        except pypdfium2.PdfiumError as error:
+            if error.err_code == pypdfium2.raw.FPDF_ERR_PASSWORD:
+                raise UnreadableError("protected by a password: save it without one") from None
+            raise UnreadableError("a PDF that is cut short or damaged: get it again") from None
+    blank = [number for number, text in found.pages if not text]
+    if len(blank) == len(found.pages):
+        raise UnreadableError("a PDF with no text layer: run OCR on it first, for example with OCRmyPDF")
+    if blank:
+        _log.warning(
+            "%s: no text on %d of %d pages, the first being %s", name, len(blank), len(found.pages), blank[0]
+        )
+    return found
+
+
+def _title(pdf: Any) -> str | None:
+    title = " ".join(pdf.get_metadata_value("Title").split())
+    return title if title and not _NO_TITLE.search(title) else None
+
+
+def _pages(pdf: Any) -> list[tuple[str, str]]:
+    pages, size = [], 0
+    for index, page in enumerate(pdf):
+        text = _paragraphs(list(_lines(page.get_textpage())))
+        page.close()
+        size += len(text)
+        if size > limits.MAX_RECORD_SIZE:
+            raise UnreadableError(f"its text is {limits.too_large(limits.MAX_RECORD_SIZE)}: split it")
+        pages.append((pdf.get_page_label(index) or str(index + 1), text))
+    return pages
+
+
+def _lines(text_page: Any) -> Iterator[_Line]:
+    def height_of(offset: int) -> float:
+        index = pypdfium2.raw.FPDFText_GetCharIndexFromTextIndex(text_page, offset)
+        return float(text_page.get_charbox(index, loose=True)[1]) if index >= 0 else 0
+
+    above = None
+    for match in _LINE.finditer(text_page.get_text_range()):
+        line = _BROKEN_WORD.sub(lambda end: end[1] if end[1].islower() else f"-{end[1]}", match[0])
+        drop = 0 if above is None else above - height_of(match.start())
+        above = height_of(match.end() - 1)
+        yield _Line(" ".join(_CONTROLS.sub("", line).split()), drop)
+
+
+def _paragraphs(lines: list[_Line]) -> str:
+    if not lines:
+        return ""
+    short = median_high(len(line.text) for line in lines) * _SHORT_LINE
+    wide = median_low([line.drop for line in lines if line.drop > 0] or [0]) * _WIDE_GAP
+    parts = [lines[0].text]
+    for above, line in pairwise(lines):
+        is_new = (len(above.text) < short or line.drop > wide) and not line.text[:1].islower()
+        parts += ["\n" if is_new else " ", line.text]
+    return "".join(parts).strip()
