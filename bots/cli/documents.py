@@ -25,7 +25,7 @@ def read(inputs: tuple[str, ...], lang: str | None) -> None:
     from shared.documents import Options, read_documents
 
     failures = options.Failures()
-    _print_lines(encode(_fields(document)) for document in read_documents(inputs, failures, Options(lang)))
+    print_lines(encode(_fields(document)) for document in read_documents(inputs, failures, Options(lang)))
     failures.exit()
 
 
@@ -57,7 +57,7 @@ def geoparse(
     parser = Parser(gazetteer, within, corrections)
     failures = options.Failures()
     texts = parser.texts(inputs, lang, focus, failures)
-    _print_lines(on_all_cores(parser.explained_line if explain else parser.line, texts, jobs))
+    print_lines(on_all_cores(parser.explained_line if explain else parser.line, texts, jobs))
     failures.exit()
 
 
@@ -67,7 +67,7 @@ def _fields(document: "Document") -> dict[str, Any]:
     return always | {name: value for name, value in if_given.items() if value}
 
 
-def _print_lines(lines: Iterable[bytes]) -> None:
+def print_lines(lines: Iterable[bytes]) -> None:
     for line in lines:
         sys.stdout.buffer.write(line + b"\n")
     sys.stdout.buffer.flush()

@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-from bots.cli import documents, places, running, sites, upkeep
+from bots.cli import documents, events, places, running, sites, upkeep
 from shared.errors import PulsemapError
 from shared.logs import set_up_logging
 
@@ -30,6 +30,7 @@ class _Commands(click.Group):
         sites.site,
         documents.read,
         documents.geoparse,
+        events.events,
         places.places,
         upkeep.doctor,
         upkeep.status,

@@ -26,6 +26,8 @@ class Text(NamedTuple):
     lang: str | None
     focus: Point | None
     date: str | None
+    title: str | None
+    url: str | None
 
 
 @dataclass
@@ -72,7 +74,15 @@ class Parser:
                     f"the focus {document.focus!r} is not in the gazetteer (the record was read without it)"
                 )
                 report(Failure(f"{document.file}, record {document.record}", reason))
-            yield Text(document.id, document.text, document.lang, own or common_focus, document.date)
+            yield Text(
+                document.id,
+                document.text,
+                document.lang,
+                own or common_focus,
+                document.date,
+                document.title,
+                document.url,
+            )
 
 
 def on_all_cores(work: Callable[[Text], Result], texts: Iterator[Text], jobs: int | None) -> Iterator[Result]:

@@ -1,0 +1,77 @@
+"""The command that prints the events which documents report."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from bots.cli import options
+from bots.cli.documents import print_lines
+from shared.geo import Point
+
+if TYPE_CHECKING:
+    from shared.geoparser.areas import Bounds
+
+_SHARE = click.FloatRange(0, 1, min_open=True)
+
+
+@click.command(epilog=options.INPUT_HELP)
+@options.inputs
+@click.option("--merge", is_flag=True, help="Print a line for each event, settled from all its reports.")
+@click.option("--rules", is_flag=True, help="Print association rules between the facts of the merged events.")
+@click.option(
+    "--support", metavar="SHARE", type=_SHARE, default=0.02, show_default=True, help="The least for a rule."
+)
+@click.option(
+    "--confidence", metavar="SHARE", type=_SHARE, default=0.5, show_default=True, help="The least for a rule."
+)
+@click.option(
+    "--kinds",
+    metavar="FILE",
+    type=click.Path(dir_okay=False, path_type=Path),
+    help="More kinds of event, and more words for the built-in ones.",
+)
+@options.lang
+@options.focus
+@options.within
+@options.corrections
+@options.gazetteer
+@options.jobs
+def events(
+    inputs: tuple[str, ...],
+    merge: bool,
+    rules: bool,
+    support: float,
+    confidence: float,
+    kinds: Path | None,
+    lang: str | None,
+    focus: Point | str | None,
+    within: "Bounds | None",
+    corrections: Path | None,
+    gazetteer: str | None,
+    jobs: int | None,
+) -> None:
+    """Print the event that each document reports as a line of JSON.
+
+    A value is null where the text does not say, and the kind is null if it reports no event. Words such as
+    "Monday" are resolved from the document's date.
+    """
+    from msgspec.json import encode
+
+    from bots.cli.parsing import on_all_cores
+    from bots.cli.reporting import Reporter, merged, merged_line
+    from shared.events import load_kinds
+    from shared.events.associations import association_rules
+
+    reporter = Reporter(gazetteer, within, corrections, load_kinds(kinds))
+    failures = options.Failures()
+    texts = reporter.texts(inputs, lang, focus, failures)
+    if merge or rules:
+        found = merged(on_all_cores(reporter.source, texts, jobs), reporter.kinds)
+        if rules:
+            print_lines(map(encode, association_rules([event for event, _ in found], support, confidence)))
+        else:
+            print_lines(merged_line(event, sources) for event, sources in found)
+    else:
+        print_lines(on_all_cores(reporter.report_line, texts, jobs))
+    failures.exit()

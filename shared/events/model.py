@@ -1,0 +1,72 @@
+"""What one document reports, and what several agree on. All of it can be stored as JSON."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+from shared.geo import Scale
+
+VERSION = 1  # of a stored report
+
+WEAPONS = ("handgun", "rifle", "shotgun", "firearm", "knife", "explosive", "incendiary", "vehicle")
+Outcome = Literal["arrested", "killed", "suicide", "at large"]
+
+
+class Words(Struct, frozen=True, gc=False):
+    """A stretch of a document. Offsets count the code points of its title or its text."""
+
+    part: Literal["title", "text"]
+    start: int
+    end: int
+    text: str
+
+
+class Place(Struct, frozen=True, gc=False):
+    """A town or an area, never an address. One that the gazetteer lacks has no point and no id."""
+
+    name: str
+    text: str
+    lon: float | None = None
+    lat: float | None = None
+    scale: Scale = "point"
+    country: str = ""  # its ISO code
+    gazetteer_id: str | None = None
+
+
+class Perpetrator(Struct, frozen=True, gc=False):
+    """Whom the text accuses or suspects."""
+
+    name: str | None = None
+    age: int | None = None
+    nationality: str | None = None
+
+
+class Facts(Struct, kw_only=True, gc=False):
+    """None where the text does not say."""
+
+    kind: str
+    date: str | None = None  # 1883-08-27, or a month or a year
+    time: str | None = None  # 14:05, local
+    place: Place | None = None
+    killed: int | None = None
+    injured: int | None = None
+    perpetrator: Perpetrator | None = None
+    weapons: tuple[str, ...] = ()  # of WEAPONS
+    outcome: Outcome | None = None
+    accidental: bool = False  # of a violent kind, but not meant: a gun that went off
+
+
+class Report(Facts, kw_only=True, gc=False):
+    """What one document says."""
+
+    published: str | None = None  # as given, or else as the text shows it
+    sentence: str = ""  # the one that best tells the event. It may name people
+    evidence: dict[str, Words] = {}  # by fact: "killed", "perpetrator.age", "weapons.rifle"
+    terms: tuple[str, ...] = ()  # the wording by which reports are compared
+
+
+class Event(Facts, kw_only=True, gc=False):
+    """What the reports of one event come to."""
+
+    agreement: dict[str, float] = {}  # by fact: the share that agree, of the reports that give it
+    best: int = 0  # the position of the report that best agrees with the rest
