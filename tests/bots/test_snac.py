@@ -33,5 +33,5 @@ def test_an_edit_reaches_the_map_and_a_deletion_is_reported_as_refused(snac):
     snac.run()
     snac.notes("A fire broke out in the old harbour of Lisbon last night, and nobody was hurt.")
     snac.run()
-    assert snac.places() == ["Lisbon"]
+    assert [(dot["place"], dot["account"]) for dot in snac.dots()] == [("Lisbon", "news")]
     assert "refused (not deleted" in snac.command("remove", "news", status=None).stderr

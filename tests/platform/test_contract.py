@@ -119,3 +119,11 @@ def test_a_profile_changes_only_where_asked(world):
     [post] = world.posts("ann")
     assert post.by_bot
     assert post.author_declines_bots
+
+
+def test_a_write_does_not_rely_on_a_kept_connection(replica):
+    replica.server.drops_kept_connections = True
+    ann = replica.account("ann")
+    ann.profile("ann")
+    assert len(list(ann.post([Draft("One."), Draft("Two.")]))) == 2
+    assert read(ann, Feed("account", "ann"))[0] == ["One.", "Two."]

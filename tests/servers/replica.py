@@ -46,6 +46,7 @@ class Replica(ThreadingHTTPServer):
         self.max_characters = 500
         self.banned_tags = set()
         self.ignored_parameters = set()
+        self.drops_kept_connections = False  # as snac does, without saying so
         self.scopes = {}  # by account; all if absent
         self.before = self.after = lambda method, path: (
             None
@@ -240,6 +241,8 @@ class Handler(BaseHTTPRequestHandler):
         except ApiError as error:
             status, headers, body = error.status, error.headers, {"error": error.message}
         content = json.dumps(body).encode()
+        if self.server.drops_kept_connections:
+            self.protocol_version = "HTTP/1.1"
         self.send_response(status)
         for name, value in {
             "Content-Type": "application/json",
@@ -249,6 +252,8 @@ class Handler(BaseHTTPRequestHandler):
             self.send_header(name, value)
         self.end_headers()
         self.wfile.write(content)
+        if self.server.drops_kept_connections:
+            self.rfile.readline()
 
     do_GET = do_POST = do_PUT = do_PATCH = do_DELETE = respond  # noqa: N815
 

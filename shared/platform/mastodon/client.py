@@ -35,12 +35,19 @@ class Rejected(PulsemapError):
         self.status = status
 
 
+class _Adapter(HTTPAdapter):
+    def send(self, request: requests.PreparedRequest, *arguments: Any, **options: Any) -> requests.Response:
+        if request.method != "GET":
+            self.close()  # the server may be closing a kept connection, and a write cannot simply be repeated
+        return super().send(request, *arguments, **options)
+
+
 class Client:
     def __init__(self, address: str, account: str, token: str) -> None:
         self._address = address
         self._account = account
         self._session = requests.Session()
-        self._session.mount(address, HTTPAdapter(max_retries=_READ_RETRIES))
+        self._session.mount(address, _Adapter(max_retries=_READ_RETRIES))
         self.api: Any = Mastodon(
             api_base_url=address,
             session=self._session,

@@ -7,6 +7,7 @@ from contextlib import suppress
 from datetime import UTC, datetime, timedelta
 from functools import cached_property, partial
 from typing import Any
+from urllib.parse import urlsplit
 
 from shared.batches import batches
 from shared.errors import SetupError
@@ -14,7 +15,7 @@ from shared.platform.connecting import token_variable
 from shared.platform.interface import Draft, Feed, Page, Post, Profile, Refusal, UnknownAccount
 from shared.platform.mastodon.client import Client, Rejected
 from shared.platform.mastodon.paging import PAGE_SIZE, read_forward
-from shared.platform.mastodon.statuses import read_id, to_post, to_text
+from shared.platform.mastodon.statuses import read_account, read_id, to_post, to_text
 from shared.platform.mastodon.watching import IDS_PER_CALL, AskingWatcher
 from shared.text.length import Limit
 
@@ -28,6 +29,7 @@ class MastodonPlatform:
     def __init__(self, address: str, account: str, token: str) -> None:
         self.address = address
         self.account = account
+        self._host = urlsplit(address).netloc.lower()
         self._client = Client(address, account, token)
         self._call = self._client.call
         self._api = self._client.api
@@ -81,7 +83,7 @@ class MastodonPlatform:
             timeline = partial(self._api.account_statuses, str(self._find_account(feed.name)["id"]))
         ask = partial(self._call, timeline, limit=PAGE_SIZE)
         for statuses, reached in read_forward(ask, position, _OVERLAP[feed.kind]):
-            posts = [to_post(status) for status in statuses if not status.get("reblog")]
+            posts = [to_post(status, self._host) for status in statuses if not status.get("reblog")]
             yield Page(
                 [post for post in posts if feed.kind == "account" or post.visibility == "public"], reached
             )
@@ -92,11 +94,11 @@ class MastodonPlatform:
             statuses = []
             with suppress(Rejected):  # before Mastodon 4.3
                 statuses = self._call(self._api.statuses, some)
-            found |= {post.id: post for post in map(to_post, statuses)}
+            found |= {read_id(status["id"]): to_post(status, self._host) for status in statuses}
             # The list also leaves out posts that are only filtered.
             for post_id in some:
                 if post_id not in found and (status := self._fetch_one(post_id)):
-                    found[post_id] = to_post(status)
+                    found[post_id] = to_post(status, self._host)
             self._fetches_left = self._client.calls_left
         return found
 
@@ -107,7 +109,7 @@ class MastodonPlatform:
         self._accounts.pop(account, None)
         found = self._find_account(account)
         note = found["source"]["note"] if found.get("source") else to_text(found.get("note") or "")
-        return Profile(found["acct"].lower(), note or "", bool(found.get("bot")))
+        return Profile(read_account(found, self._host), note or "", bool(found.get("bot")))
 
     def set_profile(self, *, note: str | None = None, is_bot: bool | None = None) -> Refusal | None:
         try:

@@ -22,11 +22,16 @@ def read_id(value: Any) -> str:
     return _SNAC_TIME.sub("0" * 10, str(value))
 
 
-def to_post(status: Any) -> Post:
+def read_account(account: Any, host: str) -> str:
+    """Without the server's own domain, which snac writes and Mastodon does not."""
+    return str(account["acct"]).lower().removesuffix(f"@{host}")
+
+
+def to_post(status: Any, host: str) -> Post:
     author = status["account"]
     return Post(
         id=read_id(status["id"]),
-        author=author["acct"].lower(),
+        author=read_account(author, host),
         text=to_text(status["content"] or ""),
         lang=str(status["language"]) if status.get("language") else None,
         # What this code does not know, such as a fork's "local", is treated as not public.
