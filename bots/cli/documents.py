@@ -9,23 +9,29 @@ import click
 
 from bots.cli import options
 from shared.geo import Point
+from shared.web.urls import hide_secrets
 
 if TYPE_CHECKING:
     from shared.documents import Document
     from shared.geoparser.areas import Bounds
 
+_IF_GIVEN = "publication paper issue article page confidence extra captured memento focus".split()
+
 
 @click.command(epilog=options.INPUT_HELP)
 @options.inputs
 @options.lang
-def read(inputs: tuple[str, ...], lang: str | None) -> None:
+@options.jobs
+def read(inputs: tuple[str, ...], lang: str | None, jobs: int | None) -> None:
     """Print each document as a line of JSON."""
     from msgspec.json import encode
 
     from shared.documents import Options, read_documents
 
     failures = options.Failures()
-    print_lines(encode(_fields(document)) for document in read_documents(inputs, failures, Options(lang)))
+    print_lines(
+        encode(_fields(document)) for document in read_documents(inputs, failures, Options(lang), jobs)
+    )
     failures.exit()
 
 
@@ -63,8 +69,12 @@ def geoparse(
 
 def _fields(document: "Document") -> dict[str, Any]:
     always = {name: getattr(document, name) for name in ("id", "title", "text", "lang", "date", "url")}
-    if_given = {name: getattr(document, name) for name in ("publication", "page", "focus")}
-    return always | {name: value for name, value in if_given.items() if value}
+    if_given = {name: getattr(document, name) for name in _IF_GIVEN}
+    origin = {
+        "file": hide_secrets(document.file.encode(errors="replace").decode()),
+        "record": document.record,
+    }
+    return always | {name: value for name, value in if_given.items() if value is not None} | origin
 
 
 def print_lines(lines: Iterable[bytes]) -> None:

@@ -25,6 +25,12 @@ def _read_with(read: Callable[[str], Any]) -> Callable[[click.Context, click.Par
     return callback
 
 
+def _link_template(text: str) -> str:
+    from shared.config.links import check_link_template
+
+    return check_link_template(text)
+
+
 inputs = click.argument("inputs", metavar="INPUT...", nargs=-1, required=True)
 bots = click.argument("names", metavar="[BOT]...", nargs=-1, type=str.lower)
 out = click.option(
@@ -57,6 +63,12 @@ corrections = click.option(
     metavar="FILE",
     type=click.Path(dir_okay=False, path_type=Path),
     help="Spellings that are never a place, or always one place.",
+)
+link = click.option(
+    "--link",
+    metavar="TEMPLATE",
+    callback=_read_with(_link_template),
+    help="Link each pulse to the library's viewer: https://example.org/{paper}/{date}/{page}",
 )
 jobs = click.option(
     "--jobs",

@@ -30,6 +30,13 @@ _ACCOUNT = "archive"
     show_default=True,
     help="Map the whole text in pieces, or one short pulse for each document.",
 )
+@click.option(
+    "--include",
+    multiple=True,
+    type=click.Choice(["adverts", "tables", "recurring"], case_sensitive=False),
+    help="Also map these parts of a newspaper. May be repeated.",
+)
+@options.link
 @options.title
 @options.gazetteer
 @click.option("--serve", is_flag=True, help="Then serve the map on this machine.")
@@ -42,6 +49,8 @@ def map_inputs(
     within: Bounds | None,
     corrections: Path | None,
     form: str,
+    include: tuple[str, ...],
+    link: str | None,
     title: str,
     gazetteer: str | None,
     serve: bool,
@@ -66,7 +75,7 @@ def map_inputs(
         raise click.UsageError("An INPUT is empty.")
     hints = {"account": _ACCOUNT, "lang": lang, "focus": focus}
     bots = {
-        "ingest": {"sources": [{**hints, "input": inputs, "as": form}]},
+        "ingest": {"sources": [{**hints, "input": inputs, "as": form, "include": include, "link": link}]},
         "geoparsing": {"follow": [{**hints, "within": within, "corrections": corrections}]},
         "mapbot": {},
         "mapapp": {"title": title},

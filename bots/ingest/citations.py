@@ -1,15 +1,18 @@
-"""The line that says where a pulse's text comes from."""
+"""The line and the link that say where a pulse's text comes from."""
 
+import re
 from functools import lru_cache
 from pathlib import PurePath
 
 from bots.ingest.tidying import tidy
+from shared.config.links import fill_link
 from shared.documents import Document
 from shared.text.dates_in_words import date_in_words
 from shared.text.excerpt import excerpt
 from shared.web.urls import is_web_url, without_secrets
 
 _LONGEST_NAME = 60
+_PAGE_SEPARATOR = re.compile(r"[-–, ]")  # an article that goes on is linked where it starts
 
 
 def cite(document: Document, *, has_link: bool) -> str | None:
@@ -21,6 +24,23 @@ def cite(document: Document, *, has_link: bool) -> str | None:
         document.page and f"{'S.' if document.lang == 'de' else 'p.'} {_shortened(document.page)}",
     ]
     return ", ".join(filter(None, parts)) or None
+
+
+def link_to(document: Document, template: str | None) -> str | None:
+    if template is None:
+        return document.url
+    year, month, day, *_ = [*(document.date or "").split("-"), None, None]
+    values = {
+        "paper": document.paper,
+        "date": document.date,
+        "year": year,
+        "month": month,
+        "day": day,
+        "page": document.page and _PAGE_SEPARATOR.split(document.page)[0],
+        "article": document.article,
+        "id": document.id,
+    }
+    return fill_link(template, values) or document.url
 
 
 @lru_cache

@@ -4,7 +4,7 @@ from functools import partial
 from typing import NamedTuple
 
 from bots.ingest.articles import summarise
-from bots.ingest.citations import cite
+from bots.ingest.citations import cite, link_to
 from bots.ingest.passages import cut_passages
 from bots.ingest.places import PlaceFinder
 from bots.ingest.tidying import tidy
@@ -35,11 +35,14 @@ class Composer:
         self._form = source.form or ("passages" if is_local else "articles")
         # On a server, unlisted pulses reach followers without flooding any tag or public timeline.
         self._visibility = source.visibility or ("public" if is_local else "unlisted")
-        self._warning = source.warning
+        self._warning = source.warning or ""
+        self._link = source.link
         self._places = places
         self._limit = limit
         # When this changes, pulses that are posted have to be written anew.
-        self.options = f"{self._form} {source.warning} {source.focus if self._form == 'articles' else ''}"
+        self.options = (
+            f"{self._form} {source.warning} {source.link} {source.focus if self._form == 'articles' else ''}"
+        )
 
     def compose(self, document: Document) -> Composition:
         title, text = tidy(document.title or ""), tidy(document.text)
@@ -64,7 +67,7 @@ class Composer:
     def _source_of(self, document: Document) -> tuple[str | None, str | None, int]:
         """The citation, the link, and the room that they leave for text."""
         limit = self._limit.beside(self._warning)
-        for link in (document.url, None):
+        for link in (link_to(document, self._link), None):
             citation = cite(document, has_link=bool(link))
             frame = Pulse("", citation, link, document.date, _ANY_KEY)
             # A passage is never shortened, so it is cut for the strictest count that leaves it room.

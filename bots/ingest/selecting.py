@@ -11,6 +11,7 @@ from shared.text.folding import fold
 
 # Scripts without spaces have no word boundaries to ask for.
 _LETTER = r"[^\W\u2e80-\u9fff\u0e00-\u0e7f]"
+_EXTRAS = {"advert": "an advert", "table": "a table", "recurring": "in every issue"}
 
 
 class Selector:
@@ -23,6 +24,7 @@ class Selector:
         self._oldest = (now - source.max_age).date().isoformat() if source.max_age else None
         # When this changes, documents that were left out may be wanted.
         self.options = (
+            source.include,
             source.words,
             source.needs_place,
             source.within,
@@ -31,6 +33,8 @@ class Selector:
         )
 
     def reason_to_skip(self, document: Document) -> str | None:
+        if document.extra and document.extra not in self._source.include:
+            return _EXTRAS[document.extra]
         date = document.date or ""
         if self._today and date[4:] != self._today:
             return "not on this day"

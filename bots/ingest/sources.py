@@ -14,7 +14,7 @@ from bots.ingest.posting import Poster
 from bots.ingest.selecting import Selector
 from shared.batches import batches
 from shared.config import Source
-from shared.documents import Document, Input, Options, documents_among, find_inputs, read_inputs
+from shared.documents import Document, Input, Options, Outcome, documents_among, find_inputs, read_inputs
 from shared.errors import Failure
 from shared.platform import Postponed
 from shared.progress import progress
@@ -58,10 +58,10 @@ class SourceReader:
         saved_at = monotonic()
         try:
             with progress(f"Posting as @{self._source.account}", "documents") as self._bar:
-                for found in find_inputs(
-                    [self._argument], self._round.report, skip=self._round.config.own_files
-                ):
-                    self._visit(found, stamps)
+                inputs = find_inputs([self._argument], self._round.report, skip=self._round.config.own_files)
+                due = (found for found in inputs if self._is_due(found, stamps))
+                for found, outcomes in read_inputs(due, Options(self._source.lang)):
+                    self._visit(found, outcomes, stamps)
                     if monotonic() - saved_at > _SAVE_SECONDS:
                         cursor.save(stamps)
                         saved_at = monotonic()
@@ -69,21 +69,28 @@ class SourceReader:
             if stamps:
                 cursor.save(stamps)
 
-    def _visit(self, found: Input, stamps: dict[str, str]) -> None:
+    def _stamp_of(self, found: Input) -> str | None:
         # A URL tells nothing of its changes, but for `on_this_day` one reading a day is enough.
-        current = found.stamp or ("today" if self._source.on_this_day and found.name != "-" else None)
+        return found.stamp or ("today" if self._source.on_this_day and found.name != "-" else None)
+
+    def _is_due(self, found: Input, stamps: dict[str, str]) -> bool:
+        stamp, _, remark = stamps.get(found.name, "").partition(_REMARK)
+        if stamp != self._stamp_of(found) or _HELD_BACK.fullmatch(remark):
+            return True
+        if remark:
+            self._round.report(Failure(found.name, remark))
+        return False
+
+    def _visit(self, found: Input, outcomes: Iterable[Outcome], stamps: dict[str, str]) -> None:
+        current = self._stamp_of(found)
         stamp, _, remark = stamps.get(found.name, "").partition(_REMARK)
         held_back = _HELD_BACK.fullmatch(remark) if stamp == current else None
-        if stamp == current and not held_back:
-            if remark:
-                self._round.report(Failure(found.name, remark))
-            return
         self._sorted_out = int(held_back[1]) if held_back else 0
         backlog = len(self._round.backlog)
         try:
             if held_back:  # reading a large archive again is wasted while nothing can be posted
                 self._poster.require_room(self._per_hour)
-            failures = self._read_file(found)
+            failures = self._read_file(found, outcomes)
         except Postponed:
             if current:
                 stamps[found.name] = f"{current}{_REMARK}held back after document {self._sorted_out}"
@@ -97,7 +104,7 @@ class SourceReader:
             )
             stamps[found.name] = current + (unread or "")
 
-    def _read_file(self, found: Input) -> list[Failure]:
+    def _read_file(self, found: Input, outcomes: Iterable[Outcome]) -> list[Failure]:
         failures: list[Failure] = []
 
         def report(failure: Failure) -> None:
@@ -105,7 +112,6 @@ class SourceReader:
             self._round.report(failure)
 
         is_empty = True
-        _, outcomes = next(read_inputs([found], Options(self._source.lang)))
         numbered = enumerate(documents_among(outcomes, report), 1)
         for feed, documents in groupby(numbered, lambda item: item[1].is_feed_entry and item[1].file):
             is_empty = False

@@ -16,6 +16,7 @@ from pydantic import (
 )
 
 from shared.config.following import Followed
+from shared.config.links import check_link_template
 from shared.config.mapapp import MapAppConfig
 from shared.config.sections import BotConfig, Section
 from shared.config.values import (
@@ -29,13 +30,19 @@ from shared.config.values import (
     OneOrMore,
     PlatformAddress,
     WebAddress,
+    from_text,
 )
 from shared.config.within import Within
+from shared.documents.model import Extra
 
 Form = Literal["passages", "articles"]
 _POSTS_PER_HOUR = 12
 _GEOPARSING_ACCOUNT = "geoparsingbot"
 ANYONE = "anyone"
+
+
+def _singular(value: Any) -> Any:
+    return value.lower().removesuffix("s") if isinstance(value, str) else value
 
 
 class Source(Section):
@@ -45,7 +52,11 @@ class Source(Section):
     focus: Focus | None = None
     form: Annotated[Form | None, AnyCase] = Field(None, alias="as")
     visibility: Annotated[Literal["public", "unlisted"] | None, AnyCase] = None
-    warning: Annotated[str, Field(max_length=100)] = ""
+    warning: Annotated[str, Field(max_length=100)] | None = None  # "" when it is switched off
+    link: Annotated[str, from_text(check_link_template)] | None = None
+    include: Annotated[list[Annotated[Extra, BeforeValidator(_singular)]], OneOrMore] = Field(
+        default_factory=list
+    )
     per_hour: PositiveInt | None = None
     first: NonNegativeInt | None = None
     max_age: Duration | None = None
@@ -56,8 +67,8 @@ class Source(Section):
 
     @field_validator("warning")
     @classmethod
-    def _no_means_none(cls, warning: str) -> str:
-        return "" if warning.lower() in ("no", "none", "false", "off") else warning
+    def _no_means_none(cls, warning: str | None) -> str | None:
+        return "" if warning and warning.lower() in ("no", "none", "false", "off") else warning
 
     @field_validator("words")
     @classmethod

@@ -160,3 +160,16 @@ def test_credentials_in_an_address_are_never_posted_or_shown(local):
     assert "SECRET" not in shown + (local.data / "geopulses.json").read_text() + str(
         list(local.data.rglob("*"))
     )
+
+
+def test_a_link_template_leads_to_the_viewer_and_a_change_to_it_edits_the_pulses(local):
+    records = [
+        {"id": "a/b c", "text": FIRE, "date": "1900-01-02", "page": "3-4"},
+        {"id": "2", "text": FLOOD, "date": "1900", "url": "https://example.org/own"},
+    ]
+    linked = ingest(local, *records, link="https://example.org/{year}_{month}_{day}/{page:0>3}?id={id}")
+    assert [pulse.link for pulse in linked] == [
+        "https://example.org/1900_01_02/003?id=a%2Fb%20c",
+        "https://example.org/own",
+    ]
+    assert [pulse.link for pulse in ingest(local)] == [None, "https://example.org/own"]

@@ -24,6 +24,8 @@ def test_read_prints_a_line_for_each_document_and_names_what_it_cannot_read(tmp_
             "date": "1900-01-02",
             "url": None,
             "page": "3",
+            "file": str(path),
+            "record": 1,
         }
     ]
     assert "line 3" in result.stderr
