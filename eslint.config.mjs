@@ -6,7 +6,7 @@ const NEVER_HTML = "Posts are other people's text: build nodes with element().";
 export default [
   js.configs.recommended,
   {
-    files: ["maps/static/js/**/*.js"],
+    files: ["maps/static/**/*.js"],
     // Classic scripts: each file names what it takes in `global` and what it offers in `exported`.
     languageOptions: { ecmaVersion: 2022, sourceType: "script", globals: { ...globals.browser, L: "readonly" } },
     rules: {

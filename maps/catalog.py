@@ -32,6 +32,7 @@ def write_catalog(
         "attributions": attributions,
         "basemaps": {level: _write_basemap(level, folder) for level in ("far", "near")},
         "geopulses": totals.geopulses,
+        "events": totals.events,
         "days": {"first": days[0], "last": days[-1]} if days else None,
         "places": totals.places.table(),
         "placeCounts": pack([totals.place_counts[place] for place in range(len(totals.places))]),

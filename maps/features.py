@@ -11,6 +11,7 @@ from shared.geo import is_on_earth
 from shared.pulse.model import Event
 
 _LONE_SURROGATE = re.compile("[\ud800-\udfff]")
+_MOST_DIGITS = 9  # of a toll, as in a pulse's tag
 
 
 class Properties(msgspec.Struct, gc=False):
@@ -28,6 +29,7 @@ class Properties(msgspec.Struct, gc=False):
     url: str | None = None
     source: str | None = None
     citation: str | None = None
+    key: str | None = None
 
 
 class Geometry(msgspec.Struct, gc=False):
@@ -48,7 +50,8 @@ def read_feature(raw: bytes) -> Feature:
     """Raises ValueError, with the reason, for what cannot be drawn."""
     try:
         feature = _decode(raw)
-        if is_on_earth(*feature.geometry.coordinates):
+        event = feature.properties.event
+        if is_on_earth(*feature.geometry.coordinates) and (event is None or _is_possible(event)):
             return feature
     except ValueError:
         pass
@@ -103,7 +106,23 @@ def _entities(value: Any) -> list[str]:
 
 
 def _event(value: Any) -> Event | None:
-    try:
-        return msgspec.json.decode(json.dumps(value), type=Event, strict=False) if value else None
-    except ValueError:
+    """A fact that makes no sense is unknown, and does not cost the others."""
+    if isinstance(value, str):  # as GIS programs export an object
+        with suppress(ValueError):
+            value = json.loads(value)
+    if not isinstance(value, dict):
         return None
+    killed, injured, age = (_count(value.get(name)) for name in ("killed", "injured", "age"))
+    weapons = value.get("weapons")
+    names = weapons.split(",") if isinstance(weapons, str) else _entities(weapons)
+    return Event(_text(value.get("kind")), killed, injured, age, tuple(_entities([*map(str.strip, names)])))
+
+
+def _count(value: Any) -> int | None:
+    digits = (_text(value) or "").strip()
+    is_count = digits.isdecimal() and len(digits) <= _MOST_DIGITS
+    return int(digits) if is_count else None
+
+
+def _is_possible(event: Event) -> bool:
+    return all(0 <= (count or 0) < 10**_MOST_DIGITS for count in (event.killed, event.injured, event.age))

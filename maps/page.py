@@ -27,12 +27,17 @@ def publish_page(options: SiteOptions, catalog: str, folder: SiteFolder) -> str:
         script=link("leaflet", "js", (_LEAFLET / "leaflet.js").read_bytes()),
         style=link("leaflet", "css", (_LEAFLET / "leaflet.css").read_bytes()),
     )
+    # Loaded when its tab is opened. Like a data file it ends in a call, which hands over its styles.
+    events = _joined("events", "js") + b"receive(%b);\n" % msgspec.json.encode(
+        _joined("events", "css").decode()
+    )
+    constants = _constants(MESSAGES=_messages(), EVENTS_SCRIPT=folder.add("trends", "js", events))
     values = {
         "generator": GENERATOR_TAG,
         "title": html.escape(options.title),
         "description": html.escape(options.about.strip().partition("\n")[0]),
-        "style": link("app", "css", _joined("css")),
-        "script": link("app", "js", _joined("js") + _messages()),
+        "style": link("app", "css", _joined("css", "css")),
+        "script": link("app", "js", _joined("js", "js") + constants),
         "catalog": f"{FILES_FOLDER}/{catalog}",
     }
     # Only after folium is done: it would run whatever looks like a template in the title.
@@ -63,12 +68,18 @@ def _folium_shell(script: str, style: str) -> str:
     return shell.get_root().render()
 
 
-def _joined(suffix: str) -> bytes:
+def _joined(folder: str, suffix: str) -> bytes:
     """Browsers refuse modules from disk. No script uses another while loading, so any order does."""
-    return b"\n".join(path.read_bytes() for path in sorted((_STATIC / suffix).rglob(f"*.{suffix}")))
+    return b"\n".join(path.read_bytes() for path in sorted((_STATIC / folder).rglob(f"*.{suffix}")))
 
 
-def _messages() -> bytes:
+def _messages() -> dict[str, object]:
     paths = sorted((_STATIC / "languages").glob("*.json"))
-    messages = {path.stem: msgspec.json.decode(path.read_bytes()) for path in paths}
-    return b"const MESSAGES = %b;\n" % msgspec.json.encode(messages)
+    return {path.stem: msgspec.json.decode(path.read_bytes()) for path in paths}
+
+
+def _constants(**values: object) -> bytes:
+    lines = (
+        b"const %b = %b;\n" % (name.encode(), msgspec.json.encode(value)) for name, value in values.items()
+    )
+    return b"".join(lines)

@@ -40,6 +40,8 @@ class Row(msgspec.Struct, gc=False):
     card: Card
     places: dict[int, str | None]
     """The card's places, but for those where its post is counted already."""
+    key: str | None = None
+    """The pulse's key, which a correction keeps."""
     labels: Mapping[str, str] = MappingProxyType({})
     """The account and the tags, as "@letemps" and "#Genève", under their keys."""
     continues: int | None = None
@@ -65,7 +67,7 @@ def read_rows(features: Iterable[RawFeature], places: Places, problems: Problems
             card.entities += [tag for tag in given.entities if tag not in card.entities]
         else:
             card = _card(given)
-            rows.append(Row(card, {place: given.place}))
+            rows.append(Row(card, {place: given.place}, given.key))
     for row in rows:
         row.card.places = list(row.places.items())
     return rows

@@ -13,6 +13,7 @@ from functools import lru_cache
 import msgspec
 from xxhash import xxh3_128
 
+from maps.events import write_events
 from maps.folder import SiteFolder
 from maps.index import Shard, write_index
 from maps.packing import pack, pack_lists, pack_runs
@@ -89,6 +90,8 @@ class SegmentWriter:
         ]
         first_day = min(set(days) - {UNDATED}, default=UNDATED)
         index = self._write_index(rows, [day and day - first_day + 1 for day in days])
+        events = write_events(rows, folder)
+        files = [columns, labels, *cards, *(name for _, *names in index for name in names if name)]
         entry = {
             "size": len(rows),
             "firstDay": first_day,
@@ -97,14 +100,16 @@ class SegmentWriter:
             "cardsPerFile": CARDS_PER_FILE,
             "cards": cards,
             "index": index,
+            "events": events,
             "continuations": pack([number for pair in continuations for number in pair]),
         }
         return Summary(
             entry=msgspec.json.encode(entry),
             columns=columns,
             labels=labels,
-            files=[columns, labels, *cards, *(name for _, *names in index for name in names if name)],
+            files=[*files, events.facts, events.terms] if events else files,
             rows=len(rows),
+            events=events.count if events else 0,
             post_hashes=hashes,
             continuations=continuations,
             new_places=places.since(known_places),

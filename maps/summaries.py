@@ -14,6 +14,7 @@ class Summary(msgspec.Struct):
     labels: str
     files: list[str]
     rows: int
+    events: int
     post_hashes: bytes
     continuations: list[tuple[int, int]]  # a row of the segment, and the first row of its post in the site
     new_places: list[Position]
@@ -29,6 +30,7 @@ class Totals:
         self.directory: list[msgspec.Raw] = []
         self.rows = 0
         self.geopulses = 0
+        self.events = 0
         self.places = Places()
         self.place_counts: Counter[int] = Counter()
         self.name_counts: Counter[tuple[int, str]] = Counter()
@@ -41,6 +43,7 @@ class Totals:
         self.directory.append(msgspec.Raw(summary.entry))
         self.rows += summary.rows
         self.geopulses += summary.rows - len(summary.continuations)
+        self.events += summary.events
         self.places.extend(summary.new_places)
         self.place_counts.update(summary.place_counts)
         self.day_counts.update(summary.day_counts)

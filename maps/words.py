@@ -28,6 +28,12 @@ def words_of(text: str) -> list[str]:
     return _WORD.findall(folded.replace(_SOFT_HYPHEN, ""))
 
 
+def spelled_words(text: str) -> list[tuple[str, str]]:
+    """Each of `words_of`, with its spelling in the text."""
+    spellings = _WORD.findall(text.replace(_SOFT_HYPHEN, ""))
+    return [(word, spelling) for spelling in spellings for word in words_of(spelling)]
+
+
 def tag_key(tag: str) -> str:
     """The same for every way to write a tag: "lachauxdefonds"."""
     return "".join(words_of(tag))

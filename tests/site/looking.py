@@ -1,8 +1,12 @@
-"""Reading and pressing what the page draws on its canvas."""
+"""Reading a site's files, and reading and pressing what its page draws."""
 
 from tests.browser import shown_count, wait_until_idle
 
 RED = [220, 31, 46, 255]
+
+
+def published(site):
+    return b"".join(path.read_bytes() for path in site.rglob("*") if path.is_file()).lower()
 
 
 def on_screen(page, at):

@@ -15,6 +15,13 @@ def feature(content, at=GENEVA, entities=(), **properties):
     }
 
 
+def event(
+    content, kind="shooting", at=GENEVA, *, killed=None, injured=None, age=None, weapons=(), **properties
+):
+    facts = {"kind": kind, "killed": killed, "injured": injured, "age": age, "weapons": list(weapons)}
+    return feature(content, at, **{"event": facts, "place": "Genève", **properties})
+
+
 def own_layout(features, version=1, attribution="Places from a test"):
     """The text of a geopulses.json as MapBot lays it out."""
     header = json.dumps({"version": version, "attribution": attribution, "generation": 1})

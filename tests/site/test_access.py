@@ -9,7 +9,7 @@ import pytest
 import maps
 from tests.browser import listed_texts, wait_until_idle
 from tests.site.looking import press
-from tests.site.samples import gazette
+from tests.site.samples import event, gazette
 
 STATIC = Path(maps.__file__).with_name("static")
 LANGUAGES = {path.stem: json.loads(path.read_bytes()) for path in (STATIC / "languages").glob("*.json")}
@@ -31,7 +31,7 @@ def test_a_keyboard_reaches_the_texts_of_a_place(show, page):
 
 
 def test_every_control_has_a_name(show, page):
-    show(gazette(), "#q=flood&from=1800")
+    show([*gazette(), event("A flood at school", killed=1, date="1900")], "#q=flood&from=1800")
     for tab in page.locator("[role=tab]:visible").all():
         tab.click()
         wait_until_idle(page)

@@ -2,9 +2,9 @@ import pytest
 
 from tests.browser import listed_texts, search, shown_count, wait_until_idle
 from tests.site.looking import is_in_view, on_screen, press
-from tests.site.samples import GENEVA, feature, gazette
+from tests.site.samples import GENEVA, event, feature, gazette
 
-TABS = ("places", "list", "dates", "filters", "about")
+TABS = ("places", "list", "events", "dates", "filters", "about")
 
 
 @pytest.fixture
@@ -45,18 +45,27 @@ def test_a_closed_sheet_leaves_nothing_for_back_to_undo(show, page):
 
 
 def test_every_target_is_44_pixels_and_nothing_overflows(show, page):
-    linked = feature(
-        "x", source="https://example.org", url="https://example.org/1", warning="cw", date="1900"
+    linked = event(
+        "x",
+        killed=123456,
+        injured=1234567,
+        age=20,
+        weapons=["rifle"],
+        source="https://example.org",
+        url="https://example.org/1",
+        warning="cw",
+        date="1900",
     )
     show([linked] * 21 + gazette(), "#from=1900&lang=de")
     for tab in TABS:
         press(page, f"#{tab}-button")
         misfits = page.evaluate(
-            """() => [...document.querySelectorAll("button, select, summary, .switch, input:not(#areas), footer a")]
+            """(targets) => [...document.querySelectorAll(targets)]
               .filter((each) => each.checkVisibility())
               .filter((each) => { const box = each.getBoundingClientRect();
                                   return Math.min(box.width, box.height) < 43.9 || box.right > 360.1 })
-              .map((each) => each.outerHTML)"""
+              .map((each) => each.outerHTML)""",
+            "button, select, summary, .switch, td label, input:not([type=checkbox]), :is(footer, th) a",
         )
         assert misfits == [], tab
 

@@ -49,13 +49,13 @@ def test_after_an_upgrade_the_page_is_loaded_again_with_its_state(show, build, p
     from maps import page as page_module
 
     show(OLD)
-    messages = page_module._messages()
-    monkeypatch.setattr(page_module, "_messages", lambda: messages + b"window.isUpgraded = true;")
+    constants = page_module._constants
+    monkeypatch.setattr(page_module, "_constants", lambda **values: constants(**values, isUpgraded=True))
     build(NEW)
     with page.expect_navigation(url=lambda url: "edition=" in url):
         page.fill("#query", "fresh")
     assert shown_count(page) == 1
-    assert page.evaluate("window.isUpgraded")
+    assert page.evaluate("isUpgraded")
 
 
 def test_a_file_that_does_not_arrive_can_be_tried_again(show, site, page):

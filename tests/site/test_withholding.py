@@ -5,6 +5,7 @@ import pytest
 from maps import SiteOptions, build_site
 from shared.files import replacing
 from tests.browser import listed_texts, search
+from tests.site.looking import published
 from tests.site.samples import collection, feature
 from tests.worlds import pulsemap
 
@@ -12,10 +13,6 @@ TEXT = (
     f"Xanadu #Quokka {'and so on ' * 30}then the boat reached #Genève at noon {'and so on ' * 30}xylophone."
 )
 ARTICLE = feature(TEXT, entities=["Quokka", "Genève", "Shipping"], place="Genève", citation="Gazette, p. 3")
-
-
-def published(site):
-    return b"".join(path.read_bytes() for path in site.rglob("*") if path.is_file()).lower()
 
 
 @pytest.mark.parametrize("text", ["snippets", "citations"])

@@ -1,10 +1,11 @@
 /* global firstDayOf, lastDayOf, today */
-/* exported filterOf, isFiltered, NO_FILTER, readState, writeState */
+/* exported EVENTS_ON, filterOf, isFiltered, NO_FILTER, readState, writeState */
 "use strict";
 
 const asText = (values) => values[0];
 const asDate = ([iso]) => (firstDayOf(iso) ? iso : undefined);
 const asCount = ([digits]) => (/^[1-9]\d{0,8}$/.test(digits) ? Number(digits) : undefined);
+const asSwitch = ([value]) => value !== "false";
 const asNames = (values) => [...new Set(values.map((name) => name.replace(/^[#@]/, "")).filter(Boolean))];
 
 /** Everything that a visitor can choose: its name in the URL, its default, and how to read it from there. */
@@ -15,17 +16,35 @@ const STATE_FIELDS = {
   lastDays: ["last", 0, asCount],
   accounts: ["account", [], asNames],
   tags: ["tag", [], asNames],
-  areas: ["areas", true, ([value]) => value !== "false"],
+  areas: ["areas", true, asSwitch],
+  kinds: ["kind", [], asNames],
+  events: ["events", true, asSwitch],
+  except: ["except", [], asNames],
   place: ["place", "", asText],
   tab: ["tab", "", asText],
   page: ["page", 1, asCount],
   order: ["order", "", asText],
+  sort: ["sort", "", asText],
+  terms: ["terms", 40, asCount],
+  charts: ["charts", true, asSwitch],
   view: ["map", "", asText],
   language: ["lang", "", asText],
   theme: ["theme", "", asText],
 };
 
-const NO_FILTER = { query: "", from: "", to: "", lastDays: 0, accounts: [], tags: [], areas: true };
+// All events are switched on, or all off, except those whose ids are listed.
+const EVENTS_ON = { events: true, except: [] };
+const NO_FILTER = {
+  query: "",
+  from: "",
+  to: "",
+  lastDays: 0,
+  accounts: [],
+  tags: [],
+  areas: true,
+  kinds: [],
+  ...EVENTS_ON,
+};
 
 /** What makes no sense is left at its default. */
 function readState(hash) {
@@ -50,10 +69,10 @@ function isFiltered(state) {
 }
 
 /** The part of the state that decides which geopulses count, for Collection.select. */
-function filterOf({ query, tags, accounts, areas, from, to, lastDays }) {
+function filterOf({ query, tags, accounts, areas, kinds, events, except, from, to, lastDays }) {
   let days = null;
   if (lastDays)
     days = [Math.max(today() - lastDays + 1, 1), today() + 1]; // it is tomorrow somewhere
   else if (from || to) days = [firstDayOf(from) ?? 1, lastDayOf(to) ?? Infinity];
-  return { query, tags, accounts, areas, days };
+  return { query, tags, accounts, areas, kinds, events, except, days };
 }

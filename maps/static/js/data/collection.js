@@ -1,10 +1,10 @@
-/* global exactTerm, labelKey, load, Places, Query, Recent, Segment, PulseSelection, unpack, unpackChanges */
+/* global Events, exactTerm, labelKey, load, Places, Query, Recent, Segment, PulseSelection, unpack, unpackChanges */
 /* exported Collection */
 "use strict";
 
 /** All geopulses of one edition of the site. A filter gives a PulseSelection, and the page is drawn from that. */
 class Collection {
-  #opened = new Recent(2);
+  #opened = new Recent(3);
   #matches = new Recent(4);
   #selections = new Recent(4);
 
@@ -32,6 +32,11 @@ class Collection {
     });
   }
 
+  /** The facts of all events. */
+  events() {
+    return this.#opened.get("events", async () => Events.of(await this.segments()));
+  }
+
   /** For each segment with a flagged post, in order: the `segment`, those `rows`, and its "columns" or "labels". */
   async parts(part, flags) {
     const all = (await this.segments()).map((segment) => ({ segment, rows: segment.rowsWith(flags) }));
@@ -50,11 +55,15 @@ class Collection {
     return segment.card(row - segment.firstRow, this.catalog.cardFields);
   }
 
-  /** `filter` is as `filterOf` makes it. A geopulse needs all of its tags, and any one of its accounts. */
-  async select({ query = "", tags = [], accounts = [], days = null, areas = true }) {
+  /**
+   * The filter is as `filterOf` makes it. A geopulse needs all of its tags, and any one of its accounts and kinds.
+   * `onlyEvents` leaves out the geopulses that are not events.
+   */
+  async select({ query, tags, accounts, days, areas, kinds, events, except, onlyEvents = false }) {
     const { terms, wholeAsTag } = new Query(query);
-    const wanted = { terms, wholeAsTag, tags, accounts };
-    const isNarrowed = terms.length + tags.length + accounts.length > 0;
+    const isByEvent = this.catalog.events > 0 && (onlyEvents || !events || kinds.length + except.length > 0);
+    const wanted = { terms, wholeAsTag, tags, accounts, byEvent: isByEvent && { kinds, events, except, onlyEvents } };
+    const isNarrowed = isByEvent || terms.length + tags.length + accounts.length > 0;
     if (!isNarrowed && !days && areas) return this.everything;
     return this.#selections.get(JSON.stringify([wanted, days, areas]), async () => {
       const flags = isNarrowed ? await this.#matches.get(JSON.stringify(wanted), () => this.#match(wanted)) : null;
@@ -62,10 +71,11 @@ class Collection {
     });
   }
 
-  async #match({ terms, wholeAsTag, tags, accounts }) {
+  async #match({ terms, wholeAsTag, tags, accounts, byEvent }) {
     const labelled = (label) => exactTerm(labelKey(label));
     const conditions = tags.map((tag) => this.#withAny([labelled(`#${tag}`)]));
     if (accounts.length) conditions.push(this.#withAny(accounts.map((account) => labelled(`@${account}`))));
+    if (byEvent) conditions.push(this.events().then((events) => events.flags(byEvent, this.rowCount)));
     // (a and b) or c is (a or c) and (b or c).
     conditions.push(...terms.map((term) => this.#withAny(wholeAsTag ? [term, exactTerm(wholeAsTag)] : [term])));
     return (await Promise.all(conditions)).reduce(keepCommon);

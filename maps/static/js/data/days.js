@@ -1,4 +1,4 @@
-/* exported binEdges, dateOfDay, firstDayOf, isoOfEnd, isoOfStart, lastDayOf, today */
+/* exported binEdges, binsOfDays, dateOfDay, firstDayOf, isoOfEnd, isoOfStart, lastDayOf, today */
 "use strict";
 
 // Days are numbered from 1 January of the year 1, as in rows.py. 0 means no date.
@@ -58,4 +58,11 @@ function binEdges(first, last, most) {
   const [start, end] = [first, last].map(dateOfDay).map((date) => date.getUTCFullYear() * 12 + date.getUTCMonth());
   const months = BIN_MONTHS.find((size) => (end - start) / size < most) ?? BIN_MONTHS.at(-1);
   return stepping(Math.floor(start / months), (bin) => dayOf(0, bin * months));
+}
+
+/** The bin of each day, from the first edge on. */
+function binsOfDays(edges) {
+  const bins = new Int16Array(edges.at(-1) - edges[0]);
+  edges.forEach((edge, bin) => bins.fill(bin, edge - edges[0], edges[bin + 1] - edges[0]));
+  return bins;
 }

@@ -1,4 +1,4 @@
-/* global load, unpack, unpackLists */
+/* global joined, load, unpack, unpackLists */
 /* exported findRows */
 "use strict";
 
@@ -64,12 +64,6 @@ async function readShard([, file, positionsFile], fits, needsPositions, learn) {
     }
   }
   return { rows: rows.subarray(start, end), positions: unpack(positions).subarray(start, end) };
-}
-
-function joined(arrays) {
-  const whole = new Int32Array(arrays.reduce((length, array) => length + array.length, 0));
-  arrays.reduce((at, array) => (whole.set(array, at), at + array.length), 0);
-  return whole;
 }
 
 /** What two sorted arrays share. Overwrites the first. */

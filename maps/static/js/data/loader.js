@@ -1,4 +1,4 @@
-/* exported receive, load, loadPointer, Recent */
+/* exported receive, load, loadPointer, Recent, runScript */
 "use strict";
 
 const FILES_URL = new URL(".", document.currentScript.src);

@@ -1,4 +1,4 @@
-/* exported unpack, unpackChanges, unpackLists, unpackRuns */
+/* exported joined, unpack, unpackChanges, unpackLists, unpackRuns */
 "use strict";
 
 /** The reverse of `pack` in packing.py. */
@@ -13,6 +13,12 @@ function unpack(base64) {
     numbers[count] = number | (bytes[i++] << shift);
   }
   return numbers.subarray(0, count);
+}
+
+function joined(arrays) {
+  const whole = new Int32Array(arrays.reduce((length, array) => length + array.length, 0));
+  arrays.reduce((at, array) => (whole.set(array, at), at + array.length), 0);
+  return whole;
 }
 
 function decodeBase64(base64) {

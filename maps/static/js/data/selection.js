@@ -1,4 +1,4 @@
-/* global labelKey, Recent */
+/* global binsOfDays, labelKey, Recent */
 /* exported PulseSelection */
 "use strict";
 
@@ -56,9 +56,8 @@ class PulseSelection {
   /** How many posts fall between each of some day numbers and the next. */
   async histogram(edges) {
     const { days, dayCounts } = this.posts ? await this.#dated(null) : await this.collection.overview();
-    const binOfDay = new Int16Array(edges.at(-1) - edges[0]);
+    const binOfDay = binsOfDays(edges);
     const counts = new Int32Array(edges.length - 1);
-    counts.forEach((_, bin) => binOfDay.fill(bin, edges[bin] - edges[0], edges[bin + 1] - edges[0]));
     for (let i = 0; i < days.length; i++) {
       const offset = days[i] - edges[0];
       if (offset >= 0 && offset < binOfDay.length) counts[binOfDay[offset]] += dayCounts ? dayCounts[i] : 1;

@@ -140,7 +140,10 @@ class MapView {
 
   #resize() {
     this.isResizing = true;
+    const width = this.map.getSize().x;
     this.map.invalidateSize();
+    // Until the visitor moves the map, it goes on fitting the data.
+    if (!this.view && this.map.getSize().x !== width) this.#goHome();
     this.isResizing = false;
   }
 

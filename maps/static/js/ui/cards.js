@@ -1,5 +1,5 @@
-/* global dateInWords, element, linkified, say, webLink */
-/* exported renderCard */
+/* global button, dateInWords, element, linkified, say, webLink */
+/* exported placeButtons, renderCard */
 "use strict";
 
 /** One geopulse as a list item, with the words of `query` marked. `placeButton` makes the button for a place. */
@@ -44,6 +44,11 @@ function renderCard(card, { query, placeButton, archive }) {
       ...origins.filter(Boolean).map((origin) => element("span", {}, origin)),
     ),
   );
+}
+
+/** Makes the buttons that choose a place. Without a name, one shows the place's commonest. */
+function placeButtons(app, { places }) {
+  return (place, name) => button({ className: "place" }, () => app.choose(place), name || places.name(place));
 }
 
 /** The archive's capture that is nearest to the card's date. A source that is itself a capture needs none. */

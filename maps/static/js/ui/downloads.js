@@ -8,26 +8,28 @@ const BLOB_LIFE_MS = 60000;
 class Downloads {
   #running = null;
 
-  constructor(app) {
-    this.app = app;
-    for (const format of ["geojson", "csv"]) byId(`download-${format}`).onclick = () => this.#save(format);
-    byId("download-progress").onclick = () => this.#running.abort();
+  constructor(app, root, fileName) {
+    Object.assign(this, { app, root, fileName });
+    [this.formats, this.progress] = root.children;
+    for (const each of this.formats.querySelectorAll("button")) each.onclick = () => this.#save(each.value);
+    this.progress.onclick = () => this.#running.abort();
   }
 
-  show(selection, place, total) {
-    Object.assign(this, { selection, place });
-    byId("downloads").hidden = !this.app.settings.downloads || !total;
+  /** `select()` gives the selection, when it is wanted. */
+  show(collection, select, place, total) {
+    Object.assign(this, { collection, select, place });
+    this.root.hidden = !this.app.settings.downloads || !total;
   }
 
   async #save(format) {
     const { signal } = (this.#running = new AbortController());
-    const onProgress = (share) => (byId("download-progress").textContent = say("cancelAt", Math.floor(share * 100)));
+    const onProgress = (share) => (this.progress.textContent = say("cancelAt", Math.floor(share * 100)));
     onProgress(0);
     this.#setRunning(true);
     try {
       const blob = await this.#export(format, { signal, onProgress });
       const href = URL.createObjectURL(blob);
-      element("a", { href, download: `geopulses.${format}` }).click();
+      element("a", { href, download: `${this.fileName}.${format}` }).click();
       setTimeout(() => URL.revokeObjectURL(href), BLOB_LIFE_MS);
     } catch (error) {
       if (signal.aborted) return;
@@ -40,19 +42,19 @@ class Downloads {
 
   /** A file holds one edition of the site: after an update, it is begun again. */
   async #export(format, watch) {
-    const { selection, place } = this;
+    const { collection, select, place } = this;
     try {
-      return await exportSelection(selection, place, format, watch);
+      return await exportSelection(await select(), place, format, watch);
     } catch (error) {
       if (watch.signal.aborted) throw error;
       await this.app.refresh();
-      if (selection === this.selection || !this.app.settings.downloads) throw error;
+      if (collection === this.collection || !this.app.settings.downloads) throw error;
       return this.#export(format, watch);
     }
   }
 
   #setRunning(isRunning) {
-    byId("download-progress").hidden = !isRunning;
-    byId("download-formats").hidden = isRunning;
+    this.progress.hidden = !isRunning;
+    this.formats.hidden = isRunning;
   }
 }

@@ -1,5 +1,5 @@
-/* global dateOfDay, firstDayOf, MESSAGES */
-/* exported dateInWords, longNumber, say, setLanguage, shortNumber */
+/* global dateOfDay, firstDayOf, isoOfEnd, isoOfStart, MESSAGES */
+/* exported dateInWords, factInWords, longNumber, periodInWords, say, setLanguage, shortNumber */
 "use strict";
 
 // page.py makes MESSAGES from the files in languages/.
@@ -26,8 +26,14 @@ function say(name, ...values) {
   return text.replace(/\{(\d)\}/g, (_, i) => (typeof values[i] === "number" ? longNumber(values[i]) : values[i]));
 }
 
+/** The name of one of an event's "kinds" or "weapons". An operator's own is shown as it is. */
+function factInWords(fact, name) {
+  const names = spoken.messages[fact];
+  return Object.hasOwn(names, name) ? names[name] : name;
+}
+
 function longNumber(number) {
-  return number < 1000
+  return number < 1000 && Number.isInteger(number)
     ? String(number)
     : (spoken.formats.number ??= new Intl.NumberFormat(spoken.locale)).format(number);
 }
@@ -37,6 +43,14 @@ function shortNumber(number) {
   if (number < 1000) return String(number);
   const [size, unit] = number < 999500 ? [number / 1e3, "k"] : [number / 1e6, "M"];
   return Number(size.toFixed(size < 10 ? 1 : 0)) + unit;
+}
+
+/** The days from `start` up to, but not including, `end`. */
+function periodInWords(start, end) {
+  const [from, to] = [isoOfStart(start), isoOfEnd(end - 1)];
+  const length = Math.max(from.length, to.length);
+  const isos = new Set([start, end - 1].map((day) => dateOfDay(day).toISOString().slice(0, length)));
+  return [...isos].map((iso) => dateInWords(iso, "short")).join(" – ");
 }
 
 /** As exact as the date itself: a day, a month or a year. Anything else is shown as it is. */

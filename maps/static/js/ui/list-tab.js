@@ -1,18 +1,15 @@
-/* global button, byId, Downloads, fill, isFiltered, isLive, renderCard, say */
+/* global byId, Downloads, fill, isFiltered, isLive, Pager, placeButtons, renderCard, say */
 /* exported ListTab */
 "use strict";
 
-const PAGE_SIZE = 20;
 const NEIGHBOURS_SHOWN = 6;
 
 /** The selected geopulses, or those at one place, a page at a time. */
 class ListTab {
   constructor(app) {
     this.app = app;
-    this.downloads = new Downloads(app);
-    byId("previous").onclick = () => this.#turnTo(this.page - 1);
-    byId("next").onclick = () => this.#turnTo(this.page + 1);
-    byId("page").onchange = ({ target }) => this.#turnTo(Math.round(target.valueAsNumber) || 1);
+    this.pager = new Pager(app, byId("pager"));
+    this.downloads = new Downloads(app, byId("downloads"), "geopulses");
     byId("order").onclick = () => app.change({ order: this.isNewestFirst ? "oldest" : "newest" });
     byId("close").onclick = () => app.leavePlace();
   }
@@ -20,17 +17,14 @@ class ListTab {
   async show({ state, collection, selection, query, place, mapDrawn, isStale }) {
     const isNewestFirst = state.order ? state.order === "newest" : isLive(collection.catalog);
     const rows = await selection.rows(place, isNewestFirst);
-    const pages = Math.max(1, Math.ceil(rows.length / PAGE_SIZE));
-    const page = Math.min(state.page, pages);
-    const shown = rows.subarray((page - 1) * PAGE_SIZE, page * PAGE_SIZE);
-    const cards = await Promise.all(Array.from(shown, (row) => collection.card(row)));
+    const page = Pager.cut(rows, state.page);
+    const cards = await Promise.all(page.shown.map((row) => collection.card(row)));
     await mapDrawn;
     if (isStale()) return;
-    Object.assign(this, { page, pages, isNewestFirst });
+    this.isNewestFirst = isNewestFirst;
 
     const { places } = collection;
-    const placeButton = (each, name) =>
-      button({ className: "place" }, () => this.app.choose(each), name || places.name(each));
+    const placeButton = placeButtons(this.app, collection);
     const neighbours = this.app.map.overlay.neighboursOf(place).slice(0, NEIGHBOURS_SHOWN);
     fill(byId("neighbours"), neighbours.length ? [say("nearby"), ...neighbours.map((each) => placeButton(each))] : []);
     // Left alone, the same cards keep their opened warnings and the reader's position.
@@ -45,8 +39,8 @@ class ListTab {
     }
     this.content = content;
     this.#showHeading(state, places, place, rows.length);
-    this.#showPager();
-    this.downloads.show(selection, place, rows.length);
+    this.pager.show(page);
+    this.downloads.show(collection, () => selection, place, rows.length);
   }
 
   #showHeading(state, places, place, total) {
@@ -59,19 +53,5 @@ class ListTab {
     Object.assign(byId("order"), { textContent: say(this.isNewestFirst ? "newest" : "oldest"), hidden: total < 2 });
     if (place !== null && state.place !== this.placeKey) title.focus({ preventScroll: true });
     this.placeKey = state.place;
-  }
-
-  #showPager() {
-    const { page, pages } = this;
-    byId("pager").hidden = pages === 1;
-    Object.assign(byId("page"), { max: pages, value: page, style: `width: ${String(pages).length + 2}ch` });
-    byId("pages").textContent = say("ofPages", pages);
-    // Not `disabled`, which would drop the focus at the last page.
-    byId("previous").ariaDisabled = page === 1;
-    byId("next").ariaDisabled = page === pages;
-  }
-
-  #turnTo(page) {
-    this.app.change({ page: Math.max(1, Math.min(page, this.pages)) });
   }
 }

@@ -1,4 +1,4 @@
-/* global button, byId, dateInWords, element, fill, isFiltered, isPhone, longNumber, NO_FILTER, say */
+/* global button, byId, dateInWords, element, EVENTS_ON, factInWords, fill, isFiltered, isPhone, longNumber, NO_FILTER, say */
 /* exported Masthead */
 "use strict";
 
@@ -16,7 +16,7 @@ class Masthead {
     this.input.form.onsubmit = async (event) => {
       event.preventDefault();
       if (isPhone()) this.input.blur(); // put the keyboard away
-      await app.change({ tab: this.input.value ? "list" : app.state.tab });
+      await app.change({ tab: this.input.value && app.state.tab !== "events" ? "list" : app.state.tab });
       if (app.scene) app.map.frame(app.scene.selection);
     };
     document.addEventListener("keydown", (event) => {
@@ -55,7 +55,7 @@ class Masthead {
     if (byId("status").textContent !== line.textContent) byId("status").replaceChildren(line);
   }
 
-  #chips({ from, to, lastDays, accounts, tags, areas }) {
+  #chips({ from, to, lastDays, accounts, tags, areas, kinds, events, except }) {
     const chip = (text, changes) =>
       button({ className: "chip", name: text, ariaLabel: say("remove", text) }, () => this.app.change(changes), text);
     const dates = lastDays
@@ -65,6 +65,8 @@ class Masthead {
       (from || to || lastDays) && chip(dates, { from: "", to: "", lastDays: 0 }),
       ...accounts.map((name) => chip(`@${name}`, { accounts: accounts.filter((other) => other !== name) })),
       ...tags.map((name) => chip(`#${name}`, { tags: tags.filter((other) => other !== name) })),
+      ...kinds.map((name) => chip(factInWords("kinds", name), { kinds: kinds.filter((other) => other !== name) })),
+      (!events || except.length) && chip(say(events ? "eventsOff" : "eventsOn", except.length), EVENTS_ON),
       !areas && chip(say("withoutAreas"), { areas: true }),
     ].filter(Boolean);
     return [

@@ -32,7 +32,8 @@ class Tabs {
 
   #arrange({ tab, query, place }, { catalog }) {
     const hasTimeline = Boolean(catalog.days);
-    const names = Object.keys(this.views).filter((name) => name !== "dates" || (hasTimeline && isPhone()));
+    const isOffered = { dates: hasTimeline && isPhone(), events: catalog.events > 0 };
+    const names = Object.keys(this.views).filter((name) => isOffered[name] ?? true);
     const fallback = isPhone() ? null : query || place ? "list" : "places";
     this.open = names.includes(tab) ? tab : fallback;
     for (const name of Object.keys(this.views)) {
@@ -41,6 +42,7 @@ class Tabs {
       Object.assign(byId(`${name}-button`), { hidden: !names.includes(name), ariaSelected: isOpen, tabIndex });
       byId(`${name}-tab`).hidden = !isOpen;
     }
+    byId("panel").dataset.tab = this.open ?? "";
     byId("sheet").hidden = !this.open;
     if (!this.open) byId("grow-sheet").ariaPressed = false;
     const home = byId(isPhone() ? "dates-tab" : "dock");

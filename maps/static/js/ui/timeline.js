@@ -1,4 +1,5 @@
-/* global binEdges, byId, dateInWords, element, fill, filterOf, firstDayOf, isoOfEnd, isoOfStart, isPhone, pause, say, today */
+/* global binEdges, byId, dateInWords, element, fill, filterOf, firstDayOf, isoOfEnd, isoOfStart, isPhone, pause */
+/* global periodInWords, say, showAxis, today */
 /* exported isLive, Timeline */
 "use strict";
 
@@ -42,7 +43,7 @@ class Timeline {
     this.bins = [Math.max(0, Math.min(low, counts.length - 1)), high < 0 ? counts.length : Math.max(1, high)];
     this.#showBars(counts, (bin) => edges[bin + 1] > from && edges[bin] <= to);
     this.#showHandles();
-    this.#showAxis();
+    showAxis(byId("axis"), edges);
     for (const [field, hint] of [
       ["from", isoOfStart(first)],
       ["to", isoOfEnd(last)],
@@ -66,7 +67,7 @@ class Timeline {
       element("i", {
         className: isInRange(bin) ? "" : "outside",
         style: `--share: ${count && Math.max(count / peak, 0.04)}`,
-        title: `${this.#inWords(bin, bin + 1)}: ${say("geopulses", count)}`,
+        title: `${periodInWords(this.edges[bin], this.edges[bin + 1])}: ${say("geopulses", count)}`,
       }),
     );
     fill(byId("bars"), bars);
@@ -80,29 +81,6 @@ class Timeline {
       Object.assign(handle, { max, value: this.bins[i], ariaValueText: dateInWords(texts[i]) }),
     );
     byId("range").style = `--low: ${low / max}; --high: ${high / max}`;
-  }
-
-  #showAxis() {
-    const [start, end] = [this.edges[0], this.edges.at(-1)];
-    const labelWidth = end - start > 10 * 365 ? 45 : 85; // a year alone, or a longer date
-    const days = binEdges(start, end - 1, byId("axis").clientWidth / labelWidth).slice(0, -1);
-    const isMonthly = days.every((day) => isoOfStart(day).length < 10);
-    const length = isMonthly ? Math.max(...days.map((day) => isoOfStart(day).length)) : 10;
-    const offset = this.edges[1] - start === 1 ? 0.5 : 0; // a day's label stands under its bar
-    const ticks = days.map((day) => [
-      (day + offset - start) / (end - start),
-      `${isoOfStart(day)}-01-01`.slice(0, length),
-    ]);
-    const inside = ticks.filter(([share]) => share > 0.03 && share < 0.97);
-    fill(
-      byId("axis"),
-      inside.map(([share, iso]) => element("span", { style: `left: ${100 * share}%` }, dateInWords(iso, "short"))),
-    );
-  }
-
-  #inWords(low, high) {
-    const isos = new Set([isoOfStart(this.edges[low]), isoOfEnd(this.edges[high] - 1)]);
-    return [...isos].map((iso) => dateInWords(iso, "short")).join(" – ");
   }
 
   /** The dates of the bins from `low` up to `high`. All bins are no filter, so the undated come back. */

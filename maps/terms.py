@@ -1,0 +1,82 @@
+"""The words of events that may stand in the term cloud."""
+
+from collections import Counter
+from collections.abc import Sequence
+from functools import cache
+from itertools import chain
+
+from maps.rows import Row
+from maps.words import label_words, spelled_words, words_of
+from shared.text.language import MAIN_LANGUAGES
+
+_SHORTEST_TERM = 3
+# So many of a language's commonest words say nothing of an event. In English, "school" comes soon after.
+_STOP_WORDS = 175
+_DATELINE_END = ": "
+
+
+class _Terms(dict[str, list[tuple[int, str]]]):
+    """For each run of characters between spaces, the number and the spelling of its terms."""
+
+    def __init__(self, numbers: dict[str, int], stop_words: frozenset[str]) -> None:
+        super().__init__()
+        self._numbers = numbers
+        self._stop_words = stop_words
+        self.uses: Counter[str] = Counter()
+
+    def __missing__(self, run: str) -> list[tuple[int, str]]:
+        terms = self[run] = [
+            (self._numbers.setdefault(word, len(self._numbers)), spelling)
+            for word, spelling in spelled_words(run)
+            if len(word) >= _SHORTEST_TERM and not word.isdigit() and word not in self._stop_words
+        ]
+        return terms
+
+    def among(self, runs: Sequence[str]) -> set[int]:
+        return {number for run in runs for number, _ in self[run]}
+
+
+def list_terms(rows: Sequence[Row]) -> tuple[list[str], list[str], list[list[int]]]:
+    """The terms as a search knows them, their commonest spellings where those differ, and each row's terms.
+
+    A row lists every term by which a search finds it, as twice the term's number. One is added if the term
+    is in its story, and not only in its dateline, links or tags.
+    """
+    numbers: dict[str, int] = {}
+    by_language: dict[str | None, _Terms] = {}
+    lists = []
+    for row in rows:
+        card = row.card
+        if card.lang not in by_language:
+            by_language[card.lang] = _Terms(numbers, _stop_words(card.lang))
+        terms = by_language[card.lang]
+        dateline, end, story = card.content.partition(_DATELINE_END)
+        told = [run for run in (story if end else dateline).split() if "://" not in run]
+        tags = [word for label in row.labels.values() if label[0] == "#" for word in label_words(label)[1:]]
+        terms.uses.update(told)
+        in_story = terms.among(told)
+        elsewhere = terms.among(card.content.split() + tags) - in_story
+        lists.append([*(2 * number + 1 for number in in_story), *(2 * number for number in elsewhere)])
+    spellings = _commonest_spellings(list(by_language.values()))
+    differing = ["" if spellings.get(n, word) == word else spellings[n] for word, n in numbers.items()]
+    return list(numbers), differing, lists
+
+
+def _commonest_spellings(languages: Sequence[_Terms]) -> dict[int, str]:
+    uses: Counter[tuple[int, str]] = Counter()
+    for terms in languages:
+        for run, count in terms.uses.items():
+            for term in terms[run]:
+                uses[term] += count
+    return dict(reversed([term for term, _ in uses.most_common()]))
+
+
+@cache
+def _stop_words(lang: str | None) -> frozenset[str]:
+    """Those of all main languages, for a text whose own is not known."""
+    from wordfreq import available_languages, top_n_list
+
+    code = (lang or "").lower().replace("_", "-").partition("-")[0]
+    codes = [code] if code in available_languages("small") else MAIN_LANGUAGES
+    common = chain.from_iterable(top_n_list(each, _STOP_WORDS, "small") for each in codes)
+    return frozenset(chain.from_iterable(map(words_of, common)))
