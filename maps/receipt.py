@@ -1,5 +1,6 @@
 """A record of the last build, by which the next one knows that it has nothing to do."""
 
+import time
 from collections.abc import Sequence
 from hashlib import sha256
 from pathlib import Path
@@ -9,6 +10,7 @@ import msgspec
 
 import shared
 from maps.problems import Problems
+from maps.sources import STANDARD_INPUT
 from shared.config.mapapp import SiteOptions
 from shared.files import replacing
 
@@ -51,6 +53,8 @@ def code_digest() -> str:
 
 def _state(path: Path) -> tuple[int, ...] | None:
     try:
+        if path == STANDARD_INPUT or path.is_fifo():
+            return (time.time_ns(),)  # only reading a pipe tells what is in it
         status = path.stat()
     except OSError:
         return None

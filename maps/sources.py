@@ -1,9 +1,11 @@
 """Cutting GeoJSON files into features, without holding a file in memory or looking inside a feature."""
 
 import codecs
+import sys
 from collections.abc import Iterator, Sequence
 from io import BufferedReader, FileIO
 from pathlib import Path
+from typing import cast
 
 import msgspec
 
@@ -11,6 +13,7 @@ from maps.json_stream import JsonStream
 from shared.errors import SetupError
 
 FORMAT_VERSION = 1
+STANDARD_INPUT = Path("-")
 _BUFFER_BYTES = 1 << 20
 _MORE_FOLLOWS = "more follows its end: give each collection a file of its own"
 
@@ -38,7 +41,7 @@ class Sources:
     def __iter__(self) -> Iterator[RawFeature]:
         for source, path in enumerate(self._paths):
             try:
-                with BufferedReader(FileIO(path), _BUFFER_BYTES) as file:
+                with _open(path) as file:
                     for number, feature in enumerate(self._features(path, file), start=1):
                         yield source, number, feature
             except OSError as error:
@@ -77,6 +80,11 @@ class Sources:
             )
         if header.attribution and header.attribution not in self.attributions:
             self.attributions.append(header.attribution)
+
+
+def _open(path: Path) -> "BufferedReader[FileIO]":
+    raw = cast(FileIO, sys.stdin.buffer) if path == STANDARD_INPUT else FileIO(path)
+    return BufferedReader(raw, _BUFFER_BYTES)
 
 
 def _own_header(first_line: bytes) -> _Header | None:

@@ -34,7 +34,10 @@ LOOPBACK = "127.0.0.1"
 )
 @click.option("--downloads/--no-downloads", default=None, help="Whether visitors may download the matches.")
 def site(sources: tuple[Path, ...], out: Path, config_file: Path | None, **chosen: str | bool | None) -> None:
-    """Build the site from GeoJSON files of geopulses: DIR/index.html."""
+    """Build the site from GeoJSON files of geopulses: DIR/index.html.
+
+    A GEOJSON of - is standard input.
+    """
     from maps import SiteOptions, build_site
     from shared.config import load_config
 

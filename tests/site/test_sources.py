@@ -173,3 +173,14 @@ def test_a_title_in_another_encoding_is_no_crash(source, site):
     source.write_text(own_layout(TWO))
     pulsemap("site", source, "--out", site, "--title", "Caf\udce9")
     assert "<title>Caf\ufffd</title>" in (site / "index.html").read_text()
+
+
+def test_a_dash_reads_standard_input_afresh_each_time(source, site):
+    source.write_text(own_layout(TWO))
+    pulsemap("site", "-", "--out", site, input=own_layout([feature("first")]))
+    second = pulsemap("site", "-", "--out", site, input=json.dumps(collection(TWO)))
+    assert second.stderr.startswith("2 on the map")
+    assert pulsemap("site", source, "-", "--out", site, input=own_layout(TWO)).stderr.startswith(
+        "4 on the map"
+    )
+    assert "-: not a whole GeoJSON" in pulsemap("site", "-", "--out", site, input="", status=1).stderr
