@@ -32,6 +32,6 @@ def pytest_addoption(parser):
 
 def pytest_sessionfinish(session):
     reporter = session.config.pluginmanager.get_plugin("terminalreporter")
-    if os.environ.get("PULSEMAP_FAIL_ON_SKIP") and reporter.stats.get("skipped"):
+    if os.environ.get("PULSEMAP_FAIL_ON_SKIP") and reporter and reporter.stats.get("skipped"):
         reporter.write_line("\nTests were skipped, and PULSEMAP_FAIL_ON_SKIP is set.", red=True)
         session.exitstatus = pytest.ExitCode.TESTS_FAILED
