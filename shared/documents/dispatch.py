@@ -1,13 +1,20 @@
-"""Handing a source to the reader of its format."""
+"""Handing a source to the reader of its format, and the files of a folder or zip to theirs."""
 
 from collections.abc import Iterator
+from functools import cache
 from importlib import import_module
+from pathlib import Path
 from typing import Protocol, cast
 
-from shared.documents.containers import is_container, unpack
+from shared.documents import side_files
+from shared.documents.containers import decompressed, is_compressed, is_zip, unzipped
+from shared.documents.folders import File, Folder
 from shared.documents.formats import FORMATS
+from shared.documents.groups import Bundle, Copies, Group, Pictures, Single, walk
+from shared.documents.options import Options
 from shared.documents.source import Source, UnreadableError, explain
 from shared.documents.tasks import Piece
+from shared.errors import Failure, ReportFailure
 
 
 class Format(Protocol):
@@ -22,20 +29,72 @@ class Format(Protocol):
 
 def read_source(source: Source) -> Iterator[Piece]:
     try:
-        if is_container(source):
-            for member in unpack(source):
-                yield from read_source(member)
+        if is_compressed(source.head):
+            with decompressed(source) as content:
+                yield from read_source(content)
+        elif is_zip(source):
+            with unzipped(source) as folder:
+                yield from _read_zip(folder, source)
         else:
             yield from _read_file(source)
     except Exception as error:
         source.fail(explain(error))
 
 
+def read_group(
+    group: Group, report: ReportFailure, options: Options, archive: Source | None = None
+) -> Iterator[Piece]:
+    """`archive` is the zip in which the group was found, if it is not on disk."""
+    match group:
+        case Single(file, folder):
+            yield from _read_found(file, folder, report, options, archive)
+        case Bundle():
+            from shared.documents.ocr.bundles import read_bundle
+
+            for piece in read_bundle(group, report):
+                if isinstance(piece, File):
+                    yield from _read_found(piece, side_files.IN_AN_ISSUE, report, options, archive)
+                else:
+                    yield piece
+        case Pictures() if side_files.passes_pictures(group):
+            pass
+        case Pictures(file, 1):
+            yield from _read_found(file, None, report, options, archive)
+        case Pictures(file, count):
+            reason = f"no reader for this and {count - 1:,} more images in its folder: run OCR on them first"
+            report(Failure(file.name, reason))
+        case Copies():
+            side_files.note_copies(group)
+
+
+def _read_found(
+    file: File, place: side_files.Place, report: ReportFailure, options: Options, archive: Source | None
+) -> Iterator[Piece]:
+    try:
+        with file.open() as stream:
+            path = Path(file.name) if archive is None and stream.seekable() else None
+            source = Source(file.name, stream, report, options, path=path, parent=archive)
+            if not side_files.passes(source, place):
+                yield from read_source(source)
+    except Exception as error:
+        report(Failure(file.name, explain(error)))
+
+
+def _read_zip(folder: Folder, source: Source) -> Iterator[Piece]:
+    for group in walk(folder):
+        if isinstance(group, Failure):
+            source.report(group)
+        elif source.expansion.is_excessive:
+            first = group.file.name.removeprefix(f"{folder.name}/")
+            raise UnreadableError(f"{first} and the members after it were not read")
+        else:
+            yield from read_group(group, source.report, source.options, source)
+
+
 def _read_file(source: Source) -> Iterator[Piece]:
     if not source.stream.peek():
         raise UnreadableError("the file is empty")
-    formats = (cast(Format, import_module(f"shared.documents.formats.{name}")) for name in FORMATS)
-    reader = next(candidate for candidate in formats if candidate.recognises(source))
+    reader = next(candidate for candidate in map(_format, FORMATS) if candidate.recognises(source))
     has_documents = False
     for piece in reader.read(source):
         has_documents = True
@@ -43,3 +102,8 @@ def _read_file(source: Source) -> Iterator[Piece]:
         yield piece
     if not has_documents and not source.has_failures and not source.may_be_empty:
         raise UnreadableError("the file holds no documents")
+
+
+@cache
+def _format(name: str) -> Format:
+    return cast(Format, import_module(f"shared.documents.formats.{name}"))

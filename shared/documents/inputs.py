@@ -1,14 +1,18 @@
-"""From the arguments of a command to the files, URLs and pipes that they name."""
+"""From the arguments of a command to the files, issues, URLs and pipes that they name."""
 
 import os
 import stat
 import sys
 from collections.abc import Collection, Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
-from shared.documents.containers import is_clutter
-from shared.documents.dispatch import read_source
+from shared.digest import digest
+from shared.documents.dispatch import read_group, read_source
+from shared.documents.folders import DiskFile, DiskFolder, File, is_clutter
+from shared.documents.groups import Bundle, Group, Single, bundle_files, survey, walk
+from shared.documents.ocr.kinds import CONTENTS, kind_of_file
+from shared.documents.ocr.names import may_be_ocr
 from shared.documents.options import Options
 from shared.documents.remote import is_remote, read_remote
 from shared.documents.source import Source, explain
@@ -18,8 +22,9 @@ from shared.errors import Failure, PulsemapError, ReportFailure
 
 @dataclass(frozen=True)
 class Input:
-    name: str  # an absolute path, a URL or "-"
-    stamp: str | None = None  # changes when the file does; None where that cannot be told without reading
+    name: str  # an absolute path, a URL or "-". An issue of many files goes by its table of contents
+    stamp: str | None = None  # changes when any of its files does; None where that takes reading them
+    group: Group | None = field(default=None, compare=False, repr=False)
 
     def pieces(self, report: ReportFailure, options: Options) -> Iterator[Piece]:
         try:
@@ -28,9 +33,7 @@ class Input:
             elif is_remote(self.name):
                 yield from read_remote(self.name, report, options)
             else:
-                with (path := Path(self.name)).open("rb") as file:
-                    source = Source(self.name, file, report, options, path=path if file.seekable() else None)
-                    yield from read_source(source)
+                yield from read_group(self.group or Single(DiskFile(self.name)), report, options)
         except (OSError, PulsemapError) as error:
             report(Failure(self.name, explain(error)))
 
@@ -39,59 +42,115 @@ def find_inputs(
     arguments: Iterable[str], report: ReportFailure, *, skip: Collection[Path] = ()
 ) -> Iterator[Input]:
     """Each input once. Folders are walked in sorted order, without hidden files or what is under `skip`."""
-    skipped = {path.resolve() for path in skip}
-    seen: set[str] = set()
-    for argument in arguments:
-        for found in _expand(argument, report, skipped):
-            if found.name not in seen:
-                seen.add(found.name)
-                yield found
+    return _Finder(list(arguments), report, {path.resolve() for path in skip}).inputs()
 
 
-def _expand(argument: str, report: ReportFailure, skipped: set[Path]) -> Iterator[Input]:
-    if argument == "-" or is_remote(argument):
-        yield Input(argument)
-        return
-    path = Path(os.path.abspath(argument))  # noqa: PTH100 - resolving links would rename /dev/stdin
-    try:
-        status = os.stat(argument)  # noqa: PTH116 - Path("") would be the current folder
-    except (OSError, ValueError) as error:
-        report(Failure(argument, explain(error)))
-        return
-    if not stat.S_ISDIR(status.st_mode):
-        yield _file_input(path, status)
-        return
-    # A folder that was asked for is read even if it lies within a skipped one.
-    skipped = {other for other in skipped if other not in path.resolve().parents}
-    is_empty = True
-    for found in _walk(path, report, skipped, walked=set()):
-        is_empty = False
-        yield found
-    if is_empty:
-        report(Failure(str(path), "the folder has no files to read"))
+class _Finder:
+    """It remembers only the arguments, however many files lie under them."""
 
+    def __init__(self, arguments: list[str], report: ReportFailure, skipped: set[Path]) -> None:
+        self._arguments = arguments
+        self._report = report
+        self._skipped = skipped
+        self._done: set[str] = set()
+        self._folders = {_absolute(argument) for argument in arguments if os.path.isdir(argument)}  # noqa: PTH112
+        # First, since `issue/*` may put the pages before the table of contents that names them.
+        self._issues = {
+            name: bundle
+            for name in map(_absolute, arguments)
+            if not self._is_reached(name) and (bundle := _named_issue(name))
+        }
+        self._in_issues = {file.name for bundle in self._issues.values() for file in bundle.files}
 
-def _walk(path: Path, report: ReportFailure, skipped: set[Path], walked: set[Path]) -> Iterator[Input]:
-    try:
-        status = path.stat()
-        real_path = path.resolve()
-        if real_path in walked or any(map(real_path.is_relative_to, skipped)):
+    def inputs(self) -> Iterator[Input]:
+        for argument in self._arguments:
+            is_path = argument != "-" and not is_remote(argument)
+            name = _absolute(argument) if is_path else argument
+            if name in self._done:
+                continue
+            if is_path:
+                yield from self._at(name, argument)
+            else:
+                yield Input(name)
+            self._done.add(name)
+
+    def _at(self, name: str, argument: str) -> Iterator[Input]:
+        try:
+            status = os.stat(argument)  # noqa: PTH116 - Path("") would be the current folder
+        except (OSError, ValueError) as error:
+            self._report(Failure(argument, explain(error)))
             return
-        children = sorted(path.iterdir()) if stat.S_ISDIR(status.st_mode) else None
-    except OSError as error:
-        report(Failure(str(path), explain(error)))
-        return
-    if children is not None:
-        walked.add(real_path)  # a link may lead back here
-        for child in children:
-            if not is_clutter(child.name):
-                yield from _walk(child, report, skipped, walked)
-    elif stat.S_ISREG(status.st_mode):
-        yield _file_input(path, status)
-    else:
-        report(Failure(str(path), "not a regular file: name it by itself to read from it"))
+        is_special = not stat.S_ISDIR(status.st_mode) and not stat.S_ISREG(status.st_mode)
+        if is_special:
+            yield Input(name)
+        elif self._is_reached(name):
+            return  # the walk of a folder that was named as well knows better what belongs together
+        elif stat.S_ISDIR(status.st_mode):
+            yield from self._under(name)
+        elif name in self._issues:
+            yield _input(self._issues[name])
+        elif name not in self._in_issues:
+            yield _input(Single(DiskFile(name)))
+
+    def _under(self, name: str) -> Iterator[Input]:
+        real = Path(name).resolve()
+        # A folder that was asked for is read even if it lies within a skipped one.
+        barred = frozenset(str(other) for other in self._skipped if other not in real.parents)
+        is_empty = True
+        for group in () if str(real) in barred else walk(DiskFolder(name, barred, str(real))):
+            is_empty = False
+            if isinstance(group, Failure):
+                self._report(group)
+            elif group.file.name not in self._in_issues:
+                yield _input(group)
+        if is_empty:
+            self._report(Failure(name, "the folder has no files to read"))
+
+    def _is_reached(self, name: str) -> bool:
+        """Whether the walk of a folder among the arguments comes to this path."""
+        if not self._folders:
+            return False
+        path = Path(name)
+        for step in (path, *path.parents):
+            if is_clutter(step.name) or step.is_symlink() or step.resolve() in self._skipped:
+                return False
+            if step != step.parent and str(step.parent) in self._folders:
+                return True
+        return False
 
 
-def _file_input(path: Path, status: os.stat_result) -> Input:
-    is_file = stat.S_ISREG(status.st_mode)
-    return Input(str(path), f"{status.st_size}:{status.st_mtime_ns}" if is_file else None)
+def _absolute(argument: str) -> str:
+    return os.path.abspath(argument)  # noqa: PTH100 - resolving links would rename /dev/stdin
+
+
+def _named_issue(name: str) -> Bundle | None:
+    """A table of contents that is asked for by name stands for the files that it names."""
+    contents = DiskFile(name)
+    if not may_be_ocr(name) or not os.path.isfile(name) or kind_of_file(contents) not in CONTENTS:  # noqa: PTH113
+        return None
+    from shared.documents.ocr.bundles import named_by
+
+    path = Path(name)
+    seen = survey(_disk_folder(path.parent.parent)) if path.parent.name.lower() in ("mets", "toc") else None
+    if not seen or contents not in seen.contents:
+        seen = survey(_disk_folder(path.parent))
+    return Bundle([contents], named_by(contents, bundle_files(seen)), is_whole=False)
+
+
+def _disk_folder(path: Path) -> DiskFolder:
+    return DiskFolder(str(path), root=str(path.resolve()))
+
+
+def _input(group: Group) -> Input:
+    if not isinstance(group, Bundle):
+        return Input(group.file.name, _stamp(group.file), group)
+    stamps = (f"{file.base_name} {_stamp(file)}" for file in (*group.contents, *group.files))
+    return Input(group.file.name, f"{len(group.files)}:{digest(*stamps) % 2**64:x}", group)
+
+
+def _stamp(file: File) -> str | None:
+    try:
+        status = os.stat(file.name)  # noqa: PTH116
+    except OSError:
+        return None  # reading it will tell why
+    return f"{status.st_size}:{status.st_mtime_ns}"

@@ -7,6 +7,7 @@ from itertools import chain, groupby
 from shared.cores import in_order, usable_cores
 from shared.documents.inputs import Input, find_inputs
 from shared.documents.model import Document
+from shared.documents.ocr.recurring import RecurringText
 from shared.documents.options import Options
 from shared.documents.source import explain
 from shared.documents.tasks import Piece, Task
@@ -41,7 +42,7 @@ def read_inputs(
             current = step
         return current
 
-    for found, steps in groupby(chain.from_iterable(done), input_of):
+    for found, steps in groupby(map(RecurringText().marked, chain.from_iterable(done)), input_of):
         yield found, (step for step in steps if not isinstance(step, Input))
 
 

@@ -67,6 +67,10 @@ class Source:
         self.head = replay.head
         self.stream = io.BufferedReader(replay, 2**14)
 
+    @property
+    def has_more_than_head(self) -> bool:
+        return len(self.head) == _HEAD_SIZE
+
     @cached_property
     def file_name(self) -> str:
         if self.name == "-":
@@ -76,7 +80,7 @@ class Source:
 
     @cached_property
     def suffix(self) -> str:
-        return PurePath(self.file_name.lower().removesuffix(".gz")).suffix
+        return PurePath(self.file_name.lower().removesuffix(".gz").removesuffix(".bz2")).suffix
 
     @cached_property
     def content(self) -> Content:

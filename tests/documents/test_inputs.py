@@ -74,11 +74,11 @@ def test_prose_is_one_document(read_file, text):
     ("content", "name"),
     [
         (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", "image/png"),
-        (b'<?xml version="1.0"?>\n<alto><Layout/></alto>', "<alto>"),
-        (b'<html><body><div class="ocr_page">Sion</div></body></html>', "hOCR"),
+        (b'<?xml version="1.0"?>\n<svg><g/></svg>', "<svg>"),
+        (b"a.txt".ljust(257, b"\0") + b"ustar\0", "tar archive"),
         (zipped({"word/document.xml": "<document/>"}), "Word"),
     ],
-    ids=["png", "xml", "hocr", "docx"],
+    ids=["png", "xml", "tar", "docx"],
 )
 def test_a_format_without_a_reader_is_named(read_file, content, name):
     documents, (failure,) = read_file(content, "misnamed.txt")

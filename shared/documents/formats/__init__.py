@@ -5,6 +5,7 @@ FORMATS = (
     "warc",
     "pdf",
     "workbook",
+    "ocr",
     "feed",
     "page",
     "json_lines",

@@ -10,7 +10,7 @@ from shared.documents.source import Source, UnreadableError
 _SIGNATURES = {
     rb"%!PS": "PostScript",
     rb"\{\\rtf": "RTF",
-    rb"BZh\d1AY": "bzip2",
+    rb"(?s).{257}ustar[ \0]": "a tar archive (unpack it first)",
     rb"\xd0\xcf\x11\xe0": "an old Word or Excel file",
     rb"filedesc://": "an ARC web archive",
     rb" ?CDX [a-zA-Z] |[^\s)]+\)/\S* \d{14} ": "a CDX index",
@@ -23,9 +23,7 @@ def recognises(source: Source) -> bool:
 
 
 def read(source: Source) -> Iterator[Document]:
-    raise UnreadableError(
-        f"no reader for {_describe(source)}: give text, JSON, JSON Lines, CSV, a feed, HTML or WARC"
-    )
+    raise UnreadableError(f"no reader for {_describe(source)}: docs/inputs.md lists the formats")
 
 
 def _describe(source: Source) -> str | None:
@@ -35,8 +33,6 @@ def _describe(source: Source) -> str | None:
     if source.content.encoding is None:
         return f"a binary file ({source.content.media_type})"
     root = root_element(source.opening)
-    if root == "html":
-        return "hOCR"  # the one kind of HTML that the page reader leaves
     has_elements = root and ("</" in source.opening or "/>" in source.opening)
     if has_elements or source.suffix == ".xml" or source.opening.startswith("<?xml"):
         return f"XML with the root element <{root}>" if root else "this kind of XML"

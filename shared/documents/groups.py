@@ -1,0 +1,227 @@
+"""Walking a folder or zip, and telling which of its files are read together.
+
+This runs over whole archives in every round, so it goes by names, and looks into only a few files of each folder.
+Which of an issue's files hold what is settled later, when the issue is read.
+"""
+
+import re
+from bisect import bisect_left
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+from heapq import merge, nsmallest
+from typing import NamedTuple
+
+from shared.documents.folders import File, Folder, Listing
+from shared.documents.ocr.kinds import CONTENTS, PAGES, Kind, kind_of_file
+from shared.documents.ocr.names import is_picture, may_be_ocr, shape, stem, volume_prefix
+from shared.errors import Failure
+
+_MOST_LOOKED_INTO = 32  # files of one folder
+_LIKELY_CONTENTS = re.compile(r"mets|toc|manifest|didl|metadata", re.IGNORECASE)
+_CONTENTS_FOLDERS = frozenset({"mets", "toc"})
+_ISSUE_DEPTH = 3  # how far below its table of contents an issue's files may lie
+_PAGE_SUFFIXES = (".xml", ".alto", ".hocr")  # the richest first
+_COPY_SUFFIXES = (*_PAGE_SUFFIXES, ".txt", ".pdf")
+_MOST_SEARCHED = 200  # folders, for a sign of OCR
+
+
+@dataclass(frozen=True, slots=True)
+class Single:
+    file: File
+    folder: Folder | None = None  # in which it was found, unless it was asked for by name
+
+
+@dataclass(frozen=True)
+class Bundle:
+    """An issue or volume: tables of contents, with the files that they may name."""
+
+    contents: list[File]
+    files: list[File]
+    is_whole: bool = True  # whether the files that no table names are to be read as well
+
+    @property
+    def file(self) -> File:
+        return self.contents[0]
+
+
+@dataclass(frozen=True)
+class Pictures:
+    """All the images of one folder."""
+
+    file: File  # the first
+    count: int
+    near: Folder  # where the OCR of them may be
+
+
+@dataclass(frozen=True)
+class Copies:
+    """The files of one folder that have the text of an OCR page of the same name."""
+
+    file: File  # the first
+    count: int
+
+
+Group = Single | Bundle | Pictures | Copies
+
+
+class Survey(NamedTuple):
+    folder: Folder
+    listing: Listing
+    contents: list[File]
+    kinds: set[Kind]
+
+
+def walk(folder: Folder) -> Iterator[Group | Failure]:
+    return _walk(survey(folder), folder)
+
+
+def survey(folder: Folder) -> Survey:
+    listing = folder.list()
+    contents, kinds = _look_into(folder, listing.files)
+    for name in listing.folders:
+        if name.lower() in _CONTENTS_FOLDERS:
+            inner = survey(folder.folder(name))
+            if len(inner.contents) == len(inner.listing.files) and not inner.listing.folders:
+                contents += inner.contents
+    # Olive without its TOC.xml: a folder for each page.
+    if not contents and listing.folders[:1] == ["1"]:
+        first_page = folder.folder("1")
+        contents, _ = _look_into(first_page, [name for name in first_page.list().files if name[:2] == "Pg"])
+        kinds |= {"olive page"} if contents else set()
+    return Survey(folder, listing, contents, kinds)
+
+
+def holds_ocr(folder: Folder) -> bool:
+    unseen = [folder]
+    for _ in range(_MOST_SEARCHED):
+        if not unseen:
+            break
+        seen = survey(unseen.pop())
+        if seen.contents or seen.kinds:
+            return True
+        unseen += map(seen.folder.folder, reversed(seen.listing.folders[:_MOST_SEARCHED]))
+    return False
+
+
+def bundle_files(seen: Survey) -> list[File]:
+    """Of a folder with tables of contents, as far as they are not another issue's."""
+    return [found for found in _gather(seen, seen, 0) if isinstance(found, File)]
+
+
+def _walk(seen: Survey, parent: Folder) -> Iterator[Group | Failure]:
+    if seen.contents:
+        yield from _walk_issue(seen)
+        return
+    folder, listing = seen.folder, seen.listing
+    yield from listing.failures
+    pictures, copies = _Tally(), _Tally()
+    has_pages = not PAGES.isdisjoint(seen.kinds)
+    subfolders = set(listing.folders)
+    for name in merge(listing.files, listing.folders):
+        if name in subfolders:
+            yield from _walk(survey(folder.folder(name)), folder)
+        elif is_picture(name):
+            pictures.add(name)
+        elif has_pages and _is_copy(name, seen):
+            copies.add(name)
+        else:
+            yield Single(folder.file(name), folder)
+    if pictures.count:
+        yield Pictures(folder.file(pictures.first), pictures.count, parent)
+    if copies.count:
+        yield Copies(folder.file(copies.first), copies.count)
+
+
+@dataclass
+class _Tally:
+    first: str = ""
+    count: int = 0
+
+    def add(self, name: str) -> None:
+        self.first = self.first or name
+        self.count += 1
+
+
+def _walk_issue(seen: Survey) -> Iterator[Group | Failure]:
+    files: list[File] = []
+    others: list[Folder] = []
+    for found in _gather(seen, seen, 0):
+        if isinstance(found, Failure):
+            yield found
+        elif isinstance(found, File):
+            files.append(found)
+        else:
+            others.append(found)
+    yield from _divide(seen, files)
+    for other in others:
+        yield from _walk(survey(other), seen.folder)
+
+
+def _gather(issue: Survey, seen: Survey, depth: int) -> Iterator[File | Folder | Failure]:
+    """An issue's files, without pictures, and the folders within its own that are no part of it."""
+    yield from seen.listing.failures
+    yield from (seen.folder.file(name) for name in seen.listing.files if not is_picture(name))
+    is_olive = not issue.kinds.isdisjoint(("olive issue", "olive page"))
+    for name in seen.listing.folders:
+        folder = seen.folder.folder(name)
+        if depth == _ISSUE_DEPTH:
+            yield folder
+        elif is_olive and (name.isdigit() or name in ("Document", "Img", "Res")):
+            yield from _gather(issue, Survey(folder, folder.list(), [], set()), depth + 1)
+        elif (inner := survey(folder)).contents and inner.contents[0] not in issue.contents:
+            yield folder
+        else:
+            yield from _gather(issue, inner, depth + 1)
+
+
+def _divide(seen: Survey, files: list[File]) -> Iterator[Group]:
+    """Several issues in one folder are told apart if each page's name starts as its table of contents does."""
+    by_prefix: dict[str, list[File]] = defaultdict(list)
+    for contents in seen.contents:
+        by_prefix[volume_prefix(contents.base_name)].append(contents)
+    shares: dict[str | None, list[File]] = defaultdict(list)
+    if len(by_prefix) > 1:
+        lengths = sorted(set(map(len, by_prefix)), reverse=True)
+        for file in files:
+            name = file.base_name
+            shares[next((name[:length] for length in lengths if name[:length] in by_prefix), None)].append(
+                file
+            )
+    if not shares or any(may_be_ocr(file.base_name) for file in shares[None]):
+        yield Bundle(seen.contents, files)
+        return
+    yield from (Bundle(contents, shares[prefix]) for prefix, contents in by_prefix.items())
+    yield from (Single(file, seen.folder) for file in shares[None])
+
+
+def _look_into(folder: Folder, names: list[str]) -> tuple[list[File], set[Kind]]:
+    """Files whose names differ only in their digits are taken to be of one kind."""
+    counts: Counter[str] = Counter()
+    firsts: dict[str, str] = {}
+    for name in filter(may_be_ocr, names):
+        form = shape(name)
+        if form in counts or len(counts) < 100 * _MOST_LOOKED_INTO or _LIKELY_CONTENTS.search(form):
+            counts[form] += 1
+            firsts.setdefault(form, name)
+    likely = [form for form in counts if _LIKELY_CONTENTS.search(form)]
+    rarest = nsmallest(_MOST_LOOKED_INTO, counts, counts.__getitem__)
+    kinds = {form: kind_of_file(folder.file(firsts[form])) for form in {*likely, *rarest}}
+    # A table of contents that is damaged beyond recognition must not hide those that are named like it.
+    wanted = {form for form, kind in kinds.items() if kind in CONTENTS}
+    wanted |= {form for form in likely if kinds[form] is None and counts[form] > 1 and "mets" in form.lower()}
+    contents = [folder.file(name) for name in names if shape(name) in wanted] if wanted else []
+    return contents, {kind for kind in kinds.values() if kind}
+
+
+def _is_copy(name: str, seen: Survey) -> bool:
+    if not name.endswith(_COPY_SUFFIXES[1:]):
+        return False
+    names = seen.listing.files
+    for page in (stem(name) + suffix for suffix in _PAGE_SUFFIXES):
+        if page == name:
+            break
+        index = bisect_left(names, page)
+        if names[index : index + 1] == [page] and kind_of_file(seen.folder.file(page)) in PAGES:
+            return True
+    return False

@@ -1,0 +1,112 @@
+"""Reading a folder that has tables of contents, so that each of its files is read once."""
+
+import os
+from collections.abc import Iterator
+from contextlib import suppress
+from functools import lru_cache
+from pathlib import Path
+
+from shared.documents import limits
+from shared.documents.containers import read_whole
+from shared.documents.folders import DiskFolder, File
+from shared.documents.groups import Bundle, bundle_files, survey
+from shared.documents.ocr import delpher, mets, olive, ticket
+from shared.documents.ocr.contents import Contents, Shelf
+from shared.documents.ocr.issues import Issue
+from shared.documents.ocr.kinds import kind_of
+from shared.documents.ocr.names import stem, volume_prefix
+from shared.documents.ocr.pages import Leaf
+from shared.documents.ocr.parsing import parse
+from shared.documents.ocr.work import cost_of, failing, guard
+from shared.documents.tasks import Task
+from shared.errors import Failure, ReportFailure
+
+_READERS = {
+    "mets": mets.read_contents,
+    "olive issue": olive.read_contents,
+    "olive page": olive.read_contents,
+    "didl": delpher.read_contents,
+    "ticket": ticket.read_contents,
+}
+_COPY_SUFFIXES = (".txt", ".pdf", ".hocr")
+_MOST_ASKED = 20  # tables of contents, about a page that is read on its own
+
+
+def read_bundle(bundle: Bundle, report: ReportFailure) -> Iterator[Task | File]:
+    """The work on its issues, then the files that are none of theirs."""
+    shelf = Shelf(bundle.files)
+    read: set[str] = set()
+    accounted: set[str] = set()
+    stems: set[str] = set()
+    for file in _richest_first(bundle.contents):
+        if file.name in accounted:
+            continue
+        failures: list[Failure] = []
+        contents = None
+        with guard(failing(failures.append, file.name)):
+            contents = _read_contents(file, shelf, failures.append)
+        if contents or failures:
+            accounted.add(file.name)
+        names = {page.name for page in contents.text_files} if contents else set()
+        if names and names <= read:
+            continue  # a second table of the same pages
+        for failure in failures:
+            report(failure)
+        if contents:
+            read |= names
+            accounted |= names | {other.name for other in contents.other_files}
+            stems |= {*map(stem, names), volume_prefix(file.name).rstrip("-_.")} if names else set()
+            with guard(failing(report, file.name)):
+                yield from contents.tasks()
+    for file in bundle.files if bundle.is_whole else ():
+        is_copy = file.name.lower().endswith(_COPY_SUFFIXES) and stem(file.name) in stems
+        if file.name not in accounted and not is_copy:
+            yield file
+
+
+def named_by(file: File, near: list[File]) -> list[File]:
+    """The files that a table of contents stands for. Its faults are reported when it is read."""
+    with suppress(Exception):
+        if contents := _read_contents(file, Shelf(near), _ignore):
+            return contents.text_files + contents.other_files
+    return []
+
+
+def place_of_page(path: Path) -> tuple[Issue, Leaf] | None:
+    """For a page that is read on its own: what a table of contents beside or above it says of it."""
+    for folder in path.parents[:2]:
+        with suppress(OSError):
+            if place := _leaves_in(folder, folder.stat().st_mtime_ns).get(os.fspath(path)):
+                return place
+    return None
+
+
+@lru_cache(maxsize=4)
+def _leaves_in(folder: Path, _version: int) -> dict[str, tuple[Issue, Leaf]]:
+    seen = survey(DiskFolder(str(folder), root=str(folder.resolve())))
+    places: dict[str, tuple[Issue, Leaf]] = {}
+    if 0 < len(seen.contents) <= _MOST_ASKED:
+        shelf = Shelf(bundle_files(seen))
+        for file in seen.contents:
+            with suppress(Exception):
+                if (contents := _read_contents(file, shelf, _ignore)) and contents.issue:
+                    places |= {leaf.file.name: (contents.issue, leaf) for leaf in contents.leaves}
+    return places
+
+
+def _richest_first(files: list[File]) -> list[File]:
+    """Of two tables of the same pages, the larger has the articles."""
+    if len({volume_prefix(file.name) for file in files}) == len(files):
+        return files
+    return sorted(files, key=lambda file: (volume_prefix(file.name), -cost_of(file)))
+
+
+def _read_contents(file: File, shelf: Shelf, report: ReportFailure) -> Contents | None:
+    """None if it is only named like a table of contents."""
+    content = read_whole(file, limits.MAX_XML_SIZE)
+    reader = _READERS.get(kind_of(content) or "")
+    return reader(file, parse(content, failing(report, file.name)), shelf, report) if reader else None
+
+
+def _ignore(_: Failure) -> None:
+    pass

@@ -1,0 +1,58 @@
+"""What a table of contents amounts to, whatever its format, and finding the files that it names."""
+
+import posixpath
+import re
+from collections import defaultdict
+from collections.abc import Callable, Iterable
+from functools import cached_property
+from typing import NamedTuple
+from urllib.parse import unquote
+
+from shared.documents.folders import File
+from shared.documents.ocr.issues import Issue
+from shared.documents.ocr.pages import Leaf
+from shared.documents.tasks import Task
+
+_SCHEME = re.compile(r"^file:/*", re.IGNORECASE)
+
+
+class Contents(NamedTuple):
+    text_files: list[File]  # what its tasks read
+    other_files: list[File]  # what else it accounts for, such as the same pages as PDF
+    tasks: Callable[[], Iterable[Task]]
+    issue: Issue | None = None
+    leaves: tuple[Leaf, ...] = ()
+
+
+class Shelf:
+    """The files near a table of contents. Nothing else is opened, wherever a reference points."""
+
+    def __init__(self, files: list[File]) -> None:
+        self.files = files
+
+    def find(self, reference: str, start: File) -> File | None:
+        """References are often to where the library kept its files, so the closest match will do."""
+        path = _normalised(unquote(_SCHEME.sub("", reference.strip().lstrip("#"))))
+        wanted = posixpath.normpath(posixpath.join(posixpath.dirname(_normalised(start.name)), path))
+        if wanted in self._by_path:
+            return self._by_path[wanted]
+        parts = path.split("/")
+        namesakes = self._by_name.get(parts[-1], [])
+        if len(namesakes) > 1:
+            namesakes = [file for file in namesakes if _normalised(file.name).split("/")[-2:] == parts[-2:]]
+        return namesakes[0] if len(namesakes) == 1 else None
+
+    @cached_property
+    def _by_path(self) -> dict[str, File]:
+        return {posixpath.normpath(_normalised(file.name)): file for file in reversed(self.files)}
+
+    @cached_property
+    def _by_name(self) -> dict[str, list[File]]:
+        by_name = defaultdict(list)
+        for file in self.files:
+            by_name[_normalised(file.base_name)].append(file)
+        return by_name
+
+
+def _normalised(path: str) -> str:
+    return path.replace("\\", "/").lower().removesuffix(".gz").removesuffix(".bz2")

@@ -1,0 +1,68 @@
+"""Gale's newspaper archives, such as The Times and the British Library's: one file for each issue."""
+
+import re
+from collections.abc import Iterator
+from itertools import chain
+from typing import IO
+
+from shared.documents.model import Document
+from shared.documents.ocr.issues import Block, Issue, Item, Role, describe_issue
+from shared.documents.ocr.parsing import Element, Fail, elements, number_in, text_at
+from shared.documents.source import UnreadableError
+
+_ADVERT = re.compile(r"advert", re.IGNORECASE)
+_ISSUE_ID = re.compile(r"[^-_]+")
+
+
+def read(name: str, stream: IO[bytes], fail: Fail) -> Iterator[Document]:
+    articles = elements(stream, "article", fail)
+    if (first := next(articles, None)) is None:
+        raise UnreadableError("the issue has no articles")
+    issue = _describe(name, next(first.iterancestors("{*}issue"), first), fail)
+    numbered = enumerate(chain([first], articles), 1)
+    for document in issue.documents(_item(article, number) for number, article in numbered):
+        if document.article and document.article.startswith(issue.paper or issue.id):
+            document.id = document.id.removeprefix(f"{issue.id}/")  # Gale's own ids name the issue already
+        yield document
+
+
+def _describe(name: str, issue: Element, fail: Fail) -> Issue:
+    def fact(*names: str) -> str | None:
+        return text_at(
+            issue, *(f"{place}{name}" for name in names for place in ("", "metadatainfo/", "citation/"))
+        )
+
+    own_id = fact("id", "PSMID")
+    code = _ISSUE_ID.match(own_id or "")
+    return describe_issue(
+        name,
+        fail,
+        own_id=own_id,
+        publication=fact("jn", "newspaperTitle", "publicationTitle", "titleGroup/fullTitle", "title"),
+        paper=fact("newspaperID", "newspaperId") or (code[0] if code else None),
+        date=fact("pf", "da/searchableDateStart", "da/composed", "da"),
+    )
+
+
+def _item(article: Element, number: int) -> Item:
+    blocks = []
+    for section in article.iterfind("{*}text/*"):
+        role: Role = "heading" if section.tag.endswith("text.title") else "text"
+        blocks += [Block(_lines(paragraph), role) for paragraph in section.findall("{*}p") or [section]]
+    if blocks and 0 < (confidence := number_in(text_at(article, "ocr"))) <= 100:
+        blocks[0] = blocks[0]._replace(confidence=confidence / 100, rated=1)
+    page = article.find("{*}pi")
+    is_advert = _ADVERT.search(f"{text_at(article, 'ct')} {article.get('type')}")
+    return Item(
+        text_at(article, "id") or f"article{number}",
+        blocks,
+        None if page is None else page.get("pgref", "").lstrip("0") or None,
+        text_at(article, "ti"),
+        extra="advert" if is_advert else None,
+    )
+
+
+def _lines(paragraph: Element) -> str:
+    """Gale does not mark lines, but a word that ends in a hyphen was broken at one."""
+    words = [word.text.strip() for word in paragraph.iter("{*}wd") if word.text]
+    return "\n".join(words or "".join(paragraph.itertext()).split())

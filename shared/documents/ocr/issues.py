@@ -1,0 +1,207 @@
+"""What every OCR reader makes of its files, and how that becomes Documents."""
+
+import re
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from dataclasses import dataclass, field
+from typing import Literal, NamedTuple
+
+from shared.digest import digest
+from shared.documents.model import Document, Extra
+from shared.documents.ocr.extras import is_masthead, is_name_of, is_table
+from shared.documents.ocr.names import date_and_paper, stem
+from shared.documents.ocr.parsing import Fail
+from shared.documents.ocr.prose import running_text
+from shared.text.dates import DayOrder, read_date
+from shared.text.language import normalise_language
+
+# A rubric is the heading of a section, kept with the section's first article.
+Role = Literal["text", "heading", "rubric", "advert", "table"]
+
+_NO_TITLE = re.compile(
+    r"\W*(?:(?:untitled|no title|sans titre|ohne titel)\b.{0,20}|\w+_PLACEHOLDER|)\W*", re.I
+)
+_NO_DATE = re.compile(r"[sno]\. ?[dja]\.?|unknown|undated", re.IGNORECASE)
+# As catalogues write a book's year: "[1888]", "c1900", "1869-70", "[ca. 1850?]".
+_CATALOGUE_YEAR = re.compile(r"[\[(]?(?:ca?\.? ?|©)?(\d{4})\??[\])]?(?: ?[-–,] ?(?:\d{4}|[2-9]\d))?[\]).]*")
+_WORD = re.compile(r"[^\W_]{3}")
+_LONGEST_TITLE = 300
+_ITEMS_IN_MASTHEAD = 3
+
+
+class Block(NamedTuple):
+    text: str  # with its printed lines
+    role: Role = "text"
+    confidence: float = 0  # summed over `rated` words or characters
+    rated: int = 0
+
+
+class Page(NamedTuple):
+    blocks: list[Block]
+    printed_number: str | None = None
+    layout: str = ""  # tells it from other pages, and stays when a word is corrected
+
+
+@dataclass
+class Item:
+    """An article, an advert, a chapter, or a page that is not divided into such."""
+
+    id: str
+    blocks: list[Block] = field(default_factory=list)
+    page: str | None = None
+    title: str | None = None  # from the catalogue
+    lang: str | None = None
+    extra: Extra | None = None
+    url: str | None = None
+    is_page: bool = False
+
+
+@dataclass(frozen=True)
+class Issue:
+    """One issue of a paper, or one volume."""
+
+    file: str
+    id: str
+    identity: str  # from what its files say, never from where they lie
+    publication: str | None = None
+    paper: str | None = None
+    date: str | None = None
+    lang: str | None = None
+
+    def documents(self, items: Iterable[Item], first_record: int = 1) -> Iterator[Document]:
+        parts = (part for item in items for part in _divided(item))
+        for record, item in enumerate(parts, first_record):
+            title, text = _title_and_text(item)
+            if not text or not (title or _WORD.search(text)):
+                continue  # a picture, or specks in one
+            if title and item.page != "1" and self.publication and is_name_of(self.publication, title):
+                title = None  # the running head
+            rated = sum(block.rated for block in item.blocks)
+            yield Document(
+                id=f"{self.id}/{item.id}" if item.id else self.id,
+                title=title,
+                text=text,
+                lang=item.lang or self.lang,
+                date=self.date,
+                url=item.url,
+                publication=self.publication or self.paper,
+                page=item.page,
+                file=self.file,
+                record=record,
+                permanent_id=f"ocr:{self.identity}/{item.id}",
+                paper=self.paper,
+                issue=self.id,
+                article=None if item.is_page else item.id,
+                confidence=round(sum(block.confidence for block in item.blocks) / rated, 3)
+                if rated
+                else None,
+                extra=item.extra or self._extra(item, record, title, text),
+            )
+
+    def _extra(self, item: Item, record: int, title: str | None, text: str) -> Extra | None:
+        if item.is_page:
+            return None
+        is_at_head = record <= _ITEMS_IN_MASTHEAD and item.page in ("1", None) and is_day(self.date)
+        if is_at_head and self.publication and is_masthead(self.publication, title, text):
+            return "recurring"
+        return "table" if is_table(text) else None
+
+
+def describe_issue(
+    file: str,
+    fail: Fail,
+    *,
+    own_id: str | None = None,
+    publication: str | None = None,
+    paper: str | None = None,
+    date: str | None = None,
+    order: DayOrder | None = None,
+    edition: str | None = None,
+    lang: str | None = None,
+    layout: object = "",
+) -> Issue:
+    """From what the files say. Where they are silent, the path may give the date and the paper's code."""
+    publication = clean_title(publication)
+    identity = f"{digest(own_id, paper or publication, date, edition, layout) % 2**64:016x}"
+    date_in_path, paper_in_path = date_and_paper(file)
+    date = checked_date(date, fail, order, instead=date_in_path)
+    paper = paper or (paper_in_path if date == date_in_path else None)
+    if not own_id and (paper or publication) and is_day(date):
+        name = paper or re.sub(r"\W+", "-", publication or "")[:40].strip("-")
+        own_id = f"{name}-{date}" + (f"-{edition}" if edition and edition.lstrip("0") != "1" else "")
+    if publication and publication.count(".") == 1:
+        publication = publication.removesuffix(".")
+    return Issue(
+        file, own_id or f"{stem(file)}-{identity[:6]}", identity, publication, paper, date, language(lang)
+    )
+
+
+def checked_date(
+    written: str | None, fail: Fail, order: DayOrder | None = None, instead: str | None = None
+) -> str | None:
+    if not written or _NO_DATE.fullmatch(written.strip("[] ")):
+        return instead
+    year = _CATALOGUE_YEAR.fullmatch(written)
+    try:
+        return read_date(year[1] if year else written.strip("[]"), order)
+    except ValueError as error:
+        fail(f"{error} (it was read {f'as of {instead}, from its path' if instead else 'without a date'})")
+        return instead
+
+
+def is_day(date: str | None) -> bool:
+    return len(date or "") == len("1900-01-02")
+
+
+def language(declared: str | None) -> str | None:
+    with suppress(ValueError):
+        return normalise_language(declared) if declared else None
+    return None
+
+
+def clean_title(title: str | None) -> str | None:
+    return None if not title or _NO_TITLE.fullmatch(title) else title
+
+
+def _divided(item: Item) -> Iterator[Item]:
+    """Adverts and tables are taken out of the text around them."""
+    roles = {block.role for block in item.blocks} - {"heading", "rubric"}
+    if item.extra or roles <= {"text"}:
+        yield item
+        return
+    apart: tuple[Literal["advert", "table"], ...] = ("advert", "table")
+    if len(roles) == 1:
+        item.extra = next(role for role in apart if role in roles)
+        yield item
+        return
+    blocks = item.blocks
+    item.blocks = [block for block in blocks if block.role not in apart]
+    yield item
+    for role in apart:
+        if own := [block for block in blocks if block.role == role]:
+            yield Item(
+                f"{item.id}-{role}s".lstrip("-"),
+                own,
+                item.page,
+                None,
+                item.lang,
+                role,
+                item.url,
+                item.is_page,
+            )
+
+
+def _title_and_text(item: Item) -> tuple[str | None, str]:
+    blocks = item.blocks
+    start = next((index for index, block in enumerate(blocks) if block.role != "heading"), len(blocks))
+    heading = running_text(block.text for block in blocks[:start]).replace("\n", " ") if start else ""
+    if item.is_page or len(heading) > _LONGEST_TITLE:
+        start, heading = 0, ""
+    text = running_text([block.text for block in blocks[start:]])
+    title = clean_title(item.title)
+    # A catalogue's title is often corrected by hand, but may leave out a subheading, or be only the first words.
+    if heading and (not title or len(title) < 0.7 * len(heading) or title.endswith("...")):
+        title = heading
+    elif title and not heading and text.startswith(title.rstrip(". ")):
+        title = None
+    return (title, text) if text else (None, heading)

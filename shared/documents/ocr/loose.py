@@ -1,0 +1,72 @@
+"""OCR files that can be read on their own."""
+
+import io
+from collections.abc import Iterator
+from functools import partial
+from pathlib import Path
+from typing import IO
+
+from shared.documents import limits
+from shared.documents.containers import read_whole
+from shared.documents.folders import DiskFile, File, MemoryFile
+from shared.documents.model import Document
+from shared.documents.ocr import abbyy, gale, olive, papers_past, tei
+from shared.documents.ocr.bundles import place_of_page
+from shared.documents.ocr.kinds import CONTENTS, PAGES, Kind
+from shared.documents.ocr.pages import loose_documents, read_pages, volume_tasks
+from shared.documents.ocr.parsing import Fail
+from shared.documents.ocr.work import cost_of, failing
+from shared.documents.source import Source, StreamError, UnreadableError
+from shared.documents.tasks import Piece, Task
+from shared.errors import ReportFailure
+
+_STREAMED: frozenset[Kind] = frozenset({"abbyy", "gale", "papers past"})
+
+
+def read(source: Source, kind: Kind) -> Iterator[Piece]:
+    if kind in CONTENTS:
+        raise UnreadableError(
+            "a table of contents without its pages: give the folder or zip that holds them all"
+        )
+    if kind in PAGES and (place := place_of_page(Path(source.name))):
+        yield from volume_tasks(place[0], [place[1]])
+        return
+    file: File
+    if source.path and source.path.stat().st_size <= limits.MAX_XML_SIZE:
+        file = DiskFile(source.name)
+    elif kind in _STREAMED and source.has_more_than_head:
+        yield from _read_stream(source.name, kind, source.stream, source.fail)
+        return
+    else:
+        file = MemoryFile(source.name, _read_all(source))
+    yield Task(partial(_read_file, file, kind), cost_of(file), source.name)
+
+
+def _read_all(source: Source) -> bytes:
+    """Of a gzip file that is cut short, the part that is there."""
+    content = bytearray()
+    try:
+        while chunk := source.stream.read1(2**20):
+            content += chunk
+            if len(content) > limits.MAX_XML_SIZE:
+                raise UnreadableError(f"{limits.too_large(limits.MAX_XML_SIZE)}: split it")
+    except StreamError as error:
+        if source.expansion.is_excessive:
+            raise
+        source.fail(str(error))
+    return bytes(content)
+
+
+def _read_file(file: File, kind: Kind, report: ReportFailure) -> Iterator[Document]:
+    content, fail = read_whole(file, limits.MAX_XML_SIZE), failing(report, file.name)
+    if kind in _STREAMED:
+        return _read_stream(file.name, kind, io.BytesIO(content), fail)
+    if kind in PAGES:
+        return loose_documents(file.name, read_pages(content, fail), fail)
+    return (tei.read if kind == "tei" else olive.read_entity)(file.name, content, fail)
+
+
+def _read_stream(name: str, kind: Kind, stream: IO[bytes], fail: Fail) -> Iterator[Document]:
+    if kind == "abbyy":
+        return loose_documents(name, abbyy.read_pages(stream, fail), fail)
+    return (gale.read if kind == "gale" else papers_past.read)(name, stream, fail)

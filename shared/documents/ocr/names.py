@@ -1,0 +1,69 @@
+"""What the names of a library's files and folders tell."""
+
+import re
+from contextlib import suppress
+
+from shared.text.dates import read_date
+
+_PICTURES = (
+    ".jp2",
+    ".tif",
+    ".tiff",
+    ".jpg",
+    ".jpeg",
+    ".png",
+    ".gif",
+    ".bmp",
+    ".webp",
+    ".jpf",
+    ".j2k",
+    ".jpx",
+)
+_MARKUP = re.compile(r"(?:\.(?:xml|mets|alto|hocr|tei|x?html?)|(?:^|[/\\])[^./\\]+)(?:\.gz|\.bz2)?$")
+_NO_DIGITS = str.maketrans("123456789", "000000000")
+_SUFFIXES = re.compile(r"(?:\.(?:xml|mets|alto|hocr|tei|x?html?|txt|pdf))?(?:\.gz|\.bz2)?$", re.IGNORECASE)
+_ROLE = re.compile(r"(?:mets|metadata|mit)$", re.IGNORECASE)
+# Later dates in a path are likelier to be those of the scan or the backup.
+_YEAR = r"(1[5-8]\d\d|19[0-8]\d|199[0-4])"
+_DAY = re.compile(rf"(?<!\d){_YEAR}([-_/.]?)(0[1-9]|1[0-2])(?:\2|)([0-3]\d)(?:0\d)?(?!\d)")
+_YEAR_BEFORE_PAGE = re.compile(rf"[-_]{_YEAR}[-_]\d{{3,}}$")
+_CODE = re.compile(r"[A-Z]{3,4}|[a-z]{0,2}\d{7,10}")
+_FOLDERS_ABOVE = 5  # as in 1910/10/31/ed-1/seq-1/ocr.xml
+
+
+def is_picture(name: str) -> bool:
+    return name.lower().endswith(_PICTURES)
+
+
+def may_be_ocr(name: str) -> bool:
+    name = name.lower()
+    return name.endswith(".xml") or _MARKUP.search(name) is not None
+
+
+def shape(name: str) -> str:
+    """The same for names that differ only in their digits."""
+    return name.translate(_NO_DIGITS)
+
+
+def stem(name: str) -> str:
+    """A file's name without its folders and suffixes, and valid Unicode."""
+    base_name = name.replace("\\", "/").rpartition("/")[2]
+    return _SUFFIXES.sub("", base_name, count=1).encode(errors="replace").decode()
+
+
+def volume_prefix(contents_name: str) -> str:
+    """How the pages' names start, if they go by their table of contents: "0002647_18240217_"."""
+    return _ROLE.sub("", stem(contents_name))
+
+
+def date_and_paper(path: str) -> tuple[str | None, str | None]:
+    """The day that a path spells, and the code that stands before it, as in BLB/18451228_01/ALTO/00001.xml."""
+    tail = "/".join(path.replace("\\", "/").split("/")[-_FOLDERS_ABOVE - 2 :])
+    days = list(_DAY.finditer(tail))
+    for day in reversed(days):
+        with suppress(ValueError):
+            date = read_date(f"{day[1]}-{day[3]}-{day[4]}")
+            words = (re.split(r"[-_/.]", tail[: other.start()].rstrip("-_/."))[-1] for other in days)
+            return date, next(filter(_CODE.fullmatch, words), None)
+    year = _YEAR_BEFORE_PAGE.search(stem(path))
+    return (year[1] if year else None), None

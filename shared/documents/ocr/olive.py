@@ -1,0 +1,212 @@
+"""Olive's PrXML, as in the Le Temps archive: TOC.xml, and a file for each article or advert."""
+
+import html
+import io
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import partial
+
+from shared.documents import limits
+from shared.documents.containers import open_zip, read_whole
+from shared.documents.folders import File
+from shared.documents.model import Document
+from shared.documents.ocr.contents import Contents, Shelf
+from shared.documents.ocr.issues import Block, Issue, Item, Role, checked_date, describe_issue
+from shared.documents.ocr.names import stem
+from shared.documents.ocr.parsing import Element, Fail, number_in, parse
+from shared.documents.ocr.prose import HYPHENS
+from shared.documents.ocr.work import cost_of, failing, guard
+from shared.documents.source import Expansion, UnreadableError
+from shared.documents.tasks import Task
+from shared.errors import Failure, ReportFailure
+
+# The files of Le Temps have only the codes.
+_PAPERS = {"GDL": "Gazette de Lausanne", "JDG": "Journal de Genève", "LNQ": "Le Nouveau Quotidien"}
+_ENTITY_FILE = re.compile(r"(?:Ar|Ad|Pc)\d+\.xml(?:\.gz|\.bz2)?", re.IGNORECASE)
+_OTHER_FILE = re.compile(r"Pg\d.*|(?:Ar|Ad|Pc)\d+\w*\.pdf|styleGallery\.\w+", re.IGNORECASE)
+_FOLDER_DATE = re.compile(r"/(\d{4})/(\d\d)/(\d\d)(?:/|$)")
+_MASTHEAD_DEPTH = 0.25  # of the first page
+_LONGEST_IN_MASTHEAD = 800  # characters
+
+
+@dataclass
+class _Entity:
+    item: Item
+    rank: float
+    page: float
+    top: float
+    bottom: float
+    goes_on_in: str | None
+
+
+def read_contents(file: File, root: Element, shelf: Shelf, report: ReportFailure) -> Contents:
+    """From TOC.xml, or else from the table of one page."""
+    texts = [one for one in shelf.files if _ENTITY_FILE.fullmatch(one.base_name) or _is_zip(one)]
+    source = root.find(".//Link")
+    copy = source is not None and source.get("SOURCE")
+    others = [one for one in shelf.files if _OTHER_FILE.fullmatch(one.base_name) or one.base_name == copy]
+    issue = _describe(file.name, root, failing(report, f"{file.name}, its date"))
+    expected = {entity.get("ID"): entity.get("ENTITY_TYPE") for entity in root.iter("Entity")}
+    names = [name for name, kind in expected.items() if name and kind != "Picture"]
+
+    def tasks() -> Iterator[Task]:
+        read = partial(_read_issue, issue, [one.portable() for one in texts], names)
+        yield Task(read, sum(map(cost_of, texts)), file.name)
+
+    return Contents(texts, others, tasks)
+
+
+def read_entity(name: str, content: bytes, fail: Fail) -> Iterator[Document]:
+    root = parse(content, fail)
+    return _describe(name, root, fail).documents([_entity(root).item])
+
+
+def _is_zip(file: File) -> bool:
+    return file.base_name.lower() == "document.zip"
+
+
+def _describe(file: str, root: Element, fail: Fail) -> Issue:
+    meta = root.find(".//Meta")
+    facts = {**({} if meta is None else meta.attrib), **root.attrib}
+    home = facts.get("BASE_HREF", "").replace("\\", "/").strip("/")
+    date = facts.get("ISSUE_DATE")
+    # ISSUE_DATE has the day or the month first, depending on where the archive was made.
+    if folders := _FOLDER_DATE.search(home):
+        from_home = "-".join(folders.groups())
+        checked_date(date, fail, "month first" if (date or "")[:2] == folders[2] else "day first", from_home)
+        date = from_home
+    paper = facts.get("PUBLICATION")
+    return describe_issue(
+        file,
+        fail,
+        own_id=home.replace("/", "-") or None,
+        publication=facts.get("PUBLICATION_DESCRIPTION") or _PAPERS.get(paper or ""),
+        paper=paper,
+        date=date,
+        order="day first",
+        lang=facts.get("LANGUAGE"),
+    )
+
+
+def _read_issue(
+    issue: Issue, files: list[File], expected: list[str], report: ReportFailure
+) -> Iterator[Document]:
+    entities = []
+    present = set()
+    for file in _entity_files(files, report):
+        if (name := stem(file.name).lower()) in present:
+            continue  # Document.zip, unpacked beside itself
+        present.add(name)
+        with guard(fail := failing(report, file.name)):
+            entities.append(_entity(parse(read_whole(file, limits.MAX_XML_SIZE), fail)))
+    missing = [name for name in expected if name.lower() not in present]
+    if missing and not present:
+        raise UnreadableError("its articles are missing: they belong in Document/ or Document.zip beside it")
+    for name in missing:
+        report(Failure(f"{issue.file}, {name}", f"its file {name}.xml is missing"))
+    entities.sort(key=lambda entity: (entity.page, entity.rank))
+    _mark_masthead([entity for entity in entities if entity.page == 1])
+    return issue.documents(_joined(entities))
+
+
+def _entity_files(files: list[File], report: ReportFailure) -> Iterator[File]:
+    yield from (file for file in files if not _is_zip(file))
+    for file in filter(_is_zip, files):
+        with guard(failing(report, file.name)), file.open() as stream:
+            # From a zip it comes as a stream that cannot be rewound.
+            packed = (
+                stream if stream.seekable() else io.BytesIO(read_whole(file, limits.MAX_PACKED_FILE_SIZE))
+            )
+            members = open_zip(file.name, packed, Expansion(file.size())).all_files()
+            yield from (member.portable() for member in members if _ENTITY_FILE.fullmatch(member.base_name))
+
+
+def _entity(root: Element) -> _Entity:
+    if root.tag != "XMD-entity":
+        raise UnreadableError("not an article or advert of Olive's")
+    meta = root.find("Meta")
+    facts = {} if meta is None else meta.attrib
+    blocks: list[Block] = []
+    for section in root:
+        role: Role = "heading" if section.tag.startswith("HedLine") else "text"
+        for primitive in section.iter("Primitive"):
+            blocks += (Block(text, role) for text in _paragraphs(primitive) if text.strip())
+    # Archives that were not checked count no character as suspicious.
+    doubted, total = (number_in(facts.get(f"{name}_CHARS_COUNT")) for name in ("SUSPICIOUS", "TOTAL"))
+    if blocks and 0 < doubted <= total:
+        blocks[0] = blocks[0]._replace(confidence=total - doubted, rated=int(total))
+    has_heading = any(block.role == "heading" for block in blocks)
+    item = Item(
+        root.get("ID", ""),
+        blocks,
+        facts.get("PAGE_LABEL") or root.get("PAGE_NO"),
+        None if has_heading else html.unescape(facts.get("NAME", "")),
+        extra="advert" if root.get("ENTITY_TYPE") == "Ad" else None,
+    )
+    _, top, _, bottom, *_ = map(number_in, [*root.get("BOX", "").split(), "", "", "", ""])
+    rank, page = number_in(root.get("INDEX_IN_DOC")), number_in(root.get("PAGE_NO"))
+    return _Entity(item, rank, page, top, bottom, root.get("CONTINUATION_TO"))
+
+
+def _paragraphs(primitive: Element) -> list[str]:
+    """W is a word, Q and q are the pieces of one, and L starts a line. QW has the pieces joined, without any hyphen."""
+    pieces: list[str] = []
+    add = pieces.append
+    for element in primitive.iter("W", "Q", "q", "L"):
+        text = element.text
+        if text is None:
+            if element.tag == "L":
+                add("\0" if element.get(b"P") else "\n")
+        elif element.get(b"NS") or element.tag == "Q":
+            add(text)
+        else:
+            add(text + " ")
+    return "".join(pieces).replace(" \n", "\n").split("\0")
+
+
+def _mark_masthead(front_page: list[_Entity]) -> None:
+    """Olive calls its boxes articles. They have no headline, and lie above all that has one."""
+
+    def is_news(item: Item) -> bool:
+        is_long = sum(len(block.text) for block in item.blocks) > _LONGEST_IN_MASTHEAD
+        return not item.extra and (is_long or (len(item.blocks) > 1 and item.blocks[0].role == "heading"))
+
+    if tops := [entity.top for entity in front_page if is_news(entity.item)]:
+        edge = min(*tops, _MASTHEAD_DEPTH * max(entity.bottom for entity in front_page))
+        for entity in front_page:
+            if 0 < entity.bottom <= edge and not is_news(entity.item):
+                entity.item.extra = entity.item.extra or "recurring"
+
+
+def _joined(entities: list[_Entity]) -> list[Item]:
+    waiting = {entity.item.id: entity for entity in entities}
+    sequels = {entity.goes_on_in for entity in entities}
+    items: list[Item] = []
+    # Sequels come last, for the case that they name each other in a ring.
+    for entity in sorted(entities, key=lambda entity: entity.item.id in sequels):
+        if waiting.pop(entity.item.id, None) is None:
+            continue
+        last = entity
+        while sequel := waiting.pop(last.goes_on_in or "", None):
+            entity.item.blocks += sequel.item.blocks
+            last = sequel
+        if items and _breaks_off(items[-1], entity.item):
+            items[-1].blocks += entity.item.blocks
+        else:
+            items.append(entity.item)
+    return items
+
+
+def _breaks_off(before: Item, after: Item) -> bool:
+    """Olive often misses that an article goes on in the next column."""
+    if (
+        before.extra
+        or after.extra
+        or not before.blocks
+        or not after.blocks
+        or after.blocks[0].role == "heading"
+    ):
+        return False
+    last, first = before.blocks[-1].text.rstrip()[-1], after.blocks[0].text.lstrip()[0]
+    return before.page == after.page and first.islower() and (last.islower() or last in (",", *HYPHENS))

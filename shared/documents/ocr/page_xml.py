@@ -1,0 +1,78 @@
+"""PAGE, as written by Transkribus, eScriptorium and OCR-D."""
+
+from collections.abc import Iterator
+
+from shared.documents.ocr.issues import Block, Page, Role
+from shared.documents.ocr.parsing import Element, local_name, number_in
+
+# The printer's aids, which would stand in the middle of a sentence.
+_FURNITURE = frozenset({"page-number", "header", "signature-mark", "catch-word"})
+_ROLES: dict[str, Role] = {"AdvertRegion": "advert", "TableRegion": "table"}
+
+
+def read_pages(root: Element) -> Iterator[Page]:
+    for page in root.iter("{*}Page"):
+        blocks = []
+        number = None
+        initial = ""
+        regions = _in_reading_order(page)
+        for region in regions:
+            block, kind = _block(region), region.get("type")
+            if kind == "page-number":
+                number = block.text.strip("-—.()[] \n") or None
+            elif kind == "drop-capital":
+                initial = block.text.strip()
+            elif kind not in _FURNITURE:
+                blocks.append(block._replace(text=initial + block.text))
+                initial = ""
+        outlines = [coords.get("points") for region in regions[:3] for coords in region.iterfind("{*}Coords")]
+        yield Page([*blocks, Block(initial)], number, f"{page.get('imageFilename')} {outlines}")
+
+
+def _in_reading_order(page: Element) -> list[Element]:
+    order = page.find("{*}ReadingOrder")
+    ranks = {} if order is None else {name: rank for rank, name in enumerate(_references(order))}
+
+    def rank(region: Element) -> int:
+        names = (element.get("id") for element in (region, *region.iterancestors()))
+        return next((ranks[name] for name in names if name in ranks), len(ranks))
+
+    regions = page.iter("{*}TextRegion", "{*}TableCell")
+    return sorted((r for r in regions if r.find("{*}TextRegion") is None or _lines(r)), key=rank)
+
+
+def _references(group: Element) -> Iterator[str]:
+    for member in sorted(group, key=lambda member: number_in(member.get("index"))):
+        if name := member.get("regionRef"):
+            yield name
+        yield from _references(member)
+
+
+def _lines(region: Element) -> list[Element]:
+    return list(region.iterfind("{*}TextLine"))
+
+
+def _block(region: Element) -> Block:
+    lines = _lines(region)
+    text = "\n".join(_text(line) or " ".join(map(_text, line.iterfind("{*}Word"))) for line in lines)
+    readings = [reading for line in lines if (reading := _reading(line)) is not None]
+    if not any(reading.get("conf") for reading in readings):
+        readings = region.findall("{*}TextLine/{*}Word/{*}TextEquiv")
+    confidences = [number_in(reading.get("conf")) for reading in readings if reading.get("conf")]
+    roles = [_ROLES[name] for name in map(local_name, region.iterancestors()) if name in _ROLES]
+    role: Role = roles[0] if roles else "text"
+    return Block(text.strip() or _text(region), role, sum(confidences), len(confidences))
+
+
+def _reading(element: Element) -> Element | None:
+    """Of several, the one with the lowest index is the main one."""
+    return min(
+        element.iterfind("{*}TextEquiv"), key=lambda reading: number_in(reading.get("index")), default=None
+    )
+
+
+def _text(element: Element) -> str:
+    reading = _reading(element)
+    if reading is None:
+        return ""
+    return str(reading.findtext("{*}Unicode") or reading.findtext("{*}PlainText") or "").strip()

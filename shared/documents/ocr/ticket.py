@@ -1,0 +1,34 @@
+"""The small table of contents that comes with ABBYY pages from the cantonal library of Lausanne."""
+
+from functools import partial
+
+from shared.documents.folders import File
+from shared.documents.ocr.contents import Contents, Shelf
+from shared.documents.ocr.issues import describe_issue
+from shared.documents.ocr.pages import Leaf, volume_tasks
+from shared.documents.ocr.parsing import Element, text_at
+from shared.documents.ocr.work import failing
+from shared.errors import Failure, ReportFailure
+
+
+def read_contents(file: File, root: Element, shelf: Shelf, report: ReportFailure) -> Contents:
+    references = [image.get("xml", "") for image in root.iter("image")]
+    leaves = []
+    for position, reference in enumerate(references, 1):
+        if page := shelf.find(reference, file):
+            leaves.append(Leaf(page, position))
+        else:
+            report(Failure(f"{file.name}, page {position}", f"its file {reference} is missing"))
+    issue = describe_issue(
+        file.name,
+        failing(report, f"{file.name}, its date"),
+        publication=text_at(
+            root, "meta/title", "meta/publication"
+        ),  # the second is today's name of the paper
+        date=text_at(root, "meta/date"),
+        lang=text_at(root, "meta/language"),
+        layout=references,
+    )
+    copies = (shelf.find(copy, file) for images in root.iter("images") for copy in images.attrib.values())
+    tasks = partial(volume_tasks, issue, leaves)
+    return Contents([leaf.file for leaf in leaves], list(filter(None, copies)), tasks, issue, tuple(leaves))

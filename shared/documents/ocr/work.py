@@ -1,0 +1,32 @@
+"""Small things that the OCR readers share: what a file costs, and naming the place of a fault."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+
+from shared.documents.folders import File
+from shared.documents.ocr.parsing import Fail
+from shared.documents.source import explain
+from shared.errors import Failure, ReportFailure
+
+_BYTES_A_MICROSECOND = 55
+_PACKING = 15
+
+
+def cost_of(file: File) -> int:
+    with suppress(OSError):  # reading it will tell
+        size = file.size() * (_PACKING if file.name.lower().endswith((".gz", ".bz2", ".zip")) else 1)
+        return 50 + size // _BYTES_A_MICROSECOND
+    return 0
+
+
+def failing(report: ReportFailure, where: str) -> Fail:
+    return lambda reason: report(Failure(where, reason))
+
+
+@contextmanager
+def guard(fail: Fail) -> Iterator[None]:
+    """One bad page or article costs only itself."""
+    try:
+        yield
+    except Exception as error:
+        fail(explain(error))

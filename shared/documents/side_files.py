@@ -1,0 +1,88 @@
+"""What libraries deliver beside their OCR: rights, catalogue records, checksums and page images.
+
+They are passed over only where they were found by walking, near OCR, and cannot be text that is not read already.
+The operator gets one line for each sort, and the status stays 0.
+"""
+
+import logging
+import os
+import re
+from typing import Final, Literal
+
+from shared.documents.folders import DiskFolder, Folder
+from shared.documents.groups import Copies, Pictures, holds_ocr
+from shared.documents.markup import root_element
+from shared.documents.ocr.kinds import kind_of, opening_of
+from shared.documents.ocr.names import shape
+from shared.documents.source import Source
+
+IN_AN_ISSUE: Final = "in an issue"
+Place = Folder | Literal["in an issue"] | None  # None: the file was asked for by name
+
+_log = logging.getLogger(__name__)
+_PAPERWORK = re.compile(
+    r"(?:read_?me|licen[cs]e|copyright|rights|bagit|bag-info|(?:tag)?manifest-\w+|checksums?|(?:md5|sha\d+)sums?)"
+    r"(?:\.(?:txt|md))?|.*\.(?:md5|sha\d+|xsd|dtd|xslt?|css)",
+    re.IGNORECASE,
+)
+_RECORD_ROOTS = frozenset("mods modscollection dc dcx oai_dc mix premis batch issueinfo marc".split())
+_OTHER_FORMATS = frozenset({"rss", "feed", "rdf", "html"})
+_HAS_TEXT_FIELD = re.compile(rb'"\s*(?:text|items|mementos)\s*"\s*:', re.IGNORECASE)
+_PROSE = re.compile(rb'"(?:[^"\s]++ ){40}')
+_XML_TEXT = re.compile(rb">([^<]++)")
+_LARGEST = 2**19  # a larger file is not judged by its start
+_MOST_WORDS = 40  # in the elements of an XML file that describes another
+_MOST_REMEMBERED = 1000
+_noted: set[tuple[str, str]] = set()
+_searched: dict[tuple[str, int], bool] = {}
+
+
+def passes(source: Source, place: Place) -> bool:
+    if place is None or not _holds_no_text(source) or not (place == IN_AN_ISSUE or _is_near_ocr(place)):
+        return False
+    _note(source.name, "they describe the OCR beside them")
+    return True
+
+
+def passes_pictures(pictures: Pictures) -> bool:
+    if not _is_near_ocr(pictures.near):
+        return False
+    _note(pictures.file.name, "they are images, and the OCR beside them is read")
+    return True
+
+
+def note_copies(copies: Copies) -> None:
+    _note(copies.file.name, "the OCR page of the same name is read")
+
+
+def _holds_no_text(source: Source) -> bool:
+    head = source.head
+    if _PAPERWORK.fullmatch(source.file_name):
+        return True
+    if len(head) > _LARGEST or not source.name.lower().endswith((".json", ".xml")):
+        return False
+    opening = opening_of(head)
+    if opening.startswith(("{", "[")):
+        return b"\0" not in head and not _HAS_TEXT_FIELD.search(head) and not _PROSE.search(head)
+    root = root_element(opening)
+    if not root or root in _OTHER_FORMATS or kind_of(head):
+        return False
+    return root in _RECORD_ROOTS or len(b" ".join(_XML_TEXT.findall(head)).split()) <= _MOST_WORDS
+
+
+def _is_near_ocr(folder: Folder) -> bool:
+    version = os.stat(folder.name).st_mtime_ns if isinstance(folder, DiskFolder) else id(folder)  # noqa: PTH116
+    if (folder.name, version) not in _searched:
+        if len(_searched) > _MOST_REMEMBERED:
+            _searched.clear()
+        _searched[folder.name, version] = holds_ocr(folder)
+    return _searched[folder.name, version]
+
+
+def _note(name: str, reason: str) -> None:
+    sort = (shape(os.path.basename(name)), reason)  # noqa: PTH119
+    if sort not in _noted:
+        if len(_noted) > _MOST_REMEMBERED:
+            _noted.clear()
+        _noted.add(sort)
+        _log.info("Passed over %s and files like it: %s.", name, reason)
