@@ -4,7 +4,9 @@ It rewrites shared/geoparser/weights.json. Each model is fitted on the output of
 """
 
 import json
+from collections import Counter
 from collections.abc import Iterator, Sequence
+from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
@@ -32,6 +34,8 @@ from shared.geoparser.verdict import ON_A_CHOICE, ON_A_MENTION, ON_A_NAME, Judge
 from shared.geoparser.weights import Linear, Weights
 
 WEIGHTS_FILE = Path(__file__).parent.parent / "shared" / "geoparser" / "weights.json"
+_PARTS = 3
+_RECOGNITION_FREEDOM = 0.12  # the inverse of its regularisation
 _TYPICAL_SET = 1500  # toponyms. A smaller set's examples weigh more, since each set stands for a kind of text
 
 
@@ -73,7 +77,11 @@ def prior_examples(texts: list[Text]) -> Iterator[list[Example]]:
         for spot in {spot.name.key: spot for spot in spots}.values():
             if label := point_of([spot], document):
                 yield [
-                    Example(prior_features(c.entry, setting), is_near(c.place, label), document["weight"])
+                    Example(
+                        prior_features(c.entry, setting, spot.name.usage),
+                        is_near(c.place, label),
+                        document["weight"],
+                    )
                     for c in spot.name.candidates
                 ]
 
@@ -111,7 +119,7 @@ def verdict_examples(texts: list[Text], judge: Judge) -> tuple[list[Example], li
             shared = dict(zip(ON_A_NAME, case.name_evidence(), strict=True))
             for spot in case.spots:
                 label = label_of(spot, document)
-                if not (label and label.get("optional")):
+                if not (spot.is_claimed or (label and label.get("optional"))):
                     own = dict(zip(ON_A_MENTION, mention_evidence(spot), strict=True))
                     places.append(Example(shared | own, label is not None, weight))
             if label := point_of(case.spots, document):
@@ -120,11 +128,26 @@ def verdict_examples(texts: list[Text], judge: Judge) -> tuple[list[Example], li
     return places, choices
 
 
+def with_a_focus(documents: list[Document]) -> Iterator[Document]:
+    """The local American papers come without one. The place that the next articles share stands in for it."""
+    for index in range(0, len(documents), 2):
+        around = documents[max(0, index - 4) : index] + documents[index + 1 : index + 5]
+        points = Counter(
+            point
+            for each in around
+            for point in {(t["lon"], t["lat"]) for t in each["toponyms"] if has_point(t)}
+        )
+        if points:
+            yield documents[index] | {"focus": points.most_common(1)[0][0]}
+
+
 def weighted(sets: Sets) -> list[Document]:
     documents = []
-    for each in sets.values():
+    for name, each in sets.items():
         weight = (_TYPICAL_SET / sum(len(document["toponyms"]) for document in each)) ** 0.5
         documents += [document | {"weight": weight} for document in each if is_labelled(document)]
+        if name == "news-local-en":
+            documents += [document | {"weight": weight / 2} for document in with_a_focus(each)]
     return documents
 
 
@@ -141,12 +164,25 @@ def fit(gazetteer: Gazetteer, sets: Sets) -> Weights:
     posts += [each | {"lang": "other"} for each in (documents + posts)[::10] if each["lang"] == "en"]
     with_points = [each for each in documents + posts if any("lat" in label for label in each["toponyms"])]
     weights = weights._replace(prior=fit_ranker(prior_examples(list(read(geoparser(), with_points)))))
-    examples = recognition_examples(list(read(geoparser(), documents + posts)))
-    weights = weights._replace(recognition=fit_classifier(list(examples), 0.15))
     reader = geoparser()
-    whole = list(read(reader, documents + posts))
-    weights = weights._replace(support=fit_ranker(support_examples(whole)))
-    places, choices = verdict_examples([*whole, *read_in_passages(reader, documents[::3])], Judge(weights))
+    # By its text, so that a copy of a document falls in the same part.
+    parts = [
+        [each for each in documents + posts if len(each["text"]) % _PARTS == part] for part in range(_PARTS)
+    ]
+    examples = [list(recognition_examples(list(read(reader, part)))) for part in parts]
+    # The later models must learn how far to trust recognition on text that it was not fitted on.
+    whole, pieces = [], []
+    for index, part in enumerate(parts):
+        others = list(chain(*examples[:index], *examples[index + 1 :]))
+        weights = weights._replace(recognition=fit_classifier(others, _RECOGNITION_FREEDOM))
+        reader = geoparser()
+        whole += read(reader, part)
+        pieces += read_in_passages(reader, [each for each in part[::3] if "id" in each])
+    weights = weights._replace(
+        recognition=fit_classifier(list(chain(*examples)), _RECOGNITION_FREEDOM),
+        support=fit_ranker(support_examples(whole)),
+    )
+    places, choices = verdict_examples(whole + pieces, Judge(weights))
     return weights._replace(is_place=fit_classifier(places, 1), is_right=fit_classifier(choices, 1))
 
 

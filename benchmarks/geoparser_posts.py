@@ -12,7 +12,7 @@ from shared.geoparser import Geoparser
 _FILLINGS = 12  # of each pattern
 _WEIGHT = 1.5  # beside about 1 for a labelled document
 _HOMES = {"en": [-0.13, 51.51], "fr": [6.14, 46.2], "de": [8.54, 47.37], "it": [12.33, 45.44]}
-_SLOT = re.compile(r"\{(place|land|other|given)\}")
+_SLOT = re.compile(r"\{(\w+)\}")
 
 
 def made_up_posts(geoparser: Geoparser) -> Iterator[Document]:
@@ -24,7 +24,7 @@ def made_up_posts(geoparser: Geoparser) -> Iterator[Document]:
             text, toponyms = "", []
             for index, piece in enumerate(_SLOT.split(pattern)):
                 words = chance.choice(table[piece].split(", ")) if index % 2 else piece
-                if index % 2 and piece in ("place", "land"):
+                if index % 2 and piece in ("place", "land", "the_land"):
                     point = geoparser.locate(words) if piece == "place" else None
                     label = point._asdict() | {"within_km": 30} if point else {}
                     toponyms.append({"start": len(text), "end": len(text) + len(words), **label})

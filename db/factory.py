@@ -1,6 +1,5 @@
 """Open a gazetteer, building it first if need be. Heavy imports wait until they are needed."""
 
-import gc
 import re
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -12,7 +11,6 @@ from shared.geoparser import Geoparser
 if TYPE_CHECKING:
     from db.sqlite import SqliteGazetteer
 
-_OBJECTS_BETWEEN_COLLECTIONS = 100_000
 _POSTGRESQL = re.compile(r"postgres(ql)?(\+\w+)?://|(host|hostaddr|dbname|service|user|port)\s*=")
 
 
@@ -20,9 +18,6 @@ def open_geoparser(gazetteer: str | None = None) -> Geoparser:
     """A geoparser on the gazetteer file at this path, or on the default one in the user's cache."""
     from shared.geoparser.engine import GazetteerGeoparser
 
-    # Its caches grow by many small objects and hold no cycles. At Python's default pace, looking for some takes
-    # a quarter of its time.
-    gc.set_threshold(max(gc.get_threshold()[0], _OBJECTS_BETWEEN_COLLECTIONS))
     return GazetteerGeoparser(open_gazetteer(gazetteer))
 
 

@@ -6,7 +6,7 @@ from itertools import accumulate
 from typing import NamedTuple
 
 from shared.geoparser.areas import Territory
-from shared.geoparser.gazetteer import Form, Place, Word
+from shared.geoparser.gazetteer import Entry, Form, Place, Word
 from shared.geoparser.keys import key_of, key_words
 
 # French and Italian fold the article into the sentence: "au Havre", "de la Chaux-de-Fonds".
@@ -16,7 +16,11 @@ _TAIL = re.compile(
     r"(?:[ -](?:sur|sous|l[eèa]s?|en|aux?|du|de|am|an|im|in|ob|bei|upon|on|under|d[ie]|del\w*|sul\w*|al|nel\w*)[ -]"
     r"| Terme$| Marittim[ao]$|-Mont-| ?/| \(|, ).*"
 )
+# Sowerby (Bridge), Klosters(-Serneus), Tempio (Pausania).
+_FIRST_OF_TWO = re.compile(r"(?!Saint|Sankt|Santa|Santo)(\w{6,})[ -][A-Z][\w -]+")
+_CLIP_NAMES = ("AT", "CH", "DE", "FR", "GB", "IT")
 _SHORTEST_HEAD = 4
+_GREAT_CITY = 300_000  # people
 _SHORTEST_MISREAD = 5
 _LANGUAGES_READ = frozenset(("en", "fr", "de", "it"))  # as a country's first language
 
@@ -27,6 +31,7 @@ class PlaceRecord(NamedTuple):
     other_names: Sequence[str] = ()
     acronyms: Sequence[str] = ()
     qualifiers: Sequence[str] = ()
+    translations: dict[str, str] | None = None  # shown for them in other languages
 
 
 class WordRecord(NamedTuple):
@@ -62,6 +67,11 @@ def file_names(record: PlaceRecord) -> Iterable[FiledName]:
     return filed.values()
 
 
+def entry_of(name: FiledName, record: PlaceRecord) -> Entry:
+    translations = record.translations if name.form in ("acronym", "qualifier") else None
+    return Entry(record.place, name.form, "|".join(name.spellings), translations)
+
+
 def may_be_misread(name: FiledName, place: Place) -> bool:
     """Whether a word that looks like this name is likely enough to be it."""
     if len(name.key) < _SHORTEST_MISREAD or not name.key.isascii():
@@ -84,12 +94,21 @@ def _ways_to_name(record: PlaceRecord) -> Iterator[tuple[Form, list[str], str]]:
         if article := _ARTICLE.match(name):
             form: Form = "main" if {"fr", "it"} & set(record.place.languages.split()) else "other"
             yield form, key_words(name[article.end() :]), name
-    if record.place.kind == "town":
-        head = _TAIL.sub("", record.names[0])
-        if len(head) >= _SHORTEST_HEAD and head != record.names[0]:
-            yield "short", key_words(head), record.names[0]
+    if head := _short_name(record):
+        yield "short", key_words(head), record.names[0]
     # Lists of other names have both "Geneve" and "Genève". The accents were not added by accident.
     for name in sorted(record.other_names, key=str.isascii):
         words = key_words(name)
         # A name in another script is the place's usual name there, not a nickname.
         yield "other" if "".join(words).isascii() else "main", words, name
+        if record.place.population > _GREAT_CITY and (article := _ARTICLE.match(name)):
+            yield "other", key_words(name[article.end() :]), name
+
+
+def _short_name(record: PlaceRecord) -> str | None:
+    if record.place.kind != "town":
+        return None
+    head = _TAIL.sub("", record.names[0])
+    if record.place.country in _CLIP_NAMES and (first := _FIRST_OF_TWO.fullmatch(head)):
+        head = first[1]
+    return head if len(head) >= _SHORTEST_HEAD and head != record.names[0] else None

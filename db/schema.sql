@@ -18,7 +18,7 @@ CREATE TABLE names (
     key TEXT NOT NULL,
     place INTEGER NOT NULL REFERENCES places,
     form TEXT NOT NULL,
-    spellings TEXT NOT NULL,
+    entry TEXT NOT NULL, -- an Entry in JSON. It repeats the place, since a join would take five times as long
     PRIMARY KEY (key, place)
 ) WITHOUT ROWID;
 
@@ -28,10 +28,9 @@ CREATE TABLE openings (key TEXT PRIMARY KEY) WITHOUT ROWID;
 CREATE TABLE words (
     lang TEXT NOT NULL,
     key TEXT NOT NULL,
-    spelling TEXT NOT NULL,
     frequency REAL NOT NULL,
-    frequency_abroad REAL NOT NULL,
     is_common INTEGER NOT NULL,
+    word TEXT NOT NULL, -- a Word in JSON
     PRIMARY KEY (lang, key)
 ) WITHOUT ROWID;
 
@@ -40,7 +39,7 @@ CREATE TABLE well_known (
     lang TEXT NOT NULL,
     key TEXT NOT NULL,
     frequency REAL NOT NULL,
-    PRIMARY KEY (lang, key)
+    PRIMARY KEY (lang, frequency DESC, key)
 ) WITHOUT ROWID;
 
 -- What a country's or a continent's name or code stands for, between two longitudes.

@@ -5,14 +5,24 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
+from msgspec import DecodeError
+from msgspec.json import Decoder
+
 from shared.errors import SetupError
 from shared.geo import Point
 from shared.geoparser.areas import Territory
-from shared.geoparser.gazetteer import Entry, Place, Word
+from shared.geoparser.gazetteer import Entry, Listing
 
 APPLICATION_ID = 0x706D677A  # "pmgz"
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 _MAPPED_BYTES = 256 * 2**20
+# One cell of JSON, since each row and column costs more than the search. group_concat follows the primary key.
+_LOOK_UP = """
+    SELECT '[[' || coalesce((SELECT group_concat(entry) FROM names WHERE key = ?2), '') || '],'
+        || coalesce((SELECT 'true,' FROM openings WHERE key = ?2), 'false,')
+        || coalesce((SELECT word FROM words WHERE lang = ?1 AND key = ?2), '[]') || ']' AS listing
+"""
+_decode_listing = Decoder(Listing).decode
 
 
 class SqliteGazetteer:
@@ -34,20 +44,18 @@ class SqliteGazetteer:
         self.attribution: str
         [(self.revision, self.attribution)] = self._rows("SELECT revision, attribution FROM about")
 
-    def entries(self, key: str) -> Sequence[Entry]:
-        rows = self._rows(
-            "SELECT form, spellings, id, kind, lon, lat, population, country, region, district, languages, renown"
-            " FROM names JOIN places ON number = place WHERE key = ? ORDER BY place",
-            key,
-        )
-        return [Entry(Place(*row[2:]), row[0], row[1]) for row in rows]
+    def look_up(self, lang: str, key: str) -> Listing:
+        try:
+            return _decode_listing(self._cursor.execute(_LOOK_UP, (lang, key)).fetchone()[0])
+        except (sqlite3.DatabaseError, DecodeError) as error:
+            raise self._damaged(error) from error
 
-    def opens_longer_name(self, key: str) -> bool:
-        return bool(self._rows("SELECT 1 FROM openings WHERE key = ?", key))
+    def entries(self, key: str) -> Sequence[Entry]:
+        return self.look_up("", key).entries
 
     def well_known_keys(self, lang: str) -> Sequence[str]:
-        rows = self._rows("SELECT key FROM well_known WHERE lang = ? ORDER BY frequency DESC, key", lang)
-        return [key for (key,) in rows]
+        [(keys,)] = self._rows("SELECT group_concat(key, ' ') FROM well_known WHERE lang = ?", lang)
+        return str(keys or "").split()
 
     def territories(self, key: str) -> Sequence[Territory]:
         rows = self._rows("SELECT country, west, east FROM territories WHERE key = ?", key)
@@ -68,14 +76,6 @@ class SqliteGazetteer:
     def function_words(self, lang: str) -> Sequence[str]:
         return [word for (word,) in self._rows("SELECT spelling FROM function_words WHERE lang = ?", lang)]
 
-    def word(self, key: str, lang: str) -> Word | None:
-        rows = self._rows(
-            "SELECT spelling, frequency, frequency_abroad, is_common FROM words WHERE lang = ? AND key = ?",
-            lang,
-            key,
-        )
-        return Word(*rows[0]) if rows else None
-
     def _check_format(self) -> None:
         if self._rows("PRAGMA application_id") != [(APPLICATION_ID,)]:
             raise self._unusable("is not a pulsemap gazetteer")
@@ -92,7 +92,10 @@ class SqliteGazetteer:
         try:
             return self._cursor.execute(query, values).fetchall()
         except sqlite3.DatabaseError as error:
-            raise self._unusable(f"is not a pulsemap gazetteer, or is damaged ({error})") from error
+            raise self._damaged(error) from error
+
+    def _damaged(self, error: Exception) -> SetupError:
+        return self._unusable(f"is not a pulsemap gazetteer, or is damaged ({error})")
 
     def _unusable(self, reason: str) -> SetupError:
         return SetupError(

@@ -6,28 +6,32 @@ from contextlib import closing
 from importlib.resources import files
 from pathlib import Path
 
+from msgspec.json import encode
 from msgspec.structs import astuple
 
-from db.records import PlaceRecord, TerritoryRecord, WordRecord, file_names, may_be_misread
+from db.records import PlaceRecord, TerritoryRecord, WordRecord, entry_of, file_names, may_be_misread
 from db.sqlite import APPLICATION_ID, FORMAT_VERSION
 from shared.batches import batches
 from shared.geoparser.keys import outline_of
 
 _FIND_FREQUENT = """
     INSERT INTO well_known
-    SELECT lang, key, frequency FROM words
-    WHERE frequency >= 2.3 AND EXISTS (
-        SELECT 1 FROM names JOIN places ON number = place
-        WHERE names.key = words.key AND form IN ('main', 'other', 'short')
-          AND population >= CASE WHEN is_common OR form = 'other' THEN 300000 ELSE 10000 END
-    );
-    INSERT OR IGNORE INTO well_known
-    SELECT languages_read.column1, key, 0
-    FROM names JOIN places ON number = place
-    JOIN (VALUES ('en'), ('fr'), ('de'), ('it')) AS languages_read ON instr(languages, languages_read.column1)
-    WHERE form IN ('main', 'short') AND kind != 'district' AND key GLOB '[a-z]*'
-      AND population >= CASE WHEN country IN ('AT', 'BE', 'CH', 'DE', 'FR', 'GB', 'IE', 'IT') THEN 4000 ELSE 50000 END;
-    INSERT INTO function_words SELECT lang, spelling FROM words WHERE frequency >= 5.4;
+    SELECT lang, key, max(frequency) FROM (
+        SELECT lang, key, frequency FROM words
+        WHERE frequency >= 2.3 AND EXISTS (
+            SELECT 1 FROM names JOIN places ON number = place
+            WHERE names.key = words.key AND form IN ('main', 'other', 'short')
+              AND population >= CASE WHEN is_common OR form = 'other' THEN 300000 ELSE 10000 END
+        )
+        UNION ALL
+        SELECT languages_read.column1, key, 0
+        FROM names JOIN places ON number = place
+        JOIN (VALUES ('en'), ('fr'), ('de'), ('it')) AS languages_read ON instr(languages, languages_read.column1)
+        WHERE form IN ('main', 'short') AND kind != 'district' AND key GLOB '[a-z]*'
+          AND population >= CASE WHEN country IN ('AT', 'BE', 'CH', 'DE', 'FR', 'GB', 'IE', 'IT')
+            THEN 4000 ELSE 50000 END
+    ) GROUP BY lang, key;
+    INSERT INTO function_words SELECT lang, json_extract(word, '$[0]') FROM words WHERE frequency >= 5.4;
 """
 
 
@@ -48,8 +52,8 @@ def write_gazetteer(
         connection.executescript(files("db").joinpath("schema.sql").read_text(encoding="utf-8"))
         connection.execute("INSERT INTO about VALUES (?, ?)", (revision, attribution))
         connection.executemany(
-            "INSERT INTO words VALUES (?, ?, ?, ?, ?, ?)",
-            ((lang, key, *astuple(word)) for lang, key, word in words),
+            "INSERT INTO words VALUES (?, ?, ?, ?, ?)",
+            ((lang, key, word.frequency, word.is_common, encode(word).decode()) for lang, key, word in words),
         )
         for batch in batches(enumerate(places), 1000):
             _insert_places(connection, batch)
@@ -62,14 +66,17 @@ def write_gazetteer(
 
 
 def _insert_places(connection: sqlite3.Connection, records: list[tuple[int, PlaceRecord]]) -> None:
-    names = [(number, record.place, name) for number, record in records for name in file_names(record)]
+    names = [(number, record, name) for number, record in records for name in file_names(record)]
     connection.executemany(
         "INSERT INTO places VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
         [(number, *astuple(record.place)) for number, record in records],
     )
     connection.executemany(
         "INSERT INTO names VALUES (?, ?, ?, ?)",
-        [(name.key, number, name.form, "|".join(name.spellings)) for number, _, name in names],
+        [
+            (name.key, number, name.form, encode(entry_of(name, record)).decode())
+            for number, record, name in names
+        ],
     )
     connection.executemany(
         "INSERT OR IGNORE INTO openings VALUES (?)", [(key,) for _, _, name in names for key in name.openings]
@@ -78,8 +85,8 @@ def _insert_places(connection: sqlite3.Connection, records: list[tuple[int, Plac
         "INSERT INTO outlines VALUES (?, ?, ?)"
         " ON CONFLICT DO UPDATE SET population = max(population, excluded.population)",
         [
-            (outline_of(name.key), name.key, place.population)
-            for _, place, name in names
-            if may_be_misread(name, place)
+            (outline_of(name.key), name.key, record.place.population)
+            for _, record, name in names
+            if may_be_misread(name, record.place)
         ],
     )

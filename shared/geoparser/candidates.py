@@ -9,14 +9,14 @@ from msgspec import Struct
 
 from shared.geo import Point
 from shared.geoparser.areas import Area, kilometres
-from shared.geoparser.gazetteer import SCALES, Entry, Place
+from shared.geoparser.gazetteer import SCALES, Entry, Place, Word
 from shared.geoparser.weights import Features, Linear
 
 # A town takes its name from the area around it when it has this share of the area's people.
 _NAMESAKE_SHARE = 0.02
 # Enough for Birmingham to be in Alabama within America, too little for New York to be a hamlet within Europe.
 _BEYOND_THE_WALL = -4
-_WORLD_RENOWN = 0.6  # about forty names
+_RARE = 2  # on the Zipf scale
 _NEW_WORLD = (
     "US",
     "CA",
@@ -24,7 +24,7 @@ _NEW_WORLD = (
     "NZ",
 )  # full of namesakes that were small or unborn when an old text was written
 _OVERSEAS_KM = 2500
-_SIZEABLE = 25_000  # people
+_SIZEABLE, _GREAT = 25_000, 500_000  # people
 _HOME_KM = 15
 _SMALLEST_HOME = 2000  # people
 _CELL_DEGREES = 1.5
@@ -40,15 +40,23 @@ class Setting(NamedTuple):
     area: Area | None = None
 
 
+class Usage(Struct, gc=False):
+    """What is known of a name beside its places."""
+
+    spelling: str = ""
+    fame: float = 0
+    best_renown: int = -1  # among its towns
+
+
 class Candidate(Struct, gc=False):
     entry: Entry
     place: Place
     prior: float
-    # The areas from which other names may support it, in the order of SUPPORT. Filled in for a poll.
+    # The areas from which other names may support it, in the order of AREAS. Filled in for a poll.
     areas: tuple[Hashable, ...] = ()
 
 
-SUPPORT = (
+AREAS = (
     "same country",
     "same region",
     "same district",
@@ -56,6 +64,14 @@ SUPPORT = (
     "nearby too",
     "country named",
     "region named",
+)
+# A small place needs its neighbours more than a great city does.
+SUPPORT = (
+    *AREAS,
+    "neighbours, for its size",
+    "share of the country",
+    "share of the region",
+    "world news, for its size",
 )
 
 
@@ -77,7 +93,7 @@ def remoteness(focus: Point, place: Place) -> float:
     return log10(km + 30 if km < _OVERSEAS_KM else _OVERSEAS_KM + 30) - 3
 
 
-def prior_features(entry: Entry, setting: Setting) -> Features:
+def prior_features(entry: Entry, setting: Setting, usage: Usage) -> Features:
     place = entry.place
     size, renown = size_of(place), renown_of(place)
     features = {"size": size, place.kind: 1.0, "renown": renown}
@@ -90,19 +106,28 @@ def prior_features(entry: Entry, setting: Setting) -> Features:
         features["size, other name"] = size
     elif entry.form == "short":
         features["short name"] = 1
+    elif place.renown == usage.best_renown:
+        features["the best known of its name"] = usage.fame
+    if usage.spelling not in entry.spellings:
+        features["spelt otherwise"] = 1
     if setting.focus and place.kind != "country":
         features["distance"] = distance = remoteness(setting.focus, place)
         features["distance, for its size"] = distance * size if size > 0 else 0
-    if renown > _WORLD_RENOWN:
-        features["world renown"] = renown - _WORLD_RENOWN
-    if setting.is_old and place.country in _NEW_WORLD:
+    if setting.is_old and place.country in _NEW_WORLD and place.kind != "capital":
         features["New World, old text"] = 1
     return features
 
 
-def rank(entries: Sequence[Entry], setting: Setting, weights: Linear) -> list[Candidate]:
+def usage_of(spelling: str, word: Word, entries: Sequence[Entry]) -> Usage:
+    """A name that other languages also use often owes that to the best known of its towns."""
+    renowns = [entry.place.renown for entry in entries if entry.form == "main"]
+    return Usage(spelling, max(0, word.frequency_abroad - _RARE), max(renowns, default=0) or -1)
+
+
+def rank(entries: Sequence[Entry], setting: Setting, usage: Usage, weights: Linear) -> list[Candidate]:
     candidates = [
-        Candidate(entry, entry.place, weights.weigh(prior_features(entry, setting))) for entry in entries
+        Candidate(entry, entry.place, weights.weigh(prior_features(entry, setting, usage)))
+        for entry in entries
     ]
     if len(candidates) > 1:
         _distrust_nicknames(candidates)
@@ -121,7 +146,7 @@ def areas_of(place: Place) -> tuple[Hashable, ...]:
     country, region = place.country, place.region
     if place.population > _TOO_WIDE_FOR_A_CELL and SCALES[place.kind] != "point":
         if place.kind in ("land", "water"):
-            return ("",) * len(SUPPORT)
+            return ("",) * len(AREAS)
         return country, region, "", "", "", country + "!", region and region + "!"
     x, y = (place.lon + 200) / _CELL_DEGREES, (place.lat + 100) / _CELL_DEGREES
     cell, shifted_cell = int(x) * 1000 + int(y), -int(x + 0.5) * 1000 - int(y + 0.5)
@@ -145,11 +170,12 @@ def is_namesake(town: Place, area: Place) -> bool:
 
 
 def _distrust_nicknames(candidates: list[Candidate]) -> None:
-    """Sion is the town of that name before it is Jerusalem."""
-    if any(each.entry.form == "main" and each.place.population > _SIZEABLE for each in candidates):
+    """Sion is the town of that name before it is Jerusalem, and Virginia is not short for Virginia Water."""
+    largest = max([each.place.population for each in candidates if each.entry.form == "main"], default=0)
+    if largest > _SIZEABLE:
         for candidate in candidates:
-            if candidate.entry.form == "other":
-                candidate.prior -= 2
+            if candidate.entry.form == "other" or (candidate.entry.form == "short" and largest > _GREAT):
+                candidate.prior -= 2 if largest < _GREAT or candidate.place.population > _GREAT else 4
 
 
 def _favour_home(candidates: list[Candidate], focus: Point) -> None:

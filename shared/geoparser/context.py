@@ -5,7 +5,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from shared.geoparser.cues import LINKS
-from shared.geoparser.lexicon import CACHE_SIZE, UNKNOWN, Lexicon
+from shared.geoparser.lexicon import CACHE_SIZE, Lexicon, is_plain
 from shared.geoparser.spotting import CAPITALS
 from shared.geoparser.weights import Linear
 
@@ -13,7 +13,7 @@ _GAP = r"([^\w\u0300-\u036f]{0,6}+)"
 _WORD = r"([\w\u0300-\u036f]{0,24}+)"
 # The marks, the next word, and the last of the capitalised words that run on from it: "Lincoln High School".
 _AFTER = re.compile(rf"{_GAP}(?:([{CAPITALS}]\w{{0,23}}+)(?: ([{CAPITALS}]\w{{1,23}}+)){{1,3}}+|{_WORD})")
-_WORD_GAP, _FREQUENT_NAME = 0.7, 3.3  # on the Zipf scale
+_FREQUENT_NAME = 3.3  # on the Zipf scale
 _REACH = 44
 _SENTENCE = re.compile(r"[^.!?:\n]{0,100}")
 _RUNNING_TEXT = re.compile(r"\b(?!(?:with|from|over|into|near|amid)\b)[a-z]{4}")
@@ -35,7 +35,11 @@ class Side(NamedTuple):
     def claims_the_name(self) -> bool:
         """For a street, a brand, a peer or a ship: "Oxford Road", "Virginia Tech", "duc de Guise"."""
         if self.side == "after":
-            return self.role in ("street", "brand") and self.mark == "space" and self.shape != "lower case"
+            return (
+                self.role in ("street", "brand", "press")
+                and self.mark == "space"
+                and self.shape != "lower case"
+            )
         if self.role == "genitive":
             return self.beyond.startswith(("street", "peer"))
         return self.role in ("peer", "vessel") and self.mark == "space"
@@ -136,11 +140,10 @@ class Context:
         return shape, cue or ("function word" if function_word else self._use_of(key)), function_word
 
     def _use_of(self, key: str) -> str:
-        word = self._lexicon.word(key)
-        if word is UNKNOWN:
+        word = self._lexicon.look_up(key).word
+        if not word.frequency:
             return "rare name"
-        # A dictionary has "john" and "smith", but unlike true words they are as frequent in other languages.
-        if word.is_common and word.frequency > word.frequency_abroad + _WORD_GAP:
+        if is_plain(word):
             return "common word"
         return "frequent name" if word.frequency_abroad > _FREQUENT_NAME else "name"
 

@@ -27,10 +27,12 @@ _CLASSES = {
         "area": "county state province region district parish canton",
         "street": "street st road rd avenue ave drive lane boulevard blvd square place terrace highway",
         "institution": "university college school high institute academy hospital church hotel bank "
-        "company co inc ltd corp club times post journal herald news tribune gazette press "
+        "company co inc ltd corp club "
         "railway group center centre hall house museum library stadium foundation "
         "association society elementary middle corporation industries motors insurance energy railroad "
-        "daily star chronicle observer review magazine radio tv orchestra band award prize act treaty",
+        "orchestra band award prize act treaty",
+        "press": "times post journal herald news tribune gazette press daily star chronicle observer review "
+        "magazine radio tv courier advertiser mercury telegraph guardian globe sun examiner sentinel",
         "brand": "tech united fc rovers wanderers athletic airlines airways",
         "authority": "police government council department fire officials authorities embassy court board "
         "office commission parliament army navy",
@@ -126,6 +128,17 @@ _GIVEN_NAMES = (
     "valencia victoria virginia"
 )
 GIVEN_NAMES = frozenset(_GIVEN_NAMES.split())
+
+# People who go by their surname alone, and are better known than any place that has it.
+_SURNAMES = (
+    "bach balzac bismarck bolivar bonaparte bush byron calvin carter castro cavour churchill cicero clinton "
+    "colombo columbus cromwell dante darwin edison eisenhower franco franklin galileo gandhi garibaldi gladstone "
+    "goethe hindenburg homer hugo humboldt jefferson johnson kant kennedy lafayette lenin lenine lincoln luther "
+    "mandela marx mazzini milton moliere monroe mozart napoleon nelson newton nixon obama pascal pasteur racine "
+    "reagan richelieu roosevelt rousseau schiller shakespeare stalin staline tesla truman verdi voltaire wagner "
+    "wilson zola"
+)
+SURNAMES = frozenset(_SURNAMES.split())
 
 # Words through which one further off governs a name: "duke of York", "rue de la Paix".
 LINKS = {

@@ -11,7 +11,7 @@ from shared.geoparser.areas import Area, Bounds
 from shared.geoparser.candidates import Candidate, Setting
 from shared.geoparser.correcting import Overrides, overrides_of
 from shared.geoparser.cues import guess_language
-from shared.geoparser.explaining import Explainer
+from shared.geoparser.explaining import Explainer, explain_street
 from shared.geoparser.explanation import Explanation
 from shared.geoparser.finding import Finder
 from shared.geoparser.gazetteer import SCALES, Gazetteer
@@ -19,11 +19,13 @@ from shared.geoparser.lexicon import Lexicon
 from shared.geoparser.protocol import Corrections, Mention, Reading
 from shared.geoparser.recognition import Recogniser
 from shared.geoparser.spots import Spot
+from shared.geoparser.streets import find_streets, in_their_towns
 from shared.geoparser.verdict import Case, Judge
 from shared.geoparser.weights import Weights, shipped_weights
 
-THRESHOLD = 0.5
+THRESHOLD = 0.55
 _MOST_LANGUAGES = 8  # whose caches are kept
+_START = attrgetter("start")
 _OLD_BEFORE = "1970"  # texts older than this have mostly been through OCR
 
 
@@ -78,9 +80,21 @@ class GazetteerGeoparser:
         setting = self.setting(text, lang, focus, date)
         recogniser = self.recogniser(setting.lang)
         spots = recogniser.recognise(text, setting)
-        if not spots:
-            return Reading([], ())
         clues = [spot for reading in earlier for spot in reading.clues]
+        mentions = self._mentions(spots, clues, setting) if spots else []
+        streets = list(find_streets(text, recogniser.lexicon)) if mentions or clues else None
+        if streets:
+            # The earlier readings' own mentions will not do: they rest on passages yet earlier.
+            placed = in_their_towns(
+                text, streets, mentions, self._mentions(clues, [], setting), setting.focus
+            )
+            mentions = sorted(
+                [*mentions, *(each for each in placed if each.score >= self._threshold)], key=_START
+            )
+        return Reading(mentions, spots)
+
+    def _mentions(self, spots: list[Spot], clues: list[Spot], setting: Setting) -> list[Mention]:
+        lexicon = self.recogniser(setting.lang).lexicon
         mentions = []
         for case in self._judge.cases(spots, clues, setting):
             chances = self._judge.is_place(case)
@@ -88,10 +102,8 @@ class GazetteerGeoparser:
                 is_right = self._judge.is_right(case)
                 for spot, is_place in zip(case.spots, chances, strict=True):
                     if (score := is_place * is_right) >= self._threshold:
-                        mentions.append(
-                            _mention(text, spot, case.choice.candidate, score, recogniser.lexicon)
-                        )
-        return Reading(sorted(mentions, key=attrgetter("start")), spots)
+                        mentions.append(_mention(spot, case.choice.candidate, score, lexicon))
+        return sorted(mentions, key=_START)
 
     def explain(
         self, text: str, *, lang: str | None = None, focus: Point | None = None, date: str | None = None
@@ -108,7 +120,9 @@ class GazetteerGeoparser:
                 else:
                     outcome = "kept" if self._is_within(case) else "beyond the area"
                 explanations.append(explainer.explain(spot, case, is_place, is_right, outcome))
-        return sorted(explanations, key=attrgetter("start"))
+        mentions = self.parse(text, lang=lang, focus=focus, date=date)
+        explanations += [explain_street(each) for each in mentions if each.is_street]
+        return sorted(explanations, key=_START)
 
     def guided(self, within: Bounds | None, corrections: Corrections | None) -> "GazetteerGeoparser":
         if not within and not corrections:
@@ -135,19 +149,16 @@ class GazetteerGeoparser:
         return Recogniser(Lexicon(self._gazetteer, lang, self._overrides), self._weights)
 
 
-def _mention(text: str, spot: Spot, candidate: Candidate, score: float, lexicon: Lexicon) -> Mention:
-    place, start, end = candidate.place, spot.start, spot.end
-    if text[end - 2 : end + 1 : 2] == "..":  # the last dot of "U.S."
-        end += 1
-    name, scale = lexicon.name_of(candidate.entry, spot.name.spelling), SCALES[place.kind]
+def _mention(spot: Spot, candidate: Candidate, score: float, lexicon: Lexicon) -> Mention:
+    place, spelling = candidate.place, spot.name.spelling
     return Mention(
-        start,
-        end,
-        text[start:end],
-        name,
+        spot.start,
+        spot.end + spot.has_last_dot,
+        spelling + "." * spot.has_last_dot,
+        lexicon.name_of(candidate.entry, spelling),
         place.lon,
         place.lat,
-        scale,
+        SCALES[place.kind],
         round(score, 3),
         place.id,
         place.country,

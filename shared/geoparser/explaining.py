@@ -4,6 +4,7 @@ from collections import Counter
 
 from shared.geoparser.candidates import SUPPORT, Candidate, Setting, prior_features
 from shared.geoparser.explanation import Explanation, Rival
+from shared.geoparser.protocol import Mention
 from shared.geoparser.recognition import Recogniser
 from shared.geoparser.spots import FOLLOWED_BY_ITS_AREA, Spot
 from shared.geoparser.verdict import Case
@@ -13,13 +14,17 @@ _MOST_SHOWN = 6
 _IN_WORDS = {
     "size": "its population",
     "renown": "its renown",
-    "world renown": "its renown",
+    "the best known of its name": "its renown",
     "distance": "its nearness to the focus",
     "speaks the language": "its country's speaking the text's language",
     "same country": "other places of the text in its country",
     "same region": "other places of the text in its region",
     "same district": "other places of the text in its district",
     "nearby": "other places of the text near it",
+    "share of the country": "other places of the text in its country",
+    "share of the region": "other places of the text in its region",
+    "neighbours, for its size": "other places of the text near it",
+    "world news, for its size": "its size, among the text's countries and capitals",
     "country named": "the text's naming its country",
     "region named": "the text's naming its region",
     "ruled": "a rule: the focus, an own name, a town before its area, or a place within the wall",
@@ -53,7 +58,7 @@ class Explainer:
 
     def _rival(self, case: Case, candidate: Candidate, share: float) -> Rival:
         prior, support = self._weights.prior, self._weights.support
-        features = prior_features(candidate.entry, self._setting)
+        features = prior_features(candidate.entry, self._setting, case.spots[0].name.usage)
         parts = {name: prior[name] * value for name, value in features.items()}
         parts["ruled"] = candidate.prior - sum(parts.values())
         reasons = {name: support["prior"] * part for name, part in parts.items()}
@@ -72,6 +77,11 @@ class Explainer:
             round(share, 3),
             _by_weight(reasons),
         )
+
+
+def explain_street(street: Mention) -> Explanation:
+    why = f"it is a street, and the text is about {street.name}"
+    return Explanation(street.start, street.end, street.text, "kept", why, 1, street.score, {}, [])
 
 
 def _why(case: Case, rivals: list[Rival]) -> str:

@@ -26,7 +26,7 @@ SCALES: dict[Kind, Scale] = {
 }
 
 
-class Place(Struct, frozen=True, gc=False):
+class Place(Struct, frozen=True, gc=False, array_like=True):
     id: str
     kind: Kind
     lon: float
@@ -50,21 +50,34 @@ class Place(Struct, frozen=True, gc=False):
         return False
 
 
-class Entry(Struct, frozen=True, gc=False):
+class Entry(Struct, frozen=True, gc=False, array_like=True, omit_defaults=True):
     """A place under one of its keys."""
 
     place: Place
     form: Form
     spellings: str  # those that share the key, the likeliest first, separated by "|"
+    translations: dict[str, str] | None = None  # of what an abbreviation stands for, by language
+
+    @property
+    def is_one_word(self) -> bool:
+        return self.spellings.replace("|", "").isalpha()
 
 
-class Word(Struct, frozen=True, gc=False):
+class Word(Struct, frozen=True, gc=False, array_like=True):
     """How a language uses a word. Frequencies are on the Zipf scale: 3 is once in a million words."""
 
     spelling: str = ""  # the usual one, in lower case
     frequency: float = 0
     frequency_abroad: float = 0  # names are about as frequent in other languages; common words are not
     is_common: bool = False  # a dictionary has it as something other than a name
+
+
+class Listing(Struct, frozen=True, gc=False, array_like=True):
+    """All that is filed under a key. It comes in one answer, since each question to a store is slow."""
+
+    entries: tuple[Entry, ...]  # the places of this name
+    opens_longer_name: bool  # some name starts with these words and goes on
+    word: Word  # with no frequency if the language lacks it
 
 
 class Gazetteer(Protocol):
@@ -76,11 +89,10 @@ class Gazetteer(Protocol):
     @property
     def attribution(self) -> str: ...
 
+    def look_up(self, lang: str, key: str) -> Listing: ...
+
     def entries(self, key: str) -> Sequence[Entry]:
         """The places of this name."""
-
-    def opens_longer_name(self, key: str) -> bool:
-        """Whether some name starts with these words and goes on."""
 
     def well_known_keys(self, lang: str) -> Sequence[str]:
         """The names that this language often uses, the most frequent first."""
@@ -93,8 +105,6 @@ class Gazetteer(Protocol):
 
     def country_at(self, point: Point) -> str:
         """That of the nearest town, or empty far from any."""
-
-    def word(self, key: str, lang: str) -> Word | None: ...
 
     def function_words(self, lang: str) -> Sequence[str]:
         """The spellings of the language's few hundred commonest words."""

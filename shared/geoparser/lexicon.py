@@ -1,15 +1,21 @@
 """The words and names of one language, looked up once and remembered."""
 
-from collections.abc import Sequence
-from functools import lru_cache
+from functools import lru_cache, partial
+
+from msgspec.structs import replace
 
 from shared.geoparser.correcting import Overrides
 from shared.geoparser.cues import CUES, LEADS
-from shared.geoparser.gazetteer import Entry, Gazetteer, Word
+from shared.geoparser.gazetteer import Entry, Gazetteer, Listing, Word
 from shared.geoparser.keys import key_of
 
 CACHE_SIZE = 50_000
-UNKNOWN = Word()
+_WORD_GAP = 0.7  # on the Zipf scale
+
+
+def is_plain(word: Word) -> bool:
+    """A dictionary has "john" and "smith", but unlike plain words they are as frequent in other languages."""
+    return word.is_common and word.frequency > word.frequency_abroad + _WORD_GAP
 
 
 class Lexicon:
@@ -21,36 +27,34 @@ class Lexicon:
         self._overrides = overrides
         self.function_words = frozenset(gazetteer.function_words(lang))
         self.key = lru_cache(CACHE_SIZE)(key_of)
-        self.word = lru_cache(CACHE_SIZE)(self._word)
-        self.entries = lru_cache(CACHE_SIZE)(
-            self._corrected_entries if overrides.entries else gazetteer.entries
+        is_as_stored = self.cues and not overrides.entries
+        self.look_up = lru_cache(CACHE_SIZE)(
+            partial(gazetteer.look_up, lang) if is_as_stored else self._amended
         )
-        self.opens_longer_name = lru_cache(CACHE_SIZE)(self._opens_longer_name)
         self.spell = lru_cache(CACHE_SIZE)(self._spell)
 
-    def _corrected_entries(self, key: str) -> Sequence[Entry]:
-        corrected = self._overrides.entries.get(key)
-        return (corrected,) if corrected else self.gazetteer.entries(key)
-
-    def _opens_longer_name(self, key: str) -> bool:
-        return key in self._overrides.openings or self.gazetteer.opens_longer_name(key)
-
-    def _word(self, key: str) -> Word:
-        word = self.gazetteer.word(key, self.lang)
-        if word is None and not self.cues:
+    def _amended(self, key: str) -> Listing:
+        listing = self.gazetteer.look_up(self.lang, key)
+        if not listing.word.frequency and not self.cues:
             # Only the commonest words of other languages are stored. English stands in for the rest.
-            word = self.gazetteer.word(key, "en")
-        return word or UNKNOWN
+            listing = self.gazetteer.look_up("en", key)
+        if corrected := self._overrides.entries.get(key):
+            listing = replace(listing, entries=(corrected,))
+        return replace(listing, opens_longer_name=True) if key in self._overrides.openings else listing
 
     def _spell(self, spellings: str, written: str) -> str:
         """Of an entry's spellings, the text's own, else the one that the language prefers: Zurich or Zürich."""
 
         def merit(spelling: str) -> tuple[bool, bool, bool]:
-            is_usual = self.word(self.key(spelling)).spelling == spelling.lower()
+            is_usual = self.look_up(self.key(spelling)).word.spelling == spelling.lower()
             has_same_words = len(spelling.split()) == len(written.split())
             return spelling == written and not spelling.isascii(), has_same_words, is_usual
 
         return max(spellings.split("|"), key=merit)
 
     def name_of(self, entry: Entry, written: str) -> str:
+        if entry.form in ("acronym", "qualifier") and self.lang != "en":
+            # "URSS" is better left as it is than turned into English.
+            untranslated = written if entry.form == "acronym" else entry.spellings
+            return (entry.translations or {}).get(self.lang) or untranslated
         return self.spell(entry.spellings, written) if "|" in entry.spellings else entry.spellings

@@ -3,19 +3,24 @@
 import re
 from collections import defaultdict
 from functools import cached_property
+from itertools import islice
 from typing import NamedTuple
 
-from rapidfuzz.distance import Levenshtein
+from rapidfuzz.distance import Hamming, Levenshtein
 from rapidfuzz.process import extractOne
 
 from shared.geoparser.keys import outline_of
-from shared.geoparser.lexicon import UNKNOWN, Lexicon
+from shared.geoparser.lexicon import Lexicon, is_plain
 
 _SHORTEST_MISREAD = 5
 _SHORTEST_WITH_ANY_LETTER_WRONG = 6  # shorter words are one letter away from too many names
 _SHORTEST_WITH_TWO_WRONG = 8
 _RAREST_TRUSTED = 2.2  # the frequency lists have some misspellings
-_GERMAN_PART = re.compile(r"(?:(?:nord|sud|ost|west){1,2}|mittel|zentral|ober|nieder|unter)(.{5,})")
+_BEST_KNOWN = 400  # names
+_GERMAN_PART = re.compile(
+    r"(?:(?:nord|sud|ost|west){1,2}|mittel|zentral|ober|nieder|unter)(.{5,})"
+    r"|(.{4,}?)(?:gebiet|ufer|th?al|becken|mundung|kuste|ebene|delta)(?:e?s)?"
+)
 
 
 class Mended(NamedTuple):
@@ -29,29 +34,32 @@ class Mender:
         self._lexicon = lexicon
 
     def mend(self, key: str) -> Mended | None:
-        if len(key) < _SHORTEST_MISREAD:
-            return None
         if derived := self._derived(key):
             return derived
-        word = self._lexicon.word(key)
+        if len(key) < _SHORTEST_MISREAD:
+            return None
+        word = self._lexicon.look_up(key).word
         if word.is_common or word.frequency > _RAREST_TRUSTED:
             return None
-        if key.endswith("s") and self._lexicon.word(key[:-1]) is not UNKNOWN:
+        if key.endswith("s") and self._lexicon.look_up(key[:-1]).word.frequency:
             return None  # a plural, as of a people
         return self._lookalike(key) or self._run_together(key) or self._letter_away(key)
 
     def _derived(self, key: str) -> Mended | None:
-        """Frankreichs, Nordfrankreich, Invernessshire."""
+        """Invernessshire; Frankreichs, Aegypten, Nordfrankreich, Rheinufer."""
         if self._lexicon.lang == "en":
             stem = key.removesuffix("shire")
             return Mended(stem, "shire") if stem != key and stem in self._well_known else None
         if self._lexicon.lang != "de":
             return None
-        if key.endswith("s") and key[:-1] in self._well_known:
-            return Mended(key[:-1], "inflected")
+        plain = key.replace("ae", "a").replace("oe", "o").replace("ue", "u")
+        for stem in key.removesuffix("s"), plain, plain.removesuffix("s"), key.removesuffix("es"):
+            if stem != key and stem in self._well_known:
+                return Mended(stem, "old spelling" if stem == plain else "inflected")
         if whole := _GERMAN_PART.fullmatch(key):
-            for stem in whole[1], whole[1].removesuffix("s"):
-                if stem in self._well_known and self._lexicon.entries(stem)[-1].place.kind != "town":
+            part = whole[1] or whole[2]
+            for stem in part, part.removesuffix("s"):
+                if stem in self._well_known and self._lexicon.look_up(stem).entries[-1].place.kind != "town":
                     return Mended(stem, "part of it")
         return None
 
@@ -70,20 +78,26 @@ class Mender:
         return Mended(known, ("long s", "lookalike letter", "lookalike letters")[min(errors, 2)])
 
     def _run_together(self, key: str) -> Mended | None:
-        for cut in range(len(key) - 1, max(len(key) - 6, 3), -1):
-            rest = key[cut:]
-            if (
-                key[:cut] in self._well_known
-                and (rest == "a" or len(rest) > 1)
-                and rest in self._lexicon.function_words
-            ):
+        for cut in range(len(key) - 1, 3, -1):
+            if key[:cut] in self._well_known and self._is_next_word(rest := key[cut:]):
                 return Mended(key[:cut], "run together", len(rest))
         return None
+
+    def _is_next_word(self, rest: str) -> bool:
+        if rest in self._lexicon.function_words:
+            return rest == "a" or len(rest) > 1
+        # German and English make new names of two words.
+        return (
+            self._lexicon.lang in ("fr", "it")
+            and len(rest) > 3
+            and is_plain(self._lexicon.look_up(rest).word)
+        )
 
     def _letter_away(self, key: str) -> Mended | None:
         length = len(key)
         if length < _SHORTEST_WITH_ANY_LETTER_WRONG:
-            return None
+            closest = extractOne(key, self._best_known_short, scorer=Hamming.distance, score_cutoff=1)
+            return Mended(closest[0], "wrong letter") if closest else None
         index = self._well_known_by_end
         near = index.get(key[:3], []) + index.get(" " + key[-3:], [])
         most = 2 if length >= _SHORTEST_WITH_TWO_WRONG else 1
@@ -97,6 +111,10 @@ class Mender:
     @cached_property
     def _well_known(self) -> dict[str, None]:
         return dict.fromkeys(self._lexicon.gazetteer.well_known_keys(self._lexicon.lang))
+
+    @cached_property
+    def _best_known_short(self) -> list[str]:
+        return [key for key in islice(self._well_known, _BEST_KNOWN) if len(key) == _SHORTEST_MISREAD]
 
     @cached_property
     def _well_known_by_end(self) -> dict[str, list[str]]:

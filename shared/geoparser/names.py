@@ -5,15 +5,27 @@ from collections.abc import Hashable
 
 from msgspec import Struct
 
-from shared.geoparser.candidates import Candidate, Setting, is_namesake, rank, remoteness, renown_of, size_of
+from shared.geoparser.candidates import (
+    Candidate,
+    Setting,
+    Usage,
+    is_namesake,
+    rank,
+    remoteness,
+    renown_of,
+    size_of,
+    usage_of,
+)
+from shared.geoparser.cues import SURNAMES
 from shared.geoparser.gazetteer import SCALES, Entry, Word
 from shared.geoparser.keys import key_words
-from shared.geoparser.lexicon import UNKNOWN, Lexicon
+from shared.geoparser.lexicon import Lexicon, is_plain
 from shared.geoparser.weights import Features, Weights
 
 _CAMEL_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])")
 _WORD_BREAK = re.compile(r"[ '’-]+")
 _CERTAIN = 10.0  # log odds
+_NO_WORD = Word()
 _CITY = 100_000  # people
 _SORTS = {"country": "area", "region": "area", "land": "area", "water": "water", "peak": "water"}
 
@@ -22,11 +34,12 @@ class Name(Struct, gc=False):
     key: str
     spelling: str
     repair: str
+    usage: Usage
     candidates: list[Candidate]  # the likeliest first
     qualifiers: list[Candidate]  # areas that it abbreviates
-    word: Word = UNKNOWN  # if it is one word
+    word: Word = _NO_WORD  # if it is one word
     sort: str = "area"  # of its likeliest place: an area, a water, a city or a small place
-    use: str = "name"  # what else it is: a word, or only a name
+    use: str = "name"  # what else it is: a word, a surname, or only a name
     log_odds: float = 0  # that it names a place, before its context is read
     ballot: tuple[list[Candidate], dict[Hashable, float]] | None = None  # kept here for the poll
 
@@ -34,25 +47,27 @@ class Name(Struct, gc=False):
 def read_name(
     spelling: str, key: str, repair: str, setting: Setting, lexicon: Lexicon, weights: Weights
 ) -> Name:
-    entries = lexicon.entries(key)
+    listing = lexicon.look_up(key)
+    entries, word = listing.entries, listing.word
     forms = ("main", "other", "short", "always", "acronym" if spelling.isupper() else "")
     meant = [entry for entry in entries if entry.form in forms]
-    if meant and spelling.isalpha() and lexicon.word(key).is_common:
+    if meant and spelling.isalpha() and word.is_common:
         meant = [entry for entry in meant if _outshines_a_word(entry, setting.lang)]
-    candidates = rank(meant, setting, weights.prior)
-    name = Name(key, spelling, repair, candidates, [])
+    usage = usage_of(spelling, word, meant)
+    candidates = rank(meant, setting, usage, weights.prior)
+    name = Name(key, spelling, repair, usage, candidates, [])
     if len(candidates) < len(entries):
         name.qualifiers = rank(
-            [entry for entry in entries if entry.form == "qualifier"], setting, weights.prior
+            [entry for entry in entries if entry.form == "qualifier"], setting, usage, weights.prior
         )
     if candidates:
         name.sort = _sort(candidates)
         if spelling.isalpha() or _count_words(name) == 1:
-            name.word = word = lexicon.word(key)
-            name.use = "word" if word.is_common else "name"
+            name.word = word
+            name.use = _use(key, word)
         is_corrected = candidates[0].entry.form == "always"
-        if lexicon.cues.get(key) == "calendar" and not is_corrected:
-            name.log_odds = -_CERTAIN  # "in August" sounds just like "in Paris"
+        if _is_only_a_cue(lexicon.cues.get(key), candidates[0].entry) and not is_corrected:
+            name.log_odds = -_CERTAIN
             return name
         name.log_odds = (
             _CERTAIN if is_corrected else weights.recognition.weigh(name_features(name, setting, lexicon))
@@ -60,12 +75,25 @@ def read_name(
     return name
 
 
+def _use(key: str, word: Word) -> str:
+    if key in SURNAMES:
+        return "famous surname"
+    return "word" if is_plain(word) else "word or name" if word.is_common else "name"
+
+
+def _is_only_a_cue(cue: str | None, entry: Entry) -> bool:
+    """For "in August", "in the South" and "on the Island" sound just like "in Paris"."""
+    if cue in ("street", "landform", "area", "settlement", "institution"):
+        return (entry.form, entry.place.kind) != ("main", "town") or entry.place.population < _CITY / 2
+    return cue in ("calendar", "compass")
+
+
 def _outshines_a_word(entry: Entry, lang: str) -> bool:
     """Every common word is the alias of some small town, or the translated name of some far province."""
     place = entry.place
     if place.kind in ("region", "district") and lang not in place.languages:
         return place.population > 10 * _CITY
-    return entry.form != "other" or place.population > _CITY
+    return entry.form not in ("other", "short") or place.population > _CITY
 
 
 def _sort(candidates: list[Candidate]) -> str:
@@ -143,7 +171,7 @@ def _spelling_features(spelling: str, best: Candidate, listed_words: int) -> Fea
 
 
 def _phrase_features(name: Name, lexicon: Lexicon) -> Features:
-    usage = [lexicon.word(word) for word in key_words(name.spelling)]
+    usage = [lexicon.look_up(word).word for word in key_words(name.spelling)]
     return {
         f"several words, {name.sort}": 1,
         "opens with a function word": usage[0].spelling in lexicon.function_words,
@@ -166,6 +194,5 @@ def _word_features(name: Name, size: float, standing: str, lang: str) -> Feature
         f"a {use}, {standing}": 1,
         f"unknown word, {standing}": not word.frequency,
         f"a {use}, {lang}": 1,
-        f"ends in {name.key[-2:]}, {lang}": 1,
         f"ends in {name.key[-3:]}": len(name.key) > 4,
     }

@@ -25,6 +25,7 @@ class Mention(Struct, frozen=True, gc=False):
     score: float  # the chance that the words name a place, and this one
     gazetteer_id: str
     country: str = ""  # the ISO code of the country where its dot lies, if any
+    is_street: bool = False  # the words name a street, and the rest describes its town
 
 
 class Reading(Struct, gc=False):

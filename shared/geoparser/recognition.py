@@ -87,7 +87,9 @@ class Recogniser:
         if text[spot.start - 1 : spot.start] == "#":
             context = max(context, _LEAST_AROUND_HASHTAG)
         elif _is_part_of_another_name(spot):
+            spot.is_claimed = True
             context = min(context, _MOST_IN_ANOTHER_NAME - spelling)
+        spot.has_last_dot = text[spot.end - 2 : spot.end + 1 : 2] == ".."
         spot.context_odds = context
         spot.log_odds = spelling + context
 

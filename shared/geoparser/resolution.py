@@ -6,7 +6,7 @@ from operator import mul
 
 from msgspec import Struct
 
-from shared.geoparser.candidates import Candidate, areas_of, lent_areas
+from shared.geoparser.candidates import Candidate, areas_of, lent_areas, size_of
 from shared.geoparser.spots import FOLLOWED_BY_ITS_AREA, Spot
 from shared.geoparser.weights import probability
 
@@ -97,6 +97,10 @@ def _shares(scores: list[float]) -> list[float]:
     return [each / total for each in odds]
 
 
+def _is_worldly(voter: Referent) -> bool:
+    return voter.candidates[0].place.kind in ("country", "capital")
+
+
 class Poll:
     """Where a text's names lie. Adding up votes by area, and not pair by pair, keeps the work linear."""
 
@@ -104,23 +108,38 @@ class Poll:
         """The weights are those of the prior, and then of SUPPORT."""
         self._prior_weight, *self._weights = weights
         self._voters = {referent.key: referent for referent in reversed(referents)}
-        self.turnout = 0.0
+        self.turnout = self._worldly = 0.0
         self._total: Votes = {}
         total = self._total
         for voter in self._voters.values():
             weight = voter.weight
             self.turnout += weight
+            self._worldly += weight * _is_worldly(voter)
             for area, vote in voter.votes.items():
                 total[area] = total.get(area, 0) + weight * vote
+
+    def worldliness(self, referent: Referent) -> float:
+        """The share of the other names that are countries and capitals. Among those, Washington is no village."""
+        voter = self._voters[referent.key]
+        return (self._worldly - voter.weight * _is_worldly(voter)) / (self.turnout - voter.weight + 1)
 
     def support(self, referent: Referent, candidate: Candidate) -> list[float]:
         """What the other names lend it."""
         voter, total, half = self._voters[referent.key], self._total, _HALF_SUPPORT
         own, weight = voter.votes, voter.weight
-        return [
+        support = [
             1 - half / (total[area] - weight * own.get(area, 0) + half) if area in total else 0.0
             for area in candidate.areas
         ]
+        country, region, district, near, near_too, _, _ = support
+        others = self.turnout - weight + half
+        support += (
+            (region + district + near + near_too) * size_of(candidate.place),
+            half * country / (1 - country) / others,
+            half * region / (1 - region) / others,
+            self.worldliness(referent) * size_of(candidate.place),
+        )
+        return support
 
     def choose(self, referent: Referent) -> Choice:
         candidates = referent.candidates
@@ -133,6 +152,8 @@ class Poll:
             # Most lie in a country that no other name points to. To pass them over saves much and loses little.
             if country in total and total[country] - voter.weight * voter.votes.get(country, 0) > _LEAST_VOTE:
                 score += sum(map(mul, self._weights, self.support(referent, each)))
+            else:
+                score += self._weights[-1] * self.worldliness(referent) * size_of(each.place)
             scores.append(score)
         best = candidates[scores.index(max(scores))]
         return Choice(best, self.support(referent, best), _shares(scores))

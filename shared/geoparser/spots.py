@@ -33,6 +33,8 @@ class Spot(Struct, gc=False):
     context_odds: float = 0
     log_odds: float = 0  # that it names a place, by spelling and context together
     odds_beside: float = 0  # those of the spots that touch it
+    is_claimed: bool = False  # by another name: a street's, a paper's, a peer's
+    has_last_dot: bool = False  # as "U.S." has
 
 
 def tie_neighbours(text: str, spots: list[Spot]) -> None:
@@ -45,16 +47,24 @@ def narrow(text: str, spot: Spot) -> None:
     """By its sides, once they are read."""
     if spot.name.qualifiers and not spot.flags and _is_abbreviated(text, spot):
         spot.candidates = spot.name.qualifiers
-        spot.flags = ("lone abbreviation",)
+        follows_a_place = text.endswith((", ", "D-", "R-"), 0, spot.start)
+        spot.flags = (
+            "lone abbreviation",
+            f"lone abbreviation, {follows_a_place}, {'.' in spot.name.spelling}",
+        )
     elif len(spot.candidates) > 1:
         _heed_announcement(spot)
 
 
 def _is_abbreviated(text: str, spot: Spot) -> bool:
     """As in "Smallville, Kan.", "R-Kan." and "the N.D. border"."""
-    return text.startswith(".", spot.end) and (
+    if not text.startswith(".", spot.end):
+        return False
+    spelling = spot.name.spelling
+    return (
         text.endswith((", ", "D-", "R-"), 0, spot.start)
-        or ("." in spot.name.spelling and not spot.candidates and spot.before.role in ("locative", "article"))
+        or ("." in spelling and not spot.candidates)
+        or (len(spelling) > 3 and spelling.istitle())
     )
 
 
@@ -70,7 +80,15 @@ def _heed_announcement(spot: Spot) -> None:
         kinds = _DIVISIONS
     else:
         return
-    spot.candidates = [each for each in spot.candidates if each.place.kind in kinds] or spot.candidates
+    # The "county of Chester" is not one in Pennsylvania when all else points to England.
+    first = spot.candidates[0]
+    announced = [
+        each
+        for each in spot.candidates
+        if each.place.kind in kinds
+        and (each.place.country == first.place.country or each.prior > first.prior - 3)
+    ]
+    spot.candidates = announced or spot.candidates
 
 
 def _tie(text: str, first: Spot, second: Spot) -> None:

@@ -7,7 +7,7 @@ from functools import lru_cache
 from msgspec import Struct
 
 from shared.geoparser.gazetteer import Entry
-from shared.geoparser.lexicon import CACHE_SIZE, UNKNOWN, Lexicon
+from shared.geoparser.lexicon import CACHE_SIZE, Lexicon, is_plain
 from shared.geoparser.mending import Mender
 
 CAPITALS = "".join(filter(str.isupper, map(chr, [*range(0x530), *range(0x1E00, 0x2000)])))
@@ -24,12 +24,15 @@ _PARTICLE = (
 # Every repeat is bounded, which keeps both the search linear and the cache's keys short.
 _PHRASE = re.compile(
     rf"[#{CAPITALS}]{_WORD_REST}"
-    rf"(?:(?:{_GAP}(?:{_PARTICLE}[ \n'’-]){{0,2}}[{CAPITALS}]|-[a-z]|(?<=[ai])['’]a){_WORD_REST}){{0,15}}+"
+    rf"(?:(?:{_GAP}(?:{_PARTICLE}[ \n'’-]){{0,2}}[{CAPITALS}]"
+    rf"|-[a-z]|(?<=[ai])['’]a|['’]s(?= Rep)){_WORD_REST}){{0,15}}+"
 )
 _WORD = re.compile(rf"{_LETTER}{_WORD_REST}")
-_HUMP = re.compile(rf".{{3,}}?[a-zß-ÿ](?=[{CAPITALS}]..)")
+_HUMP = re.compile(rf".{{3,}}?(?:[a-zß-ÿ](?=[{CAPITALS}]..)|[A-Z](?<=[A-Z]{{4}})(?=[A-Z][a-z]{{3}}))")
 _ADDRESS = re.compile(r"(?:https?://|www\.)\S+|(?<![\w.+-])[\w.+-]{0,64}@[\w@.-]+", re.IGNORECASE)
-_LONGEST_NAME = 7  # words
+_LONGEST_NAME = 6  # words after the first
+_GIVEN_NAME = 3.3  # the least frequency of one in other languages, on the Zipf scale
+_LEAD_END = 4  # characters, which rule out nearly every phrase at one look
 _PART_OF_A_CODE = frozenset("0123456789_")
 
 
@@ -49,71 +52,107 @@ def without_addresses(text: str) -> str:
     return text
 
 
-def _may_be_spaced_out(entry: Entry) -> bool:
-    """Keys have no spaces, but "Madrid As" is not Madridas, the Lithuanian name."""
-    return entry.form != "other" or not entry.spellings.isalpha()
+def _may_be_written(entry: Entry, words: str) -> bool:
+    """Keys have no spaces, but "A New" is not Änew, nor is "Madrid As" Madridas, the Lithuanian name."""
+    if not entry.is_one_word or entry.form in ("acronym", "qualifier"):
+        return True
+    return entry.form != "other" and (" " not in words or words.isupper())
 
 
 class Spotter:
     def __init__(self, lexicon: Lexicon) -> None:
         self._lexicon = lexicon
+        self._key, self._look_up = lexicon.key, lexicon.look_up
+        self._lead_ends = frozenset(lead[-_LEAD_END:] for lead in lexicon.leads)
+        self._has_short_leads = any(len(lead) < _LEAD_END for lead in lexicon.leads)
         self._mend = lru_cache(CACHE_SIZE)(Mender(lexicon).mend)
         self._matches = lru_cache(CACHE_SIZE)(self._read_phrase)
 
     def spot(self, text: str) -> Iterator[tuple[int, int, Match]]:
         """Each name's offsets in the text. The longest name wins, from left to right."""
-        leads, read = self._lexicon.leads, self._matches
-        taken = 0
+        leads, lead_ends, has_short_leads = self._lexicon.leads, self._lead_ends, self._has_short_leads
+        read, taken = self._matches, 0
         for phrase in _PHRASE.finditer(text):
-            start = phrase.start()
-            if leads and text.endswith(leads, taken, start):
+            start, end = phrase.span()
+            may_have_lead = text[start - _LEAD_END : start] in lead_ends or has_short_leads
+            if may_have_lead and text.endswith(leads, taken, start):
                 start -= len(next(lead for lead in leads if text.endswith(lead, taken, start)))
-                matches = read(text[start : phrase.end()])
-            else:
-                matches = read(phrase[0])
-            for match in matches:
+            for match in read(text[start:end]):
                 taken = start + match.end
                 if text[taken : taken + 1] not in _PART_OF_A_CODE:
                     yield start + match.start, taken, match
 
     def _read_phrase(self, phrase: str) -> tuple[Match, ...]:
-        key = self._lexicon.key
         if phrase.isalpha():  # most are one word
-            return self._one_word(phrase, Match(0, len(phrase), key(phrase)))
-        words = [Match(*word.span(), key(word[0])) for word in _WORD.finditer(phrase)]
-        matches: list[Match] = []
-        for index, word in enumerate(words):
-            is_capitalised = phrase[word.start].isupper() or phrase[word.start - 1 : word.start] == "#"
-            if (matches and word.start < matches[-1].end) or not (is_capitalised or index == 0):
+            key = self._key(phrase)
+            if self._look_up(key).entries:
+                return (Match(0, len(phrase), key),)
+            return self._unlisted(phrase, 0, len(phrase), key)
+        words = _WORD.findall(phrase)
+        matches: tuple[Match, ...] = ()
+        end = taken = 0
+        before = ""
+        for index, word in enumerate(words, 1):
+            start = phrase.find(word, end)
+            end = start + len(word)
+            is_capitalised = word[0].isupper() or phrase[start - 1] == "#"
+            if start < taken or not (is_capitalised or index == 1):
+                before = ""
                 continue
-            if longer := self._several_words(phrase, words[index : index + _LONGEST_NAME]):
-                matches.append(longer)
-            elif is_capitalised:
-                matches += self._one_word(phrase, word)
-        return tuple(matches)
+            key = self._key(word)
+            listing = self._look_up(key)
+            may_go_on = index < len(words) and (listing.opens_longer_name or phrase[end] != " ")
+            if may_go_on and (
+                longer := self._longer(phrase, start, end, key, words[index : index + _LONGEST_NAME])
+            ):
+                matches += (longer,)
+                taken = longer.end
+            elif is_capitalised and listing.entries:
+                matches += (Match(start, end, key),)
+            elif is_capitalised and not (
+                before and phrase[start - 1] == " " and self._opens_a_person(before)
+            ):
+                matches += self._unlisted(phrase, start, end, key)
+            before = key
+        return matches
 
-    def _several_words(self, phrase: str, words: list[Match]) -> Match | None:
-        longest = None
-        key = words[0].key
-        for word in words[1:]:
-            is_syllable = phrase[word.start - 1] in "-'’" and phrase[word.start].islower()
-            if not (is_syllable or self._lexicon.opens_longer_name(key)):
+    def _longer(self, phrase: str, start: int, end: int, key: str, rest: list[str]) -> Match | None:
+        """The longest name that goes on from a phrase's word."""
+        longest, listing = None, self._look_up(key)
+        for word in rest:
+            at = phrase.find(word, end)
+            is_syllable = phrase[at - 1] in "-'’" and word[0].islower()
+            if not (is_syllable or listing.opens_longer_name):
                 break
-            key += word.key
-            may_end = is_syllable or phrase[word.start].isupper()
-            if may_end and any(map(_may_be_spaced_out, self._lexicon.entries(key))):
-                longest = Match(words[0].start, word.end, key)
+            last, end = self._key(word), at + len(word)
+            key += last
+            listing = self._look_up(key)
+            may_end = listing.entries and (is_syllable or word[0].isupper())
+            if may_end and any(_may_be_written(entry, phrase[start:end]) for entry in listing.entries):
+                longest = Match(start, end, key)
+            elif not (listing.opens_longer_name or self._look_up(last).word.frequency):
+                mended = self._mend(key)  # "New Yobk"
+                if mended and not mended.surplus and self._has_several_words(mended.key):
+                    return Match(start, end, mended.key, mended.repair)
         return longest
 
-    def _one_word(self, phrase: str, word: Match) -> tuple[Match, ...]:
-        if self._lexicon.entries(word.key):
-            return (word,)
-        if mended := self._mend(word.key):
-            return (Match(word.start, word.end - mended.surplus, mended.key, mended.repair),)
-        hump = _HUMP.match(phrase, word.start, word.end)
-        if not hump or self._lexicon.word(word.key) is not UNKNOWN:
+    def _has_several_words(self, key: str) -> bool:
+        return not all(entry.is_one_word for entry in self._look_up(key).entries)
+
+    def _opens_a_person(self, key: str) -> bool:
+        """An unknown word after a title or a name is a surname, and not worth mending."""
+        cue = self._lexicon.cues.get(key)
+        word = self._look_up(key).word
+        return cue == "title" if cue else word.frequency_abroad > _GIVEN_NAME and not is_plain(word)
+
+    def _unlisted(self, phrase: str, start: int, end: int, key: str) -> tuple[Match, ...]:
+        if mended := self._mend(key):
+            return (Match(start, end - mended.surplus, mended.key, mended.repair),)
+        hump = None if self._look_up(key).word.frequency else _HUMP.match(phrase, start, end)
+        if not hump:
             return ()
         # "GemeindeLyon", "#ParisMarathon"
-        halves = (word.start, hump.end()), (hump.end(), word.end)
-        parts = (Match(start, end, self._lexicon.key(phrase[start:end]), "split") for start, end in halves)
-        return tuple(part for part in parts if self._lexicon.entries(part.key))
+        halves = (start, hump.end()), (hump.end(), end)
+        repair = "split hashtag" if phrase.endswith("#", 0, start) else "split"
+        parts = (Match(start, end, self._key(phrase[start:end]), repair) for start, end in halves)
+        return tuple(part for part in parts if self._look_up(part.key).entries)

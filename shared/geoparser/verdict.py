@@ -29,8 +29,13 @@ ON_A_CHOICE = (
         "renowned, and unopposed",
         "other name",
     ),
-    *("speaks the language", "region", "country", "English", "old text", "has a focus", *SUPPORT),
+    *("speaks the language", "region", "country", "English", "old text", "has a focus"),
+    *("land or water", "world news", "small", *SUPPORT),
 )
+_GUESSES = frozenset(
+    ("lookalike letter", "lookalike letters", "wrong letter", "wrong letters", "other ending")
+)
+_SAME_SPOT = 0.7  # degrees
 _RENOWNED = 0.7  # about fifty names
 _FEW_VOTERS = 0.9  # about one other name
 
@@ -65,7 +70,7 @@ class Case(Struct, gc=False):
     def choice_evidence(self) -> tuple[float, ...]:
         referent, candidate, setting = self.referent, self.choice.candidate, self.setting
         name, place = self.spots[0].name, candidate.place
-        confidence, renown, turnout = max(self.choice.shares), renown_of(place), self._turnout()
+        confidence, renown, turnout = self._confidence(), renown_of(place), self._turnout()
         return (
             1,
             confidence,
@@ -75,7 +80,7 @@ class Case(Struct, gc=False):
             turnout,
             name.use == "word",
             name.word.frequency,
-            bool(name.repair),
+            all(spot.name.repair in _GUESSES for spot in referent.spots),
             candidate.prior,
             size_of(place),
             renown,
@@ -87,7 +92,21 @@ class Case(Struct, gc=False):
             setting.lang == "en",
             setting.is_old,
             setting.focus is not None,
+            place.kind in ("land", "water", "peak"),
+            self.poll.worldliness(referent),
+            turnout * max(0, 2 - size_of(place)),
             *self.choice.support,
+        )
+
+    def _confidence(self) -> float:
+        """The chance of the chosen place and of those in the same spot: Luxembourg is a town and a country."""
+        if len(self.choice.shares) == 1:
+            return 1
+        chosen = self.choice.candidate.place
+        return sum(
+            share
+            for each, share in zip(self.referent.candidates, self.choice.shares, strict=True)
+            if abs(each.place.lat - chosen.lat) + abs(each.place.lon - chosen.lon) < _SAME_SPOT
         )
 
     def _turnout(self) -> float:
@@ -124,7 +143,9 @@ class Judge:
             return [1.0] * len(case.spots)
         shared = sum(map(mul, self._on_a_name, case.name_evidence()))
         return [
-            probability(sum(map(mul, self._on_a_mention, mention_evidence(spot)), shared))
+            0.0
+            if spot.is_claimed
+            else probability(sum(map(mul, self._on_a_mention, mention_evidence(spot)), shared))
             for spot in case.spots
         ]
 

@@ -35,6 +35,7 @@ def test_a_code_after_a_town_chooses_the_town(geoparser, lang, text, lon):
         "South Sudan",
         "Côte d’Ivoire",
         "Jordan",
+        "Democratic People's Republic of Korea",
     ],
 )
 def test_a_country_stays_one_country(geoparser, name):
@@ -68,6 +69,13 @@ def test_brackets_and_unknown_names_lose_nothing(geoparser, text):
 def test_a_capital_beats_its_small_namesakes_and_the_state_of_its_name(geoparser, name, country):
     [mention] = geoparser.parse(f"The talks resumed in {name} on Monday.", lang="en")
     assert (mention.country, mention.scale) == (country, "point")
+
+
+@pytest.mark.parametrize(
+    ("lang", "text"), [("fr", "On mande de Washington."), ("de", "Er ist in Washington.")]
+)
+def test_an_old_paper_in_europe_means_the_capital_overseas(geoparser, lang, text):
+    assert found(geoparser, text, lang, focus=GENEVA, date="1900") == ["Washington US"]
 
 
 def test_a_state_is_a_state_when_the_text_says_so(geoparser):
@@ -116,6 +124,10 @@ def test_a_headline_does_not_swallow_its_names(geoparser, text, expected):
         ("en", "The steamer Adelaide was sold."),
         ("en", "They walked down the Street and along Oxford Road."),
         ("en", "Two Dakotans and some Italians came."),
+        ("en", "The New York Times has the story."),
+        ("en", "Darwin never read it."),
+        ("en", "They live in the South, on an Island."),
+        ("fr", "Rousseau est mort. Une lettre de Rousseau à Voltaire."),
         ("fr", "Le duc de Brunswick est mort."),
         ("fr", "Les Italiens et les Genevois sont venus."),
         ("de", "Die Räte gehen leer aus, und von Hauptstadt ist keine Rede."),
@@ -130,6 +142,9 @@ def test_people_schools_titles_ships_streets_months_and_peoples_are_not_places(g
     [
         ("en", "A storm hits Geneva.", ["Geneva CH"]),
         ("en", "Protests go on in Hong Kong.", ["Hong Kong HK"]),
+        ("en", "High water in Venice.", ["Venice IT"]),
+        ("en", "Oxford, 12 May. A wet day.", ["Oxford GB"]),
+        ("fr", "A New York, les musiciens font grève.", ["New York US"]),
         ("fr", "Un incendie a éclaté à Sion et à Paris.", ["Sion CH", "Paris FR"]),
         ("fr", "À Genève, cinq citoyens forment un comité.", ["Genève CH"]),
         ("de", "In Köln wird der Dom gebaut.", ["Köln DE"]),
@@ -150,6 +165,11 @@ def test_a_plain_short_post_has_its_place(geoparser, lang, text, expected):
         ("fr", "Il est arrivé à Lausannele 3 mai.", "Lausanne CH"),
         ("fr", "Il est arrivé à Stras-bourg hier.", "Strasbourg FR"),
         ("de", "Er wohnt in der GemeindeWinterthur.", "Winterthur CH"),
+        ("fr", "Il est arrivé à Lausannehier.", "Lausanne CH"),
+        ("fr", "Il est arrivé à New-Yoik hier.", "New York US"),
+        ("fr", "Il est arrivé à Pnris hier.", "Paris FR"),
+        ("de", "Sie wohnt in der Nähe Roms.", "Rom IT"),
+        ("de", "Es regnet im Donauthal.", "Donau HU"),
         ("de", "Es regnet in Nordfrankreich.", "Frankreich FR"),
     ],
 )

@@ -1,3 +1,4 @@
+import gc
 import os
 import sqlite3
 import subprocess
@@ -76,6 +77,16 @@ def test_a_named_file_is_used_as_it_is(small_gazetteer, geoparser):
     assert (own.locate("Nullepart"), own.locate("Paris")) == (Point(7.5, 46.5), None)
     assert own.attribution == "My own places"
     assert own.revision != geoparser.revision
+
+
+def test_opening_leaves_the_garbage_collector_alone(small_gazetteer):
+    before = gc.get_threshold()
+    gc.set_threshold(700)
+    try:
+        open_geoparser(str(small_gazetteer))
+        assert gc.get_threshold()[0] == 700
+    finally:
+        gc.set_threshold(*before)
 
 
 def test_another_thread_may_use_it(small_gazetteer):

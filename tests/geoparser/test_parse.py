@@ -46,6 +46,8 @@ def test_a_mention_has_its_offsets_point_and_scale(geoparser):
         ("de", "Die Grenzen Frankreichs sind geschlossen.", ["Frankreich"]),
         ("en", "Snow fell in #NewYork and across the U.S. today.", ["New York", "United States"]),
         ("en", "He was born in Blacksburg, Va. last year.", ["Blacksburg", "Virginia"]),
+        ("fr", "Il est parti aux USA, puis en URSS.", ["États-Unis", "URSS"]),
+        ("de", "Er lebt in den USA.", ["Vereinigte Staaten"]),
         ("es", "Como siempre, llegó a Madrid desde Alemania.", ["Madrid", "Alemania"]),
         ("ru", "Столица страны — Москва.", ["Москва"]),
         (
