@@ -1,8 +1,32 @@
-"""What the operator asks of the readers."""
+"""What the operator asks of the readers. docs/web.md explains those about the web."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
+from pathlib import Path
+
+from shared.web.selection import Period, Span, matches
 
 
 @dataclass(frozen=True)
 class Options:
     lang: str | None = None  # of the documents that do not give their own. Without it, theirs is detected
+
+    # Which captures and pages to read:
+    urls: Sequence[str] = ()
+    captured: Span | None = None
+    one_per: Period | None = None  # of a TimeMap's captures
+    all_pages: bool = False  # also those that are no article
+    full_text: bool = False  # the article that a feed's entry links to
+    timegate: str | None = None
+
+    # How to fetch them:
+    allow: Sequence[str] = ()  # private or local hosts that links may lead to
+    delay: float | None = None
+    cache: Path | None = None
+    offline: bool = False
+
+    def wants(self, url: str | None, captured: str | None) -> bool:
+        """What is not known yet is given the benefit of the doubt."""
+        if captured and self.captured and captured not in self.captured:
+            return False
+        return not (url and self.urls) or any(matches(url or "", pattern) for pattern in self.urls)

@@ -37,6 +37,8 @@ _DATE_NAMES = (
 )
 _PLACEHOLDER_DATES = ("1970-01-01", "1969-12-31")  # an unset timestamp, in any time zone
 _TITLE_SEPARATOR = r"\s+(?:[-|–—·•»:]|::)\s+"
+_ARTICLE = re.compile("article|posting", re.IGNORECASE)
+_FORWARDING = re.compile(r"\d\W+url", re.IGNORECASE)
 
 
 class PageMetadata:
@@ -85,10 +87,22 @@ class PageMetadata:
         return declared or self._first_meta("content-language", "og:locale")
 
     def canonical_url(self) -> str | None:
-        links = self._tree.xpath("//link[@rel='canonical']/@href")
-        urls = (str(url).strip() for url in (*links, self._meta.get("og:url", "")))
         # Careless templates give the home page as the address of every page.
-        return next((url for url in urls if is_web_url(url) and url.rstrip("/").count("/") > 2), None)
+        return next((url for url in self._stated_urls() if url.rstrip("/").count("/") > 2), None)
+
+    def stated_url(self) -> str | None:
+        return self.canonical_url() or next(self._stated_urls(), None)
+
+    def claims_article(self) -> bool:
+        kinds = (self._meta.get("og:type", ""), *(str(item.get("@type")) for item in self._linked_data))
+        return any(_ARTICLE.search(kind) for kind in kinds) and self.date() is not None
+
+    def forwards_at_once(self) -> bool:
+        return _FORWARDING.match(self._meta.get("refresh", "")) is not None
+
+    def _stated_urls(self) -> Iterator[str]:
+        links = self._tree.xpath("//link[@rel='canonical']/@href")
+        return filter(is_web_url, (str(url).strip() for url in (*links, self._meta.get("og:url", ""))))
 
     def _first_meta(self, *names: str) -> str | None:
         return next(filter(None, map(self._meta.get, names)), None)

@@ -9,6 +9,7 @@ from shared.documents.inputs import Input, find_inputs
 from shared.documents.model import Document
 from shared.documents.ocr.recurring import RecurringText
 from shared.documents.options import Options
+from shared.documents.sifting import sift
 from shared.documents.source import explain
 from shared.documents.tasks import Piece, Task
 from shared.errors import Failure, ReportFailure
@@ -42,7 +43,7 @@ def read_inputs(
             current = step
         return current
 
-    for found, steps in groupby(map(RecurringText().marked, chain.from_iterable(done)), input_of):
+    for found, steps in groupby(map(RecurringText().marked, sift(chain.from_iterable(done))), input_of):
         yield found, (step for step in steps if not isinstance(step, Input))
 
 

@@ -1,106 +1,180 @@
-"""The project's one HTTP client."""
+"""The project's one HTTP client. Threads may share it; docs/web.md states its manners and limits."""
 
-import ipaddress
-import socket
-import time
+import math
+from collections.abc import Callable, Iterable, Mapping
+from functools import cache, partial
 from importlib.metadata import PackageNotFoundError, version
-from typing import IO, NamedTuple
+from pathlib import Path
+from threading import Event
+from types import TracebackType
+from typing import Self
 from urllib.parse import urljoin
 
 import requests
-import urllib3
+from requests.cookies import RequestsCookieJar
 
-from shared.errors import PulsemapError
-from shared.web.urls import is_web_url
+from shared.web.cache import Cache, Kept
+from shared.web.errors import HostError, WebError
+from shared.web.guard import Guard
+from shared.web.hosts import Host, host_named
+from shared.web.response import PASSING_STATUSES, Response
+from shared.web.transport import PAGE, Limit, Transport, host_and_port
+from shared.web.urls import is_web_url, without_secrets
 
-SILENCE_SECONDS = 30.0
-DOWNLOAD_SECONDS = 30 * 60.0
-MAX_DOWNLOAD_BYTES = 2 * 2**30
+DELAY_SECONDS = 1.0
 MAX_REDIRECTS = 10
+DAY = 24 * 3600.0
+FOR_EVER = math.inf
+
+_REDIRECTS = frozenset({301, 302, 303, 307, 308})
+_VALIDATORS = {"ETag": "If-None-Match", "Last-Modified": "If-Modified-Since"}
 
 
-class WebError(PulsemapError):
-    """A URL that could not be fetched."""
+class Client:
+    def __init__(
+        self,
+        named: Iterable[str] = (),
+        *,
+        delay: float | None = None,
+        cache: Path | None = None,
+        offline: bool = False,
+    ) -> None:
+        """`named` are the URLs and hosts that the operator gave. Only they may be private or local."""
+        self.guard = Guard(named)
+        self.delay = DELAY_SECONDS if delay is None else delay
+        self._cache = Cache(cache) if cache else None
+        self._is_offline = offline
+        self._transport = Transport(self.guard)
+        self._closed = Event()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, kind: object, error: BaseException | None, traceback: TracebackType | None) -> None:
+        self.close()
+
+    def close(self) -> None:
+        """Also turns away the threads that wait for their turn."""
+        self._closed.set()
+        self._transport.close()
+        if self._cache:
+            self._cache.close()
+
+    def get(
+        self,
+        url: str,
+        *,
+        headers: Mapping[str, str] | None = None,
+        limit: Limit = PAGE,
+        fresh_for: float = 0,
+        on_redirect: Callable[[str], str] = str,
+    ) -> Response:
+        """The answer at the end of the redirects, whatever its status, or a WebError.
+
+        A copy in the cache serves for `fresh_for` seconds, and after that if the server says that it is unchanged.
+        `on_redirect` sees each new address first, and may give another or raise.
+        """
+        fetch = partial(self._follow, url, dict(headers or {}), limit, on_redirect)
+        return self.cached(url, repr(headers), fresh_for, fetch)
+
+    def cached(
+        self, url: str, variant: str, fresh_for: float, fetch: Callable[[Response | None], Response]
+    ) -> Response:
+        """What `fetch` gave for this URL last time, or else gives now, when it is shown the stale copy."""
+        host, port = host_and_port(_prepare(url).url or url)
+        # What came from a named host is not for a link to reach where that host is not named.
+        key = f"{self.guard.is_named(host, port)} {variant} {url}"
+        kept = self._cache.get(key) if self._cache else None
+        if kept and (self._is_offline or _is_fresh(kept, fresh_for)):
+            return kept.response
+        stale = kept.response if kept else None
+        response = None
+        try:
+            response = fetch(stale)
+        finally:
+            if stale and stale is not response:
+                stale.body.close()
+        is_new = response is not stale or fresh_for > 0
+        if self._cache and is_new and response.status not in PASSING_STATUSES:
+            self._cache.put(key, response)
+        return response
+
+    def get_anew(self, url: str) -> Response:
+        """Past the cache."""
+        return self._follow(url, {}, PAGE, str, None)
+
+    def _follow(
+        self,
+        url: str,
+        headers: dict[str, str],
+        limit: Limit,
+        on_redirect: Callable[[str], str],
+        stale: Response | None,
+    ) -> Response:
+        cookies = RequestsCookieJar()  # some sites set one and redirect; none outlives the redirects
+        previous = None
+        for _ in range(MAX_REDIRECTS + 1):
+            request = _prepare(url, headers, cookies)
+            url = request.url or url
+            conditions = _conditions(stale, url)
+            request.headers.update(conditions)
+            host = host_of(url)
+            if self._is_offline:
+                raise HostError(f"{host.name} is not asked when offline", "unreachable", may_pass=True)
+            send = partial(self._transport.send, request, limit, cookies)
+            response = host.ask(send, 0 if host is previous else self.delay, self._closed)
+            is_unchanged = response.status == 304 and conditions
+            is_redirect = response.status in _REDIRECTS and "Location" in response.headers
+            if not (is_unchanged or is_redirect):
+                return response
+            response.body.close()
+            if stale and is_unchanged:
+                return stale
+            url, previous = on_redirect(_target(response)), host
+        raise WebError(f"more than {MAX_REDIRECTS} redirects", "redirects")
 
 
-class Download(NamedTuple):
-    url: str  # after redirects
-    content_type: str
+def host_of(url: str) -> Host:
+    name, port = host_and_port(url)
+    return host_named(name if port in (80, 443) else f"{name}:{port}")
 
 
-def download(url: str, into: IO[bytes], *, max_bytes: int = MAX_DOWNLOAD_BYTES) -> Download:
-    """Write the body into a file, or raise WebError. `url` itself may be private: the operator named it."""
+def _prepare(
+    url: str, headers: Mapping[str, str] | None = None, cookies: RequestsCookieJar | None = None
+) -> requests.PreparedRequest:
+    if not is_web_url(url):
+        raise WebError(f"{url[:200]} is not a web address", "address")
+    usual = {"User-Agent": user_agent(), "Accept": "*/*", "Accept-Encoding": "gzip, deflate, br"}
     try:
-        with _Session() as session, _follow_redirects(session, url) as response:
-            if response.status_code != 200:
-                raise WebError(f"the server answered {response.status_code} {response.reason}")
-            _copy_body(response, into, max_bytes)
-            return Download(response.url, response.headers.get("Content-Type", ""))
-    except (requests.Timeout, urllib3.exceptions.ReadTimeoutError) as error:
-        raise WebError(f"the server was silent for {SILENCE_SECONDS:g} seconds") from error
-    except (requests.RequestException, urllib3.exceptions.HTTPError, ValueError) as error:
-        raise WebError(f"the download failed: {_first_cause(error)}") from error
+        return requests.Request("GET", url, usual | dict(headers or {}), cookies=cookies).prepare()
+    except ValueError as error:
+        raise WebError(f"{url[:200]} is not a valid address", "address") from error
 
 
-def is_public_host(host: str) -> bool:
+def _is_fresh(kept: Kept, fresh_for: float) -> bool:
+    """A refusal is never kept for ever, unless it is itself what an archive captured."""
+    is_lasting = kept.response.status == 200 or "Memento-Datetime" in kept.response.headers
+    return 0 <= kept.age < (fresh_for if is_lasting else min(fresh_for, DAY))
+
+
+def _conditions(stale: Response | None, url: str) -> dict[str, str]:
+    if not stale or stale.status != 200 or stale.url != without_secrets(url):
+        return {}
+    return {asked: stale.headers[given] for given, asked in _VALIDATORS.items() if given in stale.headers}
+
+
+def _target(redirect: Response) -> str:
+    location = redirect.headers["Location"].encode("latin-1", "replace").decode(errors="replace")
     try:
-        found = socket.getaddrinfo(host.strip("[]"), None)
-    except socket.gaierror:
-        return True  # only a proxy could reach it
-    return all(ipaddress.ip_address(address[0]).is_global for *_, address in found)
+        return urljoin(redirect.url, location.strip())
+    except ValueError as error:
+        raise WebError(f"redirected to {location[:200]}, which is not a valid address", "address") from error
 
 
-class _Session(requests.Session):
-    def __init__(self) -> None:
-        super().__init__()
-        self.headers["User-Agent"] = _user_agent()
-
-    def get_redirect_target(self, resp: requests.Response) -> None:
-        """Keep requests away from redirects: it would read their bodies without a limit."""
-
-
-def _follow_redirects(session: _Session, url: str) -> requests.Response:
-    has_been_public = False
-    for _ in range(MAX_REDIRECTS + 1):
-        # Check the host as it will be sent, not as another parser would read it.
-        sent_url = requests.Request("GET", url).prepare().url or url
-        is_public = is_public_host(urllib3.util.parse_url(sent_url).host or "")
-        if has_been_public and not is_public:
-            raise WebError(f"refused a redirect to {url}, which is a private or local address")
-        has_been_public = is_public
-        response = session.get(sent_url, stream=True, timeout=SILENCE_SECONDS)
-        if not response.is_redirect:
-            return response
-        response.close()
-        url = urljoin(sent_url, requests.Session.get_redirect_target(session, response))
-        if not is_web_url(url):
-            raise WebError(f"refused a redirect to {url}, which is not a web address")
-    raise WebError(f"more than {MAX_REDIRECTS} redirects")
-
-
-def _copy_body(response: requests.Response, into: IO[bytes], max_bytes: int) -> None:
-    deadline = time.monotonic() + DOWNLOAD_SECONDS
-    announced = response.raw.length_remaining or 0
-    size = 0
-    while chunk := response.raw.read1(2**16, decode_content=True):
-        size += len(chunk)
-        if max(size, announced) > max_bytes:
-            raise WebError(f"larger than {max_bytes:,} bytes: download it yourself and give the file")
-        if time.monotonic() > deadline:
-            raise WebError(f"still not downloaded after {DOWNLOAD_SECONDS:g} seconds")
-        into.write(chunk)
-
-
-def _user_agent() -> str:
+@cache
+def user_agent() -> str:
     try:
         name = f"pulsemap/{version('pulsemap')}"
     except PackageNotFoundError:
         name = "pulsemap"
     return f"{name} (a bot that maps news and archives)"
-
-
-def _first_cause(error: BaseException) -> BaseException:
-    """The root of the chain says "Connection refused", where the wrappers describe connection pools."""
-    while cause := error.__cause__ or error.__context__:
-        error = cause
-    return error

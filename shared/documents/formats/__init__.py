@@ -3,10 +3,15 @@
 # The first that recognises a source reads it.
 FORMATS = (
     "warc",
+    "cdx",
     "pdf",
     "workbook",
     "ocr",
     "feed",
+    "json_feed",
+    "timemap",
+    "archive_it",
+    "addresses",
     "page",
     "json_lines",
     "json_values",

@@ -4,9 +4,10 @@ import re
 from collections.abc import Iterator
 
 from shared.documents import limits
+from shared.documents.captures import Capture, page_task
 from shared.documents.markup import root_element
-from shared.documents.model import Document
 from shared.documents.source import Source
+from shared.documents.tasks import Task
 
 _FIRST_ELEMENTS = frozenset({"html", "head", "body", "meta", "title", "link", "script", "div", "p", "h1"})
 _HOCR = re.compile(r"""class=["']ocr_page|name=["']ocr-(?:system|capabilities)""")
@@ -21,8 +22,7 @@ def recognises(source: Source) -> bool:
     return is_labelled and "</" in source.opening and not source.opening.startswith(("{", "[", "<?xml"))
 
 
-def read(source: Source) -> Iterator[Document]:
-    from shared.documents.pages import read_page
-
-    body = source.stream.read(limits.MAX_PAGE_SIZE + 1)
-    yield read_page(body, source.content_type, url=source.url, default_id=source.file_name)
+def read(source: Source) -> Iterator[Task]:
+    content_type = source.content_type if "html" in source.content_type else "text/html"
+    capture = Capture(source.url, content_type, source.stream.read(limits.MAX_PAGE_SIZE + 1))
+    yield page_task(capture, source.name, source.options, name=source.file_name)

@@ -12,9 +12,6 @@ _SIGNATURES = {
     rb"\{\\rtf": "RTF",
     rb"(?s).{257}ustar[ \0]": "a tar archive (unpack it first)",
     rb"\xd0\xcf\x11\xe0": "an old Word or Excel file",
-    rb"filedesc://": "an ARC web archive",
-    rb" ?CDX [a-zA-Z] |[^\s)]+\)/\S* \d{14} ": "a CDX index",
-    rb"[\s,]*<(?:https?:)?//[^>]+>\s*;": "a Memento TimeMap",
 }
 
 

@@ -1,0 +1,115 @@
+"""A page as a server sent it, and the task of reading it."""
+
+import io
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import partial
+
+from shared.documents import limits, sifting
+from shared.documents.model import Document
+from shared.documents.options import Options
+from shared.documents.source import UnreadableError
+from shared.documents.tasks import Task
+from shared.errors import ReportFailure
+from shared.web.urls import without_secrets
+
+MAX_SIZE = limits.MAX_RECORD_SIZE  # of a PDF; other pages have a lower limit of their own
+
+_PAGE_TYPES = ("text/html", "application/xhtml+xml", "text/plain", "application/pdf", "application/x-pdf")
+_NO_TYPES = ("", "-", "unk", "no-type", "application/octet-stream")
+_SUFFIX = re.compile(r"[^/]+//[^/]+/[^?#]*\.([a-z]\w{1,4})(?:[?#]|$)", re.IGNORECASE)
+_PAGE_SUFFIXES = frozenset("html htm xhtml shtml php asp aspx jsp cfm cgi txt text md pdf".split())
+# Servers call these text/plain when they know no better.
+_CODE_SUFFIXES = frozenset("js mjs css json map htc svg ico vtt srt m3u m3u8 csv xml woff woff2 ttf".split())
+_FOR_MACHINES = re.compile(
+    r"[^/]+//[^/]+/(?:(?:robots|ads|app-ads|humans|security|llms|sitemap)\.txt(?:[?#]|$)|\.well-known/)", re.I
+)
+
+
+@dataclass
+class Capture:
+    url: str | None
+    content_type: str
+    body: bytes
+    captured: str | None = None
+    memento: str | None = None
+    is_chunked: bool = False
+    compression: str = ""
+
+
+def why_no_page(url: str, content_type: str) -> str | None:
+    """By its label alone. A body without one has to be looked at."""
+    media_type = content_type.partition(";")[0].strip().lower()
+    if _FOR_MACHINES.match(url):
+        return sifting.FOR_MACHINES
+    suffix = found[1].lower() if (found := _SUFFIX.match(url)) else None
+    if media_type in _NO_TYPES:
+        return None if suffix is None or suffix in _PAGE_SUFFIXES else sifting.OTHER_TYPE
+    is_code = media_type == "text/plain" and suffix in _CODE_SUFFIXES
+    return sifting.OTHER_TYPE if is_code or not media_type.startswith(_PAGE_TYPES) else None
+
+
+def page_task(capture: Capture, where: str, options: Options, record: int = 1, name: str = "") -> Task:
+    """`name` is the id of a page that has no address."""
+    return Task(partial(_read, capture, options.all_pages, record, name), cost_of(capture), where)
+
+
+def cost_of(capture: Capture) -> int:
+    return 2000 + len(capture.body) // (5 if capture.compression else 25)
+
+
+def read_capture(capture: Capture, *, all_pages: bool = False) -> Document:
+    """Raises `pages.NoArticle` for what is left out."""
+    from shared.documents.pages import read_page
+
+    body = _plain_body(capture)
+    if len(body) > MAX_SIZE:
+        raise UnreadableError(limits.too_large(MAX_SIZE))
+    content_type = capture.content_type.strip().lower()
+    if body[:1024].lstrip().startswith(b"%PDF-"):
+        from shared.documents.pdf import read_pdf
+
+        document = read_pdf(body, url=capture.url, default_id="")
+    else:
+        is_labelled = content_type.startswith(("text/", "application/xhtml"))
+        document = read_page(body, content_type if is_labelled else "", capture.url, all_pages=all_pages)
+    document.captured = capture.captured
+    document.memento = capture.memento and without_secrets(capture.memento)
+    return document
+
+
+def _read(capture: Capture, all_pages: bool, record: int, name: str, report: ReportFailure) -> Iterator[Document]:
+    from shared.documents.pages import NoArticle
+
+    try:
+        document = read_capture(capture, all_pages=all_pages)
+    except NoArticle as reason:
+        if name and str(reason) == sifting.NO_TEXT:
+            raise UnreadableError("the page has no text") from None
+        report(sifting.LeftOut(capture.url or name, str(reason)))
+        return
+    document.id = without_secrets(document.url) if document.url else name
+    # A live page that changes is corrected. Captures are history: each stands for itself, and edits no other.
+    document.permanent_id = f"{document.url} {capture.captured}" if capture.captured else document.url
+    document.record = record
+    yield document
+
+
+def _plain_body(capture: Capture) -> bytes:
+    """Archives often keep the headers of a body that they have already unpacked."""
+    from urllib3 import HTTPResponse
+    from urllib3.exceptions import DecodeError
+    from warcio.bufferedreaders import ChunkedDataReader
+
+    body = ChunkedDataReader(io.BytesIO(capture.body)).read() if capture.is_chunked else capture.body
+    if not capture.compression:
+        return body
+    # urllib3, since warcio unpacks without a limit.
+    packed = HTTPResponse(io.BytesIO(body), {"Content-Encoding": capture.compression}, preload_content=False)
+    try:
+        return packed.read(MAX_SIZE + 1, decode_content=True)
+    except DecodeError:
+        if body.startswith(b"\x1f\x8b"):
+            raise UnreadableError("its compressed body is damaged") from None
+        return bytes(body)

@@ -1,0 +1,181 @@
+"""Reading the mementos and pages that some input lists."""
+
+import logging
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from itertools import groupby
+from typing import Literal
+
+from shared.documents import captures, sifting
+from shared.documents.captures import Capture
+from shared.documents.dispatch import read_source
+from shared.documents.options import Options
+from shared.documents.source import Source
+from shared.documents.tasks import Piece
+from shared.errors import Failure, ReportFailure
+from shared.web import cache, mementos
+from shared.web.client import Client
+from shared.web.errors import HostError, WebError
+from shared.web.mementos import Memento
+from shared.web.parallel import fetch_each
+from shared.web.response import Response
+from shared.web.selection import PERIOD_LENGTHS
+from shared.web.timemaps import Listed, TimeMap
+from shared.web.transport import DOWNLOAD, PAGE, Limit
+
+Kind = Literal["memento", "timemap", "original", "any"]
+
+_WORTH_TELLING_SECONDS = 60
+_log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class Address:
+    kind: Kind
+    url: str
+
+
+def open_client(argument: str, options: Options) -> Client:
+    """For an input, which names its own host if it is a URL."""
+    named = [*options.allow, *(url for url in (argument, options.timegate) if url and "://" in url)]
+    folder = options.cache or cache.default_folder()
+    return Client(named, delay=options.delay, cache=folder, offline=options.offline)
+
+
+def get_any(client: Client, url: str, limit: Limit = DOWNLOAD) -> Memento | Response:
+    if mementos.told_by_address(url):
+        return mementos.get_memento(client, url, limit)
+    response = client.get(url, limit=limit)
+    if "Memento-Datetime" not in response.headers:
+        return response.require_success()
+    if mementos.told_by_address(response.url):  # a TimeGate has led to the version with a banner
+        response.body.close()
+        return mementos.get_memento(client, response.url, limit)
+    return mementos.as_memento(response) or response
+
+
+def capture_of(answer: Memento | Response) -> Capture:
+    response = answer.response if isinstance(answer, Memento) else answer
+    with response.body:
+        body = response.body.read(captures.MAX_SIZE + 1)
+    if isinstance(answer, Memento):
+        return Capture(answer.original, response.content_type, body, answer.captured, answer.url)
+    return Capture(response.url, response.content_type, body)
+
+
+def read_answer(name: str, answer: Memento | Response, report: ReportFailure, options: Options) -> Iterator[Piece]:
+    """In whichever format it turns out to be."""
+    if isinstance(answer, Memento):
+        url, response = answer.original, answer.response.require_success()
+        if not captures.why_no_page(url, response.content_type):
+            task = captures.page_task(capture_of(answer), name, options, name=name)
+            task.file = name
+            yield task
+            return
+    else:
+        url, response = answer.url, answer
+    with response.body as body:
+        yield from read_source(Source(name, body, report, options, url=url, content_type=response.content_type))
+
+
+class Fetcher:
+    """One list's worth of fetching. What holds for a whole host is said once, at the end."""
+
+    def __init__(self, source: Source, client: Client) -> None:
+        self._source = source
+        self._options = source.options
+        self._client = client
+        self._left_out: Counter[str] = Counter()
+        self._unread: Counter[str] = Counter()
+        source.may_be_empty = True
+
+    def read(self, addresses: Iterable[Address], *, is_trusted: bool = False) -> Iterator[Piece]:
+        """Only the operator's own list may lead on to other lists."""
+        answers = fetch_each(self._fetch, self._expand(addresses))
+        for number, (address, answer) in enumerate(answers, 1):
+            if isinstance(answer, WebError):
+                self.fail(address.url, answer)
+            elif is_trusted and isinstance(answer, Response):
+                yield from read_answer(address.url, answer, self._source.report, self._options)
+            elif reason := self._why_not(answer):
+                (answer.response if isinstance(answer, Memento) else answer).body.close()
+                self._left_out[reason] += 1
+            else:
+                where = f"{self._source.name}, {address.url}"
+                yield captures.page_task(capture_of(answer), where, self._options, number)
+        for reason, count in self._left_out.items():
+            self._source.report(sifting.LeftOut(self._source.name, reason).times(count))
+        for reason, count in self._unread.items():
+            self._source.fail(f"{count:,} not read: {reason}")
+
+    def listed_in(self, timemap: TimeMap, place: str | None = None) -> Iterator[Address]:
+        for url, error in timemap.add_other_pages(self._client):
+            self.fail(url, error)
+        for fault in timemap.faults:
+            self._source.fail(fault, place)
+        chosen = self._choose(timemap.in_order())
+        if len(chosen) < len(timemap.mementos):
+            self._left_out[sifting.NOT_ASKED_FOR] += len(timemap.mementos) - len(chosen)
+        self._tell_how_long(place or self._source.name, [listed.url for listed in chosen])
+        return (Address("memento", listed.url) for listed in chosen)
+
+    def fail(self, url: str, error: WebError) -> None:
+        if isinstance(error, HostError):
+            self._unread[str(error)] += 1
+        elif error.may_pass:  # IngestBot tries again when the fault is the whole input's
+            self._source.report(Failure(self._source.name, f"{url}: {error}"))
+        else:
+            self._source.fail(str(error), url)
+
+    def _expand(self, addresses: Iterable[Address]) -> Iterator[Address]:
+        for address in addresses:
+            if address.kind == "timemap":
+                yield from self._timemap_at(address.url)
+            elif self._may_be_wanted(address):
+                yield address
+            else:
+                self._left_out[sifting.NOT_ASKED_FOR] += 1
+
+    def _may_be_wanted(self, address: Address) -> bool:
+        told = mementos.told_by_address(address.url)
+        return self._options.wants(*told or (None if address.kind == "memento" else address.url, None))
+
+    def _timemap_at(self, url: str) -> Iterable[Address]:
+        timemap = TimeMap(pages={url: False})
+        return self.listed_in(timemap, url)
+
+    def _choose(self, listed: list[Listed]) -> list[Listed]:
+        wanted = [each for each in listed if self._options.wants(each.original, each.captured)]
+        if not self._options.one_per:
+            return wanted
+        length = PERIOD_LENGTHS[self._options.one_per]
+        return [next(alike) for _, alike in groupby(wanted, lambda each: (each.captured or "")[:length] or each.url)]
+
+    def _tell_how_long(self, name: str, urls: list[str]) -> None:
+        busiest = max(Counter(url.split("/", 3)[2] for url in urls).values(), default=0)
+        if (seconds := busiest * self._client.delay) >= _WORTH_TELLING_SECONDS and not self._options.offline:
+            _log.info(
+                "%s: %s mementos, which take at least %s minutes to fetch politely unless they are in the cache. "
+                "--captured and --one-per choose fewer.",
+                *(name, f"{len(urls):,}", f"{seconds / 60:,.0f}"),
+            )
+
+    def _fetch(self, address: Address) -> Memento | Response:
+        options = self._options
+        if address.kind == "memento":
+            return mementos.get_memento(self._client, address.url)
+        if address.kind == "original":
+            timegate = options.timegate or mementos.DEFAULT_TIMEGATE
+            moment = options.captured.middle() if options.captured else None
+            return mementos.get_nearest(self._client, timegate, address.url, moment)
+        return get_any(self._client, address.url, PAGE if self._source.url else DOWNLOAD)
+
+    def _why_not(self, answer: Memento | Response) -> str | None:
+        if isinstance(answer, Response):
+            return captures.why_no_page(answer.url, answer.content_type)
+        if answer.response.status != 200:
+            return sifting.OTHER_STATUS
+        if not self._options.wants(None, answer.captured):
+            return sifting.NOT_ASKED_FOR
+        return captures.why_no_page(answer.original, answer.response.content_type)

@@ -1,0 +1,46 @@
+"""A page of an Archive-It collection: every capture of its seeds, and of those on the pages after it."""
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from shared.documents.source import Source, UnreadableError
+from shared.documents.tasks import Piece
+from shared.web.archive_it import CollectionPage, is_collection_page, read_collection_page
+from shared.web.errors import WebError
+
+if TYPE_CHECKING:
+    from shared.documents.fetching import Fetcher
+    from shared.web.client import Client
+
+_MOST_PAGES = 10_000  # of 100 seeds each
+
+
+def recognises(source: Source) -> bool:
+    return source.opening.startswith("<") and is_collection_page(source.opening)
+
+
+def read(source: Source) -> Iterator[Piece]:
+    from shared.documents.fetching import Address, Fetcher, open_client
+
+    try:
+        first = read_collection_page(source.read_text(), source.url)
+    except ValueError as error:
+        raise UnreadableError(str(error)) from None
+    with open_client(source.name, source.options) as client:
+        fetcher = Fetcher(source, client)
+        timemaps = (url for page in _pages(first, client, fetcher) for url in page.timemaps)
+        wanted = (url for url in timemaps if source.options.wants(url.partition("/timemap/link/")[2], None))
+        yield from fetcher.read(Address("timemap", url) for url in wanted)
+
+
+def _pages(page: CollectionPage, client: "Client", fetcher: "Fetcher") -> Iterator[CollectionPage]:
+    seen: set[str] = set()
+    yield page
+    while (url := page.following) and url not in seen and len(seen) < _MOST_PAGES:
+        seen.add(url)
+        try:
+            page = read_collection_page(client.get(url).require_success().read().decode(errors="replace"), url)
+        except (WebError, ValueError) as error:
+            fetcher.fail(url, WebError(f"{error}; the seeds from here on were not read", "status", may_pass=True))
+            return
+        yield page

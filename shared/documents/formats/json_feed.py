@@ -1,0 +1,66 @@
+"""JSON Feed: a document for each item."""
+
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from typing import Any
+from urllib.parse import urljoin
+
+from shared.documents.feed_entries import Entry, Feed, as_asked, to_document
+from shared.documents.json_records import DECODER, syntax_error
+from shared.documents.markup import html_to_text, squeeze
+from shared.documents.model import Document
+from shared.documents.source import Source, UnreadableError
+from shared.documents.tasks import Piece
+from shared.web.moments import read_moment
+
+_VERSION = re.compile(rb'"version"\s*:\s*"https?:\\?/\\?/jsonfeed\.org')
+
+
+def recognises(source: Source) -> bool:
+    # Where keys are sorted, the version comes last.
+    is_object = source.opening.startswith("{")
+    return is_object and bool(_VERSION.search(source.head) or _VERSION.search(source.opening.encode()))
+
+
+def read(source: Source) -> Iterator[Piece]:
+    try:
+        data = DECODER.decode(source.read_text().strip("\ufeff\x1a \t\n"))
+    except (ValueError, RecursionError) as error:
+        raise syntax_error(error) from None
+    if not isinstance(data.get("items"), list):
+        raise UnreadableError("a JSON Feed without a list of items")
+    source.may_be_empty = True
+    return as_asked(_documents(data, source), source)
+
+
+def _documents(data: dict[str, Any], source: Source) -> Iterator[Document]:
+    feed = Feed(squeeze(_text(data, "title")), _text(data, "feed_url") or None, _text(data, "home_page_url"))
+    for number, item in enumerate(data["items"], 1):
+        with source.guard(f"entry {number}"):
+            if not isinstance(item, dict):
+                raise UnreadableError("the entry is not an object")
+            entry = _entry(item, source.url or feed.site, _text(data, "language"))
+            yield to_document(entry, feed, source, number)
+
+
+def _entry(item: dict[str, Any], base: str, language: str) -> Entry:
+    link = _text(item, "url") or _text(item, "external_url")
+    date = _text(item, "date_published") or _text(item, "date_modified")
+    moment = None
+    with suppress(ValueError):
+        moment = read_moment(date)
+    return Entry(
+        _text(item, "id"),
+        squeeze(_text(item, "title")),
+        [html_to_text(_text(item, "content_html")), _text(item, "content_text"), _text(item, "summary")],
+        link and urljoin(base, link),
+        _text(item, "language") or language,
+        date,
+        moment,
+    )
+
+
+def _text(fields: dict[str, Any], name: str) -> str:
+    value = fields.get(name)
+    return str(value).strip().encode(errors="replace").decode() if isinstance(value, str | int | float) else ""

@@ -1,0 +1,1 @@
+"""The parts of the reader of WARC and ARC files."""

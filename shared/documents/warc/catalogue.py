@@ -1,0 +1,169 @@
+"""What is known of the web archives in one folder, from their indexes and from reading them.
+
+It finds the captures that a filter asks for, and the original of a revisit record, which holds no body itself.
+"""
+
+import logging
+import pickle
+import sqlite3
+import zlib
+from collections.abc import Iterator
+from contextlib import suppress
+from functools import lru_cache
+from itertools import count
+from pathlib import Path
+
+from shared.documents import captures
+from shared.documents.captures import Capture
+from shared.documents.source import explain
+from shared.documents.warc.indexes import Entry, indexes_for, read_index
+from shared.documents.warc.records import Record, records_in
+from shared.errors import PulsemapError
+from shared.web.moments import read_moment
+from shared.web.selection import comparable
+
+_MOST_SEARCHED = 10 * 2**30  # of other files that have no index
+_MOST_HELD = 2**30  # of bodies that cannot be read again
+_SUFFIXES = (".warc", ".warc.gz", ".arc", ".arc.gz")
+_SCHEMA = """
+    CREATE TABLE indexed (listing, file, offset, url, captured, content_type, status, digest);
+    CREATE INDEX indexed_by_file ON indexed (listing, file, offset);
+    CREATE TABLE originals (digest, url, captured, file, offset, capture);
+    CREATE INDEX originals_by_digest ON originals (digest);
+    CREATE INDEX originals_by_url ON originals (url, captured);
+    CREATE TABLE read (reading, url, digest, PRIMARY KEY (reading, url, digest)) WITHOUT ROWID;
+"""
+_log = logging.getLogger(__name__)
+
+
+class Catalogue:
+    def __init__(self, folder: Path | None) -> None:
+        """Without a folder it serves one stream."""
+        self._folder = folder
+        self._database = sqlite3.connect("", check_same_thread=False)  # temporary; it spills to disk
+        self._database.executescript(_SCHEMA)
+        self._execute = self._database.execute
+        self._listings: dict[tuple[Path, int], int | None] = {}
+        self._known: set[str] = set()  # the files whose originals are all noted
+        self._unsearched: Iterator[Path] | None = None
+        self._searched = self._held = 0
+        self.readings = count()
+
+    def entries(self, archive: Path) -> Iterator[Entry] | None:
+        """In the order of the file; None if no index lists it."""
+        query = "SELECT * FROM indexed WHERE listing = ? AND file = ? ORDER BY offset"
+        for index in indexes_for(archive):
+            key = (self._load(index), archive.name)
+            if self._execute(f"{query} LIMIT 1", key).fetchone():
+                return (Entry(*row[1:]) for row in self._execute(query, key))
+        return None
+
+    def was_read(self, reading: int, record: Record) -> bool:
+        """Whether this reading of a file has had a record with the same address and body."""
+        query = "SELECT 1 FROM read WHERE reading = ? AND url = ? AND digest = ?"
+        return bool(self._execute(query, (reading, comparable(record.url), record.digest)).fetchone())
+
+    def note_read(self, reading: int, record: Record) -> None:
+        if record.digest:
+            self._execute("INSERT INTO read VALUES (?, ?, ?)", (reading, comparable(record.url), record.digest))
+
+    def note(self, record: Record, file: str, capture: Capture | None = None) -> None:
+        """Remember a page, by its place or else with its body."""
+        held = None
+        if record.offset is None:
+            if self._held > _MOST_HELD:
+                return
+            held = pickle.dumps(capture or record.capture())
+            self._held += len(held)
+        self._add(record.digest, record.url, record.captured, file, record.offset, held)
+
+    def note_whole(self, file: str) -> None:
+        self._known.add(file)
+
+    def original_of(self, revisit: Record) -> Capture | None:
+        while not (found := self._look_up(revisit)):
+            if not self._search_another():
+                return None
+        return found
+
+    def _add(self, digest: str, url: str, *rest: str | int | bytes | None) -> None:
+        self._execute("INSERT INTO originals VALUES (?, ?, ?, ?, ?, ?)", (digest, comparable(url), *rest))
+
+    def _look_up(self, revisit: Record) -> Capture | None:
+        url = comparable(revisit.header("WARC-Refers-To-Target-URI").strip("<>") or revisit.url)
+        conditions: list[tuple[str, tuple[str | None, ...]]] = []
+        if revisit.digest and "not-modified" not in revisit.header("WARC-Profile"):
+            conditions.append(("digest = ?", (revisit.digest,)))
+        else:
+            conditions.append(("url = ? AND captured <= ? ORDER BY captured DESC", (url, revisit.captured)))
+        with suppress(ValueError):
+            moment = read_moment(revisit.header("WARC-Refers-To-Date"))
+            conditions.insert(0, ("url = ? AND captured = ?", (url, moment)))
+        for condition, values in conditions:
+            query = f"SELECT url, file, offset, capture FROM originals WHERE {condition} LIMIT 3"
+            for *place, held in self._execute(query, values).fetchall():
+                if found := pickle.loads(held) if held else self._read_at(*place):
+                    return found  # type: ignore[no-any-return]
+        return None
+
+    def _read_at(self, url: str, file: str, offset: int) -> Capture | None:
+        assert self._folder
+        with suppress(OSError, PulsemapError), records_in(self._folder / file, _ignore, offset) as records:
+            record = next(iter(records), None)
+            if record and record.offset == offset and comparable(record.url) == url:
+                return record.capture()
+        return None
+
+    def _search_another(self) -> bool:
+        if self._folder is None:
+            return False
+        if self._unsearched is None:
+            files = (path for path in self._folder.iterdir() if path.name.lower().endswith(_SUFFIXES))
+            self._unsearched = iter(sorted(files, key=lambda path: (not indexes_for(path), path)))
+        for path in self._unsearched:
+            if path.name not in self._known and path.is_file():
+                self.note_whole(path.name)
+                with suppress(OSError):
+                    self._search(path)
+                return True
+        return False
+
+    def _search(self, path: Path) -> None:
+        if entries := self.entries(path):
+            for entry in entries:
+                if entry.status in ("", "200") and not captures.why_no_page(entry.url, entry.content_type):
+                    self._add(entry.digest, entry.url, entry.captured, path.name, entry.offset, None)
+        elif self._searched < _MOST_SEARCHED:
+            self._searched += path.stat().st_size
+            with records_in(path, _ignore) as records:
+                for record in records:
+                    is_page = record.status == "200" and not captures.why_no_page(record.url, record.content_type)
+                    if is_page and record.kind in ("response", "resource"):
+                        with records.guard():
+                            self.note(record, path.name)
+
+    def _load(self, index: Path) -> int | None:
+        key = (index, index.stat().st_mtime_ns)
+        if key not in self._listings:
+            listing = self._listings[key] = len(self._listings)
+            rows = ((listing, *entry) for entry in read_index(index))
+            try:
+                self._database.executemany("INSERT INTO indexed VALUES (?, ?, ?, ?, ?, ?, ?, ?)", rows)
+            except (ValueError, OSError, EOFError, zlib.error) as error:
+                _log.warning("%s is not used: %s", index, error if isinstance(error, ValueError) else explain(error))
+                self._listings[key] = None
+        return self._listings[key]
+
+
+def catalogue_of(archive: Path) -> Catalogue:
+    """Shared by the files of a folder, so that none is searched twice, until a file comes or goes."""
+    return _catalogue(archive.parent, archive.parent.stat().st_mtime_ns)
+
+
+@lru_cache(maxsize=1)
+def _catalogue(folder: Path, _changed: int) -> Catalogue:
+    return Catalogue(folder)
+
+
+def _ignore(reason: str, place: str) -> None:
+    """A file's damage is named when that file is itself read."""

@@ -1,0 +1,159 @@
+"""From the records of one web archive to the tasks of reading its pages."""
+
+import logging
+from collections import Counter
+from collections.abc import Generator, Iterator
+from dataclasses import replace
+from pathlib import Path
+
+from shared.documents import captures, sifting
+from shared.documents.captures import Capture
+from shared.documents.source import Source, UnreadableError
+from shared.documents.tasks import Task
+from shared.documents.warc.catalogue import Catalogue, catalogue_of
+from shared.documents.warc.indexes import Entry
+from shared.documents.warc.members import GZIP_START
+from shared.documents.warc.records import Record, Records, records_in
+from shared.web.selection import comparable
+from shared.web.urls import is_web_url
+
+_CAPTURES = ("response", "resource", "conversion", "revisit")
+_log = logging.getLogger(__name__)
+
+
+class Reader:
+    def __init__(self, source: Source) -> None:
+        self._source = source
+        self._options = source.options
+        self._path = _file_of(source)
+        self._catalogue = catalogue_of(self._path) if self._path else Catalogue(None)
+        self._reading = next(self._catalogue.readings)
+        self._left_out: Counter[str] = Counter()
+        self._taken = 0
+        self._done_before = 0  # the offset up to which an index has served
+
+    def tasks(self) -> Iterator[Task]:
+        source = self._source
+        if self._path is None:
+            yield from self._read(Records(source.stream, source.fail))
+        elif not (yield from self._read_by_index(self._path)):
+            with records_in(self._path, source.fail) as records:
+                yield from self._read(records)
+            self._catalogue.note_whole(self._path.name)
+        for reason, count in self._left_out.items():
+            source.report(sifting.LeftOut(source.name, reason).times(count))
+        if not (self._taken or self._left_out or source.has_failures):
+            raise UnreadableError("no captures in it, only records about them, as in a WAT file: give the WARC")
+
+    def _read(self, records: Records) -> Iterator[Task]:
+        for record in records:
+            if record.offset is None or record.offset >= self._done_before:
+                with records.guard():
+                    if task := self._task(record, record.number):
+                        yield task
+
+    def _read_by_index(self, path: Path) -> Generator[Task, None, bool]:
+        """Whether that was all. Without a filter the whole file is read, so that a poor index loses nothing."""
+        entries = self._catalogue.entries(path) if self._options.urls or self._options.captured else None
+        if entries is None:
+            return False
+        before: Counter[str] = Counter()
+        number, entry = 0, None
+        for number, entry in enumerate(entries, 1):
+            if reason := self._why_not_listed(entry):
+                before[reason] += 1
+                continue
+            if not (yield from self._read_entry(path, entry, number, is_wanted=True)):
+                return False
+            self._left_out += before
+            before.clear()
+            self._done_before = entry.offset + 1
+        # The file may have grown since it was indexed.
+        if not (entry and (yield from self._read_entry(path, entry, number, is_wanted=False))):
+            return False
+        self._left_out += before
+        return True
+
+    def _read_entry(self, path: Path, entry: Entry, number: int, *, is_wanted: bool) -> Generator[Task, None, bool]:
+        """The record that the index lists, or else those after it. False if it is not there."""
+        with records_in(path, self._source.fail, entry.offset) as records:
+            if not records.begins_here():
+                return self._distrust(entry)
+            for record in records:
+                if record.number == 1 and comparable(record.url) != comparable(entry.url.replace(" ", "%20")):
+                    return self._distrust(entry)
+                if (record.number == 1) == is_wanted:
+                    with records.guard():
+                        if task := self._task(record, number + record.number - 1):
+                            yield task
+                if is_wanted:
+                    break
+        return True
+
+    def _distrust(self, entry: Entry) -> bool:
+        _log.warning("%s does not match its index at byte %d, so all of it is read.", self._source.name, entry.offset)
+        return False
+
+    def _why_not_listed(self, entry: Entry) -> str | None:
+        if not self._options.wants(entry.url, entry.captured):
+            return sifting.NOT_ASKED_FOR
+        if entry.is_revisit or entry.content_type.startswith("application/http"):
+            return _why_no_page(entry.url, "", "200")
+        return _why_no_page(entry.url, entry.content_type, entry.status or "200")
+
+    def _task(self, record: Record, number: int) -> Task | None:
+        if record.kind not in _CAPTURES:
+            return None
+        found = self._revisited(record) if record.kind == "revisit" else self._captured(record)
+        if isinstance(found, str):
+            self._left_out[found] += 1
+            return None
+        if not record.captured:
+            stated = record.header("WARC-Date")
+            self._source.fail(f"cannot read the date {stated[:80]!r} (the page was read without it)", record.place)
+        self._taken += 1
+        self._catalogue.note_read(self._reading, record)
+        return captures.page_task(found, f"{self._source.name}, {record.place}", self._options, number)
+
+    def _captured(self, record: Record) -> Capture | str:
+        """The page, or why it is left out."""
+        if reason := _why_no_page(record.url, record.content_type, record.status):
+            return reason
+        reason = self._why_unwanted(record)
+        capture = None if reason else record.capture()
+        if record.kind != "conversion" and reason != sifting.REPEAT:
+            self._catalogue.note(record, self._path.name if self._path else "", capture)
+        return capture or reason or ""
+
+    def _revisited(self, record: Record) -> Capture | str:
+        status = "200" if record.status == "304" else record.status
+        if reason := _why_no_page(record.url, record.content_type, status) or self._why_unwanted(record):
+            return reason
+        original = self._catalogue.original_of(record)
+        return replace(original, url=record.url, captured=record.captured) if original else sifting.NO_ORIGINAL
+
+    def _why_unwanted(self, record: Record) -> str | None:
+        if not self._options.wants(record.url, record.captured):
+            return sifting.NOT_ASKED_FOR
+        if self._catalogue.was_read(self._reading, record):
+            return sifting.REPEAT
+        return None
+
+
+def _why_no_page(url: str, content_type: str, status: str) -> str | None:
+    if not is_web_url(url):
+        return sifting.OTHER_TYPE
+    return captures.why_no_page(url, content_type) if status == "200" else sifting.OTHER_STATUS
+
+
+def _file_of(source: Source) -> Path | None:
+    """The file on disk that the source is, plain or gzipped, if there is one."""
+    if source.path or source.depth != 1 or not (path := Path(source.name)).is_absolute():
+        return source.path
+    try:
+        if path.is_file():
+            with path.open("rb") as file:
+                return path if file.read(len(GZIP_START)) == GZIP_START else None
+    except OSError:
+        pass
+    return None

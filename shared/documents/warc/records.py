@@ -1,0 +1,215 @@
+"""The records of a WARC or ARC file. warcio parses each; its own iterator would stop at the first damaged one."""
+
+import io
+import logging
+import re
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from pathlib import Path
+from typing import IO, Any
+
+from warcio.recordloader import ArcWarcRecordLoader
+
+from shared.documents import captures, limits
+from shared.documents.captures import Capture
+from shared.documents.source import StreamError, UnreadableError, explain
+from shared.documents.warc.members import GZIP_START, Members
+from shared.web.moments import read_moment
+
+_WARC_START = re.compile(rb"WARC/\d\.\d+\r?\n")
+# Version 2 of ARC has five more fields before the length.
+_ARC_START = re.compile(rb"([a-z]+:.*?) \S+ (\d{8,17}) (\S.*?) (?:\d{3} \S+ \S+ \d+ \S+ )?(\d+)\r?\n")
+_LONGEST_LINE = 2**13
+_BLOCK_SIZE = 2**16
+_LOADER = ArcWarcRecordLoader(verify_http=False)
+
+logging.getLogger("warcio").setLevel(logging.ERROR)  # it announces each space that it mends in a URL
+
+Fail = Callable[[str, str], None]  # the reason and the place
+
+
+@dataclass
+class Record:
+    """Its body can be read until the next record is asked for."""
+
+    parsed: Any
+    number: int
+    offset: int | None  # where to seek for it, if it can be read on its own
+    label: str
+
+    def __post_init__(self) -> None:
+        self.kind: str = self.parsed.rec_type or ""
+        self.url = self.header("WARC-Target-URI")
+        self.digest = plain_digest(self.header("WARC-Payload-Digest"))
+        self.captured: str | None = None
+        with suppress(ValueError):
+            self.captured = read_moment(self.header("WARC-Date"))
+
+    @property
+    def place(self) -> str:
+        return f"{self.label} ({self.url})" if self.url else self.label
+
+    @property
+    def status(self) -> str:
+        """A resource, or the text in a WET file, was saved without HTTP headers."""
+        http = self.parsed.http_headers
+        return str(http.get_statuscode()) if http else "" if self.kind == "response" else "200"
+
+    @property
+    def content_type(self) -> str:
+        if self.kind in ("response", "revisit"):
+            return self._http_header("Content-Type")
+        return self.header("Content-Type")
+
+    def header(self, name: str) -> str:
+        return str(self.parsed.rec_headers.get_header(name, ""))
+
+    def capture(self) -> Capture:
+        if self.parsed.raw_stream.limit > captures.MAX_SIZE:
+            raise UnreadableError(limits.too_large(captures.MAX_SIZE))
+        body = self.parsed.raw_stream.read()
+        self.finish()
+        return Capture(
+            self.url,
+            self.content_type,
+            body,
+            self.captured,
+            is_chunked="chunked" in self._http_header("Transfer-Encoding").lower(),
+            compression=self._http_header("Content-Encoding"),
+        )
+
+    def finish(self) -> None:
+        body = self.parsed.raw_stream
+        try:
+            while body.limit and body.read(_BLOCK_SIZE):
+                pass
+            if body.limit:
+                raise StreamError("cut short: the rest of the file is missing")
+        finally:
+            body.limit = 0
+
+    def _http_header(self, name: str) -> str:
+        return str(self.parsed.http_headers.get_header(name, "")) if self.parsed.http_headers else ""
+
+
+class Records:
+    """Damage is reported, and passed over as far as the next line that starts a record."""
+
+    def __init__(self, stream: io.BufferedReader, fail: Fail, offset_of: Callable[[int], int | None] | None = None) -> None:
+        self._stream = stream
+        self._fail = fail
+        self._offset_of = offset_of
+        self._is_numbered = not offset_of or not offset_of(stream.tell())
+        self._is_arc: bool | None = None
+        self._is_lost = False
+        self._has_ended = False
+        self._place = "its start"
+
+    def __iter__(self) -> Iterator[Record]:
+        number = 0
+        while not self._has_ended:
+            with self.guard():
+                if start := self._next_start():
+                    number += 1
+                    record = self._parse(start, number)
+                    yield record
+                    if not self._is_lost:
+                        record.finish()
+
+    def begins_here(self) -> bool:
+        try:
+            line = self._stream.peek(1).partition(b"\n")[0][:_LONGEST_LINE] + b"\n"
+        except (UnreadableError, StreamError):
+            return False
+        return bool(_WARC_START.fullmatch(line) or _ARC_START.fullmatch(line))
+
+    @contextmanager
+    def guard(self) -> Iterator[None]:
+        """For whatever reads from the present record."""
+        try:
+            yield
+        except Exception as error:
+            self._fail(explain(error), self._place)
+            self._has_ended = isinstance(error, StreamError | OSError)
+            self._is_lost |= type(error) is not UnreadableError  # that one leaves the stream sound
+
+    def _next_start(self) -> bytes | None:
+        while line := self._stream.readline(_LONGEST_LINE):
+            if not line.strip():
+                continue
+            if not self._is_arc and _WARC_START.fullmatch(line):
+                self._is_arc = self._is_lost = False
+                return line
+            if self._is_arc is not False and _ARC_START.fullmatch(line):
+                self._is_arc, self._is_lost = True, False
+                return line
+            if not self._is_lost:
+                self._is_lost = True
+                self._fail("followed by bytes that are no record: its length may be wrong", self._place)
+        self._has_ended = True
+        return None
+
+    def _parse(self, start: bytes, number: int) -> Record:
+        offset = self._offset_of(self._stream.tell() - len(start)) if self._offset_of else None
+        label = f"record {number}" if self._is_numbered or offset is None else f"byte {offset:,}"
+        self._place = label
+        self._is_lost = True
+        head = _arc_as_warc(start) if self._is_arc else self._head(start)
+        parsed = _LOADER.parse_record_stream(_Rejoined(head, self._stream), None, "warc", no_record_parse=True)
+        url = parsed.rec_headers.get_header("WARC-Target-URI", "")
+        self._place += f" ({url})" if url else ""
+        if not parsed.rec_headers.get_header("Content-Length", "").isdecimal():
+            raise UnreadableError("no Content-Length: the record is cut short or damaged")
+        if parsed.rec_type != "request":
+            parsed.http_headers = _LOADER.load_http_headers(parsed.rec_type, url, parsed.raw_stream, parsed.length)
+        # An ARC file's own header is all text, and its length is often a line off.
+        self._is_lost = start.startswith(b"filedesc:")
+        return Record(parsed, number, offset, label)
+
+    def _head(self, start: bytes) -> bytes:
+        lines = [start]
+        while lines[-1].strip():
+            lines.append(self._stream.readline(_BLOCK_SIZE))
+            if len(lines) > 1000:
+                raise UnreadableError("its headers do not end")
+        return b"".join(lines)
+
+
+class _Rejoined:
+    """A record's headers, then the stream. No line is endless."""
+
+    def __init__(self, head: bytes, stream: IO[bytes]) -> None:
+        self._head = io.BytesIO(head)
+        self._stream = stream
+        self.read = stream.read
+
+    def readline(self, size: int = _BLOCK_SIZE) -> bytes:
+        return self._head.readline() or self._stream.readline(min(size, _BLOCK_SIZE))
+
+    def tell(self) -> int:
+        return 0
+
+
+def _arc_as_warc(line: bytes) -> bytes:
+    url, moment, _, length = _ARC_START.findall(line)[0]
+    kind = b"warcinfo" if url.startswith(b"filedesc:") else b"response"
+    fields = b"WARC-Type: %s\nWARC-Target-URI: %s\nWARC-Date: %s\nContent-Length: %s" % (kind, url, moment, length)
+    return b"WARC/1.0\n%s\n\n" % fields
+
+
+def plain_digest(digest: str) -> str:
+    """Indexes leave out the name of the algorithm."""
+    return digest.rpartition(":")[2].strip("-").upper()
+
+
+@contextmanager
+def records_in(path: Path, fail: Fail, offset: int = 0) -> Iterator[Records]:
+    with path.open("rb") as file:
+        is_gzipped = file.read(len(GZIP_START)) == GZIP_START
+        file.seek(offset)
+        if is_gzipped:
+            members = Members(file)
+            yield Records(io.BufferedReader(members, _BLOCK_SIZE), fail, members.offset_of)
+        else:
+            yield Records(file, fail, int)

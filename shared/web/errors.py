@@ -1,0 +1,18 @@
+"""Why a URL could not be fetched."""
+
+from typing import Literal
+
+from shared.errors import PulsemapError
+
+Cause = Literal["address", "forbidden", "redirects", "status", "size", "time", "connection", "unreachable"]
+
+
+class WebError(PulsemapError):
+    def __init__(self, message: str, cause: Cause, *, may_pass: bool = False) -> None:
+        super().__init__(message)
+        self.cause = cause  # to count failures by
+        self.may_pass = may_pass  # whether it is worth asking again another time
+
+
+class HostError(WebError):
+    """What holds for all the URLs of a host, and so needs saying only once."""

@@ -1,0 +1,161 @@
+"""One request and its answer, over connections that the guard has approved, within limits of size and time."""
+
+import os
+import socket
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from tempfile import SpooledTemporaryFile
+from threading import Event, Timer
+from typing import IO, Any, NamedTuple
+
+import requests
+import urllib3
+from requests.adapters import HTTPAdapter
+from requests.cookies import RequestsCookieJar, extract_cookies_to_jar
+from urllib3.connection import HTTPConnection, HTTPSConnection
+from urllib3.util.connection import create_connection
+from xxhash import xxh3_128
+
+from shared.web.errors import HostError, WebError
+from shared.web.guard import Guard
+from shared.web.response import Response
+
+CONNECT_SECONDS = 10.0
+SILENCE_SECONDS = 30.0
+_HOSTS_KEPT_OPEN = 64
+_MOST_IN_MEMORY = 2**20
+_LONGEST_ERROR_PAGE = 2**16
+
+
+class Limit(NamedTuple):
+    size: int  # of the body, once decompressed
+    seconds: float
+
+
+PAGE = Limit(32 * 2**20, 120)
+DOWNLOAD = Limit(2 * 2**30, 30 * 60)
+
+
+class Transport:
+    def __init__(self, guard: Guard) -> None:
+        self._guard = guard
+        self._adapter = HTTPAdapter(pool_connections=_HOSTS_KEPT_OPEN)
+        self._adapter.poolmanager.pool_classes_by_scheme = {
+            "http": _guarded(urllib3.HTTPConnectionPool, HTTPConnection, guard),
+            "https": _guarded(urllib3.HTTPSConnectionPool, HTTPSConnection, guard),
+        }
+        self._has_proxies = bool(requests.utils.getproxies())
+
+    def close(self) -> None:
+        self._adapter.close()
+
+    def send(self, request: requests.PreparedRequest, limit: Limit, cookies: RequestsCookieJar) -> Response:
+        url = request.url or ""
+        try:
+            with self._adapter.send(
+                request,
+                stream=True,
+                timeout=(CONNECT_SECONDS, SILENCE_SECONDS),
+                verify=os.environ.get("REQUESTS_CA_BUNDLE") or True,
+                proxies=self._proxies(url),
+            ) as answer:
+                extract_cookies_to_jar(cookies, request, answer.raw)  # type: ignore[no-untyped-call]
+                body, digest = _read_body(answer.raw, limit)
+                return Response(url, answer.status_code, answer.reason or "", answer.headers, body, digest)
+        except (requests.ReadTimeout, urllib3.exceptions.ReadTimeoutError) as error:
+            raise WebError(
+                f"the server was silent for {SILENCE_SECONDS:g} seconds", "time", may_pass=True
+            ) from error
+        except (requests.exceptions.SSLError, requests.exceptions.ProxyError) as error:
+            raise _unreachable(urllib3.util.parse_url(url).host or url, error) from error
+        except (requests.RequestException, urllib3.exceptions.HTTPError) as error:
+            raise WebError(f"the download failed: {_root_cause(error)}", "connection", may_pass=True) from error
+
+    def _proxies(self, url: str) -> dict[str, str]:
+        proxies: dict[str, str] = requests.utils.get_environ_proxies(url) if self._has_proxies else {}
+        if requests.utils.select_proxy(url, proxies):
+            # The proxy makes the connection, so all that we can check is what the name means here.
+            host, port = host_and_port(url)
+            with suppress(socket.gaierror):
+                self._guard.addresses(host, port)
+        return proxies
+
+
+def host_and_port(url: str) -> tuple[str, int]:
+    parts = urllib3.util.parse_url(url)
+    return parts.host or "", parts.port or (443 if parts.scheme == "https" else 80)
+
+
+def _guarded(pool: Any, connection: Any, guard: Guard) -> Any:
+    class Connection(connection):  # type: ignore[misc]
+        def _new_conn(self) -> socket.socket:
+            try:
+                *others, last = guard.addresses(self.host, self.port)
+                for address in others[:2]:  # as where a network has no route to IPv6
+                    with suppress(OSError):
+                        return self._connect_to(address)
+                return self._connect_to(last)
+            except (OSError, UnicodeError) as error:
+                raise _unreachable(self.host, error) from error
+
+        def _connect_to(self, address: str) -> socket.socket:
+            return create_connection((address, self.port), CONNECT_SECONDS, None, self.socket_options)
+
+        def getresponse(self) -> Any:
+            sock = self.sock
+            with _deadline(2 * SILENCE_SECONDS, lambda: sock.shutdown(socket.SHUT_RD)):
+                return super().getresponse()
+
+    return type(pool.__name__, (pool,), {"ConnectionCls": Connection})
+
+
+def _read_body(raw: urllib3.HTTPResponse, limit: Limit) -> tuple[IO[bytes], str]:
+    body = SpooledTemporaryFile(_MOST_IN_MEMORY)  # noqa: SIM115 - it is handed on
+    digest = xxh3_128()
+    announced = raw.length_remaining or 0
+    try:
+        with _deadline(limit.seconds, raw.shutdown):
+            while chunk := raw.read1(2**16, decode_content=True):
+                if raw.status != 200 and body.tell() >= _LONGEST_ERROR_PAGE:
+                    break
+                if raw.status == 200 and max(body.tell() + len(chunk), announced) > limit.size:
+                    raise WebError(f"larger than {limit.size:,} bytes: download it and give the file", "size")
+                body.write(chunk)
+                digest.update(chunk)
+    except BaseException:
+        body.close()
+        raise
+    body.seek(0)
+    return body, digest.hexdigest()
+
+
+@contextmanager
+def _deadline(seconds: float, hang_up: Callable[[], object]) -> Iterator[None]:
+    """A socket's own timeout never ends a wait for a server that sends a byte now and then."""
+    is_late = Event()
+
+    def expire() -> None:
+        is_late.set()
+        with suppress(OSError, RuntimeError, ValueError):  # it has just ended by itself
+            hang_up()
+
+    timer = Timer(seconds, expire)
+    timer.daemon = True
+    timer.start()
+    try:
+        yield
+    finally:
+        timer.cancel()
+        if is_late.is_set():
+            raise WebError(f"still not downloaded after {seconds:g} seconds", "time", may_pass=True)
+
+
+def _unreachable(host: str, error: BaseException) -> HostError:
+    return HostError(f"{host} cannot be reached ({_root_cause(error)})", "unreachable", may_pass=True)
+
+
+def _root_cause(error: BaseException) -> str:
+    """The root of the chain says "Connection refused", where the wrappers describe connection pools."""
+    while cause := error.__cause__ or error.__context__:
+        error = cause
+    return getattr(error, "strerror", None) or str(error)
