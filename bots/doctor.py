@@ -14,6 +14,7 @@ from db import open_geoparser
 from shared.config import ANYONE, Config, GeoparsingConfig, Source
 from shared.config.corrections import load_corrections
 from shared.documents import Options, find_inputs
+from shared.documents.sifting import LeftOut
 from shared.errors import Failure, PulsemapError
 from shared.geoparser.focus import resolve_focus
 from shared.platform import Platform, connect
@@ -127,8 +128,8 @@ class _Doctor:
         for found in inputs:
             if (
                 is_web_url(found.name)
-                and not next(found.pieces(failures.append, Options()), None)
-                and failures
+                and not next(found.pieces(failures.append, source.reading_options(None)), None)
+                and (failures := [each for each in failures if not isinstance(each, LeftOut)])
             ):
                 raise Fault(hide_secrets(f"{failures[-1]}. Check the address in `input`."))
         return f"{len(inputs):,} to read"

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from bots.cli import options
+from bots.cli.reading_options import Reading, reading_options
 from shared.geo import Point
 from shared.web.urls import hide_secrets
 
@@ -22,16 +23,16 @@ _IF_GIVEN = "publication paper issue article page confidence extra captured meme
 @options.inputs
 @options.lang
 @options.jobs
-def read(inputs: tuple[str, ...], lang: str | None, jobs: int | None) -> None:
+@reading_options
+def read(inputs: tuple[str, ...], lang: str | None, jobs: int | None, reading: Reading) -> None:
     """Print each document as a line of JSON."""
     from msgspec.json import encode
 
     from shared.documents import Options, read_documents
 
     failures = options.Failures()
-    print_lines(
-        encode(_fields(document)) for document in read_documents(inputs, failures, Options(lang), jobs)
-    )
+    documents = read_documents(inputs, failures, Options(lang, **reading), jobs)
+    print_lines(encode(_fields(document)) for document in documents)
     failures.exit()
 
 
@@ -44,6 +45,7 @@ def read(inputs: tuple[str, ...], lang: str | None, jobs: int | None) -> None:
 @options.gazetteer
 @click.option("--explain", is_flag=True, help="Add each name's candidates, and why one won or none was kept.")
 @options.jobs
+@reading_options
 def geoparse(
     inputs: tuple[str, ...],
     lang: str | None,
@@ -53,6 +55,7 @@ def geoparse(
     gazetteer: str | None,
     explain: bool,
     jobs: int | None,
+    reading: Reading,
 ) -> None:
     """Print the places of each document as a line of JSON.
 
@@ -62,7 +65,7 @@ def geoparse(
 
     parser = Parser(gazetteer, within, corrections)
     failures = options.Failures()
-    texts = parser.texts(inputs, lang, focus, failures)
+    texts = parser.texts(inputs, lang, focus, failures, reading)
     print_lines(on_all_cores(parser.explained_line if explain else parser.line, texts, jobs))
     failures.exit()
 

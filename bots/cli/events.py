@@ -7,6 +7,7 @@ import click
 
 from bots.cli import options
 from bots.cli.documents import print_lines
+from bots.cli.reading_options import Reading, reading_options
 from shared.geo import Point
 
 if TYPE_CHECKING:
@@ -37,6 +38,7 @@ _SHARE = click.FloatRange(0, 1, min_open=True)
 @options.corrections
 @options.gazetteer
 @options.jobs
+@reading_options
 def events(
     inputs: tuple[str, ...],
     merge: bool,
@@ -50,6 +52,7 @@ def events(
     corrections: Path | None,
     gazetteer: str | None,
     jobs: int | None,
+    reading: Reading,
 ) -> None:
     """Print the event that each document reports as a line of JSON.
 
@@ -65,7 +68,7 @@ def events(
 
     reporter = Reporter(gazetteer, within, corrections, load_kinds(kinds))
     failures = options.Failures()
-    texts = reporter.texts(inputs, lang, focus, failures)
+    texts = reporter.texts(inputs, lang, focus, failures, reading)
     if merge or rules:
         found = merged(on_all_cores(reporter.source, texts, jobs), reporter.kinds)
         if rules:

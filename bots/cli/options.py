@@ -15,7 +15,7 @@ from shared.text.language import normalise_language
 INPUT_HELP = "INPUT is any mix of files, folders, zip files and URLs; - is standard input."
 
 
-def _read_with(read: Callable[[str], Any]) -> Callable[[click.Context, click.Parameter, str | None], Any]:
+def read_with(read: Callable[[str], Any]) -> Callable[[click.Context, click.Parameter, str | None], Any]:
     def callback(context: click.Context, parameter: click.Parameter, value: str | None) -> Any:
         try:
             return read(value) if value else None
@@ -43,19 +43,19 @@ out = click.option(
 lang = click.option(
     "--lang",
     metavar="CODE",
-    callback=_read_with(normalise_language),
+    callback=read_with(normalise_language),
     help="The language of documents that do not give theirs. Detected if left out.",
 )
 focus = click.option(
     "--focus",
     metavar="PLACE",
-    callback=_read_with(read_focus),
+    callback=read_with(read_focus),
     help="Where the texts were written, as a name or LON,LAT. Places near it are preferred.",
 )
 within = click.option(
     "--within",
     metavar="AREA",
-    callback=_read_with(read_bounds),
+    callback=read_with(read_bounds),
     help='Give no place beyond these countries or continents, or beyond "50 km around PLACE".',
 )
 corrections = click.option(
@@ -67,7 +67,7 @@ corrections = click.option(
 link = click.option(
     "--link",
     metavar="TEMPLATE",
-    callback=_read_with(_link_template),
+    callback=read_with(_link_template),
     help="Link each pulse to the library's viewer: https://example.org/{paper}/{date}/{page}",
 )
 jobs = click.option(

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple, TypeVar
 
 from msgspec.json import encode
 
+from bots.cli.reading_options import Reading
 from db import open_geoparser
 from shared.cores import in_order, usable_cores
 from shared.errors import Failure, ReportFailure
@@ -61,13 +62,18 @@ class Parser:
         return encode({"id": text.id, "places": self.mentions(text)[1], "explanations": explanations})
 
     def texts(
-        self, inputs: Sequence[str], lang: str | None, focus: Point | str | None, report: ReportFailure
+        self,
+        inputs: Sequence[str],
+        lang: str | None,
+        focus: Point | str | None,
+        report: ReportFailure,
+        reading: Reading,
     ) -> Iterator[Text]:
         from shared.documents import Options, read_documents
 
         common_focus = resolve_focus(self.geoparser, focus)
         locate = lru_cache(self.geoparser.locate)
-        for document in read_documents(inputs, report, Options(lang)):
+        for document in read_documents(inputs, report, Options(lang, **reading)):
             own = locate(document.focus) if isinstance(document.focus, str) else document.focus
             if document.focus and not own:
                 reason = (

@@ -10,6 +10,7 @@ import click
 from click.core import ParameterSource
 
 from bots.cli import options
+from bots.cli.reading_options import Reading, reading_options
 from shared.errors import SetupError
 from shared.geo import Point
 
@@ -32,6 +33,7 @@ _FOR_A_CONFIG = ("account", "config_file")
 @options.corrections
 @options.gazetteer
 @options.jobs
+@reading_options
 def places(
     inputs: tuple[str, ...],
     config_file: Path,
@@ -42,6 +44,7 @@ def places(
     corrections: Path | None,
     gazetteer: str | None,
     jobs: int | None,
+    reading: Reading,
 ) -> None:
     """List each spelling with the place chosen, its count and an example.
 
@@ -55,9 +58,11 @@ def places(
     if inputs:
         _refuse(_FOR_A_CONFIG, "reviews the config's accounts, so give no INPUT with it")
         parser = Parser(gazetteer, within, corrections)
-        usages = tally(on_all_cores(parser.mentions, parser.texts(inputs, lang, focus, failures), jobs))
+        usages = tally(
+            on_all_cores(parser.mentions, parser.texts(inputs, lang, focus, failures, reading), jobs)
+        )
     else:
-        _refuse(_FOR_INPUTS, "needs an INPUT. The config's accounts are read as the config says")
+        _refuse((*_FOR_INPUTS, *reading), "needs an INPUT. The config's accounts are read as the config says")
         usages = tally(_followed_pulses(config_file, account))
     table = csv.writer(sys.stdout, dialect="excel-tab", lineterminator="\n")
     table.writerow(_COLUMNS)

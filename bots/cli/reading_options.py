@@ -67,7 +67,9 @@ def reading_options(command: Callable[..., None]) -> Callable[..., None]:
     @wraps(command)
     def gathered(**arguments: Any) -> None:
         values = {name: arguments.pop(name) for name in _OPTIONS}
-        given = {name: value for name, value in values.items() if value is not False and value not in (None, ())}
+        given = {
+            name: value for name, value in values.items() if value is not False and value not in (None, ())
+        }
         command(reading=given, **arguments)
 
     for name, settings in reversed(_OPTIONS.items()):

@@ -7,6 +7,7 @@ from pathlib import Path
 import click
 
 from bots.cli import options
+from bots.cli.reading_options import Reading, reading_options
 from bots.cli.sites import LOOPBACK, serve_until_stopped
 from shared.geo import Point
 from shared.geoparser.areas import Bounds
@@ -41,6 +42,7 @@ _ACCOUNT = "archive"
 @options.gazetteer
 @click.option("--serve", is_flag=True, help="Then serve the map on this machine.")
 @options.port
+@reading_options
 def map_inputs(
     inputs: tuple[str, ...],
     out: Path,
@@ -55,6 +57,7 @@ def map_inputs(
     gazetteer: str | None,
     serve: bool,
     port: int,
+    reading: Reading,
 ) -> None:
     """Make a map of your files, with no server or config.
 
@@ -75,7 +78,9 @@ def map_inputs(
         raise click.UsageError("An INPUT is empty.")
     hints = {"account": _ACCOUNT, "lang": lang, "focus": focus}
     bots = {
-        "ingest": {"sources": [{**hints, "input": inputs, "as": form, "include": include, "link": link}]},
+        "ingest": {
+            "sources": [{**hints, **reading, "input": inputs, "as": form, "include": include, "link": link}]
+        },
         "geoparsing": {"follow": [{**hints, "within": within, "corrections": corrections}]},
         "mapbot": {},
         "mapapp": {"title": title},

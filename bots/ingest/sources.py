@@ -14,7 +14,8 @@ from bots.ingest.posting import Poster
 from bots.ingest.selecting import Selector
 from shared.batches import batches
 from shared.config import Source
-from shared.documents import Document, Input, Options, Outcome, documents_among, find_inputs, read_inputs
+from shared.documents import Document, Input, Outcome, documents_among, find_inputs, read_inputs
+from shared.documents.remote import is_remote, remote_stamp
 from shared.errors import Failure
 from shared.platform import Postponed
 from shared.progress import progress
@@ -37,6 +38,7 @@ class SourceReader:
         is_local = this_round.config.is_local
         places = PlaceFinder(source, this_round.config.gazetteer)
         self._source = source
+        self._options = source.reading_options(source.lang)
         self._argument = argument
         self._memory = memory
         self._poster = poster
@@ -53,14 +55,14 @@ class SourceReader:
 
     def run(self) -> None:
         basis = (self._composer.options, self._selector.options, self._source.lang, self._poster.restorations)
-        cursor = self._memory.cursor(self, *basis)
+        cursor = self._memory.cursor(self, *basis, self._source.reading_basis)
         stamps = cursor.stamps
         saved_at = monotonic()
         try:
             with progress(f"Posting as @{self._source.account}", "documents") as self._bar:
                 inputs = find_inputs([self._argument], self._round.report, skip=self._round.config.own_files)
                 due = (found for found in inputs if self._is_due(found, stamps))
-                for found, outcomes in read_inputs(due, Options(self._source.lang)):
+                for found, outcomes in read_inputs(due, self._options):
                     self._visit(found, outcomes, stamps)
                     if monotonic() - saved_at > _SAVE_SECONDS:
                         cursor.save(stamps)
@@ -69,22 +71,28 @@ class SourceReader:
             if stamps:
                 cursor.save(stamps)
 
-    def _stamp_of(self, found: Input) -> str | None:
-        # A URL tells nothing of its changes, but for `on_this_day` one reading a day is enough.
-        return found.stamp or ("today" if self._source.on_this_day and found.name != "-" else None)
+    def _stamp_of(self, found: Input, *, ask: bool = False) -> str | None:
+        if found.stamp or found.name == "-":
+            return found.stamp
+        if self._source.on_this_day:  # one reading a day is enough
+            return "today"
+        return remote_stamp(found.name, self._options, ask=ask) if is_remote(found.name) else None
+
+    def _stamp_to_keep(self, found: Input) -> str | None:
+        """A feed on the web gets none: it is read in every round, since it does not keep its entries."""
+        return self._stamp_of(found) if found.stamp or self._sorted_out or self._source.on_this_day else None
 
     def _is_due(self, found: Input, stamps: dict[str, str]) -> bool:
         stamp, _, remark = stamps.get(found.name, "").partition(_REMARK)
-        if stamp != self._stamp_of(found) or _HELD_BACK.fullmatch(remark):
+        if not stamp or stamp != self._stamp_of(found, ask=True) or _HELD_BACK.fullmatch(remark):
             return True
         if remark:
             self._round.report(Failure(found.name, remark))
         return False
 
     def _visit(self, found: Input, outcomes: Iterable[Outcome], stamps: dict[str, str]) -> None:
-        current = self._stamp_of(found)
         stamp, _, remark = stamps.get(found.name, "").partition(_REMARK)
-        held_back = _HELD_BACK.fullmatch(remark) if stamp == current else None
+        held_back = _HELD_BACK.fullmatch(remark) if stamp and stamp == self._stamp_of(found) else None
         self._sorted_out = int(held_back[1]) if held_back else 0
         backlog = len(self._round.backlog)
         try:
@@ -92,12 +100,13 @@ class SourceReader:
                 self._poster.require_room(self._per_hour)
             failures = self._read_file(found, outcomes)
         except Postponed:
-            if current:
+            if current := self._stamp_to_keep(found):
                 stamps[found.name] = f"{current}{_REMARK}held back after document {self._sorted_out}"
             if len(self._round.backlog) == backlog:
                 self._round.backlog.append(f"the rest of {found.name}")
             raise
         # A bad record stays bad until the file changes. A fault of the whole file may pass.
+        current = self._stamp_to_keep(found)
         if current and not any(failure.where == found.name for failure in failures):
             unread = (
                 failures and f"{_REMARK}unchanged, with {len(failures)} unread, the first at {failures[0]}"

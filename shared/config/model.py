@@ -18,6 +18,7 @@ from pydantic import (
 from shared.config.following import Followed
 from shared.config.links import check_link_template
 from shared.config.mapapp import MapAppConfig
+from shared.config.reading import Reading
 from shared.config.sections import BotConfig, Section
 from shared.config.values import (
     Account,
@@ -45,7 +46,7 @@ def _singular(value: Any) -> Any:
     return value.lower().removesuffix("s") if isinstance(value, str) else value
 
 
-class Source(Section):
+class Source(Reading):
     account: Account
     input: Annotated[list[Location], OneOrMore, Field(min_length=1)]
     lang: Language | None = None

@@ -79,7 +79,9 @@ def read_capture(capture: Capture, *, all_pages: bool = False) -> Document:
     return document
 
 
-def _read(capture: Capture, all_pages: bool, record: int, name: str, report: ReportFailure) -> Iterator[Document]:
+def _read(
+    capture: Capture, all_pages: bool, record: int, name: str, report: ReportFailure
+) -> Iterator[Document]:
     from shared.documents.pages import NoArticle
 
     try:

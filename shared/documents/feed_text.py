@@ -16,7 +16,9 @@ _STUB = re.compile(
     re.IGNORECASE | re.VERBOSE,
 )
 # WordPress repeats the title after the words, for screen readers.
-_STUB_WITH_TITLE = re.compile(rf"""(?:^|(?<=[.!?…\]])\ ?){_MORE}(?:\ de)?[\s:“"«„]*""", re.IGNORECASE | re.VERBOSE)
+_STUB_WITH_TITLE = re.compile(
+    rf"""(?:^|(?<=[.!?…\]])\ ?){_MORE}(?:\ de)?[\s:“"«„]*""", re.IGNORECASE | re.VERBOSE
+)
 _FOOTER = re.compile(
     r"""(?:^|(?<=[.!?…\]])\ )
         (?: The\ post\ .{1,300}\ (?:appeared\ first|first\ appeared)\ on\ .{1,100}

@@ -23,6 +23,7 @@ from shared.web.response import Response
 from shared.web.selection import PERIOD_LENGTHS
 from shared.web.timemaps import Listed, TimeMap
 from shared.web.transport import DOWNLOAD, PAGE, Limit
+from shared.web.wayback import told_by_address
 
 Kind = Literal["memento", "timemap", "original", "any"]
 
@@ -44,12 +45,12 @@ def open_client(argument: str, options: Options) -> Client:
 
 
 def get_any(client: Client, url: str, limit: Limit = DOWNLOAD) -> Memento | Response:
-    if mementos.told_by_address(url):
+    if told_by_address(url):
         return mementos.get_memento(client, url, limit)
     response = client.get(url, limit=limit)
     if "Memento-Datetime" not in response.headers:
         return response.require_success()
-    if mementos.told_by_address(response.url):  # a TimeGate has led to the version with a banner
+    if told_by_address(response.url):  # a TimeGate has led to the version with a banner
         response.body.close()
         return mementos.get_memento(client, response.url, limit)
     return mementos.as_memento(response) or response
@@ -64,7 +65,9 @@ def capture_of(answer: Memento | Response) -> Capture:
     return Capture(response.url, response.content_type, body)
 
 
-def read_answer(name: str, answer: Memento | Response, report: ReportFailure, options: Options) -> Iterator[Piece]:
+def read_answer(
+    name: str, answer: Memento | Response, report: ReportFailure, options: Options
+) -> Iterator[Piece]:
     """In whichever format it turns out to be."""
     if isinstance(answer, Memento):
         url, response = answer.original, answer.response.require_success()
@@ -76,7 +79,9 @@ def read_answer(name: str, answer: Memento | Response, report: ReportFailure, op
     else:
         url, response = answer.url, answer
     with response.body as body:
-        yield from read_source(Source(name, body, report, options, url=url, content_type=response.content_type))
+        yield from read_source(
+            Source(name, body, report, options, url=url, content_type=response.content_type)
+        )
 
 
 class Fetcher:
@@ -138,7 +143,7 @@ class Fetcher:
                 self._left_out[sifting.NOT_ASKED_FOR] += 1
 
     def _may_be_wanted(self, address: Address) -> bool:
-        told = mementos.told_by_address(address.url)
+        told = told_by_address(address.url)
         return self._options.wants(*told or (None if address.kind == "memento" else address.url, None))
 
     def _timemap_at(self, url: str) -> Iterable[Address]:
@@ -150,7 +155,10 @@ class Fetcher:
         if not self._options.one_per:
             return wanted
         length = PERIOD_LENGTHS[self._options.one_per]
-        return [next(alike) for _, alike in groupby(wanted, lambda each: (each.captured or "")[:length] or each.url)]
+        return [
+            next(alike)
+            for _, alike in groupby(wanted, lambda each: (each.captured or "")[:length] or each.url)
+        ]
 
     def _tell_how_long(self, name: str, urls: list[str]) -> None:
         busiest = max(Counter(url.split("/", 3)[2] for url in urls).values(), default=0)

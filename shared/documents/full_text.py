@@ -49,7 +49,9 @@ def _article(client: Client, timegate: str | None, entry: Document) -> Capture |
     if not entry.url:
         return None
     version = f"article {digest(entry.title, entry.text)}"
-    response = client.cached(entry.url, version, FOR_EVER, lambda _: _live_or_archived(client, timegate, entry))
+    response = client.cached(
+        entry.url, version, FOR_EVER, lambda _: _live_or_archived(client, timegate, entry)
+    )
     answer = mementos.as_memento(response.require_success()) or response
     if captures.why_no_page(entry.url, response.content_type):  # an entry may link to a picture or a podcast
         response.body.close()
@@ -72,10 +74,14 @@ def _live_or_archived(client: Client, timegate: str | None, entry: Document) -> 
     if timegate or not guard.is_private_host(urlsplit(url).hostname or ""):
         moment = datetime.fromisoformat(entry.published) if entry.published else None
         try:
-            archived = mementos.get_nearest(client, timegate or mementos.DEFAULT_TIMEGATE, url, moment).response
+            archived = mementos.get_nearest(
+                client, timegate or mementos.DEFAULT_TIMEGATE, url, moment
+            ).response
         except WebError as error:
             if isinstance(live, Response) and error.may_pass:
-                live = type(error)(f"the link is dead, and the archive fails: {error}", error.cause, may_pass=True)
+                live = type(error)(
+                    f"the link is dead, and the archive fails: {error}", error.cause, may_pass=True
+                )
         else:
             if archived.status == 200:
                 return archived
@@ -105,7 +111,8 @@ def _in_full(entry: Document, capture: Capture, where: str, report: ReportFailur
         return
     yield replace(
         entry,
-        title=entry.title or (entry.text if len(entry.text) < 200 and "\n" not in entry.text else article.title),
+        title=entry.title
+        or (entry.text if len(entry.text) < 200 and "\n" not in entry.text else article.title),
         text=article.text,
         lang=article.lang or entry.lang,
         date=entry.date or article.date,

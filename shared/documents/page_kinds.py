@@ -7,7 +7,9 @@ from shared.documents import sifting
 from shared.documents.markup import squeeze
 from shared.documents.page_metadata import PageMetadata
 
-_HOME = re.compile(r"https?://[^/?#]+/*(?:[a-z]{2}(?:-[a-z]{2})?/?)?(?:(?:index|default|home)(?:\.\w+|/)?)?", re.I)
+_HOME = re.compile(
+    r"https?://[^/?#]+/*(?:[a-z]{2}(?:-[a-z]{2})?/?)?(?:(?:index|default|home)(?:\.\w+|/)?)?", re.I
+)
 # An article's address ends in its headline or its number. A section's does not.
 _ARTICLE_ADDRESS = re.compile(r"//[^/]+/.*?(?:[^\W_](?:[-_][^\W_]{1,30}){3}|\d{5})")
 _ERROR = re.compile(
@@ -74,7 +76,9 @@ def why_no_article(layout: Layout, title: str | None, text: str, url: str | None
     """For a page without the marks of an article."""
     links = set(layout.links)
     lines = [line for line in text.split("\n") if line not in links]
-    prose = sum(len(line) for line in lines if len(line) >= _SHORTEST_PARAGRAPH and _SENTENCE_END.search(line))
+    prose = sum(
+        len(line) for line in lines if len(line) >= _SHORTEST_PARAGRAPH and _SENTENCE_END.search(line)
+    )
     if layout.has_password and not prose and len(text) < _LONGEST_NOTICE:
         return sifting.ERROR_PAGE
     if (title or "").startswith("Index of /"):

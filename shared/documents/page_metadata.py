@@ -13,6 +13,7 @@ from shared.documents.json_records import DECODER
 from shared.documents.markup import squeeze
 from shared.text.dates import read_date
 from shared.web.urls import is_web_url
+from shared.web.wayback import told_by_address
 
 _DATE_NAMES = (
     "article:published_time",
@@ -102,7 +103,9 @@ class PageMetadata:
 
     def _stated_urls(self) -> Iterator[str]:
         links = self._tree.xpath("//link[@rel='canonical']/@href")
-        return filter(is_web_url, (str(url).strip() for url in (*links, self._meta.get("og:url", ""))))
+        for url in filter(is_web_url, (str(url).strip() for url in (*links, self._meta.get("og:url", "")))):
+            archived = told_by_address(url)  # in a page that was saved from an archive
+            yield archived[0] if archived else url
 
     def _first_meta(self, *names: str) -> str | None:
         return next(filter(None, map(self._meta.get, names)), None)

@@ -71,7 +71,9 @@ class Cache:
         try:
             yield
         except (OSError, sqlite3.Error, diskcache.Timeout) as error:
-            _warn_once(f"The web cache in {self._folder} cannot be used ({error}), so pages are fetched anew.")
+            _warn_once(
+                f"The web cache in {self._folder} cannot be used ({error}), so pages are fetched anew."
+            )
 
 
 @cache

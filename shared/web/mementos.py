@@ -13,15 +13,9 @@ from shared.web.moments import read_moment
 from shared.web.response import Response
 from shared.web.transport import PAGE, Limit
 from shared.web.urls import is_web_url, without_secrets
+from shared.web.wayback import in_mode, told_by_address
 
 DEFAULT_TIMEGATE = "https://web.archive.org/web/"
-
-# Wayback, pywb and their kin: the moment, perhaps a mode such as if_, and the original address.
-_WAYBACK = re.compile(
-    r"(?P<archive>https?://[^?#]*?/)(?P<moment>(?:19|20)\d{6,12})(?:[a-z]{2}_)?/"
-    r"(?P<original>(?:https?:/|[\w-]+\.[\w.-]+(?:[:/]|$)).*)"
-)
-
 
 class Memento(NamedTuple):
     url: str  # where a person can see it
@@ -30,18 +24,9 @@ class Memento(NamedTuple):
     response: Response  # its status is the one that was captured
 
 
-def told_by_address(url: str) -> tuple[str, str] | None:
-    """The original address and the moment, if this looks like a memento's."""
-    with suppress(ValueError):
-        if (found := _WAYBACK.match(url)) and (len(found["moment"]) == 14 or found["original"][:4] == "http"):
-            original = re.sub(r"^(?:(https?):/+)?", lambda start: f"{start[1] or 'http'}://", found["original"])
-            return original, read_moment(found["moment"])
-    return None
-
-
 def get_memento(client: Client, url: str, limit: Limit = PAGE) -> Memento:
     """As it was captured, without the archive's banner, wherever the archive offers that."""
-    raw = _in_mode(url, "id_")
+    raw = in_mode(url, "id_")
     response = client.get(raw, limit=limit, fresh_for=FOR_EVER, on_redirect=_raw)
     if raw != url and response.status in (400, 404) and "Memento-Datetime" not in response.headers:
         response.body.close()
@@ -70,9 +55,11 @@ def as_memento(response: Response) -> Memento | None:
             captured = read_moment(response.headers["Memento-Datetime"])
     elif not original or response.status != 200:
         return None
-    stated = (link.url for link in find_links(response.headers.get("Link", "")) if "original" in link.relations)
+    stated = (
+        link.url for link in find_links(response.headers.get("Link", "")) if "original" in link.relations
+    )
     original = next(filter(is_web_url, stated), original)
-    return Memento(_in_mode(url, ""), original or url, captured, response)
+    return Memento(in_mode(url, ""), original or url, captured, response)
 
 
 def _require_memento(response: Response) -> Memento:
@@ -83,9 +70,6 @@ def _require_memento(response: Response) -> Memento:
 
 
 def _raw(url: str) -> str:
-    return _in_mode(url, "id_")
+    return in_mode(url, "id_")
 
 
-def _in_mode(url: str, mode: str) -> str:
-    found = _WAYBACK.match(url) if told_by_address(url) else None
-    return f"{found['archive']}{found['moment']}{mode}/{found['original']}" if found else url

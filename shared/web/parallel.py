@@ -14,7 +14,9 @@ Result = TypeVar("Result")
 _AHEAD = 16
 
 
-def fetch_each(fetch: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[tuple[Item, Result | WebError]]:
+def fetch_each(
+    fetch: Callable[[Item], Result], items: Iterable[Item]
+) -> Iterator[tuple[Item, Result | WebError]]:
     """Each item, in order, with what it gave or why it failed."""
 
     def run(item: Item, outcome: Future[Result | WebError]) -> None:

@@ -11,7 +11,9 @@ from shared.text.dates import read_date
 Period = Literal["day", "month", "year"]
 PERIOD_LENGTHS: dict[Period, int] = {"day": 10, "month": 7, "year": 4}  # of an ISO date's start
 
-_ORIGIN = re.compile(r"(?:https?://)?(?:[^/?#@]*@)?(?:www\d?\.)?([^/?#]*?)(?::80|:443)?(?=[/?#]|$)", re.IGNORECASE)
+_ORIGIN = re.compile(
+    r"(?:https?://)?(?:[^/?#@]*@)?(?:www\d?\.)?([^/?#]*?)(?::80|:443)?(?=[/?#]|$)", re.IGNORECASE
+)
 _FIRST_CAPTURES = "1996"
 
 

@@ -7,6 +7,7 @@ from contextlib import contextmanager, suppress
 from tempfile import SpooledTemporaryFile
 from threading import Event, Timer
 from typing import IO, Any, NamedTuple
+from urllib.request import getproxies
 
 import requests
 import urllib3
@@ -44,7 +45,7 @@ class Transport:
             "http": _guarded(urllib3.HTTPConnectionPool, HTTPConnection, guard),
             "https": _guarded(urllib3.HTTPSConnectionPool, HTTPSConnection, guard),
         }
-        self._has_proxies = bool(requests.utils.getproxies())
+        self._has_proxies = bool(getproxies())
 
     def close(self) -> None:
         self._adapter.close()
@@ -69,7 +70,9 @@ class Transport:
         except (requests.exceptions.SSLError, requests.exceptions.ProxyError) as error:
             raise _unreachable(urllib3.util.parse_url(url).host or url, error) from error
         except (requests.RequestException, urllib3.exceptions.HTTPError) as error:
-            raise WebError(f"the download failed: {_root_cause(error)}", "connection", may_pass=True) from error
+            raise WebError(
+                f"the download failed: {_root_cause(error)}", "connection", may_pass=True
+            ) from error
 
     def _proxies(self, url: str) -> dict[str, str]:
         proxies: dict[str, str] = requests.utils.get_environ_proxies(url) if self._has_proxies else {}

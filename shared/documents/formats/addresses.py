@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from shared.documents.source import Source
 from shared.documents.tasks import Piece
 from shared.web.urls import is_web_url
+from shared.web.wayback import told_by_address
 
 if TYPE_CHECKING:
     from shared.documents.fetching import Address, Kind
@@ -72,8 +73,6 @@ def _addresses(source: Source, guard: "Guard | None") -> Iterator["Address"]:
 
 
 def _kind_of(url: str, source: Source) -> "Kind":
-    from shared.web.mementos import told_by_address
-
     if told_by_address(url):
         return "memento"
     if "/timemap/" in url:

@@ -39,8 +39,12 @@ def _pages(page: CollectionPage, client: "Client", fetcher: "Fetcher") -> Iterat
     while (url := page.following) and url not in seen and len(seen) < _MOST_PAGES:
         seen.add(url)
         try:
-            page = read_collection_page(client.get(url).require_success().read().decode(errors="replace"), url)
+            page = read_collection_page(
+                client.get(url).require_success().read().decode(errors="replace"), url
+            )
         except (WebError, ValueError) as error:
-            fetcher.fail(url, WebError(f"{error}; the seeds from here on were not read", "status", may_pass=True))
+            fetcher.fail(
+                url, WebError(f"{error}; the seeds from here on were not read", "status", may_pass=True)
+            )
             return
         yield page

@@ -6,7 +6,9 @@ from collections.abc import Iterator
 from shared.documents.model import Document
 from shared.documents.source import Source, UnreadableError
 
-_START = re.compile(rb"(?:\xef\xbb\xbf)?(?: ?CDX [a-zA-Z] |!(?:meta|OpenWayback-CDXJ) |[^\s)]+\)/\S* \d{14,17} )")
+_START = re.compile(
+    rb"(?:\xef\xbb\xbf)?(?: ?CDX [a-zA-Z] |!(?:meta|OpenWayback-CDXJ) |[^\s)]+\)/\S* \d{14,17} )"
+)
 _ARCHIVES = ("*arc", "*arc.gz", "../archive/*arc*")
 
 

@@ -59,7 +59,9 @@ def _documents(entries: list[Any], about: Any, source: Source) -> Iterator[Docum
                 _link(item, source.url or feed.site),
                 item.get("language") or about.get("language"),
                 # feedparser's own reading of a date moves it to UTC and fills in missing parts.
-                next(filter(None, (dict.get(item, name) for name in ("published", "created", "updated"))), None),
+                next(
+                    filter(None, (dict.get(item, name) for name in ("published", "created", "updated"))), None
+                ),
                 _moment(item),
             )
             yield to_document(entry, feed, source, number)

@@ -63,4 +63,6 @@ def _entry(item: dict[str, Any], base: str, language: str) -> Entry:
 
 def _text(fields: dict[str, Any], name: str) -> str:
     value = fields.get(name)
-    return str(value).strip().encode(errors="replace").decode() if isinstance(value, str | int | float) else ""
+    return (
+        str(value).strip().encode(errors="replace").decode() if isinstance(value, str | int | float) else ""
+    )

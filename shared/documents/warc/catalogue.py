@@ -65,7 +65,9 @@ class Catalogue:
 
     def note_read(self, reading: int, record: Record) -> None:
         if record.digest:
-            self._execute("INSERT INTO read VALUES (?, ?, ?)", (reading, comparable(record.url), record.digest))
+            self._execute(
+                "INSERT INTO read VALUES (?, ?, ?)", (reading, comparable(record.url), record.digest)
+            )
 
     def note(self, record: Record, file: str, capture: Capture | None = None) -> None:
         """Remember a page, by its place or else with its body."""
@@ -103,7 +105,7 @@ class Catalogue:
             query = f"SELECT url, file, offset, capture FROM originals WHERE {condition} LIMIT 3"
             for *place, held in self._execute(query, values).fetchall():
                 if found := pickle.loads(held) if held else self._read_at(*place):
-                    return found  # type: ignore[no-any-return]
+                    return found
         return None
 
     def _read_at(self, url: str, file: str, offset: int) -> Capture | None:
@@ -137,7 +139,9 @@ class Catalogue:
             self._searched += path.stat().st_size
             with records_in(path, _ignore) as records:
                 for record in records:
-                    is_page = record.status == "200" and not captures.why_no_page(record.url, record.content_type)
+                    is_page = record.status == "200" and not captures.why_no_page(
+                        record.url, record.content_type
+                    )
                     if is_page and record.kind in ("response", "resource"):
                         with records.guard():
                             self.note(record, path.name)
@@ -150,7 +154,9 @@ class Catalogue:
             try:
                 self._database.executemany("INSERT INTO indexed VALUES (?, ?, ?, ?, ?, ?, ?, ?)", rows)
             except (ValueError, OSError, EOFError, zlib.error) as error:
-                _log.warning("%s is not used: %s", index, error if isinstance(error, ValueError) else explain(error))
+                _log.warning(
+                    "%s is not used: %s", index, error if isinstance(error, ValueError) else explain(error)
+                )
                 self._listings[key] = None
         return self._listings[key]
 

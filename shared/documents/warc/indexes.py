@@ -14,7 +14,15 @@ from shared.web.moments import read_moment
 _SUFFIXES = (".cdxj", ".cdx", ".cdxj.gz", ".cdx.gz")
 _CDXJ = re.compile(r"\S+ (\d{8,17}) (\{.*)")
 # The letters of a header, and the fields of an index that has none, by their number.
-_NAMES = {"a": "url", "b": "moment", "m": "mime", "s": "status", "k": "digest", "V": "offset", "g": "filename"}
+_NAMES = {
+    "a": "url",
+    "b": "moment",
+    "m": "mime",
+    "s": "status",
+    "k": "digest",
+    "V": "offset",
+    "g": "filename",
+}
 _USUAL_FIELDS = {9: "NbamskrVg", 11: "NbamskrMSVg"}
 _LONGEST_LINE = 2**16
 

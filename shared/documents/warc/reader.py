@@ -43,7 +43,9 @@ class Reader:
         for reason, count in self._left_out.items():
             source.report(sifting.LeftOut(source.name, reason).times(count))
         if not (self._taken or self._left_out or source.has_failures):
-            raise UnreadableError("no captures in it, only records about them, as in a WAT file: give the WARC")
+            raise UnreadableError(
+                "no captures in it, only records about them, as in a WAT file: give the WARC"
+            )
 
     def _read(self, records: Records) -> Iterator[Task]:
         for record in records:
@@ -74,7 +76,9 @@ class Reader:
         self._left_out += before
         return True
 
-    def _read_entry(self, path: Path, entry: Entry, number: int, *, is_wanted: bool) -> Generator[Task, None, bool]:
+    def _read_entry(
+        self, path: Path, entry: Entry, number: int, *, is_wanted: bool
+    ) -> Generator[Task, None, bool]:
         """The record that the index lists, or else those after it. False if it is not there."""
         with records_in(path, self._source.fail, entry.offset) as records:
             if not records.begins_here():
@@ -91,7 +95,9 @@ class Reader:
         return True
 
     def _distrust(self, entry: Entry) -> bool:
-        _log.warning("%s does not match its index at byte %d, so all of it is read.", self._source.name, entry.offset)
+        _log.warning(
+            "%s does not match its index at byte %d, so all of it is read.", self._source.name, entry.offset
+        )
         return False
 
     def _why_not_listed(self, entry: Entry) -> str | None:
@@ -110,7 +116,9 @@ class Reader:
             return None
         if not record.captured:
             stated = record.header("WARC-Date")
-            self._source.fail(f"cannot read the date {stated[:80]!r} (the page was read without it)", record.place)
+            self._source.fail(
+                f"cannot read the date {stated[:80]!r} (the page was read without it)", record.place
+            )
         self._taken += 1
         self._catalogue.note_read(self._reading, record)
         return captures.page_task(found, f"{self._source.name}, {record.place}", self._options, number)
@@ -130,7 +138,9 @@ class Reader:
         if reason := _why_no_page(record.url, record.content_type, status) or self._why_unwanted(record):
             return reason
         original = self._catalogue.original_of(record)
-        return replace(original, url=record.url, captured=record.captured) if original else sifting.NO_ORIGINAL
+        return (
+            replace(original, url=record.url, captured=record.captured) if original else sifting.NO_ORIGINAL
+        )
 
     def _why_unwanted(self, record: Record) -> str | None:
         if not self._options.wants(record.url, record.captured):

@@ -69,7 +69,8 @@ class Record:
         if self.parsed.raw_stream.limit > captures.MAX_SIZE:
             raise UnreadableError(limits.too_large(captures.MAX_SIZE))
         body = self.parsed.raw_stream.read()
-        self.finish()
+        if not body[-100:].rstrip().endswith(b"</html>"):  # else the page is whole, whatever its length says
+            self.finish()
         return Capture(
             self.url,
             self.content_type,
@@ -96,7 +97,9 @@ class Record:
 class Records:
     """Damage is reported, and passed over as far as the next line that starts a record."""
 
-    def __init__(self, stream: io.BufferedReader, fail: Fail, offset_of: Callable[[int], int | None] | None = None) -> None:
+    def __init__(
+        self, stream: "io.BufferedReader[Any]", fail: Fail, offset_of: Callable[[int], int | None] | None = None
+    ) -> None:
         self._stream = stream
         self._fail = fail
         self._offset_of = offset_of
@@ -156,13 +159,17 @@ class Records:
         self._place = label
         self._is_lost = True
         head = _arc_as_warc(start) if self._is_arc else self._head(start)
-        parsed = _LOADER.parse_record_stream(_Rejoined(head, self._stream), None, "warc", no_record_parse=True)
+        parsed = _LOADER.parse_record_stream(
+            _Rejoined(head, self._stream), None, "warc", no_record_parse=True
+        )
         url = parsed.rec_headers.get_header("WARC-Target-URI", "")
         self._place += f" ({url})" if url else ""
         if not parsed.rec_headers.get_header("Content-Length", "").isdecimal():
             raise UnreadableError("no Content-Length: the record is cut short or damaged")
         if parsed.rec_type != "request":
-            parsed.http_headers = _LOADER.load_http_headers(parsed.rec_type, url, parsed.raw_stream, parsed.length)
+            parsed.http_headers = _LOADER.load_http_headers(
+                parsed.rec_type, url, parsed.raw_stream, parsed.length
+            )
         # An ARC file's own header is all text, and its length is often a line off.
         self._is_lost = start.startswith(b"filedesc:")
         return Record(parsed, number, offset, label)
@@ -194,7 +201,12 @@ class _Rejoined:
 def _arc_as_warc(line: bytes) -> bytes:
     url, moment, _, length = _ARC_START.findall(line)[0]
     kind = b"warcinfo" if url.startswith(b"filedesc:") else b"response"
-    fields = b"WARC-Type: %s\nWARC-Target-URI: %s\nWARC-Date: %s\nContent-Length: %s" % (kind, url, moment, length)
+    fields = b"WARC-Type: %s\nWARC-Target-URI: %s\nWARC-Date: %s\nContent-Length: %s" % (
+        kind,
+        url,
+        moment,
+        length,
+    )
     return b"WARC/1.0\n%s\n\n" % fields
 
 

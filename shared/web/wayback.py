@@ -1,0 +1,29 @@
+"""What the address of a capture tells, in the archives that spell it as the Wayback Machine does."""
+
+import re
+from contextlib import suppress
+
+from shared.web.moments import read_moment
+
+# The moment, perhaps a mode such as if_, and the original address.
+_WAYBACK = re.compile(
+    r"(?P<archive>https?://[^?#]*?/)(?P<moment>(?:19|20)\d{6,12})(?:[a-z]{2}_)?/"
+    r"(?P<original>(?:https?:/|[\w-]+\.[\w.-]+(?:[:/]|$)).*)"
+)
+
+
+def told_by_address(url: str) -> tuple[str, str] | None:
+    """The original address and the moment, if this looks like a memento's."""
+    with suppress(ValueError):
+        if (found := _WAYBACK.match(url)) and (len(found["moment"]) == 14 or found["original"][:4] == "http"):
+            original = re.sub(
+                r"^(?:(https?):/+)?", lambda start: f"{start[1] or 'http'}://", found["original"]
+            )
+            return original, read_moment(found["moment"])
+    return None
+
+
+def in_mode(url: str, mode: str) -> str:
+    """The mode id_ asks for the capture as it was; with no mode it is shown to a person."""
+    found = _WAYBACK.match(url) if told_by_address(url) else None
+    return f"{found['archive']}{found['moment']}{mode}/{found['original']}" if found else url
