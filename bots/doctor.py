@@ -13,7 +13,7 @@ from urllib.parse import urlsplit
 from db import open_geoparser
 from shared.config import ANYONE, Config, GeoparsingConfig, Source
 from shared.config.corrections import load_corrections
-from shared.documents import Options, find_inputs
+from shared.documents import find_inputs
 from shared.documents.sifting import LeftOut
 from shared.errors import Failure, PulsemapError
 from shared.geoparser.focus import resolve_focus

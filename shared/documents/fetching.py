@@ -14,7 +14,7 @@ from shared.documents.options import Options
 from shared.documents.source import Source
 from shared.documents.tasks import Piece
 from shared.errors import Failure, ReportFailure
-from shared.web import cache, mementos
+from shared.web import archive_it, cache, mementos
 from shared.web.client import Client
 from shared.web.errors import HostError, WebError
 from shared.web.mementos import Memento
@@ -23,6 +23,7 @@ from shared.web.response import Response
 from shared.web.selection import PERIOD_LENGTHS
 from shared.web.timemaps import Listed, TimeMap
 from shared.web.transport import DOWNLOAD, PAGE, Limit
+from shared.web.urls import is_web_url
 from shared.web.wayback import told_by_address
 
 Kind = Literal["memento", "timemap", "original", "any"]
@@ -39,7 +40,7 @@ class Address:
 
 def open_client(argument: str, options: Options) -> Client:
     """For an input, which names its own host if it is a URL."""
-    named = [*options.allow, *(url for url in (argument, options.timegate) if url and "://" in url)]
+    named = [*options.allow, *filter(is_web_url, (archive_it.url_of(argument), options.timegate or ""))]
     folder = options.cache or cache.default_folder()
     return Client(named, delay=options.delay, cache=folder, offline=options.offline)
 

@@ -7,6 +7,7 @@ from urllib.parse import urljoin
 
 SITE = "https://archive-it.org"
 
+_ID = re.compile(r"archive-?it:/*(\d+)/?", re.IGNORECASE)
 _OWN_ADDRESS = re.compile(r"""origURI = "/collections/(\d+)""")
 _SEED = re.compile(r"""href="([^"]{0,200}?/\d+)/\*/([^"]+)""")
 _NEXT_PAGE = re.compile(r"""<a href="([^"]+)" id="pageNext""")
@@ -15,6 +16,12 @@ _NEXT_PAGE = re.compile(r"""<a href="([^"]+)" id="pageNext""")
 class CollectionPage(NamedTuple):
     timemaps: list[str]  # one for each seed
     following: str | None
+
+
+def url_of(argument: str) -> str:
+    """The page of a collection that is given as archiveit://5728. Anything else stays as it is."""
+    found = _ID.fullmatch(argument)
+    return collection_url(found[1]) if found else argument
 
 
 def collection_url(number: str) -> str:

@@ -1,6 +1,5 @@
 """Captures that a web archive serves, by the Memento protocol of RFC 7089."""
 
-import re
 from contextlib import suppress
 from datetime import datetime
 from email.utils import format_datetime
@@ -16,6 +15,7 @@ from shared.web.urls import is_web_url, without_secrets
 from shared.web.wayback import in_mode, told_by_address
 
 DEFAULT_TIMEGATE = "https://web.archive.org/web/"
+
 
 class Memento(NamedTuple):
     url: str  # where a person can see it
@@ -71,5 +71,3 @@ def _require_memento(response: Response) -> Memento:
 
 def _raw(url: str) -> str:
     return in_mode(url, "id_")
-
-

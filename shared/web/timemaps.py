@@ -9,9 +9,9 @@ from urllib.parse import urljoin
 from shared.web.client import DAY, Client
 from shared.web.errors import WebError
 from shared.web.links import find_links
-from shared.web.wayback import told_by_address
 from shared.web.moments import read_moment
 from shared.web.urls import is_web_url
+from shared.web.wayback import told_by_address
 
 MAX_PAGES = 1000
 

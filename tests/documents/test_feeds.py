@@ -1,4 +1,10 @@
+import json
+import re
+from html import escape
+
 import pytest
+
+from tests.servers.archive import STORY, page
 
 ITEM = """<item><guid>1</guid><title>Retard &amp; brume</title><link>/a</link>
 <pubDate>Tue, 02 Jan 1900 23:30:00 -0500</pubDate>
@@ -59,7 +65,12 @@ def test_entities_are_not_expanded(read_file, tmp_path):
 
 @pytest.mark.parametrize(
     ("name", "count", "lang"),
-    [("guardian.rss", 55, "en"), ("heise.atom", 15, "de"), ("encoding.rss", 40, "pt")],
+    [
+        ("guardian.rss", 55, "en"),
+        ("heise.atom", 15, "de"),
+        ("encoding.rss", 40, "pt"),
+        ("json_feed.json", 20, "en"),
+    ],
 )
 def test_real_feeds(read_all, shared_data, name, count, lang):
     documents, failures = read_all(shared_data / "feeds" / name)
@@ -67,3 +78,133 @@ def test_real_feeds(read_all, shared_data, name, count, lang):
     assert all(
         document.date and document.lang == lang and "</" not in document.text for document in documents
     )
+
+
+def test_no_real_feed_keeps_a_stub_or_a_tracking_link(read_all, shared_data):
+    documents, failures = read_all(shared_data / "feeds", lang="en")
+    assert (len({document.file for document in documents}), failures) == (9, [])
+    for document in documents:
+        assert not re.search(r"Continue reading|Learn more$|\[link\]|^submitted by", document.text)
+        assert not re.search(r"/~r/|google.com/url|wt_mc|utm_|rss=1", document.url)
+
+
+def item(text="Un retard.", link="https://example.org/a", number=1):
+    fields = f"<title>Retard</title><link>{escape(link)}</link><description>{escape(text)}</description>"
+    return f"<item><guid>{number}</guid><pubDate>Fri, 05 Feb 2016 10:00:00 GMT</pubDate>{fields}</item>"
+
+
+@pytest.mark.parametrize(
+    ("given", "text"),
+    [
+        ('<p>Il neige.</p> <a href="/a">Continue reading...</a>', "Il neige."),
+        ("Il neige à … Lire la suite →", "Il neige à …"),
+        ("Es schneit in [&#8230;]<p>Der Beitrag Schnee erschien zuerst auf Blatt.</p>", "Es schneit in …"),
+        ("It snows in… Continue reading <span>Retard</span> →", "It snows in…"),
+        ("It snows. [Read more]", "It snows."),
+        ("Nevica. Leggi tutto »", "Nevica."),
+        ("Read more", "Retard"),
+        ("Children should read more", "Children should read more"),
+        ("It snows. Read more books, says the mayor.", "It snows. Read more books, says the mayor."),
+    ],
+)
+def test_stubs(read_file, given, text):
+    assert read_file(rss(item(given)), lang="en")[0][0].text == text
+
+
+@pytest.mark.parametrize(
+    ("link", "url"),
+    [
+        ("https://example.org/a?utm_source=rss&id=7&fbclid=x#xtor=RSS-1", "https://example.org/a?id=7"),
+        (
+            "https://www.google.com/url?sa=t&url=https://example.org/a%3Fp%3D1&ct=ga",
+            "https://example.org/a?p=1",
+        ),
+        ("https://example.org/?p=7&source=letters&q=a%20b#part", None),
+    ],
+)
+def test_tracking_links(read_file, link, url):
+    assert read_file(rss(item(link=link)), lang="fr")[0][0].url == (url or link)
+
+
+def test_json_feed(read_file):
+    items = [
+        {
+            "id": 1,
+            "url": "/a",
+            "content_html": f"<p>{STORY}</p>",
+            "date_published": "1900-01-02T23:30:00-05:00",
+        },
+        "rubbish",
+        {"id": "2", "content_text": "a < b", "date_published": "soon"},
+    ]
+    about = {
+        "title": "Gazette",
+        "home_page_url": "https://example.org",
+        "version": "https://jsonfeed.org/version/1.1",
+    }
+    (first, second), failures = read_file(json.dumps({"items": items, **about}), lang="fr")
+    assert (first.id, first.text, first.date, first.url) == (
+        "1",
+        STORY,
+        "1900-01-02",
+        "https://example.org/a",
+    )
+    assert (first.publication, first.published, second.text) == (
+        "Gazette",
+        "1900-01-03T04:30:00.000Z",
+        "a < b",
+    )
+    assert [failure.partition(":")[0] for failure in failures] == ["input, entry 2", "input, entry 3"]
+
+
+@pytest.mark.parametrize("validator", [{"ETag": '"1"'}, {"Last_Modified": "Fri, 05 Feb 2016 10:00:00 GMT"}])
+def test_an_unchanged_feed_is_not_sent_again(site, read_all, validator):
+    url = site.serve("/feed", rss(ITEM), **validator)
+    assert read_all(url) == read_all(url)
+    site.serve("/feed", rss(item()), ETag='"2"')
+    assert read_all(url)[0][0].text == "Un retard."
+    assert [request.status for request in site.requests] == [200, 304, 200]
+
+
+def test_articles_are_fetched_only_on_request_and_only_once(site, read_all):
+    url = site.serve("/feed", rss(item(link=site.serve("/a", page()))))
+    assert read_all(url)[0][0].text == "Un retard."
+    for _ in range(2):
+        (document,), failures = read_all(url, full_text=True)
+        assert (document.title, document.text, document.date, failures) == ("Retard", STORY, "2016-02-05", [])
+    assert site.paths == ["/feed", "/feed", "/a", "/feed"]
+
+
+@pytest.mark.parametrize("death", ["gone", "sent home", "no server"])
+def test_a_dead_link_is_read_from_the_archive(site, archive, dead_url, read_all, death):
+    link = f"{dead_url if death == 'no server' else site.url}/a"
+    if death == "sent home":
+        site.serve("/a", "", 301, Location=site.serve("/", page(story="Bienvenue à la Gazette de ce jour.")))
+    archive.capture(link, "20200101", page(story="Ce nom de domaine est à vendre, et il ne coûte pas cher."))
+    memento = archive.capture(link, "20160206", page())
+    url = site.serve("/feed", rss(item(link=link)))
+    for _ in range(2):
+        (document,), failures = read_all(url, full_text=True, timegate=archive.timegate, allow=["127.0.0.1"])
+        assert (document.text, document.url, document.memento, failures) == (STORY, link, memento, [])
+    assert len(archive.requests) == 2
+
+
+def test_an_entry_whose_article_cannot_be_had_is_named_and_still_read(site, start_site, read_all):
+    unnamed = start_site()
+    links = [
+        f"{site.url}/gone",
+        site.serve("/paid", "", 403),
+        unnamed.serve("/a", page()),
+        unnamed.serve("/b", page()),
+    ]
+    url = site.serve("/feed", rss("".join(item(link=link, number=n) for n, link in enumerate(links))))
+    documents, failures = read_all(url, full_text=True, lang="fr")
+    assert [document.text for document in documents] == ["Un retard."] * 4
+    assert [
+        re.search(r"answered \d+|2 of its entries.*private", failure)[0][:12] for failure in failures
+    ] == [
+        "answered 404",
+        "answered 403",
+        "2 of its ent",
+    ]
+    assert unnamed.requests == []

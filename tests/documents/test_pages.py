@@ -1,36 +1,10 @@
-import gzip
-import io
 import json
 
 import pytest
-from warcio.statusandheaders import StatusAndHeaders
-from warcio.warcwriter import WARCWriter
 
 from benchmarks.read_warc import read_with_pulsemap, score
-
-STORY = "Le bateau de Genève est arrivé à Évian avec deux heures de retard, à cause de la brume."
-
-
-def page(head="", body=""):
-    return f"""<!DOCTYPE html><html lang="fr"><head><title>Retard | Gazette</title>{head}
-<meta property="og:site_name" content="Gazette"></head><body><nav><a href="/">Accueil</a></nav>
-<article><h1>Retard</h1><p>{STORY}</p></article>{body}<footer>© 2019 Gazette</footer></body></html>"""
-
-
-def response(path, body, status="200 OK", headers=None):
-    buffer = io.BytesIO()
-    writer = WARCWriter(buffer, gzip=False)
-    fields = {"Content-Type": "text/html"} | (headers or {})
-    payload = body.encode() if isinstance(body, str) else body
-    record = writer.create_warc_record(
-        f"https://example.org/{path}",
-        "response",
-        payload=io.BytesIO(payload),
-        length=len(payload),
-        http_headers=StatusAndHeaders(status, list(fields.items()), protocol="HTTP/1.1"),
-    )
-    writer.write_record(record)
-    return buffer.getvalue()
+from tests.servers.archive import BANNER, STORY, page, record
+from tests.worlds import pulsemap
 
 
 def test_a_page(read_file):
@@ -63,56 +37,80 @@ def test_endless_nesting_is_refused(read_file):
     assert read_file("<html>" + "<div>" * 50_000 + STORY) == ([], ["input: its HTML is nested too deeply"])
 
 
-@pytest.mark.parametrize(
-    "pack",
-    [
-        b"".join,
-        lambda records: gzip.compress(b"".join(records)),
-        lambda records: b"".join(map(gzip.compress, records)),
-    ],
-    ids=["plain", "gzipped whole", "gzipped by record"],
-)
-def test_a_warc_gives_only_its_pages(read_file, pack):
-    plain = {"Content-Type": "text/plain"}
-    records = [
-        response("robots.txt", "User-agent: *", headers=plain),
-        response("gone", page(), "404 Not Found"),
-        response("style.css", "p {}", headers={"Content-Type": "text/css"}),
-        response("a", page()),
-        response("b", gzip.compress(page().encode()), headers={"Content-Encoding": "gzip"}),
-        response("c", page().encode("cp1252"), headers={"Content-Type": "text/html; charset=ISO-8859-1"}),
-        response("d", page(), headers={"Content-Type": "text/html; charset=ISO-8859-1"}),
-        response("e", STORY, headers=plain),
-    ]
-    documents, failures = read_file(pack(records))
-    assert failures == []
-    assert [(d.permanent_id, d.text, d.record) for d in documents] == [
-        (f"https://example.org/{path}", STORY, number) for number, path in enumerate("abcde", 4)
-    ]
-
-
-@pytest.mark.parametrize(
-    ("charset", "text"), [("windows-1257", "Rīga un Liepāja."), ("euc-kr", "배가 도착했다.")]
-)
-def test_the_charset_that_a_page_declares(read_file, charset, text):
-    html = f'<html><head><meta charset="{charset}"></head><body><p>{text}</p></body></html>'
-    assert read_file(response("a", html.encode(charset)))[0][0].text == text
-
-
-def test_damage_in_a_warc_is_named_and_passed(read_file):
-    content = response("a", page()) + b"rubbish\r\n" + response("b", "<html></html>") + response("c", page())
-    documents, failures = read_file(content + response("d", page())[:-50])
-    assert [document.url for document in documents] == ["https://example.org/a", "https://example.org/c"]
-    assert failures == [
-        "input, record 1: followed by bytes that are no record: its length may be wrong",
-        "input, record 2 (https://example.org/b): the page has no text",
-        "input, record 4 (https://example.org/d): cut short: the rest of the file is missing",
-    ]
-
-
 def test_main_text_of_real_news(shared_data):
     truth = json.loads((shared_data / "html/article-benchmark/ground-truth.json").read_bytes())
     pages = list(read_with_pulsemap(shared_data / "warc/built/news-181.warc.gz"))
     f1, _, _ = score(pages, {item["url"]: item["articleBody"] for item in truth.values()})
     assert len(pages) == len(truth)
     assert f1 >= 0.95
+
+
+def teasers(count):
+    teaser = '<h2><a href="/{0}">Une dépêche du jour, la numéro {0}</a></h2><p>{1} ({0}).</p>'
+    return "".join(teaser.format(number, STORY) for number in range(count))
+
+
+def plain_page(title, body):
+    return f"<html><head><title>{title}</title></head><body>{body}</body></html>"
+
+
+MENU = "".join(f'<a href="/{number}">La rubrique numéro {number}</a> ' for number in range(60))
+
+
+@pytest.mark.parametrize(
+    ("path", "html"),
+    [
+        ("", plain_page("Gazette", teasers(12))),
+        ("suisse/", plain_page("Suisse", teasers(12))),
+        ("archives", plain_page("Archives", MENU)),
+        ("files/", plain_page("Index of /files", '<pre><a href="a">a.txt</a> 12 kB</pre>')),
+        ("2016/un-bateau-en-grand-retard", plain_page("Page introuvable | Gazette", f"<p>{STORY}</p>")),
+        ("a", plain_page("404 - Not Found", f"<p>{STORY}</p>")),
+        ("a", plain_page("Gazette: Error", f"<p>{STORY}</p>")),
+        ("a", plain_page("Just a moment...", "<p>Enable cookies to continue</p>")),
+        ("compte", plain_page("Compte", '<p>Votre mot de passe</p><input type="password">')),
+        ("a", '<meta http-equiv="refresh" content="0; url=/b"><p>La page est ailleurs.</p>'),
+    ],
+)
+def test_other_pages_than_articles_are_left_out_unless_asked_for(tmp_path, path, html):
+    file = tmp_path / "crawl.warc"
+    file.write_bytes(record(path, html))
+    result = pulsemap("read", file, "--lang", "fr")
+    assert result.stdout == ""
+    assert result.stderr.startswith("Left out: 1 ")
+    assert json.loads(pulsemap("read", file, "--lang", "fr", "--all-pages").stdout)["text"]
+
+
+@pytest.mark.parametrize(
+    ("path", "html"),
+    [
+        ("", page()),
+        (
+            "a",
+            plain_page("Un bateau en retard", f"<div>{MENU}</div><h1>Un bateau en retard</h1><p>{STORY}</p>"),
+        ),
+        ("2016/un-bateau-en-grand-retard", plain_page("Retard", f"<p>{STORY}</p>{teasers(12)}")),
+        ("a", plain_page("Missing boat not found", f"<p>{STORY}</p>")),
+        ("a", plain_page("Error of the captain: 404 passengers late", f"<p>{STORY}</p>")),
+        (
+            "a",
+            plain_page("Forbidden", f"<p>{STORY}</p>" + "".join(f"<p>{n}. {STORY}</p>" for n in range(30))),
+        ),
+    ],
+)
+def test_articles_that_look_like_other_pages_are_kept(read_file, path, html):
+    (document,), _ = read_file(record(path, html))
+    assert STORY in document.text
+
+
+def test_real_front_pages_are_left_out(shared_data):
+    result = pulsemap("read", shared_data / "html/front-pages")
+    assert (result.stdout, result.stderr.partition(" or ")[0]) == ("", "Left out: 5 front pages")
+
+
+def test_a_page_saved_from_an_archive_loses_the_banner_and_the_archives_address(read_file):
+    canonical = (
+        '<link rel="canonical" href="https://archive.example/web/20160205000000/https://example.org/a">'
+    )
+    (document,), _ = read_file(plain_page("Retard", f"{canonical}{BANNER}<p>{STORY}</p>"))
+    assert (document.text, document.url) == (STORY, "https://example.org/a")

@@ -19,13 +19,16 @@ _HEADER = re.compile(
     r"""^[ "]*(uri[-_ ]?[mtr]|seed\ url|(?:url|uri|link)s?(?=[ "]*$))[ "]*(?:([\t,;|]).*)?$""", re.I | re.M
 )
 _BARE = re.compile(r"""["<]?(https?://[^\s">]+)[">]?[,;]*""", re.IGNORECASE)
+_TEXT_COLUMN = re.compile(r"\btext\b", re.IGNORECASE)  # then it is a table of records
 _TITLE_LINES = 10  # how far down the header may be
 
 
 def recognises(source: Source) -> bool:
     if header := _header(source):
-        return "://" in source.opening[header.end() :] and not re.search(r"(?i)[\t,;|\"]text\b", header[0])
+        return "://" in source.opening[header.end() :] and not _TEXT_COLUMN.search(header[0])
     lines = [line for line in map(str.strip, source.opening.split("\n")[:200]) if _has_content(line)]
+    if lines and not _BARE.fullmatch(lines[0]) and _TEXT_COLUMN.search(lines[0]):
+        return False
     return sum(_BARE.fullmatch(line) is not None for line in lines) > len(lines) * 0.6
 
 

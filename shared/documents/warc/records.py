@@ -98,7 +98,10 @@ class Records:
     """Damage is reported, and passed over as far as the next line that starts a record."""
 
     def __init__(
-        self, stream: "io.BufferedReader[Any]", fail: Fail, offset_of: Callable[[int], int | None] | None = None
+        self,
+        stream: "io.BufferedReader[Any]",
+        fail: Fail,
+        offset_of: Callable[[int], int | None] | None = None,
     ) -> None:
         self._stream = stream
         self._fail = fail
