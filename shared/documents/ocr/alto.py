@@ -1,16 +1,22 @@
 """ALTO, versions 1 to 4: a page's blocks, and the areas of it that a METS file names."""
 
+import re
 from bisect import bisect_right
-from collections.abc import Iterator
 from contextlib import suppress
 from functools import cached_property
 from itertools import pairwise
 
 from shared.documents.ocr.extras import has_many_figures
 from shared.documents.ocr.issues import Block, Page, Role
-from shared.documents.ocr.parsing import Element, local_name, number_in
+from shared.documents.ocr.parsing import Element, Fail, local_name, number_in, parse
 from shared.documents.ocr.prose import HYPHENS, SENTENCE_ENDS, SOFT_HYPHEN
 
+# Spaces and the words' coordinates are half of a page.
+_UNUSED = (
+    re.compile(rb"<SP [^<>\n]*+(?<=/)>"),
+    re.compile(rb'HPOS="[^"]*+" VPOS="[^"]*+" WIDTH="[^"]*+" HEIGHT="[^"]*+" (?=CONTENT=|WC=)'),
+)
+_HYPHENS = "".join(HYPHENS)
 _LINE = "\n"
 _PARAGRAPH = "\0"
 _ROLES: dict[str, Role] = {
@@ -22,9 +28,8 @@ _INDENT = 0.4  # of a line's height
 _SHORT_LINE = 0.85  # of the next one's width
 
 
-def read_pages(root: Element) -> Iterator[Page]:
-    for page in root.iter("{*}Page"):
-        yield Sheet(page).rest()
+def read_sheets(content: bytes, fail: Fail) -> list["Sheet"]:
+    return [Sheet(page) for page in parse(content, fail, unused=_UNUSED).iter("{*}Page")]
 
 
 class Sheet:
@@ -59,45 +64,32 @@ class Sheet:
             head = " ".join(self._words[start:end]).replace(_PARAGRAPH, "")
             if len(head.split()) <= _LONGEST_RUNNING_HEAD and (printed or has_many_figures(head, 0)):
                 self._take(start, end, "text")
-        places = [(element.get("HPOS"), element.get("VPOS")) for element in self._row[:3] + self._row[-3:]]
+        lines = (self._row[index] for index in self._breaks[:3] + self._breaks[-3:])
+        places = [(line.get("HPOS"), line.get("VPOS")) for line in lines]
         return Page(self._take(0, len(self._row), "text"), printed, f"{self._page.get('WIDTH')} {places}")
 
     def _mark_breaks(self) -> None:
         row, words = self._row, self._words
         line_tag, block_tag = f"{self._namespace}TextLine", f"{self._namespace}TextBlock"
         previous = None  # the line before, in the same block
+        whole = None  # the word that it broke, if the file spells that out
         for start, end in pairwise([*self._breaks, len(row)]):
             line = row[start]
-            tag = line.tag
-            if tag != line_tag:
-                words[start] = _PARAGRAPH if tag == block_tag else ""
-                if tag == block_tag:
+            if line.tag != line_tag or end == start + 1:
+                words[start] = ""
+                if line.tag == block_tag:
                     self._blocks.append(start)
-                    previous = None
+                    previous = whole = None
                 continue
             words[start] = _LINE
-            if end == start + 1:
-                continue
-            if previous is None or words[start - 1].endswith(_LINE):
-                self._drop_second_half(start, is_first=previous is None)
+            if previous is None or whole:
+                if _is_second_half(row[start + 1], whole):
+                    words[start + 1] = ""
             elif words[start - 1].endswith(SENTENCE_ENDS) and _starts_paragraph(line, previous):
                 words[start] = _PARAGRAPH
-            last = row[end - 1]
-            if last.get(b"SUBS_TYPE") == "HypPart1":
-                words[end - 1] = _whole_word(words[end - 1], last.get(b"SUBS_CONTENT"))
-            elif (after := last.getnext()) is not None and after.tag.endswith("HYP"):
-                words[end - 1] = words[end - 1].rstrip("".join(HYPHENS)) + SOFT_HYPHEN
-            previous = line
-
-    def _drop_second_half(self, line: int, *, is_first: bool) -> None:
-        """The first half has been replaced by the whole word, perhaps in another block or on another page."""
-        half, word = self._row[line + 1], self._words[line + 1]
-        if half.get(b"SUBS_TYPE") == "HypPart2":
-            is_read = not is_first or half.get(b"SUBS_CONTENT", word) != word
-        else:
-            is_read = not is_first and self._words[line - 1].endswith(f"{word}{_LINE}")
-        if is_read:
-            self._words[line + 1] = ""
+            last, whole, previous = row[end - 1], None, line
+            if words[end - 1] and ((after := last.getnext()) is not None or last.get(b"SUBS_TYPE")):
+                words[end - 1], whole = _line_end(words[end - 1], last, after)
 
     def _read_confidences(self) -> list[str | None]:
         word = next(self._page.iter(f"{self._namespace}String"), None)
@@ -119,8 +111,7 @@ class Sheet:
         return blocks
 
     def _paragraphs(self, start: int, end: int, role: Role, block: Element | None) -> list[Block]:
-        text = " ".join(filter(None, self._words[start:end]))
-        text = text.replace("\n \n", "\n").replace(" \n", "\n").replace("\n ", "\n")
+        text = " ".join(filter(None, self._words[start:end])).replace(" \n ", "\n")
         declared = self._declared_type(block) if block is not None else ""
         if declared == "illustration" and max(map(len, text.split()), default=0) < 4:
             return []  # specks in a picture
@@ -136,15 +127,16 @@ class Sheet:
         return [Block(first, role, total, rated), *(Block(part, role) for part in others)] if first else []
 
     def _declared_type(self, block: Element) -> str:
-        for element in (block, *block.iterancestors(f"{self._namespace}ComposedBlock")):
-            if declared := element.get("TYPE") or self._labels.get(element.get("TAGREFS")):
+        while block is not self._page:
+            if declared := block.get(b"TYPE") or self._labels.get(block.get(b"TAGREFS")):
                 return str(declared).lower()
+            block = block.getparent()
         return ""
 
     @cached_property
     def _labels(self) -> dict[str | None, str]:
-        tags = self._page.getroottree().find(f"{self._namespace}Tags")
-        return {} if tags is None else {tag.get("ID", ""): tag.get("LABEL", "") for tag in tags}
+        sections = self._page.getroottree().getroot().iterchildren(f"{self._namespace}Tags")
+        return {tag.get("ID", ""): tag.get("LABEL", "") for section in sections for tag in section}
 
     def _span(self, name: str) -> tuple[int, int] | None:
         if name in self._block_spans:
@@ -194,15 +186,26 @@ class Sheet:
         return (starts[0], self._next(self._blocks, starts[-1])) if starts else (0, 0)
 
 
-def _whole_word(half: str, whole: str | None) -> str:
-    """It keeps the place of its break, where a hyphen may belong, and ends its line."""
-    half = half.rstrip("".join(HYPHENS))
-    if not whole or whole.rstrip("-") == half:
-        return half + SOFT_HYPHEN
+def _line_end(word: str, element: Element, after: Element | None) -> tuple[str, str | None]:
+    """What stands for a line's last word, and the whole word if that is the first half of one."""
+    is_first_half = element.get(b"SUBS_TYPE") == "HypPart1"
+    if not is_first_half and (after is None or not after.tag.endswith("HYP")):
+        return word, None
+    half = word.rstrip(_HYPHENS)
+    whole = element.get(b"SUBS_CONTENT") if is_first_half else None
+    if not whole or whole.rstrip(_HYPHENS) == half:
+        return half + SOFT_HYPHEN, None
+    # The place of the break is kept, since a hyphen may belong there.
     rest = whole.removeprefix(half)
-    return (
-        f"{half}{SOFT_HYPHEN}{_LINE}{rest}{_LINE}" if rest != whole and rest[0].isalpha() else whole + _LINE
-    )
+    return (f"{half}{SOFT_HYPHEN}{_LINE}{rest}" if rest != whole and rest[0].isalpha() else whole), whole
+
+
+def _is_second_half(element: Element, whole: str | None) -> bool:
+    """Of a word that was read whole at its first half: on the line before, or else in another block or page."""
+    is_marked = element.get(b"SUBS_TYPE") == "HypPart2"
+    if whole:
+        return is_marked or whole.endswith(element.get(b"CONTENT"))
+    return is_marked and element.get(b"SUBS_CONTENT") not in (None, element.get(b"CONTENT"))
 
 
 def _starts_paragraph(line: Element, previous: Element) -> bool:

@@ -7,12 +7,12 @@ from functools import partial
 from shared.documents import limits
 from shared.documents.containers import read_whole
 from shared.documents.model import Document
-from shared.documents.ocr.alto import Sheet
+from shared.documents.ocr.alto import read_sheets
 from shared.documents.ocr.issues import Block, Issue, Item, Page
 from shared.documents.ocr.kinds import kind_of
 from shared.documents.ocr.outline import Area, Part
 from shared.documents.ocr.pages import Leaf, page_item, read_pages
-from shared.documents.ocr.parsing import Fail, parse
+from shared.documents.ocr.parsing import Fail
 from shared.documents.ocr.work import cost_of, failing, guard
 from shared.documents.tasks import Task
 from shared.errors import ReportFailure
@@ -55,7 +55,7 @@ def _cut(content: bytes, areas: list[Area], blocks: dict[Area, list[Block]], fai
     if kind_of(content) != "alto":
         return list(read_pages(content, fail))
     damage: list[str] = []
-    sheets = [Sheet(page) for page in parse(content, damage.append).iter("{*}Page")]
+    sheets = read_sheets(content, damage.append)
     missing = []
     # Headings first, since an article may name the whole of a zone and then its heading again.
     for area in sorted(dict.fromkeys(areas), key=lambda area: area.role != "heading"):

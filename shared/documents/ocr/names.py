@@ -21,7 +21,7 @@ _PICTURES = (
 )
 _MARKUP = re.compile(r"(?:\.(?:xml|mets|alto|hocr|tei|x?html?)|(?:^|[/\\])[^./\\]+)(?:\.gz|\.bz2)?$")
 _NO_DIGITS = str.maketrans("123456789", "000000000")
-_SUFFIXES = re.compile(r"(?:\.(?:xml|mets|alto|hocr|tei|x?html?|txt|pdf))?(?:\.gz|\.bz2)?$", re.IGNORECASE)
+_SUFFIXES = ((".gz", ".bz2"), (".xml", ".mets", ".alto", ".hocr", ".tei", ".html", ".htm", ".txt", ".pdf"))
 _ROLE = re.compile(r"(?:mets|metadata|mit)$", re.IGNORECASE)
 # Later dates in a path are likelier to be those of the scan or the backup.
 _YEAR = r"(1[5-8]\d\d|19[0-8]\d|199[0-4])"
@@ -48,7 +48,10 @@ def shape(name: str) -> str:
 def stem(name: str) -> str:
     """A file's name without its folders and suffixes, and valid Unicode."""
     base_name = name.replace("\\", "/").rpartition("/")[2]
-    return _SUFFIXES.sub("", base_name, count=1).encode(errors="replace").decode()
+    for suffixes in _SUFFIXES:
+        if base_name.lower().endswith(suffixes):
+            base_name = base_name.rpartition(".")[0]
+    return base_name.encode(errors="replace").decode()
 
 
 def volume_prefix(contents_name: str) -> str:

@@ -26,6 +26,7 @@ _PAPERS = {"GDL": "Gazette de Lausanne", "JDG": "Journal de Genève", "LNQ": "Le
 _ENTITY_FILE = re.compile(r"(?:Ar|Ad|Pc)\d+\.xml(?:\.gz|\.bz2)?", re.IGNORECASE)
 _OTHER_FILE = re.compile(r"Pg\d.*|(?:Ar|Ad|Pc)\d+\w*\.pdf|styleGallery\.\w+", re.IGNORECASE)
 _FOLDER_DATE = re.compile(r"/(\d{4})/(\d\d)/(\d\d)(?:/|$)")
+_UNUSED = (re.compile(rb'BOX="[^"]*+" STYLE_REF="[^"]*+"'),)  # of each word
 _MASTHEAD_DEPTH = 0.25  # of the first page
 _LONGEST_IN_MASTHEAD = 800  # characters
 
@@ -58,7 +59,7 @@ def read_contents(file: File, root: Element, shelf: Shelf, report: ReportFailure
 
 
 def read_entity(name: str, content: bytes, fail: Fail) -> Iterator[Document]:
-    root = parse(content, fail)
+    root = parse(content, fail, unused=_UNUSED)
     return _describe(name, root, fail).documents([_entity(root).item])
 
 
@@ -99,7 +100,7 @@ def _read_issue(
             continue  # Document.zip, unpacked beside itself
         present.add(name)
         with guard(fail := failing(report, file.name)):
-            entities.append(_entity(parse(read_whole(file, limits.MAX_XML_SIZE), fail)))
+            entities.append(_entity(parse(read_whole(file, limits.MAX_XML_SIZE), fail, unused=_UNUSED)))
     missing = [name for name in expected if name.lower() not in present]
     if missing and not present:
         raise UnreadableError("its articles are missing: they belong in Document/ or Document.zip beside it")

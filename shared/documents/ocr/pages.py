@@ -45,7 +45,7 @@ def read_pages(content: bytes, fail: Fail) -> Iterator[Page]:
         case "abbyy":
             return abbyy.read_pages(io.BytesIO(content), fail)
         case "alto":
-            return alto.read_pages(parse(content, fail))
+            return (sheet.rest() for sheet in alto.read_sheets(content, fail))
     raise UnreadableError("not a page of ALTO, PAGE, hOCR or ABBYY XML" if content else "the file is empty")
 
 

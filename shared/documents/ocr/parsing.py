@@ -1,7 +1,7 @@
 """Parsing XML without expanding its entities or fetching its DTD, and reading on past damage."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import cache
 from html.entities import name2codepoint
 from typing import IO, Any
@@ -30,9 +30,16 @@ _WIDE = (b"\xff\xfe", b"\xfe\xff", b"<\0", b"\0")
 _CHUNK_SIZE = 2**18
 
 
-def parse(content: bytes, fail: Fail, *, keep_spaces: bool = False) -> Element:
-    """The root element. Of a damaged file, what can be made out, and `fail` is told."""
+def parse(
+    content: bytes, fail: Fail, *, keep_spaces: bool = False, unused: Iterable[re.Pattern[bytes]] = ()
+) -> Element:
+    """The root element. Of a damaged file, what can be made out, and `fail` is told.
+
+    Markup that matches `unused` is cut out first, which takes far less time than building its nodes would.
+    """
     content = _prepared(content)
+    for pattern in unused:
+        content = pattern.sub(b"", content)
     try:
         return etree.fromstring(content, _parser(keep_spaces, recover=False))
     except etree.XMLSyntaxError as error:

@@ -16,7 +16,6 @@ _LINKS = tuple(
 )
 _CONJUNCTIONS = frozenset({"und", "oder"})  # "Ein- und Ausfuhr"
 _LONG_LINE = 60  # more than a heading, a signature or a line of a list
-_LOOSE_MARKS = ((" , ", ", "), (" . ", ". "), (" ,\n", ",\n"), (" .\n", ".\n"), ("( ", "("), (" )", ")"))
 
 
 def running_text(blocks: Iterable[str]) -> str:
@@ -32,8 +31,10 @@ def running_text(blocks: Iterable[str]) -> str:
     text = text.replace("\n", " ").replace("\0", "\n").replace(SOFT_HYPHEN, "-") + "\n"
     while "  " in text:
         text = text.replace("  ", " ")
-    for loose, tight in _LOOSE_MARKS:  # some engines make a word of each
-        text = text.replace(loose, tight)
+    # Some engines make a word of each mark.
+    text = text.replace(" ,", ",").replace(" )", ")").replace("( ", "(")
+    if " ." in text:
+        text = text.replace(" . ", ". ").replace(" .\n", ".\n")
     return text.rstrip()
 
 
