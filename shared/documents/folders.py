@@ -86,7 +86,7 @@ class DiskFolder(Folder):
 
     def list(self) -> Listing:
         listing = Listing([], [], [])
-        real = os.path.realpath(self.name)
+        real = os.path.realpath(self.name) if self.barred else ""
         try:
             with os.scandir(self.name) as entries:
                 for entry in entries:

@@ -19,7 +19,7 @@ from shared.errors import Failure
 
 _MOST_LOOKED_INTO = 32  # files of one folder
 _LIKELY_CONTENTS = re.compile(r"mets|toc|manifest|didl|metadata", re.IGNORECASE)
-_CONTENTS_FOLDERS = frozenset({"mets", "toc"})
+CONTENTS_FOLDERS = frozenset({"mets", "toc", "amdsec"})  # what they hold belongs to the folder above
 _ISSUE_DEPTH = 3  # how far below its table of contents an issue's files may lie
 _PAGE_SUFFIXES = (".xml", ".alto", ".hocr")  # the richest first
 _COPY_SUFFIXES = (*_PAGE_SUFFIXES, ".txt", ".pdf")
@@ -80,7 +80,7 @@ def survey(folder: Folder) -> Survey:
     listing = folder.list()
     contents, kinds = _look_into(folder, listing.files)
     for name in listing.folders:
-        if name.lower() in _CONTENTS_FOLDERS:
+        if name.lower() in CONTENTS_FOLDERS:
             inner = survey(folder.folder(name))
             if len(inner.contents) == len(inner.listing.files) and not inner.listing.folders:
                 contents += inner.contents
@@ -181,7 +181,7 @@ def _divide(seen: Survey, files: list[File]) -> Iterator[Group]:
     for contents in seen.contents:
         by_prefix[volume_prefix(contents.base_name)].append(contents)
     shares: dict[str | None, list[File]] = defaultdict(list)
-    if len(by_prefix) > 1:
+    if len(by_prefix) > 1 and all(stem(file.name) not in by_prefix for file in seen.contents):
         lengths = sorted(set(map(len, by_prefix)), reverse=True)
         for file in files:
             name = file.base_name
@@ -204,14 +204,22 @@ def _look_into(folder: Folder, names: list[str]) -> tuple[list[File], set[Kind]]
         if form in counts or len(counts) < 100 * _MOST_LOOKED_INTO or _LIKELY_CONTENTS.search(form):
             counts[form] += 1
             firsts.setdefault(form, name)
-    likely = [form for form in counts if _LIKELY_CONTENTS.search(form)]
+    likely = dict.fromkeys(form for form in counts if _LIKELY_CONTENTS.search(form))
     rarest = nsmallest(_MOST_LOOKED_INTO, counts, counts.__getitem__)
-    kinds = {form: kind_of_file(folder.file(firsts[form])) for form in {*likely, *rarest}}
+    kinds: dict[str, Kind | None] = {}
+    for form in dict.fromkeys((*likely, *sorted(rarest, key=_is_packed))):
+        # Looking into bzip2 is slow, and the pages' format matters only where there is no table of contents.
+        if form in likely or not _is_packed(form) or CONTENTS.isdisjoint(kinds.values()):
+            kinds[form] = kind_of_file(folder.file(firsts[form]))
     # A table of contents that is damaged beyond recognition must not hide those that are named like it.
     wanted = {form for form, kind in kinds.items() if kind in CONTENTS}
     wanted |= {form for form in likely if kinds[form] is None and counts[form] > 1 and "mets" in form.lower()}
     contents = [folder.file(name) for name in names if shape(name) in wanted] if wanted else []
     return contents, {kind for kind in kinds.values() if kind}
+
+
+def _is_packed(name: str) -> bool:
+    return name.endswith(".bz2")
 
 
 def _is_copy(name: str, seen: Survey) -> bool:

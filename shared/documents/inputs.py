@@ -10,7 +10,7 @@ from pathlib import Path
 from shared.digest import digest
 from shared.documents.dispatch import read_group, read_source
 from shared.documents.folders import DiskFile, DiskFolder, File, is_clutter
-from shared.documents.groups import Bundle, Group, Single, bundle_files, survey, walk
+from shared.documents.groups import CONTENTS_FOLDERS, Bundle, Group, Single, bundle_files, survey, walk
 from shared.documents.ocr.kinds import CONTENTS, kind_of_file
 from shared.documents.ocr.names import may_be_ocr
 from shared.documents.options import Options
@@ -108,9 +108,9 @@ class _Finder:
 
     def _is_reached(self, name: str) -> bool:
         """Whether the walk of a folder among the arguments comes to this path."""
-        if not self._folders:
-            return False
         path = Path(name)
+        if self._folders.isdisjoint(map(str, path.parents)):
+            return False
         for step in (path, *path.parents):
             if is_clutter(step.name) or step.is_symlink() or step.resolve() in self._skipped:
                 return False
@@ -131,7 +131,7 @@ def _named_issue(name: str) -> Bundle | None:
     from shared.documents.ocr.bundles import named_by
 
     path = Path(name)
-    seen = survey(_disk_folder(path.parent.parent)) if path.parent.name.lower() in ("mets", "toc") else None
+    seen = survey(_disk_folder(path.parent.parent)) if path.parent.name.lower() in CONTENTS_FOLDERS else None
     if not seen or contents not in seen.contents:
         seen = survey(_disk_folder(path.parent))
     return Bundle([contents], named_by(contents, bundle_files(seen)), is_whole=False)

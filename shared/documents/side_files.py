@@ -26,12 +26,14 @@ _PAPERWORK = re.compile(
     re.IGNORECASE,
 )
 _RECORD_ROOTS = frozenset("mods modscollection dc dcx oai_dc mix premis batch issueinfo marc".split())
-_OTHER_FORMATS = frozenset({"rss", "feed", "rdf", "html"})
+_TEXT_ROOTS = frozenset({"rss", "feed", "rdf", "html", "text", "article", "document", "page"})
 _HAS_TEXT_FIELD = re.compile(rb'"\s*(?:text|items|mementos)\s*"\s*:', re.IGNORECASE)
 _PROSE = re.compile(rb'"(?:[^"\s]++ ){40}')
 _XML_TEXT = re.compile(rb">([^<]++)")
 _LARGEST = 2**19  # a larger file is not judged by its start
-_MOST_WORDS = 40  # in the elements of an XML file that describes another
+# Of XML that we do not know. A larger file may have its text in attributes.
+_LARGEST_UNKNOWN = 2**13
+_MOST_WORDS = 40
 _MOST_REMEMBERED = 1000
 _noted: set[tuple[str, str]] = set()
 _searched: dict[tuple[str, int], bool] = {}
@@ -65,9 +67,11 @@ def _holds_no_text(source: Source) -> bool:
     if opening.startswith(("{", "[")):
         return b"\0" not in head and not _HAS_TEXT_FIELD.search(head) and not _PROSE.search(head)
     root = root_element(opening)
-    if not root or root in _OTHER_FORMATS or kind_of(head):
+    if not root or root in _TEXT_ROOTS or kind_of(head):
         return False
-    return root in _RECORD_ROOTS or len(b" ".join(_XML_TEXT.findall(head)).split()) <= _MOST_WORDS
+    if root in _RECORD_ROOTS:
+        return True
+    return len(head) <= _LARGEST_UNKNOWN and len(b" ".join(_XML_TEXT.findall(head)).split()) <= _MOST_WORDS
 
 
 def _is_near_ocr(folder: Folder) -> bool:

@@ -2,20 +2,12 @@ import gzip
 import io
 import subprocess
 import sys
-import zipfile
 from pathlib import Path
 
 import pytest
 
 from shared.documents import find_inputs, limits
-
-
-def zipped(members):
-    buffer = io.BytesIO()
-    with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED) as archive:
-        for name, content in members.items():
-            archive.writestr(name, content)
-    return buffer.getvalue()
+from tests.documents.ocr_files import zipped
 
 
 def test_folders_are_walked_in_order_and_once(tmp_path):

@@ -11,11 +11,11 @@ from shared.documents.ocr.issues import Block, Page, Role
 from shared.documents.ocr.parsing import Element, Fail, local_name, number_in, parse
 from shared.documents.ocr.prose import HYPHENS, SENTENCE_ENDS, SOFT_HYPHEN
 
-# Spaces and the words' coordinates are half of a page.
-_UNUSED = (
-    re.compile(rb"<SP [^<>\n]*+(?<=/)>"),
-    re.compile(rb'HPOS="[^"]*+" VPOS="[^"]*+" WIDTH="[^"]*+" HEIGHT="[^"]*+" (?=CONTENT=|WC=)'),
-)
+# Spaces, and the ids and coordinates of words, are more than half of a page.
+_SPACE = re.compile(rb"<SP [^<>\n]*+(?<=/)>")
+_BOX = rb'HPOS="[^"]*+" VPOS="[^"]*+" WIDTH="[^"]*+" HEIGHT="[^"]*+" '
+_WORD_BOX = re.compile(_BOX + rb"(?=CONTENT=|WC=)")
+_WORD_ID_AND_BOX = re.compile(rb'ID="(?<=<String ID=")[^"]*+" ' + _BOX)
 _HYPHENS = "".join(HYPHENS)
 _LINE = "\n"
 _PARAGRAPH = "\0"
@@ -28,8 +28,9 @@ _INDENT = 0.4  # of a line's height
 _SHORT_LINE = 0.85  # of the next one's width
 
 
-def read_sheets(content: bytes, fail: Fail) -> list["Sheet"]:
-    return [Sheet(page) for page in parse(content, fail, unused=_UNUSED).iter("{*}Page")]
+def read_sheets(content: bytes, fail: Fail, *, with_word_ids: bool = False) -> list["Sheet"]:
+    unused = (_SPACE, _WORD_BOX if with_word_ids else _WORD_ID_AND_BOX)
+    return [Sheet(page) for page in parse(content, fail, unused=unused).iter("{*}Page")]
 
 
 class Sheet:
@@ -54,6 +55,9 @@ class Sheet:
         """From one element to the end of another. None if the page has no such."""
         first, last = self._span(begin), self._span(end or begin)
         return self._take(first[0], last[1], role) if first and last else None
+
+    def has(self, name: str) -> bool:
+        return self._span(name) is not None
 
     def rest(self) -> Page:
         """What has not been taken, without the running head."""

@@ -55,7 +55,9 @@ def _cut(content: bytes, areas: list[Area], blocks: dict[Area, list[Block]], fai
     if kind_of(content) != "alto":
         return list(read_pages(content, fail))
     damage: list[str] = []
-    sheets = read_sheets(content, damage.append)
+    sheets = read_sheets(content, damage.append, with_word_ids=any(area.end for area in areas))
+    if not all(any(sheet.has(area.begin) for sheet in sheets) for area in areas):
+        sheets = read_sheets(content, damage.append, with_word_ids=True)
     missing = []
     # Headings first, since an article may name the whole of a zone and then its heading again.
     for area in sorted(dict.fromkeys(areas), key=lambda area: area.role != "heading"):

@@ -203,5 +203,7 @@ def _title_and_text(item: Item) -> tuple[str | None, str]:
     if heading and (not title or len(title) < 0.7 * len(heading) or title.endswith("...")):
         title = heading
     elif title and not heading and text.startswith(title.rstrip(". ")):
-        title = None
+        rest = text.removeprefix(title)
+        is_headline = rest != text and (rest.startswith("\n") or (title.isupper() and rest.startswith(" ")))
+        title, text = (title, rest.lstrip()) if is_headline else (None, text)
     return (title, text) if text else (None, heading)

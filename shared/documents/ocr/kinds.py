@@ -17,6 +17,7 @@ CONTENTS: frozenset[Kind] = frozenset({"mets", "olive issue", "olive page", "did
 PAGES: frozenset[Kind] = frozenset({"alto", "page", "hocr", "abbyy"})
 
 _START_SIZE = 2**13
+_LONGEST_START = 2**17
 _BY_ROOT: dict[str | None, Kind] = {
     "alto": "alto",
     "mets": "mets",
@@ -41,9 +42,9 @@ _BY_SIGN: tuple[tuple[tuple[str, ...], re.Pattern[str], Kind], ...] = (
 )
 
 
-def opening_of(content: bytes) -> str:
+def opening_of(content: bytes, size: int = _START_SIZE) -> str:
     """Enough to see the markup by, whatever the encoding."""
-    start = content[:_START_SIZE].lstrip(b"\xef\xbb\xbf\xff\xfe")
+    start = content[:size].lstrip(b"\xef\xbb\xbf\xff\xfe")
     return start.replace(b"\0", b"").lstrip().decode("latin-1")
 
 
@@ -51,7 +52,8 @@ def kind_of(content: bytes) -> Kind | None:
     opening = opening_of(content)
     if not opening.startswith("<"):
         return None
-    root = root_element(opening)
+    if not (root := root_element(opening)):  # after a long comment or DTD
+        root = root_element(opening := opening_of(content, _LONGEST_START))
     by_sign = (kind for roots, sign, kind in _BY_SIGN if root in roots and sign.search(opening))
     return _BY_ROOT.get(root) or next(by_sign, None)
 

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from functools import partial
+from typing import NamedTuple
 
 from shared.documents import limits
 from shared.documents.containers import read_whole
@@ -25,44 +26,68 @@ _NO_LABEL = frozenset({"", "-", "np", "n.p.", "none"})
 _LAST_NUMBER = re.compile(r"(\d+)\D*$")
 
 
+class _Reference(NamedTuple):
+    address: str
+    is_text: bool
+
+
+class _Page(NamedTuple):
+    files: list[str]  # the ids of its OCR files, the one to read first
+    label: str | None
+
+
 def read_contents(file: File, root: Element, shelf: Shelf, report: ReportFailure) -> Contents:
     root = next(root.iter("{*}mets"), root)
     references = dict(_references(root))
-    found = {name: shelf.find(reference, file) for name, (reference, _) in references.items()}
-    named = [other for other in found.values() if other]
+    found = {name: one for name, (address, _) in references.items() if (one := shelf.find(address, file))}
     if "microfilm" in root.get("TYPE", "").lower():  # NDNP's record of a reel: its pages are test targets
-        return Contents([], named, list)
-    supplement, supplement_root = _supplement(root, shelf, report)
-    roots = [root, *supplement_root]
+        return Contents([], list(found.values()), list)
+    supplement, supplement_roots = _supplement(root, shelf, report)
+    roots = [root, *supplement_roots]
     records = {section.get("ID"): section for one in roots for section in one.iterfind("{*}dmdSec")}
+    texts = [name for name, reference in references.items() if reference.is_text]
+    pages = _pages(root, set(texts), records) or [_Page([name], None) for name in texts]
+    leaves = _leaves(file, pages, references, found, report) if pages else _leaves_by_name(file, shelf)
+    on_pages = {name for page in pages for name in page.files}
+    parts = outline(roots, records, on_pages)
 
-    leaves: dict[str, Leaf] = {}
-    wanted = list(_pages(root, {name for name, (_, is_text) in references.items() if is_text}, records))
-    for position, (names, label) in enumerate(wanted, 1):
-        if name := next(filter(found.get, names), None):
-            leaves[name] = Leaf(found[name] or file, position, label)
+    wholes = list(_wholes(root))
+    ids = dict.fromkeys(name for div in wholes for name in div.get("DMDID", "").split() if name in records)
+    issue = catalogue.describe(
+        file.name,
+        [records[name] for name in ids] or ([] if parts else [*records.values()][:1]),
+        [label for element in (root, *wholes) if (label := element.get("LABEL"))],
+        (root.get("OBJID"), len(pages), [(part.id, len(part.areas), part.areas[0].begin) for part in parts]),
+        failing(report, f"{file.name}, its date"),
+    )
+    in_order = list(leaves.values())
+    tasks = partial(article_tasks, issue, leaves, parts) if parts else partial(volume_tasks, issue, in_order)
+    # XML that belongs to no page is left to be read on its own.
+    others = [one for name, one in found.items() if name in on_pages or not references[name].is_text]
+    return Contents([leaf.file for leaf in in_order], others + supplement, tasks, issue, tuple(in_order))
+
+
+def _leaves(
+    file: File,
+    pages: list[_Page],
+    references: dict[str, _Reference],
+    found: dict[str, File],
+    report: ReportFailure,
+) -> dict[str, Leaf]:
+    """By the id of the file."""
+    if not any(name in found for page in pages for name in page.files):
+        raise UnreadableError(f"all its pages are missing, from {references[pages[0].files[0]].address} on")
+    leaves = {}
+    for position, page in enumerate(pages, 1):
+        if name := next((name for name in page.files if name in found), None):
+            leaves[name] = Leaf(found[name], position, page.label)
         else:
-            reason = f"its file {references[names[0]][0]} is missing"
-            report(Failure(f"{file.name}, page {label or position}", reason))
-    if not wanted:
-        leaves = {leaf.file.name: leaf for leaf in _leaves_by_name(file, shelf)}
-        if not leaves:
-            raise UnreadableError("this METS file names no OCR text, and none is named like it")
-
-    parts = outline(roots, records, {name for names, _ in wanted for name in names})
-    whole = list(_wholes(root))
-    ids = dict.fromkeys(name for div in whole for name in div.get("DMDID", "").split() if name in records)
-    of_whole = [records[name] for name in ids] or ([] if parts else [*records.values()][:1])
-    labels = [label for element in (root, *whole) if (label := element.get("LABEL"))]
-    layout = (root.get("OBJID"), len(wanted), [(part.id, len(part.areas), part.areas[:1]) for part in parts])
-    issue = catalogue.describe(file.name, of_whole, labels, layout, failing(report, f"{file.name}, its date"))
-    pages = list(leaves.values())
-    tasks = partial(article_tasks, issue, leaves, parts) if parts else partial(volume_tasks, issue, pages)
-    return Contents([leaf.file for leaf in pages], named + supplement, tasks, issue, tuple(pages))
+            reason = f"its file {references[page.files[0]].address} is missing"
+            report(Failure(f"{file.name}, page {page.label or position}", reason))
+    return leaves
 
 
-def _references(root: Element) -> Iterator[tuple[str, tuple[str, bool]]]:
-    """Each file's id, with its address and whether it is OCR."""
+def _references(root: Element) -> Iterator[tuple[str, _Reference]]:
     for element in root.iterfind("{*}fileSec//{*}file"):
         place = element.find("{*}FLocat")
         reference = "" if place is None else attribute(place, "href") or attribute(place, "LOCREF")
@@ -70,30 +95,25 @@ def _references(root: Element) -> Iterator[tuple[str, tuple[str, bool]]]:
         is_text = reference.lower().endswith((".xml", ".alto", ".hocr", ".xml.gz", ".xml.bz2")) or (
             any(map(_TEXT_USE.search, signs)) and (may_be_ocr(reference) or "xml" in signs[0])
         )
-        yield element.get("ID"), (reference, is_text and not any(map(_NO_TEXT_USE.match, signs)))
+        yield element.get("ID"), _Reference(reference, is_text and not any(map(_NO_TEXT_USE.match, signs)))
 
 
-def _pages(
-    root: Element, texts: set[str], records: dict[str, Element]
-) -> Iterator[tuple[list[str], str | None]]:
-    """For each page, the ids of its OCR files and its printed number."""
-    maps = sorted(root.iterfind("{*}structMap"), key=lambda one: "logical" in one.get("TYPE", "").lower())
-    seen: set[str] = set()
+def _pages(root: Element, texts: set[str], records: dict[str, Element]) -> list[_Page]:
+    """From the physical map."""
+    maps = (one for one in root.iterfind("{*}structMap") if "logical" not in one.get("TYPE", "").lower())
+    unseen = set(texts)
     pages = []
-    for div in maps[0].iter("{*}div") if maps and "logical" not in maps[0].get("TYPE", "").lower() else ():
+    for div in (div for one in maps for div in one.iter("{*}div")):
         pointers = (inner for pointer in div.iterchildren("{*}fptr") for inner in pointer.iter())
-        names = [
-            name for pointer in pointers if (name := pointer.get("FILEID")) in texts and name not in seen
-        ]
-        if names:
-            seen.update(names)
+        if names := [name for pointer in pointers if (name := pointer.get("FILEID")) in unseen]:
+            unseen.difference_update(names)
             names.sort(key=lambda name: "alto" not in name.lower())
-            pages.append((number_in(div.get("ORDER")), names, _label(div, records)))
-    if len({order for order, _, _ in pages}) == len(pages):
+            pages.append((number_in(div.get("ORDER")), _Page(names, _label(div, records))))
+        if not unseen:
+            break
+    if len({order for order, _ in pages}) == len(pages):
         pages.sort()
-    yield from ((names, label) for _, names, label in pages)
-    ids = (element.get("ID") for element in root.iterfind("{*}fileSec//{*}file"))
-    yield from (([name], None) for name in ids if name in texts and name not in seen)
+    return [page for _, page in pages]
 
 
 def _label(page: Element, records: dict[str, Element]) -> str | None:
@@ -123,7 +143,7 @@ def _supplement(root: Element, shelf: Shelf, report: ReportFailure) -> tuple[lis
     return [], []
 
 
-def _leaves_by_name(file: File, shelf: Shelf) -> list[Leaf]:
+def _leaves_by_name(file: File, shelf: Shelf) -> dict[str, Leaf]:
     """The British Library's books have a METS file with the catalogue record alone."""
     prefix = volume_prefix(file.name)
     pages = [
@@ -135,10 +155,10 @@ def _leaves_by_name(file: File, shelf: Shelf) -> list[Leaf]:
         (page, found) for page in pages if (found := _LAST_NUMBER.search(page.base_name[len(prefix) :]))
     ]
     if not any(kind_of_file(page) in PAGES for page, _ in numbered):
-        return []
+        raise UnreadableError("this METS file names no OCR text, and none is named like it")
     numbers = [int(found[1]) for _, found in numbered]
     is_one_run = len(set(numbers)) == len(numbers)
-    return [
-        Leaf(page, number if is_one_run else position, str(number))
+    return {
+        page.name: Leaf(page, number if is_one_run else position, str(number))
         for position, ((page, _), number) in enumerate(zip(numbered, numbers, strict=True), 1)
-    ]
+    }

@@ -1,7 +1,6 @@
 """Olive's PrXML, as in the Le Temps archive: TOC.xml, and a file for each article or advert."""
 
 import html
-import io
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -9,7 +8,7 @@ from functools import partial
 
 from shared.documents import limits
 from shared.documents.containers import open_zip, read_whole
-from shared.documents.folders import File
+from shared.documents.folders import DiskFile, File, MemoryFile
 from shared.documents.model import Document
 from shared.documents.ocr.contents import Contents, Shelf
 from shared.documents.ocr.issues import Block, Issue, Item, Role, checked_date, describe_issue
@@ -114,13 +113,16 @@ def _read_issue(
 def _entity_files(files: list[File], report: ReportFailure) -> Iterator[File]:
     yield from (file for file in files if not _is_zip(file))
     for file in filter(_is_zip, files):
-        with guard(failing(report, file.name)), file.open() as stream:
-            # From a zip it comes as a stream that cannot be rewound.
-            packed = (
-                stream if stream.seekable() else io.BytesIO(read_whole(file, limits.MAX_PACKED_FILE_SIZE))
-            )
-            members = open_zip(file.name, packed, Expansion(file.size())).all_files()
+        with guard(failing(report, file.name)), _seekable(file).open() as stream:
+            members = open_zip(file.name, stream, Expansion(file.size())).all_files()
             yield from (member.portable() for member in members if _ENTITY_FILE.fullmatch(member.base_name))
+
+
+def _seekable(file: File) -> File:
+    """To go back in a zip's member is to unpack it again."""
+    if isinstance(file, DiskFile):
+        return file
+    return MemoryFile(file.name, read_whole(file, limits.MAX_PACKED_FILE_SIZE))
 
 
 def _entity(root: Element) -> _Entity:

@@ -82,10 +82,9 @@ class _Reader:
         elif own_type in _HEADINGS or own_type in _BYLINES:
             role = "heading" if own_type in _HEADINGS else "text"
         children = [child for child in div if child.tag.endswith("div")]
-        if part:
+        if part and (len(children) < len(div) or self._links):
             self._add_areas(div, part, part_type, role)
-        orders = [child.get("ORDER") for child in children]
-        if len(children) > 1 and all(orders) and len(set(orders)) == len(orders):
+        if len(children) > 1 and len({child.get("ORDER") for child in children} - {None}) == len(children):
             children.sort(key=lambda child: number_in(child.get("ORDER")))
         for child in children:
             self.visit(child, part, part_type, role)

@@ -2,10 +2,13 @@
 
 import re
 from collections import OrderedDict
+from contextlib import suppress
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import TypeVar
 
 from shared.documents.model import Document
+from shared.text.dates import read_date
 
 Step = TypeVar("Step")
 
@@ -47,7 +50,7 @@ class RecurringText:
 
         known = self._papers.setdefault(paper, OrderedDict())
         self._papers.move_to_end(paper)
-        text = f"{document.title or ''} {document.text}"
+        text = _constant_part(document)
         words = frozenset(_WORD.findall(text))
         alike = process.extract(text, list(known), scorer=fuzz.ratio, score_cutoff=_ALIKE, limit=3)
         same = next((other for other, _, _ in alike if _says_the_same(words, known[other].words)), None)
@@ -63,6 +66,26 @@ class RecurringText:
         for memory, most in ((known, _MOST_TEXTS), (self._papers, _MOST_PAPERS)):
             if len(memory) > most:
                 memory.popitem(last=False)
+
+
+def _constant_part(document: Document) -> str:
+    """A masthead has the paper's name, and then a date and a number that change."""
+    text = f"{document.title or ''} {document.text}".strip()
+    if (
+        document.page == "1"
+        and document.publication
+        and text.casefold().startswith(document.publication.casefold())
+    ):
+        return " ".join(word for word in _WORD.findall(text) if not _is_of_a_date(word))
+    return text
+
+
+@lru_cache(maxsize=4096)
+def _is_of_a_date(word: str) -> bool:
+    for date in (f"1 {word} 1900", f"{word} 1 January 1900"):
+        with suppress(ValueError):
+            return bool(read_date(date))
+    return word[0].isdigit()
 
 
 def _says_the_same(words: frozenset[str], earlier: frozenset[str]) -> bool:
