@@ -83,6 +83,9 @@ class DiskFolder(Folder):
     # Real paths not to enter: those that were asked to be skipped, and where links have led on the way here.
     barred: frozenset[str] = frozenset()
     root: str = ""  # the real path of the folder that is being walked
+    links: dict[str, str] = field(
+        default_factory=dict, compare=False
+    )  # the first link to each folder outside
 
     def list(self) -> Listing:
         listing = Listing([], [], [])
@@ -104,8 +107,8 @@ class DiskFolder(Folder):
     def folder(self, name: str) -> Folder:
         path = self._path(name)
         if os.path.islink(path):  # noqa: PTH114
-            return DiskFolder(path, self.barred | {self.root}, os.path.realpath(path))
-        return DiskFolder(path, self.barred, self.root)
+            return DiskFolder(path, self.barred | {self.root}, os.path.realpath(path), self.links)
+        return DiskFolder(path, self.barred, self.root, self.links)
 
     def _path(self, name: str) -> str:
         return f"{self.name.rstrip(os.sep)}{os.sep}{name}"
@@ -118,6 +121,8 @@ class DiskFolder(Folder):
                 # A folder within the walk is reached by its own name, and a link to it may be a loop.
                 walked = (self.root,) if entry.is_dir() else ()
                 if any(is_within(target, other) for other in (*self.barred, *walked)):
+                    return
+                if walked and self.links.setdefault(target, entry.path) != entry.path:
                     return
             elif self.barred and f"{real_folder}{os.sep}{entry.name}" in self.barred:
                 return

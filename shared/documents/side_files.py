@@ -59,15 +59,15 @@ def note_copies(copies: Copies) -> None:
 
 def _holds_no_text(source: Source) -> bool:
     head = source.head
-    if _PAPERWORK.fullmatch(source.file_name):
+    if _PAPERWORK.fullmatch(source.name.rpartition(os.sep)[2]):
         return True
-    if len(head) > _LARGEST or not source.name.lower().endswith((".json", ".xml")):
+    if len(head) > _LARGEST or not source.name.lower().endswith((".json", ".xml")) or kind_of(head):
         return False
     opening = opening_of(head)
     if opening.startswith(("{", "[")):
         return b"\0" not in head and not _HAS_TEXT_FIELD.search(head) and not _PROSE.search(head)
     root = root_element(opening)
-    if not root or root in _TEXT_ROOTS or kind_of(head):
+    if not root or root in _TEXT_ROOTS:
         return False
     if root in _RECORD_ROOTS:
         return True

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from shared.documents import find_inputs, limits
-from tests.documents.ocr_files import zipped
+from tests.documents.ocr_files import write, zipped
 
 
 def test_folders_are_walked_in_order_and_once(tmp_path):
@@ -17,6 +17,14 @@ def test_folders_are_walked_in_order_and_once(tmp_path):
     (tmp_path / "a" / "loop").symlink_to(tmp_path)
     found = find_inputs([str(tmp_path), str(tmp_path / "b.txt")], pytest.fail, skip=[tmp_path / "out"])
     assert [item.name for item in found] == [str(tmp_path / "a/z.txt"), str(tmp_path / "b.txt")]
+
+
+def test_a_folder_that_several_links_lead_to_is_walked_once(tmp_path):
+    write(tmp_path, {"outside/note.txt": "Sion", "archive/own.txt": "Bex"})
+    for name, target in {"archive/a": "outside", "archive/b": "outside", "outside/back": "archive"}.items():
+        (tmp_path / name).symlink_to(tmp_path / target)
+    found = find_inputs([str(tmp_path / "archive")], pytest.fail)
+    assert [Path(item.name).name for item in found] == ["note.txt", "own.txt"]
 
 
 def test_a_stamp_changes_with_its_file(tmp_path):

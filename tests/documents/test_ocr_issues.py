@@ -374,6 +374,28 @@ def test_olive_names_a_missing_article_and_survives_a_ring_of_sequels(tmp_path, 
     assert failures == [f"{tmp_path}/TOC.xml, Ar00200: its file Ar00200.xml is missing"]
 
 
+def test_a_banner_headline_is_no_masthead(tmp_path, read_all):
+    files = {
+        "TOC.xml": olive_toc([]),
+        "Ar00100.xml": olive_entity("Ar00100", "Fondé en 1826", "JOURNAL DE GENÈVE", box="0 0 500 100"),
+        "Ar00101.xml": olive_entity("Ar00101", "", "La guerre est déclarée", box="0 100 500 200", rank=2),
+        "Ar00102.xml": olive_entity("Ar00102", "On mobilise.", "Paris", rank=3),
+    }
+
+    assert [d.extra for d in read_all(write(tmp_path, files))[0]] == ["recurring", None, None]
+
+
+def test_news_that_is_full_of_figures_is_no_table(tmp_path, read_all):
+    votes = " ".join(
+        f"In the ward of Hill the Liberal candidate received {n}123 votes against 4567." for n in range(9)
+    )
+    prices = "\n".join(f"Wheat, red {n}4 71" for n in range(9))
+    assert [d.extra for d in read_all(write(tmp_path, newspaper(votes, prices)), lang="en")[0]] == [
+        None,
+        "table",
+    ]
+
+
 def test_side_files_are_noted_and_whatever_may_be_text_is_read_or_named(tmp_path, read_all, caplog):
     caplog.set_level("INFO")
     quiet = {

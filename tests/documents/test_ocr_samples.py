@@ -36,7 +36,7 @@ def test_all_are_read_but_for_one_empty_page(ocr, read_all):
     ("contents", "facts", "articles"),
     [
         ("olive/**/TOC.xml", ("Gazette de Lausanne", "GDL", "1900-01-02"), 24),
-        ("bl-newspapers/**/*mets.xml", ("The Statesman", "0002647", "1824-02-17"), 17),
+        ("bl-newspapers/**/*mets.xml", ("The Statesman", "0002647", "1824-02-17"), 18),
         (
             "luxembourg/*/*mets.xml",
             ("Luxemburger Zeitung – Journal de Luxembourg", "luxzeit1858", "1858-12-07"),

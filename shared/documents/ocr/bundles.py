@@ -4,7 +4,6 @@ import os
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import lru_cache
-from pathlib import Path
 
 from shared.documents import limits
 from shared.documents.containers import read_whole
@@ -72,18 +71,19 @@ def named_by(file: File, near: list[File]) -> list[File]:
     return []
 
 
-def place_of_page(path: Path) -> tuple[Issue, Leaf] | None:
+def place_of_page(path: str) -> tuple[Issue, Leaf] | None:
     """For a page that is read on its own: what a table of contents beside or above it says of it."""
-    for folder in path.parents[:2]:
-        with suppress(OSError):
-            if place := _leaves_in(folder, folder.stat().st_mtime_ns).get(os.fspath(path)):
+    own_folder = path.rpartition(os.sep)[0]
+    for folder in filter(None, (own_folder, own_folder.rpartition(os.sep)[0])):
+        with suppress(OSError):  # it may be in a zip or on the web
+            if place := _leaves_in(folder, os.stat(folder).st_mtime_ns).get(path):  # noqa: PTH116
                 return place
     return None
 
 
 @lru_cache(maxsize=4)
-def _leaves_in(folder: Path, _version: int) -> dict[str, tuple[Issue, Leaf]]:
-    seen = survey(DiskFolder(str(folder), root=str(folder.resolve())))
+def _leaves_in(folder: str, _version: int) -> dict[str, tuple[Issue, Leaf]]:
+    seen = survey(DiskFolder(folder, root=os.path.realpath(folder)))
     places: dict[str, tuple[Issue, Leaf]] = {}
     if 0 < len(seen.contents) <= _MOST_ASKED:
         shelf = Shelf(bundle_files(seen))

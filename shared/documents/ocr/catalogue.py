@@ -6,9 +6,9 @@ from shared.documents.ocr.issues import Issue, clean_title, describe_issue, lang
 from shared.documents.ocr.names import date_and_paper, volume_prefix
 from shared.documents.ocr.parsing import Element, Fail, text_at
 
-_DATE_IN_LABEL = re.compile(r"[,.]?\s*\(?(\d{4}-\d\d-\d\d|\d\d\.\d\d\.\d{4})(?:_(\d+))?\)?.*")
+_DATE_IN_LABEL = re.compile(r"[,.]?\s?\(?(\d{4}-\d\d-\d\d|\d\d\.\d\d\.\d{4})(?:_(\d+))?\)?.*")
 _DAY = re.compile(r"\d{8}|\d+[-./]\d+[-./]\d+")
-_CATALOGUERS_NOTE = re.compile(r"\s*\[[^\]]*\]\.?$")
+_CATALOGUERS_NOTE = re.compile(r" ?\[[^\]]{0,1000}\]\.?$")
 _HOST = ".//relatedItem[@type='host']"
 _OWN = "mdWrap/xmlData/mods"
 _DUBLIN_CORE = ("mdWrap/xmlData/*", "mdWrap/xmlData")

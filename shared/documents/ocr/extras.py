@@ -9,8 +9,9 @@ _NOT_DIGITS = bytes(set(range(256)) - set(b"0123456789"))
 _FEWEST_NUMBERS = 12
 _NUMBER = re.compile(r"\d+")
 # Five words in a row without a figure, as a row of a table seldom has.
-_PHRASE = re.compile(r"(?<!\S)(?:[^\W\d_][^\s\d]*+ ){4,}+[^\W\d_]++")
+_PHRASE = re.compile(r"(?<!\S)(?:[^\W\d_][^\s\d]*+(?:\s|$)){5,}+")
 _MOST_IN_PHRASES = 0.35
+_MOST_PROSE = 400  # characters. More is a report, however long the results that follow it
 _LONGEST_MASTHEAD = 300
 _NAME_ALIKE = 88  # per cent
 
@@ -23,7 +24,13 @@ def is_table(text: str) -> bool:
     """Many figures and hardly any sentences."""
     if not has_many_figures(text[-_SAMPLE_LENGTH:], 0.06) or len(_NUMBER.findall(text)) < _FEWEST_NUMBERS:
         return False
-    return sum(map(len, _PHRASE.findall(text))) < _MOST_IN_PHRASES * len(text)
+    prose = sum(len(phrase) for phrase in _PHRASE.findall(text) if not _is_column(phrase))
+    return prose < min(_MOST_IN_PHRASES * len(text), _MOST_PROSE)
+
+
+def _is_column(phrase: str) -> bool:
+    """Of names, or of the same few words."""
+    return not phrase.isupper() and len({word for word in phrase.split() if not word[0].isupper()}) < 3
 
 
 def is_masthead(publication: str, title: str | None, text: str) -> bool:
@@ -33,4 +40,4 @@ def is_masthead(publication: str, title: str | None, text: str) -> bool:
 
 def is_name_of(publication: str, line: str) -> bool:
     """Allowing for the misreading of display type."""
-    return fuzz.ratio(line.casefold().strip(". "), publication.casefold()) >= _NAME_ALIKE
+    return fuzz.ratio(line.casefold().strip(". \n"), publication.casefold()) >= _NAME_ALIKE

@@ -76,7 +76,7 @@ class Issue:
                 continue  # a picture, or specks in one
             if title and item.page != "1" and self.publication and is_name_of(self.publication, title):
                 title = None  # the running head
-            rated = sum(block.rated for block in item.blocks)
+
             yield Document(
                 id=f"{self.id}/{item.id}" if item.id else self.id,
                 title=title,
@@ -92,9 +92,7 @@ class Issue:
                 paper=self.paper,
                 issue=self.id,
                 article=None if item.is_page else item.id,
-                confidence=round(sum(block.confidence for block in item.blocks) / rated, 3)
-                if rated
-                else None,
+                confidence=_confidence(item.blocks),
                 extra=item.extra or self._extra(item, record, title, text),
             )
 
@@ -161,6 +159,12 @@ def language(declared: str | None) -> str | None:
 
 def clean_title(title: str | None) -> str | None:
     return None if not title or _NO_TITLE.fullmatch(title) else title
+
+
+def _confidence(blocks: list[Block]) -> float | None:
+    rated = sum(block.rated for block in blocks)
+    mean = sum(block.confidence for block in blocks) / rated if rated else -1
+    return round(mean, 3) if 0 <= mean <= 1 else None
 
 
 def _divided(item: Item) -> Iterator[Item]:

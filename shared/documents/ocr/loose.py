@@ -3,7 +3,6 @@
 import io
 from collections.abc import Iterator
 from functools import partial
-from pathlib import Path
 from typing import IO
 
 from shared.documents import limits
@@ -28,11 +27,11 @@ def read(source: Source, kind: Kind) -> Iterator[Piece]:
         raise UnreadableError(
             "a table of contents without its pages: give the folder or zip that holds them all"
         )
-    if kind in PAGES and (place := place_of_page(Path(source.name))):
+    if kind in PAGES and (place := place_of_page(source.name)):
         yield from volume_tasks(place[0], [place[1]])
         return
     file: File
-    if source.path and source.path.stat().st_size <= limits.MAX_XML_SIZE:
+    if source.has_more_than_head and source.path and source.path.stat().st_size <= limits.MAX_XML_SIZE:
         file = DiskFile(source.name)
     elif kind in _STREAMED and source.has_more_than_head:
         yield from _read_stream(source.name, kind, source.stream, source.fail)

@@ -95,7 +95,10 @@ def _references(root: Element) -> Iterator[tuple[str, _Reference]]:
         is_text = reference.lower().endswith((".xml", ".alto", ".hocr", ".xml.gz", ".xml.bz2")) or (
             any(map(_TEXT_USE.search, signs)) and (may_be_ocr(reference) or "xml" in signs[0])
         )
-        yield element.get("ID"), _Reference(reference, is_text and not any(map(_NO_TEXT_USE.match, signs)))
+        yield (
+            element.get("ID", ""),
+            _Reference(reference, is_text and not any(map(_NO_TEXT_USE.match, signs))),
+        )
 
 
 def _pages(root: Element, texts: set[str], records: dict[str, Element]) -> list[_Page]:

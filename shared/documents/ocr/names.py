@@ -24,10 +24,10 @@ _NO_DIGITS = str.maketrans("123456789", "000000000")
 _SUFFIXES = ((".gz", ".bz2"), (".xml", ".mets", ".alto", ".hocr", ".tei", ".html", ".htm", ".txt", ".pdf"))
 _ROLE = re.compile(r"(?:mets|metadata|mit)$", re.IGNORECASE)
 # Later dates in a path are likelier to be those of the scan or the backup.
-_YEAR = r"(1[5-8]\d\d|19[0-8]\d|199[0-4])"
-_DAY = re.compile(rf"(?<!\d){_YEAR}([-_/.]?)(0[1-9]|1[0-2])(?:\2|)([0-3]\d)(?:0\d)?(?!\d)")
+_YEAR = r"(1(?:[5-8]\d\d|9[0-8]\d|99[0-4]))"
+_DAY = re.compile(rf"{_YEAR}(?<!\d{{5}})([-_/.]?)(0[1-9]|1[0-2])(?:\2|)([0-3]\d)(?:0\d)?(?!\d)")
 _YEAR_BEFORE_PAGE = re.compile(rf"[-_]{_YEAR}[-_]\d{{3,}}$")
-_CODE = re.compile(r"[A-Z]{3,4}|[a-z]{0,2}\d{7,10}")
+_CODE = re.compile(r"(?!OCR|XML|ALTO|METS|PAGE|DATA|TEXT)[A-Z]{3,4}|[a-z]{0,2}\d{7,10}")
 _FOLDERS_ABOVE = 5  # as in 1910/10/31/ed-1/seq-1/ocr.xml
 
 

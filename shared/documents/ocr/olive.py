@@ -11,6 +11,7 @@ from shared.documents.containers import open_zip, read_whole
 from shared.documents.folders import DiskFile, File, MemoryFile
 from shared.documents.model import Document
 from shared.documents.ocr.contents import Contents, Shelf
+from shared.documents.ocr.extras import is_name_of
 from shared.documents.ocr.issues import Block, Issue, Item, Role, checked_date, describe_issue
 from shared.documents.ocr.names import stem
 from shared.documents.ocr.parsing import Element, Fail, number_in, parse
@@ -106,7 +107,7 @@ def _read_issue(
     for name in missing:
         report(Failure(f"{issue.file}, {name}", f"its file {name}.xml is missing"))
     entities.sort(key=lambda entity: (entity.page, entity.rank))
-    _mark_masthead([entity for entity in entities if entity.page == 1])
+    _mark_masthead([entity for entity in entities if entity.page == 1], issue.publication or "")
     return issue.documents(_joined(entities))
 
 
@@ -168,12 +169,13 @@ def _paragraphs(primitive: Element) -> list[str]:
     return "".join(pieces).replace(" \n", "\n").split("\0")
 
 
-def _mark_masthead(front_page: list[_Entity]) -> None:
-    """Olive calls its boxes articles. They have no headline, and lie above all that has one."""
+def _mark_masthead(front_page: list[_Entity], publication: str) -> None:
+    """Olive calls its boxes articles. They have no headline but the paper's name, and lie above all that has one."""
 
     def is_news(item: Item) -> bool:
+        headlines = [block.text for block in item.blocks if block.role == "heading"]
         is_long = sum(len(block.text) for block in item.blocks) > _LONGEST_IN_MASTHEAD
-        return not item.extra and (is_long or (len(item.blocks) > 1 and item.blocks[0].role == "heading"))
+        return not item.extra and (is_long or (bool(headlines) and not is_name_of(publication, headlines[0])))
 
     if tops := [entity.top for entity in front_page if is_news(entity.item)]:
         edge = min(*tops, _MASTHEAD_DEPTH * max(entity.bottom for entity in front_page))
