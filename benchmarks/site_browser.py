@@ -1,16 +1,19 @@
 """Timing a site in Chromium, over loopback. Each figure is the median of a few visits with an empty cache."""
 
-from collections.abc import Callable, Iterator
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from statistics import median
 from typing import NamedTuple
 
+import psutil
 from playwright.sync_api import Browser, Page
 
 from tests.browser import served, wait_until_idle
 
 VISITS = 5
+_QUIET_S, _QUIET_PERCENT, _PATIENCE_S = 0.5, 20, 3
 # Two animation frames after the page has drawn its data, that drawing is on the screen.
 _WATCH = """
     window.painted = () => new Promise((done) =>
@@ -20,11 +23,11 @@ _WATCH = """
 """
 _BYTES = """performance.getEntries().filter((entry) => entry.startTime >= since)
     .reduce((sum, entry) => sum + (entry.decodedBodySize ?? 0), 0)"""
-_SEARCH = f"""async (query) => {{
-    const [box, panel, overlay] = ["query", "panel", "overlay"].map((id) => document.getElementById(id));
+_ACT = f"""async ([selector, text]) => {{
+    const [control, panel, overlay] = [selector, "#panel", "#overlay"].map((each) => document.querySelector(each));
     const since = performance.now();
-    box.value = query;
-    box.dispatchEvent(new Event("input"));
+    if (text) Object.assign(control, {{value: text}}).dispatchEvent(new Event("input"));
+    else control.click();
     const changed = (node, name, isDone) => new Promise((done) =>
         new MutationObserver(() => isDone() && done()).observe(node, {{attributeFilter: [name]}})).then(painted);
     const [onMap, listed] = await Promise.all([
@@ -32,15 +35,23 @@ _SEARCH = f"""async (query) => {{
     return [onMap - since, listed - since, {_BYTES}];
 }}"""
 
+_SEARCH_BOX = "#query"
+
+Step = tuple[str, str]
+"""A control's selector, and the text to type into it. With no text, it is clicked."""
+
 
 class Timing(NamedTuple):
     wall_ms: float  # until the map is drawn
     complete_ms: float  # until the rest of the page is too
     cpu_ms: float  # of the page's main thread
     loaded_bytes: float
+    best_ms: float = 0  # the least `complete_ms` of the visits, which other jobs have disturbed least
 
     def __str__(self) -> str:
-        times = f"{self.wall_ms:,.0f} ms, complete at {self.complete_ms:,.0f} ms"
+        times = (
+            f"{self.wall_ms:,.0f} ms, complete at {self.complete_ms:,.0f} ms, at best {self.best_ms:,.0f} ms"
+        )
         return f"{times} ({self.cpu_ms:,.0f} ms of CPU), {self.loaded_bytes / 1e6:.2f} MB"
 
 
@@ -59,25 +70,34 @@ def first_frame(browser: Browser, site: Path, *, is_ours: bool) -> Timing:
 
 
 def search(browser: Browser, site: Path, query: str, following: str) -> tuple[str, Timing, Timing]:
-    """From the key to the frame with the count and the rings, and to that with the list.
+    """Gives the status line, the timing as a visit's first search, and that of the `following` query."""
+    (status, first), (_, later) = act(browser, site, [(_SEARCH_BOX, query), (_SEARCH_BOX, following)])
+    return status, first, later
 
-    Gives the status line, the timing as a visit's first search, and that of the `following` query.
-    """
-    first, later = [], []
-    for _ in range(3):
+
+def act(browser: Browser, site: Path, steps: Sequence[Step]) -> list[tuple[str, Timing]]:
+    """For each step, the status line and the time to the frame with the count and the map, and to that with all."""
+    statuses, timings = {}, defaultdict(list)
+    for _ in range(VISITS):
         with _visit(browser, site) as (page, cpu_ms):
             wait_until_idle(page)
-            page.wait_for_timeout(500)  # the basemap fades in
-            first.append(_timed_search(page, cpu_ms, query))
-            status = page.inner_text("[role=status]")
-            later.append(_timed_search(page, cpu_ms, following))
-    return status, _median(first), _median(later)
+            for number, step in enumerate(steps):
+                wait_for_quiet()
+                before = cpu_ms()
+                wall, complete, loaded = page.evaluate(_ACT, step)
+                timings[number].append(Timing(wall, complete, cpu_ms() - before, loaded))
+                statuses[number] = page.inner_text("[role=status]")
+    return [(status, _median(timings[number])) for number, status in statuses.items()]
 
 
-def _timed_search(page: Page, cpu_ms: Callable[[], float], query: str) -> Timing:
-    before = cpu_ms()
-    wall, complete, loaded = page.evaluate(_SEARCH, query)
-    return Timing(wall, complete, cpu_ms() - before, loaded)
+def wait_for_quiet() -> None:
+    """Until the last step's work is done, and for a while if other jobs are running.
+
+    `nice` cannot keep those out: Chromium sets its own priority.
+    """
+    for _ in range(round(_PATIENCE_S / _QUIET_S)):
+        if psutil.cpu_percent(_QUIET_S) < _QUIET_PERCENT:
+            return
 
 
 @contextmanager
@@ -93,9 +113,11 @@ def _visit(browser: Browser, site: Path) -> Iterator[tuple[Page, Callable[[], fl
             metrics = devtools.send("Performance.getMetrics")["metrics"]
             return next(1000 * metric["value"] for metric in metrics if metric["name"] == "TaskDuration")
 
+        wait_for_quiet()
         page.goto(url, wait_until="commit")
         yield page, cpu_ms
 
 
 def _median(timings: list[Timing]) -> Timing:
-    return Timing(*map(median, zip(*timings, strict=True)))
+    medians = Timing(*map(median, zip(*timings, strict=True)))
+    return medians._replace(best_ms=min(timing.complete_ms for timing in timings))

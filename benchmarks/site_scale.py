@@ -17,7 +17,7 @@ from typing import NamedTuple
 
 from playwright.sync_api import Browser, sync_playwright
 
-from benchmarks.site_browser import first_frame, search
+from benchmarks.site_browser import first_frame, search, wait_for_quiet
 from benchmarks.site_data import geopulses, write_source
 from benchmarks.site_peer import build_peer
 from db import open_geoparser
@@ -30,7 +30,13 @@ MOST_FOR_PEER = 100_000
 MOST_FOR_UPDATE = 1_000_000
 ADDED = 100
 # A visit's first search, and its second.
-QUERIES = [("incendie", "#Zürich"), ("guerre", "tempête"), ("pour", "avec"), ('"dans la"', "grand conseil")]
+QUERIES = [
+    ("incendie", "#Zürich"),
+    ("guerre", "tempête"),
+    ("pour", "avec"),
+    ('"dans la"', "grand conseil"),
+    ("grand conseil", "Saint-Denis"),
+]
 CONFIG = "data: .\nbots: {mapbot: , mapapp: {tiles: none}}\n"
 
 
@@ -46,6 +52,7 @@ class Cost(NamedTuple):
 def run_bots(folder: Path, *bots: str) -> Cost:
     """The whole command, in a process of its own."""
     command = [Path(sys.executable).with_name("pulsemap"), "run", "--once", *bots]
+    wait_for_quiet()
     start = time.perf_counter()
     process = subprocess.Popen(command, cwd=folder)
     _, status, usage = os.wait4(process.pid, 0)
@@ -58,7 +65,7 @@ def prepare(folder: Path, count: int) -> None:
     shutil.rmtree(folder, ignore_errors=True)
     folder.mkdir(parents=True)
     (folder / "config.yaml").write_text(CONFIG)
-    write_source(folder / "geopulses.json", count, open_geoparser(None).attribution)
+    write_source(folder / "geopulses.json", geopulses(count), open_geoparser(None).attribution)
     if count <= MOST_FOR_PEER:
         build_peer(folder / "geopulses.json", folder / "peer")
 
