@@ -207,12 +207,12 @@ def test_a_switch_keeps_the_page_and_the_focus(show, page):
 @pytest.mark.usefixtures("small_files")
 def test_a_switched_off_event_stays_off_through_its_correction(show, build, site, page):
     earlier = year_of_events()
-    show([*earlier, event("First word", killed=1, post="a", key="k", date="2021")], "#tab=events&from=2021")
+    show([*earlier, event("Early rumour", killed=1, post="a", key="k", date="2021")], "#tab=events&from=2021")
     assert press(page, "#event-table tbody input") == 0
     before = set(site.glob("pulsemap/events.*"))
-    build([*earlier, event("Later word", killed=5, post="b", key="k", date="2021")])
+    build([*earlier, event("Later report", killed=5, post="b", key="k", date="2021")])
     assert len(set(site.glob("pulsemap/events.*")) - before) == 1 < len(before)
-    assert b"first word" not in published(site)
+    assert b"rumour" not in published(site)
     page.evaluate("document.dispatchEvent(new Event('visibilitychange'))")
     page.wait_for_selector("#event-table td:text-is('5')")
     assert shown_count(page) == 0

@@ -114,11 +114,11 @@ function topTerms(terms, chosen, most, except) {
     .map(([name, count]) => [spellings.get(name) ?? name, count]);
 }
 
-/** By "days", "killed" or "injured". Either way, those for which that is unknown come last. */
-function sortEvents(events, chosen, column, isDescending) {
+/** All events by "days", "killed" or "injured". Either way, those for which that is unknown come last. */
+function sortEvents(events, column, isDescending) {
   const [values, unknown] = [events[column], column === "days" ? 0 : UNKNOWN];
   const rank = (value) => (value === unknown ? 2 ** 31 : isDescending ? 2 ** 30 - value : value);
-  // A rank and a position make one exact float, and floats sort without a callback.
-  const keys = new Float64Array(chosen).map((event, i) => rank(values[event]) * chosen.length + i).sort();
-  return chosen.map((_, i) => chosen[keys[i] % chosen.length]);
+  // A rank and an event make one exact float, and floats sort without a callback.
+  const keys = new Float64Array(values).map((value, event) => rank(value) * values.length + event).sort();
+  return new Int32Array(keys.map((key) => key - Math.floor(key / values.length) * values.length));
 }

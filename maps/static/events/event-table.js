@@ -1,5 +1,5 @@
-/* global button, byId, dateInWords, Downloads, element, EVENTS_ON, factInWords, fill, isLive, longNumber, Pager */
-/* global placeButtons, renderCard, say, sortEvents, webLink */
+/* global button, byId, dateInWords, Downloads, element, EVENTS_ON, factInWords, fill, isLive, keepWhere */
+/* global longNumber, Pager, placeButtons, renderCard, say, sortEvents, webLink */
 /* exported EventTable */
 "use strict";
 
@@ -28,8 +28,7 @@ class EventTable {
     const { state, filter, query, collection, isStale } = scene;
     const usual = isLive(collection.catalog) ? "-date" : "date";
     const sort = Object.hasOwn(SORT_COLUMNS, state.sort.replace(/^-/, "")) ? state.sort : usual;
-    const sorted = sortEvents(events, listed, SORT_COLUMNS[sort.replace("-", "")], sort.startsWith("-"));
-    const page = Pager.cut(sorted, state.page);
+    const page = Pager.cut(this.#sorted(events, listed, sort), state.page);
     const cards = await Promise.all(page.shown.map((event) => collection.card(events.rows[event])));
     if (isStale()) return;
 
@@ -50,6 +49,15 @@ class EventTable {
     this.body.querySelectorAll("input").forEach((input, i) => (input.checked = isOn(page.shown[i])));
     this.pager.show(page);
     this.downloads.show(collection, () => collection.select({ ...filter, onlyEvents: true }), null, countOn);
+  }
+
+  #sorted(events, listed, sort) {
+    if (events !== this.order?.events || sort !== this.order.sort) {
+      this.order = { events, sort, all: sortEvents(events, SORT_COLUMNS[sort.replace("-", "")], sort[0] === "-") };
+    }
+    const isListed = new Uint8Array(events.length);
+    for (const event of listed) isListed[event] = 1;
+    return keepWhere(this.order.all, (event) => isListed[event]);
   }
 
   reveal() {

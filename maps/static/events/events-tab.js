@@ -1,5 +1,5 @@
 /* global button, byId, commonest, element, EVENTS_ON, EventTable, factInWords, fill, longNumber, say, showCharts */
-/* global TermsSection, Trends, UNKNOWN */
+/* global keepWhere, TermsSection, Trends, UNKNOWN */
 /* exported EventsTab */
 "use strict";
 
@@ -36,14 +36,14 @@ class EventsTab {
     const [events, selection] = await Promise.all([collection.events(), wider]);
     if (isStale()) return;
     const ofAnyKind = events.among(selection);
-    const listed = ofAnyKind.filter(events.kindTest(filter.kinds));
+    const listed = keepWhere(ofAnyKind, events.kindTest(filter.kinds));
     const isOn = events.switchTest(filter);
-    const chosen = listed.filter(isOn);
+    const chosen = keepWhere(listed, isOn);
 
     this.title.textContent = say("overTime");
     this.toTable.textContent = say("toTable");
     this.form.textContent = say(state.charts ? "asTables" : "asCharts");
-    this.#showKinds(commonest(events.kinds, ofAnyKind.filter(isOn)), state.kinds);
+    this.#showKinds(commonest(events.kinds, keepWhere(ofAnyKind, isOn)), state.kinds);
     const isKnown = (fact) => events[fact].some((number) => number !== UNKNOWN);
     const facts = {
       killed: isKnown("killed"),

@@ -1,9 +1,17 @@
 /* global joined, load, unpack, unpackChanges, unpackLists */
-/* exported Events, UNKNOWN */
+/* exported Events, keepWhere, UNKNOWN */
 "use strict";
 
 const UNKNOWN = -1;
 const ID_LENGTH = 8;
+
+/** Several times quicker than a typed array's own `filter`. */
+function keepWhere(numbers, test) {
+  const kept = new Int32Array(numbers.length);
+  let count = 0;
+  for (let i = 0; i < numbers.length; i++) if (test(numbers[i])) kept[count++] = numbers[i];
+  return kept.subarray(0, count);
+}
 
 /** The facts of all events, as events.py wrote them. An event is a number, and each array here is a column. */
 class Events {
@@ -30,7 +38,10 @@ class Events {
 
   /** The events among the geopulses of a selection. */
   among({ posts }) {
-    return this.rows.map((_, event) => event).filter((event) => !posts || posts[this.rows[event]]);
+    return keepWhere(
+      this.rows.map((_, event) => event),
+      (event) => !posts || posts[this.rows[event]],
+    );
   }
 
   /** Tells whether an event is of one of some kinds. With none chosen, every event is. */
