@@ -1,5 +1,6 @@
 """The search index of one segment: its words in order, each with the rows and positions where it stands."""
 
+import operator
 from collections.abc import Sequence
 from itertools import pairwise
 from typing import NamedTuple
@@ -12,16 +13,17 @@ from maps.vocabulary import Occurrences
 from maps.words import PLACE_SIGN
 
 # A search loads about one shard per word and segment.
-SHARD_BYTES = 32_000
+SHARD_BYTES = 36_000
+_STEM_LETTERS = 4
+_MOST_SHARDS_FOR_STEM = 3
 # A place, or a word that is no commoner than this, comes with the day and places of each of its rows.
 # The page can then show it without the segment's columns, which are several times as large as a shard.
-MOST_WITH_DETAILS = 200
+MOST_WITH_DETAILS = 1000
 
 
 class Shard(NamedTuple):
     first_word: str
     file: str
-    positions: str | None  # only phrases need them, so many get a file of their own
 
 
 def write_index(found: Occurrences, details: Sequence[Sequence[int]], folder: SiteFolder) -> list[Shard]:
@@ -41,22 +43,20 @@ def write_index(found: Occurrences, details: Sequence[Sequence[int]], folder: Si
     word_details = row_details[indexes]
     detail_starts = np.r_[0, np.cumsum(sizes)][np.r_[0, np.cumsum(detailed_counts)]]
 
-    sizes = np.add.reduceat(packed_sizes(gaps), starts[:-1]) + np.diff(detail_starts)
+    sizes = np.add.reduceat(packed_sizes(gaps) + packed_sizes(positions), starts[:-1]) + np.diff(
+        detail_starts
+    )
     shards = []
-    for first, end in pairwise(_cuts(sizes + [len(word) + 2 for word in words])):
+    for first, end in pairwise(_cuts(words, sizes + [len(word) + 2 for word in words])):
         span = slice(starts[first], starts[end])
         shard = {
             "words": " ".join(words[first:end]),
             "counts": pack(counts[first:end] * 2 + has_details[first:end]),
             "gaps": pack(gaps[span]),
+            "positions": pack(positions[span]),
             "details": word_details[detail_starts[first] : detail_starts[end]].tobytes(),
         }
-        packed, apart = pack(positions[span]), None
-        if len(packed) > SHARD_BYTES / 4:
-            apart = folder.add_data("positions", packed)
-        else:
-            shard["positions"] = packed
-        shards.append(Shard(words[first], folder.add_data("index", shard), apart))
+        shards.append(Shard(words[first], folder.add_data("index", shard)))
     return shards
 
 
@@ -70,7 +70,13 @@ def _by_word(found: Occurrences) -> tuple[Numbers, Numbers, Numbers]:
     return np.searchsorted(pairs >> 32, np.arange(len(found.words) + 1)), rows, positions
 
 
-def _cuts(sizes: Numbers) -> list[int]:
-    # A very common word has a shard to itself, or a search for its neighbours would load it too.
+def _cuts(words: Sequence[str], sizes: Numbers) -> list[int]:
+    """Each file costs a search more than its bytes do, so words that start alike stay together if they can."""
+    stems = [word[:_STEM_LETTERS] for word in words]
+    is_new_stem = np.array([True, *map(operator.ne, stems, stems[1:])])
+    stem_sizes = np.add.reduceat(sizes, np.flatnonzero(is_new_stem))[np.cumsum(is_new_stem) - 1]
+    starts = np.flatnonzero(is_new_stem | (stem_sizes > _MOST_SHARDS_FOR_STEM * SHARD_BYTES))
+    sizes = np.add.reduceat(sizes, starts)
+    # What is very common has a shard to itself, or a search for its neighbours would load it too.
     is_cut = (np.diff(np.cumsum(sizes) // SHARD_BYTES) > 0) | (sizes[:-1] > SHARD_BYTES)
-    return [0, *(np.flatnonzero(is_cut) + 1).tolist(), len(sizes)]
+    return [0, *starts[1:][is_cut].tolist(), len(words)]

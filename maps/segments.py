@@ -91,7 +91,7 @@ class SegmentWriter:
         first_day = min(set(days) - {UNDATED}, default=UNDATED)
         index = self._write_index(rows, [day and day - first_day + 1 for day in days])
         events = write_events(rows, folder)
-        files = [columns, labels, *cards, *(name for _, *names in index for name in names if name)]
+        files = [columns, labels, *cards, *(shard.file for shard in index)]
         entry = {
             "size": len(rows),
             "firstDay": first_day,

@@ -18,9 +18,10 @@ def type_date(page, field, text):
 def bars(page):
     """The histogram's bars that are not empty."""
     wait_until_idle(page)
-    return page.locator("#bars i:not([title$=' 0 geopulses'])").evaluate_all(
-        "bars => bars.map(bar => bar.title)"
+    titles = page.locator("#bars i").evaluate_all(
+        "bars => bars.map((bar) => bar.dispatchEvent(new Event('pointerenter')) && bar.title)"
     )
+    return [title for title in titles if not title.endswith(" 0 geopulses")]
 
 
 def test_one_filter_drives_density_markers_list_and_counts(show, page):

@@ -76,8 +76,10 @@ class Collection {
     const conditions = tags.map((tag) => this.#withAny([labelled(`#${tag}`)]));
     if (accounts.length) conditions.push(this.#withAny(accounts.map((account) => labelled(`@${account}`))));
     if (byEvent) conditions.push(this.events().then((events) => events.flags(byEvent, this.rowCount)));
+    // A tag is in the index without its sign too, most often in the shard that the first word needs anyway.
+    const asTag = wholeAsTag ? [{ ...exactTerm(wholeAsTag), clue: wholeAsTag.slice(1) }] : [];
     // (a and b) or c is (a or c) and (b or c).
-    conditions.push(...terms.map((term) => this.#withAny(wholeAsTag ? [term, exactTerm(wholeAsTag)] : [term])));
+    conditions.push(...terms.map((term) => this.#withAny([term, ...asTag])));
     return (await Promise.all(conditions)).reduce(keepCommon);
   }
 
@@ -89,34 +91,42 @@ class Collection {
   }
 
   #tally(parts, matches, range, areas) {
-    const candidates = matches?.slice() ?? new Uint8Array(this.rowCount).fill(1);
-    const posts = new Uint8Array(this.rowCount);
-    const placeCounts = new Int32Array(this.places.length);
-    const [firstDay, lastDay] = range ?? [-Infinity, Infinity];
-    const { scales } = this.places;
+    const tally = {
+      candidates: matches?.slice() ?? new Uint8Array(this.rowCount).fill(1),
+      posts: new Uint8Array(this.rowCount),
+      placeCounts: new Int32Array(this.places.length),
+    };
+    const scales = areas ? null : this.places.scales;
     let count = 0;
-    for (const {
-      segment: { firstRow, posts: postOfRow },
-      rows,
-      days,
-      places: { items, starts },
-    } of parts) {
-      for (let i = 0; i < rows.length; i++) {
-        const row = rows[i];
-        // A post has the date of its first row.
-        if (days[row] < firstDay || days[row] > lastDay) candidates[firstRow + row] = 0;
-        const post = postOfRow[row];
-        if (!candidates[post]) continue;
-        for (let at = starts[row]; at < starts[row + 1]; at++) {
-          if (!areas && scales[items[at]]) continue;
-          placeCounts[items[at]]++;
-          count += 1 - posts[post];
-          posts[post] = 1;
-        }
-      }
+    for (const part of parts) {
+      if (range) dropOutside(part, range, tally.candidates);
+      count += countPlaces(part, tally, scales);
     }
-    return new PulseSelection(this, { posts, count, placeCounts });
+    return new PulseSelection(this, { posts: tally.posts, count, placeCounts: tally.placeCounts, parts });
   }
+}
+
+/** A post has the date of its first row. */
+function dropOutside({ segment: { firstRow }, rows, days }, [firstDay, lastDay], candidates) {
+  for (let i = 0; i < rows.length; i++) {
+    if (days[rows[i]] < firstDay || days[rows[i]] > lastDay) candidates[firstRow + rows[i]] = 0;
+  }
+}
+
+/** Count the candidates at their places, and return how many are new among `posts`. With `scales`, only at points. */
+function countPlaces({ segment, rows, places, starts, ends }, { candidates, posts, placeCounts }, scales) {
+  let count = 0;
+  for (let i = 0; i < rows.length; i++) {
+    const post = segment.postOf(rows[i]);
+    if (!candidates[post]) continue;
+    for (let at = starts[rows[i]], end = ends[rows[i]]; at < end; at++) {
+      if (scales?.[places[at]]) continue;
+      placeCounts[places[at]]++;
+      count += 1 - posts[post];
+      posts[post] = 1;
+    }
+  }
+  return count;
 }
 
 /** Clear each of `flags` that `others` lacks. */

@@ -1,6 +1,8 @@
 /* global joined, load, unpack, unpackLists */
-/* exported findRows */
+/* exported findRows, hasWord */
 "use strict";
+
+// Loops over occurrences stand in small functions of their own, which a browser compiles much sooner.
 
 // A row and a position in it make one exact float, and floats sort without a callback.
 const POSITIONS_PER_ROW = 2 ** 26;
@@ -9,61 +11,84 @@ const MOST_WORDS_WITH_DETAILS = 200;
 
 /**
  * The rows of a segment that have a term, perhaps more than once each. `shards` is as index.py wrote it.
- * `learn(row, details)`, if given, is told the day and places of the rows for which the index has them.
+ * `details`, if given, is told the day and places of the rows for which the index has them.
  */
-async function findRows(shards, { words, isOpen }, learn) {
+async function findRows(shards, { words, isOpen }, details) {
   const wanted = words.map((word, offset) => ({ word, offset, isOpen: isOpen && offset === words.length - 1 }));
-  if (wanted.length === 1) return (await occurrences(shards, wanted[0], false, learn)).rows;
+  if (wanted.length === 1) return readRows(await lookUp(shards, wanted[0]), details);
 
-  // Long words are rare: after them there is often no need to load the common ones.
+  // Long words are rare: after two of them there is often no need to load the common ones.
+  wanted.sort((a, b) => b.word.length - a.word.length);
+  const firstTwo = await Promise.all(wanted.slice(0, 2).map((each) => lookUp(shards, each)));
   let starts = null;
-  for (const each of wanted.sort((a, b) => b.word.length - a.word.length)) {
-    const { rows, positions } = await occurrences(shards, each, true, learn);
-    const here = new Float64Array(rows.length);
-    for (let i = 0; i < rows.length; i++) here[i] = rows[i] * POSITIONS_PER_ROW + positions[i] - each.offset;
+  for (const [i, each] of wanted.entries()) {
+    const found = firstTwo[i] ?? (await lookUp(shards, each));
+    const positions = joined(found.map(({ shard, start, end }) => unpack(shard.positions, end).subarray(start)));
+    const here = phraseStarts(readRows(found, details), positions, each.offset);
     if (each.isOpen) here.sort();
     starts = starts ? commonTo(starts, here) : here;
     if (!starts.length) break;
   }
-  return starts.map((start) => Math.floor(start / POSITIONS_PER_ROW));
+  return new Int32Array(starts.map((start) => start / POSITIONS_PER_ROW));
 }
 
-async function occurrences(shards, { word, isOpen }, needsPositions, learn) {
+async function hasWord(shards, word) {
+  return (await lookUp(shards, { word, isOpen: false })).length > 0;
+}
+
+/**
+ * The words that fit are neighbours. For each `shard` that has some: their `counts`, the `start` and `end` of their
+ * occurrences, and how many occurrences with details come before them.
+ */
+async function lookUp(shards, { word, isOpen }) {
   const fits = isOpen ? (other) => other.startsWith(word) : (other) => other === word;
   const wanted = shards.filter(([first], i) => fits(first) || (first < word && !(shards[i + 1]?.[0] <= word)));
-  const parts = await Promise.all(wanted.map((shard) => readShard(shard, fits, needsPositions, learn)));
-  return { rows: joined(parts.map((part) => part.rows)), positions: joined(parts.map((part) => part.positions)) };
+  const loaded = await Promise.all(wanted.map(([, file]) => load(file)));
+  return loaded.flatMap((shard) => {
+    const words = shard.words.split(" ");
+    const [first, last] = [words.findIndex(fits), words.findLastIndex(fits)];
+    if (first < 0) return [];
+    const all = unpack(shard.counts);
+    const [before, counts] = [all.subarray(0, first), all.subarray(first, last + 1)];
+    const start = countOccurrences(before, false);
+    const end = start + countOccurrences(counts, false);
+    return { shard, counts, start, end, detailsBefore: countOccurrences(before, true) };
+  });
 }
 
-/** The words that fit are neighbours, so their occurrences are one stretch of the shard. */
-async function readShard([, file, positionsFile], fits, needsPositions, learn) {
-  const [shard, apart] = await Promise.all([load(file), needsPositions && positionsFile && load(positionsFile)]);
-  const positions = needsPositions ? (apart ?? shard.positions) : "";
-  const words = shard.words.split(" ");
-  const rows = unpack(shard.gaps);
-  const detailed = [];
-  let [start, end, lists] = [0, 0, 0];
-  // The lowest bit of a count tells whether the word has details.
-  for (const [i, packed] of unpack(shard.counts).entries()) {
-    const count = packed >> 1;
-    if (fits(words[i])) {
-      for (let at = end + 1; at < end + count; at++) rows[at] += rows[at - 1];
-      if (packed & 1) detailed.push([rows.subarray(end, end + count), lists]);
-    } else if (start < end) {
-      break;
-    } else {
-      start += count;
-    }
-    end += count;
-    lists += count * (packed & 1);
+/** The lowest bit of a count tells whether the word has details. */
+function countOccurrences(counts, onlyWithDetails) {
+  let sum = 0;
+  for (let i = 0; i < counts.length; i++) if (!onlyWithDetails || counts[i] & 1) sum += counts[i] >> 1;
+  return sum;
+}
+
+/** Details are of use only if all the words have them. */
+function readRows(found, details) {
+  const counts = joined(found.map((each) => each.counts));
+  const isDetailed = counts.length <= MOST_WORDS_WITH_DETAILS && counts.every((packed) => packed & 1);
+  return joined(found.map((each) => readShard(each, isDetailed && details)));
+}
+
+function readShard({ shard, counts, start, end, detailsBefore }, details) {
+  const rows = unpack(shard.gaps, end).subarray(start);
+  for (let i = 0, at = 0; i < counts.length; i++) addUp(rows, at, (at += counts[i] >> 1));
+  if (details) {
+    const { items, starts } = unpackLists(shard.details, detailsBefore + rows.length);
+    details.learn(rows, items, starts.subarray(detailsBefore));
   }
-  if (learn && detailed.length && detailed.length <= MOST_WORDS_WITH_DETAILS) {
-    const { items, starts } = unpackLists(shard.details, lists);
-    for (const [found, first] of detailed) {
-      found.forEach((row, i) => learn(row, items.subarray(starts[first + i], starts[first + i + 1])));
-    }
-  }
-  return { rows: rows.subarray(start, end), positions: unpack(positions).subarray(start, end) };
+  return rows;
+}
+
+function addUp(gaps, start, end) {
+  for (let i = start + 1; i < end; i++) gaps[i] += gaps[i - 1];
+}
+
+/** Where a phrase would start, for each occurrence of the word that stands at `offset` in it. */
+function phraseStarts(rows, positions, offset) {
+  const starts = new Float64Array(rows.length);
+  for (let i = 0; i < rows.length; i++) starts[i] = rows[i] * POSITIONS_PER_ROW + positions[i] - offset;
+  return starts;
 }
 
 /** What two sorted arrays share. Overwrites the first. */

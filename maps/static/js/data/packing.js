@@ -1,21 +1,26 @@
 /* exported joined, unpack, unpackChanges, unpackLists, unpackRuns */
 "use strict";
 
-/** The reverse of `pack` in packing.py. */
-function unpack(base64) {
+/** The reverse of `pack` in packing.py, for the first `most` numbers or for all. */
+function unpack(base64, most = base64.length) {
   const bytes = decodeBase64(base64);
-  const numbers = new Int32Array(bytes.length);
+  const numbers = new Int32Array(Math.min(most, bytes.length));
+  return numbers.subarray(0, readNumbers(bytes, numbers));
+}
+
+function readNumbers(bytes, numbers) {
   let count = 0;
-  for (let i = 0; i < bytes.length; count++) {
+  for (let i = 0; i < bytes.length && count < numbers.length; count++) {
     let number = 0;
     let shift = 0;
     for (; bytes[i] > 0x7f; shift += 7) number |= (bytes[i++] & 0x7f) << shift;
     numbers[count] = number | (bytes[i++] << shift);
   }
-  return numbers.subarray(0, count);
+  return count;
 }
 
 function joined(arrays) {
+  if (arrays.length === 1) return arrays[0];
   const whole = new Int32Array(arrays.reduce((length, array) => length + array.length, 0));
   arrays.reduce((at, array) => (whole.set(array, at), at + array.length), 0);
   return whole;
@@ -37,9 +42,7 @@ function unpackChanges(base64) {
 function unpackRuns([packedValues, packedLengths], size) {
   const [values, lengths] = [unpackChanges(packedValues), unpack(packedLengths)];
   const numbers = new Int32Array(size);
-  for (let run = 0, at = 0; run < values.length; run++) {
-    for (const end = at + lengths[run]; at < end; at++) numbers[at] = values[run];
-  }
+  for (let run = 0, at = 0; run < values.length; run++) numbers.fill(values[run], at, (at += lengths[run]));
   return numbers;
 }
 

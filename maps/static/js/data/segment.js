@@ -1,38 +1,45 @@
-/* global findRows, load, Recent, unpack, unpackLists, unpackRuns */
+/* global findRows, hasWord, load, Recent, unpack, unpackLists, unpackRuns */
 /* exported Segment */
 "use strict";
 
 /** A stretch of rows, as segments.py wrote it. Each of its parts is loaded when it is first needed. */
 class Segment {
   #parts = new Recent(2);
-  #details = new Map(); // what the index has told about some rows, until the columns are here
+  #details; // until the columns are here
+  #posts = null; // the post of each row, if any row continues another
 
   constructor(entry, firstRow) {
     const { size } = entry;
     Object.assign(this, { entry, firstRow, size });
-    // A post is known by the number of its first row. Few have another.
-    const posts = (this.posts = new Int32Array(size));
-    for (let row = 0; row < size; row++) posts[row] = firstRow + row;
+    this.#details = new Details(size, entry.firstDay);
     const pairs = unpack(entry.continuations);
-    for (let i = 0; i < pairs.length; i += 2) posts[pairs[i]] = pairs[i + 1];
+    if (pairs.length) this.#posts = new Int32Array(size).map((_, row) => firstRow + row);
+    for (let i = 0; i < pairs.length; i += 2) this.#posts[pairs[i]] = pairs[i + 1];
+  }
+
+  /** A post is known by the number of its first row. Few have another. */
+  postOf(row) {
+    return this.#posts ? this.#posts[row] : this.firstRow + row;
   }
 
   /** The rows whose posts have their flag set. With no flags, all have. */
   rowsWith(flags) {
-    const { posts, size } = this;
-    const rows = new Int32Array(size);
-    let count = 0;
-    for (let row = 0; row < size; row++) if (!flags || flags[posts[row]]) rows[count++] = row;
-    return rows.subarray(0, count);
+    const { firstRow, size } = this;
+    if (!flags) return flagged(new Uint8Array(size).fill(1));
+    return flagged(
+      this.#posts ? new Uint8Array(this.#posts.map((post) => flags[post])) : flags.subarray(firstRow, firstRow + size),
+    );
   }
 
-  /** The `days` and the lists of `places`, for these rows at least. */
+  /** For these rows at least: their `days`, and their `places` from `starts[row]` up to `ends[row]`. */
   async columns(rows) {
-    if (this.#details && rows.every((row) => this.#details.has(row))) return this.#columnsFromDetails(rows);
+    const known = this.#details?.columns(rows);
+    if (known) return known;
     return this.#parts.get("columns", async () => {
       const { places, days } = await load(this.entry.columns);
+      const { items, starts } = unpackLists(places, this.size);
       this.#details = null;
-      return { places: unpackLists(places, this.size), days: unpackRuns(days, this.size) };
+      return { days: unpackRuns(days, this.size), places: items, starts, ends: starts.subarray(1) };
     });
   }
 
@@ -44,14 +51,15 @@ class Segment {
     });
   }
 
-  /** Set the flag of every post here that has a term. */
+  /** Set the flag of every post here that has a term. It cannot be here without its `clue`, if it has one. */
   async flag(term, flags) {
-    const rows = await findRows(
-      this.entry.index,
-      term,
-      this.#details && ((row, details) => this.#details?.set(row, details)),
-    );
-    for (let i = 0; i < rows.length; i++) flags[this.posts[rows[i]]] = 1;
+    const { index } = this.entry;
+    if (!term.clue || (await hasWord(index, term.clue)))
+      this.#setFlags(await findRows(index, term, this.#details), flags);
+  }
+
+  #setFlags(rows, flags) {
+    for (let i = 0; i < rows.length; i++) flags[this.postOf(rows[i])] = 1;
   }
 
   async card(row, fields) {
@@ -59,16 +67,48 @@ class Segment {
     const values = (await load(cards[Math.floor(row / cardsPerFile)]))[row % cardsPerFile];
     return Object.fromEntries(fields.map((field, i) => [field, values[i] ?? null]));
   }
+}
 
-  #columnsFromDetails(rows) {
-    const [days, starts, items] = [new Int32Array(this.size), new Int32Array(this.size + 1), []];
-    for (const row of rows) {
-      const details = this.#details.get(row);
-      days[row] = details[0] && details[0] + this.entry.firstDay - 1;
-      starts[row] = items.length;
-      for (let i = 1; i < details.length; i++) items.push(details[i]);
-      starts[row + 1] = items.length;
+/** The indexes of the flags that are set. */
+function flagged(flags) {
+  const indexes = new Int32Array(flags.length);
+  let count = 0;
+  for (let i = 0; i < flags.length; i++) if (flags[i]) indexes[count++] = i;
+  return indexes.slice(0, count);
+}
+
+/** The columns of those rows of a segment about which its index has told. What is known never changes. */
+class Details {
+  #places = new Int32Array(1);
+  #used = 1; // so that only an unknown row ends at 0
+
+  constructor(size, firstDay) {
+    this.firstDay = firstDay;
+    [this.days, this.starts, this.ends] = [0, 1, 2].map(() => new Int32Array(size));
+  }
+
+  /** Row `rows[i]` has the day and then the places that are the `items` from `cuts[i]` up to `cuts[i + 1]`. */
+  learn(rows, items, cuts) {
+    this.#makeRoom(cuts[rows.length] - cuts[0]);
+    const { days, starts, ends, firstDay } = this;
+    for (let i = 0; i < rows.length; i++) {
+      const row = rows[i];
+      if (ends[row]) continue;
+      days[row] = items[cuts[i]] && items[cuts[i]] + firstDay - 1;
+      starts[row] = this.#used;
+      for (let at = cuts[i] + 1; at < cuts[i + 1]; at++) this.#places[this.#used++] = items[at];
+      ends[row] = this.#used;
     }
-    return { days, places: { starts, items: new Int32Array(items) } };
+  }
+
+  /** Null unless all of these rows are known. */
+  columns(rows) {
+    const { days, starts, ends } = this;
+    return rows.every((row) => ends[row]) ? { days, places: this.#places, starts, ends } : null;
+  }
+
+  #makeRoom(more) {
+    const old = this.#places;
+    if (this.#used + more > old.length) (this.#places = new Int32Array(2 * (this.#used + more))).set(old);
   }
 }

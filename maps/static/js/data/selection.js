@@ -7,8 +7,9 @@ class PulseSelection {
   #results = new Recent(4);
   #busiest = null;
 
-  constructor(collection, { posts = null, count, placeCounts }) {
-    Object.assign(this, { collection, posts, count, placeCounts });
+  /** `parts` are the columns from which it was counted, if any. */
+  constructor(collection, { posts = null, count, placeCounts, parts = null }) {
+    Object.assign(this, { collection, posts, count, placeCounts, parts });
   }
 
   /** The places that have any of these geopulses, busiest first. */
@@ -89,27 +90,27 @@ class PulseSelection {
 
   #dated(place) {
     return this.#results.get(`dated ${place}`, async () => {
-      const flags = place === null ? this.posts : await this.collection.postsAt(place, this.posts);
+      const { collection, posts } = this;
+      const flags = place === null ? posts : await collection.postsAt(place, posts);
+      const parts = (place === null && this.parts) || (await collection.parts("columns", flags));
       const size = place === null ? this.count : this.placeCounts[place];
       const found = { rows: new Int32Array(size), days: new Int32Array(size) };
-      let count = 0;
-      for (const {
-        segment,
-        rows,
-        days,
-        places: { items, starts },
-      } of await this.collection.parts("columns", flags)) {
-        const { posts, firstRow } = segment;
-        for (let i = 0; i < rows.length && count < size; i++) {
-          const row = rows[i];
-          let isListed = place === null && posts[row] === firstRow + row;
-          for (let at = starts[row]; !isListed && at < starts[row + 1]; at++) isListed = items[at] === place;
-          if (!isListed) continue;
-          found.rows[count] = firstRow + row;
-          found.days[count++] = days[row];
-        }
-      }
+      parts.reduce((count, part) => listRows(part, flags, place, found, count), 0);
       return found;
     });
   }
+}
+
+/** After the `count` that are `found`, add each flagged post's first row, or its row at `place`. Gives the new count. */
+function listRows({ segment, rows, days, places, starts, ends }, flags, place, found, count) {
+  const { firstRow } = segment;
+  for (let i = 0; i < rows.length && count < found.rows.length; i++) {
+    const row = rows[i];
+    const post = segment.postOf(row);
+    if (flags && !flags[post]) continue;
+    if (place === null ? post !== firstRow + row : !places.subarray(starts[row], ends[row]).includes(place)) continue;
+    found.rows[count] = firstRow + row;
+    found.days[count++] = days[row];
+  }
+  return count;
 }

@@ -3,6 +3,7 @@
 "use strict";
 
 const DENSITY_CELL = 3; // pixels
+const DENSITY_LEVELS = 1024;
 
 /**
  * Shade the screen by the number of geopulses nearby, leaving out areas. The scale is logarithmic and ends
@@ -17,19 +18,31 @@ function drawDensity(pen, size, zoom, spots) {
   // From far out the blur is narrow, or it would swallow whole countries.
   const reach = Math.round(Math.min(7 + 2 * zoom, 18));
   const density = spreadAndTurn(spreadAndTurn(sums, width, height, reach), height, width, reach);
-  const peak = Math.log1p(density.reduce((most, value) => Math.max(most, value), 6));
+  const peak = Math.log1p(Math.max(highest(density), 6));
   // The more orders of magnitude are in view, the more of them stay pale.
   const contrast = Math.max(1, peak / 5);
 
   const shades = densityShades();
+  const levels = new Uint32Array(DENSITY_LEVELS + 1).map(
+    (_, level) => shades[Math.round(255 * (level / DENSITY_LEVELS) ** contrast)],
+  );
   const image = new ImageData(width, height);
-  const pixels = new Uint32Array(image.data.buffer);
-  for (let i = 0; i < density.length; i++) {
-    if (density[i]) pixels[i] = shades[Math.round(255 * (Math.log1p(density[i]) / peak) ** contrast)];
-  }
+  shade(new Uint32Array(image.data.buffer), density, levels, DENSITY_LEVELS / peak);
   const small = element("canvas", { width, height });
   small.getContext("2d").putImageData(image, 0, 0);
   pen.drawImage(small, 0, 0, width * DENSITY_CELL, height * DENSITY_CELL);
+}
+
+function highest(values) {
+  let most = 0;
+  for (let i = 0; i < values.length; i++) if (values[i] > most) most = values[i];
+  return most;
+}
+
+function shade(pixels, density, levels, scale) {
+  for (let i = 0; i < density.length; i++) {
+    if (density[i]) pixels[i] = levels[Math.round(scale * Math.log(1 + density[i]))];
+  }
 }
 
 /** Blur along the rows and transpose: done twice, that is a round blur. */

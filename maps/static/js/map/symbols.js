@@ -89,7 +89,7 @@ function drawRings(pen, size, spots) {
   const badges = new Crowd(size, 17);
   const sums = new Map();
   const rank = ({ text, isArea }) => (text ? 0 : isArea ? 2 : 1);
-  for (const spot of [...spots].sort((a, b) => rank(a) - rank(b))) {
+  for (const spot of [0, 1, 2].flatMap((turn) => spots.filter((each) => rank(each) === turn))) {
     const badge = spot.text ? null : badges.near(spot);
     if (spot.text) badges.admit(spot);
     const centre = badge ?? crowd.admit(spot);

@@ -43,7 +43,10 @@ class Timeline {
     this.bins = [Math.max(0, Math.min(low, counts.length - 1)), high < 0 ? counts.length : Math.max(1, high)];
     this.#showBars(counts, (bin) => edges[bin + 1] > from && edges[bin] <= to);
     this.#showHandles();
-    showAxis(byId("axis"), edges);
+    // Measuring the axis makes the browser lay out the page once more.
+    const axis = [edges, innerWidth, document.documentElement.lang].join();
+    if (axis !== this.axis) showAxis(byId("axis"), edges);
+    this.axis = axis;
     for (const [field, hint] of [
       ["from", isoOfStart(first)],
       ["to", isoOfEnd(last)],
@@ -63,11 +66,13 @@ class Timeline {
 
   #showBars(counts, isInRange) {
     const peak = Math.max(1, ...counts);
+    const describe = (bin) =>
+      `${periodInWords(this.edges[bin], this.edges[bin + 1])}: ${say("geopulses", counts[bin])}`;
     const bars = Array.from(counts, (count, bin) =>
       element("i", {
         className: isInRange(bin) ? "" : "outside",
         style: `--share: ${count && Math.max(count / peak, 0.04)}`,
-        title: `${periodInWords(this.edges[bin], this.edges[bin + 1])}: ${say("geopulses", count)}`,
+        onpointerenter: ({ target }) => (target.title = describe(bin)),
       }),
     );
     fill(byId("bars"), bars);
