@@ -1,23 +1,39 @@
 """From a document to a report."""
 
-import re
+from functools import lru_cache
+from typing import Any
 
+from shared.events import violence
+from shared.events.article import Article
+from shared.events.grammar import Grammar
 from shared.events.kinds import Kinds, load_kinds
-from shared.events.model import Place, Report, Words
+from shared.events.model import Perpetrator, Report
+from shared.events.people import Person, nationality, perpetrator, read_people
+from shared.events.phrases import Phrases
+from shared.events.places import event_place, read_places
+from shared.events.reality import is_real
+from shared.events.story import Story, find_story
+from shared.events.timing import event_date, event_time
+from shared.events.tolls import tolls
+from shared.events.weights import Weights, shipped_weights
+from shared.events.wording import terms
 from shared.geo import Point
 from shared.geoparser import Geoparser
-from shared.text.sentences import sentence_spans
+from shared.text.language import detect_language
 
-_COUNTS = "no one two three four five six seven eight nine ten".split()
-_TOLLS = {"killed": "killed|dead|died", "injured": "injured|wounded|hurt"}
+_MOST_LANGUAGES = 8  # whose grammars are kept
+_LONGEST_SENTENCE = 600  # characters
 
 
 class Extractor:
     """For one thread at a time, as its geoparser is."""
 
-    def __init__(self, geoparser: Geoparser, kinds: Kinds | None = None) -> None:
+    def __init__(self, geoparser: Geoparser, kinds: Kinds | None = None, weights: Weights | None = None) -> None:
         self._geoparser = geoparser
         self.kinds = kinds or load_kinds()
+        self._weights = weights or shipped_weights()
+        self._languages = {lang for kind in self.kinds.values() for lang in kind.words}
+        self._language = lru_cache(_MOST_LANGUAGES)(self._load_language)
 
     def extract(
         self,
@@ -28,21 +44,77 @@ class Extractor:
         date: str | None = None,
         focus: Point | None = None,
     ) -> Report | None:
-        """None for a document that reports no event. `date` is that of publication."""
-        for start, end in list(sentence_spans(text))[:2]:
-            for kind in self.kinds.values():
-                words = "|".join(map(re.escape, kind.words.get(lang or "en", ())))
-                if words and re.search(rf"(?i)\b(?:{words})\b", text[start:end]):
-                    report = Report(
-                        kind=kind.name, date=date, published=date, sentence=text[start:end].strip()
-                    )
-                    for m in self._geoparser.parse(text, lang=lang, focus=focus, date=date)[:1]:
-                        report.place = Place(m.name, m.text, m.lon, m.lat, m.scale, m.country, m.gazetteer_id)
-                    for toll, verbs in _TOLLS.items():
-                        pattern = rf"(?i)\b(\d{{1,6}}|{'|'.join(_COUNTS)}) (?:people )?(?:were )?(?:{verbs})"
-                        if found := re.search(pattern, text):
-                            count = found[1].lower()
-                            setattr(report, toll, int(count) if count.isdigit() else _COUNTS.index(count))
-                            report.evidence[toll] = Words("text", *found.span(), found[0])
-                    return report
-        return None
+        """None for a document that reports no event. `date` is that of publication, in ISO 8601."""
+        story = self.story(text, title, lang, date)
+        if story is None or not is_real(story):
+            return None
+        article, weights = story.article, self._weights
+        draft = _Draft(story, date)
+        places = read_places(story, self._geoparser, focus)
+        if scene := event_place(story, places, weights):
+            draft.add("place", scene.place, (scene.start, scene.end))
+        people = read_people(article, places)
+        if story.kind.has_perpetrator:
+            draft.add_violence(perpetrator(story, people, weights))
+        killed, injured = tolls(story, draft.report.outcome in ("killed", "suicide"), weights)
+        found = {"date": event_date(story, weights), "time": event_time(story), "killed": killed, "injured": injured}
+        for fact, finding in found.items():
+            if finding:
+                draft.add(fact, *finding)
+        draft.report.terms = terms(story, people)
+        return draft.report
+
+    def story(self, text: str, title: str | None, lang: str | None, date: str | None) -> Story | None:
+        lang = lang or detect_language(text) or detect_language(title or "")
+        if lang is None or lang not in self._languages:
+            return None
+        grammar, phrases = self._language(lang)
+        article = Article(title or "", text, grammar)
+        return find_story(article, phrases.hits(article), date)
+
+    def _load_language(self, lang: str) -> tuple[Grammar, Phrases]:
+        phrases = Phrases(self.kinds, lang)
+        return Grammar(lang, phrases.may_open), phrases
+
+
+class _Draft:
+    """A report in the making, which keeps the words behind each value."""
+
+    def __init__(self, story: Story, published: str | None) -> None:
+        self._story = story
+        self._article = story.article
+        stamped = story.calendar.published
+        self.report = Report(
+            kind=story.kind.name,
+            published=stamped.isoformat() if stamped else published,
+            sentence=story.article.sentence_text(story.lead)[:_LONGEST_SENTENCE],
+        )
+        self._cite("kind", (story.namings[0].start, story.namings[0].end))
+
+    def add(self, fact: str, value: Any, words: tuple[int, int]) -> None:
+        setattr(self.report, fact, value)
+        self._cite(fact, words)
+
+    def add_violence(self, person: Person | None) -> None:
+        weapons = violence.weapons(self._story)
+        self.report.weapons = tuple(weapons)
+        for weapon, words in weapons.items():
+            self._cite(f"weapons.{weapon}", words)
+        if accident := violence.accident(self._story):
+            self.add("accidental", True, accident)
+        if (outcome := violence.outcome(self._story)) and not (accident and outcome[0] == "suicide"):
+            self.add("outcome", *outcome)
+        name = age = origin = None
+        if person and person.name:
+            name = self._cite("perpetrator.name", person.name)
+        if person and person.age:
+            age = person.age[0]
+            self._cite("perpetrator.age", person.age[1])
+        if national := nationality(self._article, person):
+            origin = self._cite("perpetrator.nationality", national)
+        if name or age or origin:
+            self.report.perpetrator = Perpetrator(name, age, origin)
+
+    def _cite(self, fact: str, span: tuple[int, int]) -> str:
+        words = self.report.evidence[fact] = self._article.words(*span)
+        return " ".join(words.text.split())

@@ -6,7 +6,9 @@ shooting:
     en: >-
       shooting, shootings, shot, shoots, gunman, gunmen, gunfire, gunshot, gunshots, shots fired, fired shots,
       opened fire, opens fire, open fire, opening fire, gunned down, guns down, shootout, gunfight, gun battle,
-      shooter, stray bullet, gun went off, gun goes off, gun discharged, gun accident, accidental discharge
+      shooter, stray bullet, gun went off, gun goes off, gun discharged, gun accident, accidental discharge,
+      murder suicide, homicide, homicides, murdered, murders, slain, slaying, slayings, killings, killing spree,
+      mass killing, rampage, triple murder, double murder, quadruple murder
     fr: >-
       fusillade, fusillades, coup de feu, coups de feu, ouvert le feu, ouvre le feu, par balle, par balles, tireur,
       abattu, abattue, abattus, coup de revolver, coups de revolver, coup de fusil, coups de fusil,
@@ -22,13 +24,13 @@ shooting:
   hints:
     en: >-
       gun, guns, handgun, pistol, revolver, rifle, shotgun, firearm, bullet, bullets, shots, shoot, fired, casings,
-      trigger, drive by, homicide, murder, murder suicide, slaying, slain, manslaughter, suspect, suspects
+      trigger, drive by, murder, manslaughter, suspect, suspects
     fr: arme, armes, balle, balles, revolver, pistolet, fusil, tiré, tirs, meurtrier, meurtre, suspect, assassin
     de: waffe, pistole, revolver, gewehr, kugel, schuss, schoss, geschossen, schütze, täter, tatverdächtig*, mörder
     it: pistola, fucile, arma, proiettil*, pallottol*, rivoltella, omicidio, killer, agguato, assassino
   unless:
     en: >-
-      shooting star*, shooting guard, shooting percentage, shooting range, shot put, shot clock, big shot, long shot,
+      shooting star*, shooting guard, shooting percentage, shot put, shot clock, big shot, long shot,
       a shot at, flu shot, mug shot, screen shot, shot down a, shot up to, shot to fame, was shot on location,
       photo shoot*, best shot, jump shot, three point shooting, first person shooter, shooter drill, shooter training,
       a shot, the shot, one shot, this shot, his shot
@@ -42,7 +44,9 @@ attack:
     en: >-
       bombing, bombings, bomb, bombs, bombed, bomber, bombers, attack, attacks, attacked, airstrike*, air strike*,
       air raid*, drone strike*, missile strike*, shelling, shelled, ambush, ambushed, stabbing, stabbings, stabbed,
-      stabs, massacre, massacred, assassinated, assassination, grenade, rocket fire, landmine
+      stabs, massacre, massacred, assassinated, assassination, grenade, rocket fire, landmine,
+      murder suicide, homicide, homicides, murdered, murders, slain, slaying, slayings, killings, killing spree,
+      mass killing, rampage, triple murder, double murder, quadruple murder
     fr: >-
       attentat, attentats, bombe, bombes, bombardement*, bombardé*, kamikaze, attaque, attaques, attaqué*,
       embuscade, poignardé*, coups de couteau, coup de couteau, massacre, voiture piégée, frappe aérienne,
@@ -57,7 +61,8 @@ attack:
   hints:
     en: >-
       explosion, explosions, blast, blasts, exploded, explosive, explosives, detonated, militant*, terroris*,
-      insurgent*, rebels, guerrilla*, attacker*, assailant*, claimed responsibility, knife
+      insurgent*, rebels, guerrilla*, attacker*, assailant*, claimed responsibility, knife, murder, manslaughter,
+      suspect, suspects
     fr: explosion, explosé, explosif*, terroriste*, assaillant*, revendiqué*, jihadiste*, rebelles, agresseur*, couteau
     de: explosion, explodiert*, detoniert*, terror*, angreifer, täter, rebellen, messer, sprengte
     it: esplosione, esplos*, terrorist*, aggressore, rivendicat*, ribelli, miliziani, coltello

@@ -1,49 +1,105 @@
 """Which reports tell of one event, decided a report at a time.
 
 A store files each event under the `filing_keys` of its reports. For a new report it fetches the events last filed
-under each of its `search_keys`, and asks `choose`.
+under each of its `search_keys`, and asks `choose`. The work for a report does not grow with the store.
 """
 
+import math
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Hashable, Mapping, Sequence
 from typing import TypeVar
 
-from shared.events.kinds import Kinds
+from shared.events.kinds import Kind, Kinds
+from shared.events.likeness import day_of, is_one_disaster, likeness
 from shared.events.model import Report
+from shared.events.weights import Choice, Weights, one_of, shipped_weights
+from shared.text.folding import fold
 
 EVENTS_PER_KEY = 8  # a store need fetch no more than the latest of them
 REPORTS_COMPARED = 6  # nor more than an event's first reports
+_LEAST_CHANCE = 0.5
+_KM_PER_DEGREE = 111
+_WIDE_KM = 100  # events that reach this far are rare enough to be told apart by place and date alone
 
-Id = TypeVar("Id")
+Id = TypeVar("Id", bound=Hashable)
 
 
 class Merger:
-    def __init__(self, kinds: Kinds) -> None:
+    def __init__(self, kinds: Kinds, weights: Weights | None = None) -> None:
         self._kinds = kinds
+        self._weights = weights or shipped_weights()
 
     def filing_keys(self, report: Report) -> list[str]:
-        return [f"{report.kind} {report.place.name} {report.date}"] if report.place and report.date else []
+        return self._keys(report, (0,), (0,))
 
     def search_keys(self, report: Report) -> list[str]:
-        return self.filing_keys(report)
+        """Its filing keys, and those of the days and the map's squares beside it."""
+        return self._keys(report, (0, -1, 1), (-0.5, 0.5))
 
     def choose(self, report: Report, events: Mapping[Id, Sequence[Report]]) -> Id | None:
         """The event that the report tells of, or None if it is a new one."""
-        return next(iter(events), None)
+        if not events:
+            return None
+        choice, kind = self.choice(report, events), self._kind(report)
+        if kind.reach_km >= _WIDE_KM:
+            chances = choice.chances(self._weights)
+            same = [e for e in events if is_one_disaster(report, events[e][:REPORTS_COMPARED], kind)]
+            if same:
+                return max(same, key=chances.__getitem__)
+        return choice.best(self._weights, _LEAST_CHANCE)
+
+    def choice(self, report: Report, events: Mapping[Id, Sequence[Report]]) -> Choice[Id | None]:
+        kind = self._kind(report)
+        return one_of("merge", {e: likeness(report, each[:REPORTS_COMPARED], kind) for e, each in events.items()})
 
     def groups(self, reports: Sequence[Report]) -> list[list[int]]:
-        """The positions of each event's reports, with a store in memory."""
-        groups: list[list[int]] = []
-        filed: dict[str, list[int]] = defaultdict(list)
-        for number, report in enumerate(reports):
-            found = {e for key in self.search_keys(report) for e in filed.get(key, [])[-EVENTS_PER_KEY:]}
-            event = self.choose(
-                report, {e: [reports[n] for n in groups[e][:REPORTS_COMPARED]] for e in found}
-            )
-            if event is None:
-                event = len(groups)
-                groups.append([])
+        """The positions of each event's reports. They are taken in order of publication, as a bot meets them."""
+        store = MemoryStore(self)
+        groups: dict[int, list[int]] = defaultdict(list)
+        for number in sorted(range(len(reports)), key=lambda n: reports[n].published or reports[n].date or ""):
+            event = self.choose(reports[number], store.candidates(reports[number]))
+            event = number if event is None else event
+            store.file(reports[number], event)
             groups[event].append(number)
-            for key in self.filing_keys(report):
-                filed[key].append(event)
-        return groups
+        return sorted(map(sorted, groups.values()))
+
+    def _kind(self, report: Report) -> Kind:
+        return self._kinds.get(report.kind) or Kind(report.kind)
+
+    def _keys(self, report: Report, periods: Sequence[int], shifts: Sequence[float]) -> list[str]:
+        kind, place = self._kind(report), report.place
+        timeless = [term for term in report.terms if term[0] in "po"]
+        areas = [term for term in report.terms if term[0] in "as"]
+        if place:
+            timeless.append(f"in {fold(place.name)}")
+            areas.append(timeless[-1])
+        else:
+            timeless.append(report.sentence)
+        if place and place.lon is not None and place.lat is not None:
+            side = 3 * kind.reach_km / _KM_PER_DEGREE
+            x, y = place.lon / side, place.lat / side
+            areas += (f"{math.floor(x + east)},{math.floor(y + north)}" for east in shifts for north in shifts)
+            if kind.reach_km >= _WIDE_KM and place.country:
+                areas.append(place.country)
+        day = day_of(report)
+        dated = [] if day is None else [f"{area} {day // kind.days + n}" for area in areas for n in periods]
+        family = kind.nature if kind.is_violent else kind.name  # one paper's shooting is another's attack
+        return [f"{family} {key}" for key in (*timeless, *dated)]
+
+
+class MemoryStore:
+    def __init__(self, merger: Merger) -> None:
+        self._merger = merger
+        self._filed: dict[str, tuple[int, ...]] = {}
+        self._reports: dict[int, list[Report]] = defaultdict(list)
+
+    def candidates(self, report: Report) -> dict[int, list[Report]]:
+        keys = self._merger.search_keys(report)
+        return {event: self._reports[event] for key in keys for event in self._filed.get(key, ())}
+
+    def file(self, report: Report, event: int) -> None:
+        if len(self._reports[event]) < REPORTS_COMPARED:
+            self._reports[event].append(report)
+        for key in self._merger.filing_keys(report):
+            others = (other for other in self._filed.get(key, ()) if other != event)
+            self._filed[key] = (*others, event)[-EVENTS_PER_KEY:]

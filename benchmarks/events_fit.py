@@ -1,0 +1,92 @@
+"""Fit the weights of `shared.events` on the training splits: `python -m benchmarks.events_fit`."""
+
+import json
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from datetime import date
+from pathlib import Path
+
+import shared.events
+from benchmarks.events_models import Lesson, fit_choices
+from benchmarks.events_sets import Record, answer, is_shooter, load_gva, load_shootings
+from db import open_geoparser
+from shared.events import Extractor, Merger, violence
+from shared.events.merging import MemoryStore
+from shared.events.people import Person, accusations, perpetrator_choice, read_people
+from shared.events.places import place_choice, read_places
+from shared.events.story import Story
+from shared.events.timing import date_choice
+from shared.events.tolls import toll_choice
+from shared.events.weights import Weights
+from shared.geoparser import Geoparser
+from shared.geoparser.weights import Linear
+
+WEIGHTS = Path(shared.events.__file__).with_name("weights.json")
+PENALTIES = {"tolls": 4.0, "place": 1.5, "date": 1.5, "perpetrator": 1.5, "merge": 0.7}
+_SMALL_SET = 2.0  # what an article of the shootings set counts for, beside one of the much larger gva
+
+
+def fit(records: Sequence[Record], geoparser: Geoparser) -> Weights:
+    extractor = Extractor(geoparser)
+    lessons: dict[str, list[Lesson]] = defaultdict(list)
+    for record in records:
+        if story := extractor.story(record["text"], record["title"], "en", record["published"]):
+            for subject, lesson in lessons_of(record, story, geoparser):
+                lessons[subject].append(lesson)
+    weights: dict[str, Linear] = defaultdict(Linear)
+    for subject, each in lessons.items():
+        weights |= fit_choices(each, PENALTIES[subject])
+    extractor = Extractor(geoparser, weights=weights)
+    return weights | fit_choices(merging_lessons(records, extractor), PENALTIES["merge"])
+
+
+def lessons_of(record: Record, story: Story, geoparser: Geoparser) -> Iterator[tuple[str, Lesson]]:
+    weight = 1 if record["published"] else _SMALL_SET
+    tolls = toll_choice(story, violence.perpetrator_died(violence.outcome(story), violence.accident(story)))
+    yield "tolls", Lesson(tolls, {(record["killed"], record["wounded"])}, weight)
+
+    places = read_places(story, geoparser, None)
+    city = _plain(record["city"])
+    right = {n.key for n in places if city in (_plain(n.place.name), _plain(n.place.text))}
+    yield "place", Lesson(place_choice(story, places), right or {None}, weight)
+
+    if record["published"]:
+        days, day = date_choice(story), date.fromisoformat(record["date"])
+        yield "date", Lesson(days, {day if day in days.options else None})
+
+    people = read_people(story.article, places)
+    yield "perpetrator", Lesson(perpetrator_choice(story, people), _accused(record, story, people), weight)
+
+
+def _plain(city: str) -> str:
+    return re.sub(r"\W|\(.*| city$", "", city.lower().replace("saint ", "st "))
+
+
+def _accused(record: Record, story: Story, people: list[Person]) -> set[Person | None]:
+    """gva has no names, so there a suspect is known by an age that no victim has."""
+    article, ages = story.article, set(record.get("suspect_ages", ()))
+    if record.get("shooter"):
+        return {person for person in people if person.name and is_shooter(article.spelling(*person.name), record)}
+    if ages & set(record.get("victim_ages", ())):
+        return set()
+    found: set[Person | None] = {person for person in people if person.age and person.age[0] in ages}
+    # Both sets leave out suspects who became known later, so an article that plainly accuses someone is passed over.
+    return found or (set() if any(person.name and accusations(person, article) for person in people) else {None})
+
+
+def merging_lessons(records: Sequence[Record], extractor: Extractor) -> Iterator[Lesson]:
+    """Each report meets the true events of those published before it."""
+    merger = Merger(extractor.kinds)
+    store = MemoryStore(merger)
+    dated = sorted((record for record in records if record["published"]), key=lambda record: record["published"])
+    for record, report in answer(extractor, dated):
+        if report:
+            events, incident = store.candidates(report), int(record["incident"])
+            yield Lesson(merger.choice(report, events), {incident if incident in events else None})
+            store.file(report, incident)
+
+
+if __name__ == "__main__":
+    fitted = fit([*load_shootings("train"), *load_gva("train")], open_geoparser(None))
+    WEIGHTS.write_text(json.dumps(fitted, indent=0, sort_keys=True, ensure_ascii=False) + "\n")

@@ -1,0 +1,90 @@
+"""A document as words and sentences. Positions count words, and the title is sentence 0."""
+
+import re
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterator
+from itertools import accumulate
+
+from shared.events.grammar import END, TOKEN, Grammar
+from shared.events.model import Words
+from shared.text.sentences import sentence_spans
+
+# In characters. News tells its event first, and what comes later is mostly about others.
+LONGEST_TEXT = 5000
+_LONGEST_TITLE = 300
+_GAP = "\n\n"
+_LOST_BREAK = re.compile("  (?=[A-Z])")  # what is left of a paragraph break in many a scraped page
+
+
+class Article:
+    def __init__(self, title: str, text: str, grammar: Grammar) -> None:
+        title, text = title[:_LONGEST_TITLE], text[:LONGEST_TEXT] + " "
+        self.grammar = grammar
+        self.text = title + _GAP + text
+        self._text_start = len(title) + len(_GAP)
+        text = _LOST_BREAK.sub(_GAP, text.replace(END, " "))
+        sentences = (text[start : end - 1] for start, end in sentence_spans(text))
+        parts = TOKEN.split(END.join([title.replace(END, " ") + " ", *sentences, ""]))
+        self._edges = list(accumulate(map(len, parts)))
+        self.tokens: list[str] = parts[1::2]
+        self.symbols = "".join(map(grammar.symbols.__getitem__, self.tokens))
+        self._patterns = grammar.patterns
+        self._ends = [end.start() for end in self.find("END")]
+
+    @property
+    def sentence_count(self) -> int:
+        return len(self._ends)
+
+    def sentence_of(self, position: int) -> int:
+        return bisect_left(self._ends, position)
+
+    def bounds(self, sentence: int) -> tuple[int, int]:
+        return self._ends[sentence - 1] + 1 if sentence else 0, self._ends[sentence]
+
+    def find(self, pattern: str, start: int = 0, end: int = LONGEST_TEXT * 2) -> Iterator[re.Match[str]]:
+        """`pattern` is the name of one, or else a list or a pattern itself."""
+        return self._patterns[pattern].finditer(self.symbols, start, end)
+
+    def first(self, pattern: str, start: int = 0, end: int = LONGEST_TEXT * 2) -> re.Match[str] | None:
+        return self._patterns[pattern].search(self.symbols, start, end)
+
+    def within(self, pattern: str, sentence: int) -> re.Match[str] | None:
+        return self._patterns[pattern].search(self.symbols, *self.bounds(sentence))
+
+    def after(self, pattern: str, position: int) -> re.Match[str] | None:
+        return self._patterns[pattern].match(self.symbols, position)
+
+    def before(self, pattern: str, position: int, reach: int = 8) -> re.Match[str] | None:
+        """For a pattern that ends in $."""
+        return self._patterns[pattern].search(self.symbols, max(0, position - reach), position)
+
+    def forms(self, start: int, end: int) -> list[str]:
+        """Padded beyond the ends of the text."""
+        forms = list(map(self.grammar.forms.__getitem__, self.tokens[max(0, start) : max(0, end)]))
+        if len(forms) == end - start:
+            return forms
+        return (["END"] * -start + forms + ["END"] * (end - len(self.tokens)))[: end - start]
+
+    def span(self, start: int, end: int) -> tuple[int, int]:
+        """In the characters of `self.text`."""
+        return self._edges[2 * start], self._edges[2 * end - 1]
+
+    def positions(self, first_character: int, end_character: int) -> tuple[int, int]:
+        start = bisect_right(self._edges, first_character) // 2
+        return start, max(start + 1, (bisect_left(self._edges, end_character) + 1) // 2)
+
+    def spelling(self, start: int, end: int) -> str:
+        return self.text[self._edges[2 * start] : self._edges[2 * end - 1]]
+
+    def number(self, start: int, end: int) -> int | None:
+        return self.grammar.number(self.spelling(start, end))
+
+    def words(self, start: int, end: int) -> Words:
+        first, last = self.span(start, end)
+        if first < self._text_start:
+            return Words("title", first, last, self.text[first:last])
+        return Words("text", first - self._text_start, last - self._text_start, self.text[first:last])
+
+    def sentence_text(self, sentence: int) -> str:
+        first = self._edges[2 * self._ends[sentence - 1] + 1] if sentence else 0
+        return " ".join(self.text[first : self._edges[2 * self._ends[sentence] + 1]].split())

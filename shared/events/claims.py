@@ -1,0 +1,124 @@
+"""What an article says of people harmed: "two men and a girl were wounded" is a claim of 3 injured."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from msgspec import Struct
+
+from shared.events.article import Article
+
+_SUM_REACH = 7  # words between two claims that add up
+_REACH = 14  # words from "death toll" to its number
+
+
+class Claim(Struct, gc=False):
+    count: int
+    fate: str | None  # killed, injured, hit (one or the other), hospital, grave
+    form: str  # count, bare, one, named, nobody, multiple, list, sum
+    start: int  # of the people
+    end: int
+    words: tuple[int, int]  # with their fate
+    sentence: int
+    is_part: bool = False  # "including two children"
+
+
+class _Group(NamedTuple):
+    start: int
+    end: int
+    size: int
+    form: str
+
+
+def read_claims(article: Article) -> list[Claim]:
+    """In order. Counted people are kept even if their fate is not told."""
+    claims = [claim for chain in _chains(article) for claim in _claims_of(chain, article)]
+    return sorted([*claims, *_sums(claims, article)], key=lambda claim: claim.start)
+
+
+def _group(match: re.Match[str], article: Article) -> _Group | None:
+    found = match.groupdict()
+    if found["count"]:
+        start, end = match.span("count")
+        size = article.number(start, end)
+        if size is None or (not found["head"] and article.before("not_a_count", start, _REACH)):
+            return None
+        return _Group(*match.span(), size, "count" if found["head"] else "bare")
+    if found.get("multiple"):
+        return _Group(*match.span(), article.grammar.value("MULTIPLE", article.tokens[match.start()]) or 2, "multiple")
+    if found["nobody"]:
+        return _Group(*match.span(), 0, "nobody")
+    return _Group(*match.span(), 1, "named" if found.get("named") else "one")
+
+
+def _chains(article: Article) -> Iterator[list[_Group]]:
+    """Groups joined as in "a man, a woman and two children". Commas alone join only in a headline."""
+    chain: list[_Group] = []
+    joined = 0  # how many of the chain are sure to belong together
+    title_end = article.bounds(0)[1]
+    for match in article.find("group"):
+        if (group := _group(match, article)) is None:
+            continue
+        joint = None
+        if chain and group.start - chain[-1].end <= 4:
+            joint = article.first("joint", chain[-1].end - 1, group.start)
+        if not joint or joint.start() > chain[-1].end or joint.end() != group.start or not group.size:
+            yield from _split(chain, joined)
+            chain, joined = [], 0
+        chain.append(group)
+        if joint and (joint["and"] or (group.start < title_end and group.form == chain[0].form == "one")):
+            joined = len(chain)
+    yield from _split(chain, joined)
+
+
+def _split(chain: list[_Group], joined: int) -> Iterator[list[_Group]]:
+    if joined:
+        yield chain[:joined]
+    for group in chain[joined:]:
+        yield [group]
+
+
+def _claims_of(chain: list[_Group], article: Article) -> Iterator[Claim]:
+    first, last = chain[0], chain[-1]
+    after = article.after("fate_after", last.end)
+    before = article.before("fate_before", first.start, _REACH) if first.form != "named" or not after else None
+    if after and before and len(chain) > 1:  # "killed a man and three others were hurt"
+        yield _claim(chain[:-1], before, article)
+        yield _claim(chain[-1:], after, article)
+    elif fate := before if before and article.after("COMMA", last.end) else after or before:
+        yield _claim(chain, fate, article)
+    elif len(chain) > 1 or first.form in ("count", "multiple"):
+        if any(group.form != "bare" for group in chain):
+            yield _claim(chain, None, article)
+
+
+def _claim(chain: list[_Group], fate: re.Match[str] | None, article: Article) -> Claim:
+    start, end = chain[0].start, chain[-1].end
+    count = sum(group.size for group in chain)
+    if len(chain) > 2 and count == 2 * chain[0].size:  # "three people, a man and two women"
+        count = chain[0].size
+    return Claim(
+        count,
+        fate.lastgroup if fate else None,
+        "list" if len(chain) > 1 else chain[0].form,
+        start,
+        end,
+        (min(start, fate.start()), max(end, fate.end())) if fate else (start, end),
+        article.sentence_of(start),
+        article.before("part_of", start) is not None,
+    )
+
+
+def _sums(claims: list[Claim], article: Article) -> Iterator[Claim]:
+    """ "One was badly hurt and two slightly injured" makes three."""
+    running: dict[tuple[int, bool], Claim] = {}
+    for claim in claims:
+        if claim.fate and claim.count and not claim.is_part:
+            key = claim.sentence, claim.fate == "killed"
+            earlier = running.get(key)
+            if earlier and claim.start - earlier.words[1] <= _SUM_REACH and article.first("AND", earlier.words[1], claim.start):
+                words = earlier.words[0], claim.words[1]
+                count = earlier.count + claim.count
+                claim = Claim(count, claim.fate, "sum", earlier.start, claim.end, words, claim.sentence)
+                yield claim
+            running[key] = claim

@@ -1,0 +1,83 @@
+"""Finding the words of the kinds in an article."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from shared.events.article import Article
+from shared.events.grammar import TOKEN, Memo
+from shared.events.kinds import Kind, Kinds
+from shared.text.folding import fold
+
+_STAR = "ǂ"  # a letter, so that a * stays with its word when a phrase is split
+
+
+class Hit(NamedTuple):
+    start: int
+    end: int
+    phrase: tuple[str, ...]
+    kind: Kind
+    is_hint: bool
+
+
+class _Entry(NamedTuple):
+    phrase: tuple[str, ...]
+    kind: Kind
+    role: str
+
+
+class Phrases:
+    def __init__(self, kinds: Kinds, lang: str) -> None:
+        self._by_first: dict[str, list[_Entry]] = defaultdict(list)
+        for kind in kinds.values():
+            for role, phrases in (("unless", kind.unless), ("words", kind.words), ("hints", kind.hints)):
+                for line in phrases.get(lang, ()):
+                    phrase = tuple(fold(word).replace(_STAR, "*") for word in TOKEN.findall(line.replace("*", _STAR)))
+                    self._by_first[phrase[0]].append(_Entry(phrase, kind, role))
+        stems = [word for word in self._by_first if "*" in word]
+        self._starts = tuple(stem[:-1] for stem in stems if stem[0] != "*")
+        self._endings = tuple(stem[1:] for stem in stems if stem[-1] != "*")
+        self._stems = stems
+        self._middles = [stem for stem in stems if stem[0] == stem[-1]]
+        self._entries = Memo(self._entries_of)
+
+    def may_open(self, word: str) -> bool:
+        return (
+            word in self._by_first
+            or word.startswith(self._starts)
+            or word.endswith(self._endings)
+            or any(_fits(word, stem) for stem in self._middles)
+        )
+
+    def hits(self, article: Article) -> Iterator[Hit]:
+        """A word inside a longer phrase does not count by itself: "opened fire" is no fire."""
+        tokens, covered = article.tokens, 0
+        for opening in article.find("PHRASE"):
+            start, longest = opening.start(), 0
+            for phrase, kind, role in self._entries[tokens[start]]:
+                end = start + len(phrase)
+                if end <= covered or end < longest:
+                    break
+                if len(phrase) == 1 or _go_on(tokens[start + 1 : end], phrase[1:]):
+                    longest = end
+                    if role != "unless":
+                        yield Hit(start, end, phrase, kind, role == "hints")
+            covered = max(covered, longest)
+
+    def _entries_of(self, token: str) -> list[_Entry]:
+        word = fold(token)
+        firsts = [word, *(stem for stem in self._stems if _fits(word, stem))]
+        entries = [entry for first in firsts for entry in self._by_first.get(first, ())]
+        vetoed = {(entry.phrase, entry.kind.name) for entry in entries if entry.role == "unless"}
+        kept = [e for e in entries if e.role == "unless" or (e.phrase, e.kind.name) not in vetoed]
+        return sorted(kept, key=lambda entry: -len(entry.phrase))
+
+
+def _go_on(tokens: list[str], rest: tuple[str, ...]) -> bool:
+    return len(tokens) == len(rest) and all(map(_fits, map(fold, tokens), rest))
+
+
+def _fits(word: str, stem: str) -> bool:
+    if stem[0] == "*":
+        return stem[1:-1] in word if stem[-1] == "*" else word.endswith(stem[1:])
+    return word.startswith(stem[:-1]) if stem[-1] == "*" else word == stem

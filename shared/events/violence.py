@@ -1,0 +1,50 @@
+"""The weapons of a violent event, whether it was meant, and what became of the perpetrator. English only."""
+
+from typing import cast
+
+from shared.events.model import WEAPONS, Outcome
+from shared.events.story import Story
+
+_GUNS = frozenset({"handgun", "rifle", "shotgun"})
+_OUTCOMES = ("suicide", "killed", "arrested", "at_large")  # each overrides those after it
+_REACH_OF_NEGATION = 6  # words
+
+Span = tuple[int, int]
+
+
+def weapons(story: Story) -> dict[str, Span]:
+    """In the order of WEAPONS. "firearm" stands for a gun of no stated type."""
+    found: dict[str, Span] = {}
+    for match in story.article.find("weapon"):
+        if match.lastgroup and match.lastgroup not in found and _is_asserted(match.start(), story):
+            found[match.lastgroup] = match.span()
+    if not _GUNS.isdisjoint(found):
+        found.pop("firearm", None)
+    elif story.kind.name == "shooting":
+        found.setdefault("firearm", (story.namings[0].start, story.namings[0].end))
+    return {weapon: found[weapon] for weapon in WEAPONS if weapon in found}
+
+
+def outcome(story: Story) -> tuple[Outcome, Span] | None:
+    found: dict[str | None, Span] = {}
+    for match in story.article.find("outcome"):
+        if match.lastgroup == "at_large" or _is_asserted(match.start(), story):
+            found.setdefault(match.lastgroup, match.span())
+    name = next((name for name in _OUTCOMES if name in found), None)
+    return (cast(Outcome, name.replace("_", " ")), found[name]) if name else None
+
+
+def accident(story: Story) -> Span | None:
+    spans = (match.span() for match in story.article.find("accident"))
+    return next((span for span in spans if _is_asserted(span[0], story)), None)
+
+
+def perpetrator_died(ending: tuple[Outcome, Span] | None, accident: Span | None) -> bool:
+    return ending is not None and ending[0] in ("killed", "suicide") and not accident
+
+
+def _is_asserted(position: int, story: Story) -> bool:
+    article = story.article
+    sentence = article.sentence_of(position)
+    start = max(article.bounds(sentence)[0], position - _REACH_OF_NEGATION)
+    return not story.is_elsewhen(sentence) and not article.first("NEGATION", start, position)

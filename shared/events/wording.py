@@ -1,0 +1,33 @@
+"""The few words of an article that would single out its event."""
+
+from shared.events.people import Person
+from shared.events.story import Story
+from shared.text.folding import fold
+
+_MOST_NAMES = 6
+_MOST_OF_A_SORT = 12
+_SHORTEST_WORD = 4
+_STEM = 6
+
+
+def terms(story: Story, people: list[Person]) -> tuple[str, ...]:
+    """Each opens with its sort: p a person, a an age, s a street, n another name, w a word of the lead."""
+    article = story.article
+    tokens = article.tokens
+    # A name with an age is a victim's or a suspect's. One without is more often an official's.
+    named = sorted((person for person in people if person.name), key=lambda person: not person.age)
+    lead = [*range(*article.bounds(0)), *range(*article.bounds(story.lead))]
+    opening = article.bounds(story.lead)[0], article.bounds(min(story.lead + 4, article.sentence_count - 1))[1]
+    sorts = {
+        "p": [f"{tokens[p.name[0]][:3]} {tokens[p.name[1] - 1]}" for p in named[:_MOST_NAMES] if p.name and p.age],
+        "o": [f"{tokens[p.name[0]][:3]} {tokens[p.name[1] - 1]}" for p in named[:_MOST_NAMES] if p.name and not p.age],
+        "a": [str(person.age[0]) for person in people if person.age],
+        "s": [tokens[match.start()] for match in article.find("street")],
+        "n": [tokens[match.start()] for match in article.find("<name_word>", *opening)],
+        "w": [tokens[n][:_STEM] for n in lead if len(tokens[n]) >= _SHORTEST_WORD],
+    }
+    return tuple(
+        f"{sort}{word}"
+        for sort, words in sorts.items()
+        for word in list(dict.fromkeys(map(fold, words)))[: _MOST_OF_A_SORT * (2 if sort == "w" else 1)]
+    )
