@@ -14,7 +14,8 @@ from db import open_geoparser
 from shared.events import Extractor, Merger, violence
 from shared.events.merging import MemoryStore
 from shared.events.people import Person, accusations, perpetrator_choice, read_people
-from shared.events.places import place_choice, read_places
+from shared.events.places import read_places
+from shared.events.scene import place_choice
 from shared.events.story import Story
 from shared.events.timing import date_choice
 from shared.events.tolls import toll_choice
@@ -23,7 +24,7 @@ from shared.geoparser import Geoparser
 from shared.geoparser.weights import Linear
 
 WEIGHTS = Path(shared.events.__file__).with_name("weights.json")
-PENALTIES = {"tolls": 4.0, "place": 1.5, "date": 1.5, "perpetrator": 1.5, "merge": 0.7}
+PENALTIES = {"tolls": 8.0, "place": 4.0, "date": 1.5, "perpetrator": 2.0, "merge": 0.7}
 _SMALL_SET = 2.0  # what an article of the shootings set counts for, beside one of the much larger gva
 
 
@@ -67,19 +68,27 @@ def _accused(record: Record, story: Story, people: list[Person]) -> set[Person |
     """gva has no names, so there a suspect is known by an age that no victim has."""
     article, ages = story.article, set(record.get("suspect_ages", ()))
     if record.get("shooter"):
-        return {person for person in people if person.name and is_shooter(article.spelling(*person.name), record)}
+        return {
+            person for person in people if person.name and is_shooter(article.spelling(*person.name), record)
+        }
     if ages & set(record.get("victim_ages", ())):
         return set()
     found: set[Person | None] = {person for person in people if person.age and person.age[0] in ages}
     # Both sets leave out suspects who became known later, so an article that plainly accuses someone is passed over.
-    return found or (set() if any(person.name and accusations(person, article) for person in people) else {None})
+    if found and not any(person.name for person in found):
+        return {p for p in people if p.name and not p.age and accusations(p, article)} or found
+    return found or (
+        set() if any(person.name and accusations(person, article) for person in people) else {None}
+    )
 
 
 def merging_lessons(records: Sequence[Record], extractor: Extractor) -> Iterator[Lesson]:
     """Each report meets the true events of those published before it."""
     merger = Merger(extractor.kinds)
     store = MemoryStore(merger)
-    dated = sorted((record for record in records if record["published"]), key=lambda record: record["published"])
+    dated = sorted(
+        (record for record in records if record["published"]), key=lambda record: record["published"]
+    )
     for record, report in answer(extractor, dated):
         if report:
             events, incident = store.candidates(report), int(record["incident"])

@@ -23,16 +23,26 @@ class Lesson(NamedTuple):
 
 def fit_choices(lessons: Iterable[Lesson], penalty: float) -> dict[str, Linear]:
     """Maximise the chance of the right options. A lesson with none, or nothing else, teaches nothing."""
-    kept = [each for each in lessons if 0 < sum(o in each.right for o in each.choice.options) < len(each.choice.options)]
+    kept = [
+        each
+        for each in lessons
+        if 0 < sum(o in each.right for o in each.choice.options) < len(each.choice.options)
+    ]
     seen = Counter(
-        name for each in kept for name in {(m, f) for (m, _), own in each.choice.features.items() for f in own}
+        name
+        for each in kept
+        for name in {(m, f) for (m, _), own in each.choice.features.items() for f in own}
     )
-    columns = {name: n for n, name in enumerate(sorted(name for name in seen if seen[name] >= _RAREST_FEATURE))}
+    columns = {
+        name: n for n, name in enumerate(sorted(name for name in seen if seen[name] >= _RAREST_FEATURE))
+    }
     of_parts: list[list[int]] = []
     of_options: list[list[int]] = []
     for choice, *_ in kept:
         rows = {part: len(of_parts) + n for n, part in enumerate(choice.features)}
-        of_parts += ([columns[m, f] for f in own if (m, f) in columns] for (m, _), own in choice.features.items())
+        of_parts += (
+            [columns[m, f] for f in own if (m, f) in columns] for (m, _), own in choice.features.items()
+        )
         of_options += ([rows[part] for part in parts if part in rows] for parts in choice.options.values())
     parts, options = _matrix(of_parts, len(columns)), _matrix(of_options, len(of_parts))
     right = np.array([option in each.right for each in kept for option in each.choice.options])

@@ -89,4 +89,8 @@ def pairwise(records: Sequence[Record], groups: Iterable[Sequence[str]]) -> dict
     for group in groups:
         found += comb(len(group), 2)
         right += sum(comb(size, 2) for size in Counter(incident[each] for each in group).values())
-    return {"merge precision": right / found, "merge recall": right / true, "merge F1": 2 * right / (found + true)}
+    return {
+        "merge precision": right / found,
+        "merge recall": right / true,
+        "merge F1": 2 * right / (found + true),
+    }

@@ -45,7 +45,9 @@ def _group(match: re.Match[str], article: Article) -> _Group | None:
             return None
         return _Group(*match.span(), size, "count" if found["head"] else "bare")
     if found.get("multiple"):
-        return _Group(*match.span(), article.grammar.value("MULTIPLE", article.tokens[match.start()]) or 2, "multiple")
+        return _Group(
+            *match.span(), article.grammar.value("MULTIPLE", article.tokens[match.start()]) or 2, "multiple"
+        )
     if found["nobody"]:
         return _Group(*match.span(), 0, "nobody")
     return _Group(*match.span(), 1, "named" if found.get("named") else "one")
@@ -81,15 +83,16 @@ def _split(chain: list[_Group], joined: int) -> Iterator[list[_Group]]:
 def _claims_of(chain: list[_Group], article: Article) -> Iterator[Claim]:
     first, last = chain[0], chain[-1]
     after = article.after("fate_after", last.end)
-    before = article.before("fate_before", first.start, _REACH) if first.form != "named" or not after else None
+    before = (
+        article.before("fate_before", first.start, _REACH) if first.form != "named" or not after else None
+    )
     if after and before and len(chain) > 1:  # "killed a man and three others were hurt"
         yield _claim(chain[:-1], before, article)
         yield _claim(chain[-1:], after, article)
     elif fate := before if before and article.after("COMMA", last.end) else after or before:
         yield _claim(chain, fate, article)
-    elif len(chain) > 1 or first.form in ("count", "multiple"):
-        if any(group.form != "bare" for group in chain):
-            yield _claim(chain, None, article)
+    elif first.form in ("count", "multiple") or any(group.form != "bare" for group in chain[1:]):
+        yield _claim(chain, None, article)
 
 
 def _claim(chain: list[_Group], fate: re.Match[str] | None, article: Article) -> Claim:
@@ -116,7 +119,11 @@ def _sums(claims: list[Claim], article: Article) -> Iterator[Claim]:
         if claim.fate and claim.count and not claim.is_part:
             key = claim.sentence, claim.fate == "killed"
             earlier = running.get(key)
-            if earlier and claim.start - earlier.words[1] <= _SUM_REACH and article.first("AND", earlier.words[1], claim.start):
+            if (
+                earlier
+                and claim.start - earlier.words[1] <= _SUM_REACH
+                and article.first("added", earlier.words[1], claim.start + 2)
+            ):
                 words = earlier.words[0], claim.words[1]
                 count = earlier.count + claim.count
                 claim = Claim(count, claim.fate, "sum", earlier.start, claim.end, words, claim.sentence)

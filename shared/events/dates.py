@@ -9,6 +9,7 @@ from shared.text.dates import read_date
 
 _MOST_DAYS_AHEAD = 60  # a day and month further ahead than this are last year's
 _DATELINE_WORDS = 8
+_DAYS_BACK = {"today": 0, "yesterday": 1, "two_days_back": 2}
 
 
 class Day(NamedTuple):
@@ -61,7 +62,7 @@ def _is_stamp(match: re.Match[str], article: Article) -> bool:
 def _form(match: re.Match[str]) -> str:
     if match.lastgroup == "bare_weekday":
         return "weekday"
-    return "relative" if match.lastgroup in ("relative", "today", "yesterday", "days_back") else "calendar"
+    return "relative" if match.lastgroup in ("relative", "days_back", *_DAYS_BACK) else "calendar"
 
 
 def _resolve(match: re.Match[str], article: Article, today: date | None, year: int | None) -> date | None:
@@ -74,7 +75,7 @@ def _resolve(match: re.Match[str], article: Article, today: date | None, year: i
 
 
 def _days_back(match: re.Match[str], article: Article, today: date) -> int:
-    word = article.tokens[match.start()]
+    word = article.tokens[match.start(match.lastgroup or 0)]
     if weekday := article.grammar.value("WEEKDAY", word):
         back = (today.isoweekday() - weekday) % 7
         if article.before("ahead", match.start(), 1):
@@ -85,10 +86,12 @@ def _days_back(match: re.Match[str], article: Article, today: date) -> int:
         return article.number(*match.span("days_back")) or 0
     if match.lastgroup == "relative":
         return article.grammar.value("DAY", word) or 0
-    return {"today": 0, "yesterday": 1}.get(match.lastgroup or "", 2)
+    return _DAYS_BACK[match.lastgroup or ""]
 
 
-def _calendar_day(match: re.Match[str], article: Article, today: date | None, year: int | None) -> date | None:
+def _calendar_day(
+    match: re.Match[str], article: Article, today: date | None, year: int | None
+) -> date | None:
     found = {name: article.tokens[match.start(name)] for name, part in match.groupdict().items() if part}
     if "figures" in found:
         return _from_figures(found["figures"], today)

@@ -10,8 +10,9 @@ from shared.events.kinds import Kinds, load_kinds
 from shared.events.model import Perpetrator, Report
 from shared.events.people import Person, nationality, perpetrator, read_people
 from shared.events.phrases import Phrases
-from shared.events.places import event_place, read_places
+from shared.events.places import read_places
 from shared.events.reality import is_real
+from shared.events.scene import event_place
 from shared.events.story import Story, find_story
 from shared.events.timing import event_date, event_time
 from shared.events.tolls import tolls
@@ -28,7 +29,9 @@ _LONGEST_SENTENCE = 600  # characters
 class Extractor:
     """For one thread at a time, as its geoparser is."""
 
-    def __init__(self, geoparser: Geoparser, kinds: Kinds | None = None, weights: Weights | None = None) -> None:
+    def __init__(
+        self, geoparser: Geoparser, kinds: Kinds | None = None, weights: Weights | None = None
+    ) -> None:
         self._geoparser = geoparser
         self.kinds = kinds or load_kinds()
         self._weights = weights or shipped_weights()
@@ -57,7 +60,12 @@ class Extractor:
         if story.kind.has_perpetrator:
             draft.add_violence(perpetrator(story, people, weights))
         killed, injured = tolls(story, draft.report.outcome in ("killed", "suicide"), weights)
-        found = {"date": event_date(story, weights), "time": event_time(story), "killed": killed, "injured": injured}
+        found = {
+            "date": event_date(story, weights),
+            "time": event_time(story),
+            "killed": killed,
+            "injured": injured,
+        }
         for fact, finding in found.items():
             if finding:
                 draft.add(fact, *finding)

@@ -161,7 +161,11 @@ class Grammar:
         if name == "CAPITAL":
             return f"{chr(_CAPITALS)}-{chr(_CAPITALS + _FIRST_SYMBOL + 2 * len(self._codes))}"
         offsets = (1,) if name == "PHRASE" else (0, 1)
-        codes = self._codes.values() if name == "PHRASE" else self._members[fold(name) if name.islower() else name]
+        codes = (
+            self._codes.values()
+            if name == "PHRASE"
+            else self._members[fold(name) if name.islower() else name]
+        )
         return "".join(chr(code + odd + high) for high in (0, _CAPITALS) for code in codes for odd in offsets)
 
 

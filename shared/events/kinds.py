@@ -17,6 +17,7 @@ from shared.text.language import normalise_language
 _NAME = re.compile(r"[a-z][a-z0-9_]{1,29}")
 _WORD_LISTS = ("words", "hints", "unless")
 _SHORTEST_STEM = 3
+_WIDE_KM = 100
 _LAYOUT = "Write each kind's name, and under it `words:` with a line such as `en: avalanche, snowslide`."
 
 Phrases = dict[str, tuple[str, ...]]  # by language
@@ -40,6 +41,10 @@ class Kind(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     @property
     def has_perpetrator(self) -> bool:
         return self.is_violent
+
+    @property
+    def is_wide(self) -> bool:
+        return self.reach_km >= _WIDE_KM
 
     def label(self, lang: str | None) -> str:
         return (

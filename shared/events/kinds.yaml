@@ -163,7 +163,8 @@ fire:
       under fire, cease fire, returned fire, return fire, exchanged fire, exchange of fire, line of fire, friendly fire,
       fire department, fire dept, fire chief, fire station, fire rescue, fire and rescue, fire officials, fire district,
       fire marshal, fire truck*, fire engine*, to fire, fires back, fire back, fires at, fires shot*, fires gun, drew fire,
-      draws fire, kindle fire, fire tv, cross fire, explosion of, explosion in the number, would fire, not fire
+      draws fire, kindle fire, fire tv, cross fire, explosion of, explosion in the number, would fire, not fire,
+      fire danger, fire risk, fire weather, fire season, fire safety, fire drill, fire code, fire alarm*
     fr: explosion de joie, explosion des prix, explosion de colère, un feu d'artifice, un feu rouge
     de: unter feuer, feuer und flamme, kostenexplosion, preisexplosion
     it: esplosione di gioia, esplosione dei prezzi

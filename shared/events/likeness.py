@@ -5,9 +5,7 @@ from collections.abc import Iterator, Sequence
 from datetime import date
 
 from shared.events.kinds import Kind
-from shared.events.model import Place, Report
-from shared.geo import Point
-from shared.geoparser.areas import kilometres
+from shared.events.model import Report, distance
 
 _SORTS = {"p": "victims", "o": "people", "a": "ages", "s": "streets", "n": "names"}
 
@@ -37,29 +35,26 @@ def is_one_disaster(report: Report, others: Sequence[Report], kind: Kind) -> boo
     if _days_apart(report, others) > kind.days or report.place is None:
         return False
     return any(
-        _distance(report.place, other.place) <= kind.reach_km
-        or (report.place.country == other.place.country and "country" in (report.place.scale, other.place.scale))
+        distance(report.place, other.place) <= kind.reach_km
+        or (
+            report.place.country == other.place.country
+            and "country" in (report.place.scale, other.place.scale)
+        )
         for other in others
         if other.place
     )
-
-
-def _distance(one: Place, other: Place) -> float:
-    if one.lon is None or one.lat is None or other.lon is None or other.lat is None:
-        return 0 if one.name.lower() == other.name.lower() else math.inf
-    return kilometres(Point(one.lon, one.lat), Point(other.lon, other.lat))
 
 
 def _where(report: Report, others: Sequence[Report], kind: Kind) -> str:
     own, places = report.place, {other.place for other in others if other.place}
     if own is None or not places:
         return "place unknown"
-    distance, nearest = min(((_distance(own, place), place) for place in places), key=lambda pair: pair[0])
-    if distance < 1:
+    km, nearest = min(((distance(own, place), place) for place in places), key=lambda pair: pair[0])
+    if km < 1:
         return "same place"
-    if distance <= 1.5 * kind.reach_km:
+    if km <= 1.5 * kind.reach_km:
         return "nearby"
-    if own.name == nearest.name or distance == math.inf or not own.scale == nearest.scale == "point":
+    if own.name == nearest.name or km == math.inf or not own.scale == nearest.scale == "point":
         return "place unsure"
     return "far"
 

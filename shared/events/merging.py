@@ -19,7 +19,6 @@ EVENTS_PER_KEY = 8  # a store need fetch no more than the latest of them
 REPORTS_COMPARED = 6  # nor more than an event's first reports
 _LEAST_CHANCE = 0.5
 _KM_PER_DEGREE = 111
-_WIDE_KM = 100  # events that reach this far are rare enough to be told apart by place and date alone
 
 Id = TypeVar("Id", bound=Hashable)
 
@@ -41,7 +40,7 @@ class Merger:
         if not events:
             return None
         choice, kind = self.choice(report, events), self._kind(report)
-        if kind.reach_km >= _WIDE_KM:
+        if kind.is_wide:  # rare enough to be told apart by place and date alone
             chances = choice.chances(self._weights)
             same = [e for e in events if is_one_disaster(report, events[e][:REPORTS_COMPARED], kind)]
             if same:
@@ -50,13 +49,17 @@ class Merger:
 
     def choice(self, report: Report, events: Mapping[Id, Sequence[Report]]) -> Choice[Id | None]:
         kind = self._kind(report)
-        return one_of("merge", {e: likeness(report, each[:REPORTS_COMPARED], kind) for e, each in events.items()})
+        return one_of(
+            "merge", {e: likeness(report, each[:REPORTS_COMPARED], kind) for e, each in events.items()}
+        )
 
     def groups(self, reports: Sequence[Report]) -> list[list[int]]:
         """The positions of each event's reports. They are taken in order of publication, as a bot meets them."""
         store = MemoryStore(self)
         groups: dict[int, list[int]] = defaultdict(list)
-        for number in sorted(range(len(reports)), key=lambda n: reports[n].published or reports[n].date or ""):
+        for number in sorted(
+            range(len(reports)), key=lambda n: reports[n].published or reports[n].date or ""
+        ):
             event = self.choose(reports[number], store.candidates(reports[number]))
             event = number if event is None else event
             store.file(reports[number], event)
@@ -78,8 +81,10 @@ class Merger:
         if place and place.lon is not None and place.lat is not None:
             side = 3 * kind.reach_km / _KM_PER_DEGREE
             x, y = place.lon / side, place.lat / side
-            areas += (f"{math.floor(x + east)},{math.floor(y + north)}" for east in shifts for north in shifts)
-            if kind.reach_km >= _WIDE_KM and place.country:
+            areas += (
+                f"{math.floor(x + east)},{math.floor(y + north)}" for east in shifts for north in shifts
+            )
+            if kind.is_wide and place.country:
                 areas.append(place.country)
         day = day_of(report)
         dated = [] if day is None else [f"{area} {day // kind.days + n}" for area in areas for n in periods]

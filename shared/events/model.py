@@ -1,10 +1,12 @@
 """What one document reports, and what several agree on. All of it can be stored as JSON."""
 
+import math
 from typing import Literal
 
 from msgspec import Struct
 
-from shared.geo import Scale
+from shared.geo import Point, Scale
+from shared.geoparser.areas import kilometres
 
 VERSION = 1  # of a stored report
 
@@ -31,6 +33,13 @@ class Place(Struct, frozen=True, gc=False):
     scale: Scale = "point"
     country: str = ""  # its ISO code
     gazetteer_id: str | None = None
+
+
+def distance(one: Place, other: Place) -> float:
+    """In kilometres. A place with no point is only near its namesake."""
+    if one.lon is None or one.lat is None or other.lon is None or other.lat is None:
+        return 0 if one.name.lower() == other.name.lower() else math.inf
+    return kilometres(Point(one.lon, one.lat), Point(other.lon, other.lat))
 
 
 class Perpetrator(Struct, frozen=True, gc=False):

@@ -10,7 +10,7 @@ from shared.events.places import Naming
 from shared.events.story import Story
 from shared.events.weights import Choice, Weights, one_of
 
-_LEAST_CHANCE = 0.3
+_LEAST_CHANCE, _LEAST_CHANCE_UNNAMED = 0.3, 0.45  # against that of nobody
 _MOST_MENTIONS = 5  # that are weighed for one person
 _MOST_PEOPLE = 20
 _AGES = range(2, 100)
@@ -34,7 +34,11 @@ def read_people(article: Article, places: list[Naming]) -> list[Person]:
     title_end = article.bounds(0)[1]
     for match in article.find("person"):
         name, age = _span_of(match, "name", "aged_name"), _age_of(match, article)
-        if name and (name[0] < title_end or name[1] - 1 in taken or article.spelling(*name).isupper()) and not age:
+        if (
+            name
+            and (name[0] < title_end or name[0] in taken or article.spelling(*name).isupper())
+            and not age
+        ):
             continue
         if name:
             person = by_name.setdefault((article.tokens[name[0]], article.tokens[name[1] - 1]), Person(name))
@@ -79,7 +83,20 @@ def _years(person: Person) -> int:
 
 
 def perpetrator(story: Story, people: list[Person], weights: Weights) -> Person | None:
-    return perpetrator_choice(story, people).best(weights, _LEAST_CHANCE)
+    """ "A 19-year-old" and a name without an age are taken for one person, so they are not rivals."""
+    chances = perpetrator_choice(story, people).chances(weights)
+    named = _likeliest([person for person in people if person.name], chances)
+    unnamed = _likeliest([person for person in people if not person.name], chances, _LEAST_CHANCE_UNNAMED)
+    if named and unnamed and not named.age:
+        return Person(named.name, unnamed.age, named.mentions + unnamed.mentions)
+    return max(filter(None, (named, unnamed)), key=chances.__getitem__, default=None)
+
+
+def _likeliest(
+    people: list[Person], chances: dict[Person | None, float], least: float = _LEAST_CHANCE
+) -> Person | None:
+    best = max(people, key=chances.__getitem__, default=None)
+    return best if best and chances[best] >= least * (chances[best] + chances[None]) else None
 
 
 def perpetrator_choice(story: Story, people: list[Person]) -> Choice[Person | None]:
@@ -106,7 +123,9 @@ def perpetrator_choice(story: Story, people: list[Person]) -> Choice[Person | No
 def accusations(person: Person, article: Article) -> set[str]:
     mentions = person.mentions[:_MOST_MENTIONS]
     cues = {
-        "named as accused": any(article.before("named_as_accused", start, 3 * _NEAR) for start, _ in mentions),
+        "named as accused": any(
+            article.before("named_as_accused", start, 3 * _NEAR) for start, _ in mentions
+        ),
         "acts as accused": any(article.after("acts_as_accused", end) for _, end in mentions),
     }
     return {cue for cue, holds in cues.items() if holds}
@@ -133,6 +152,8 @@ def nationality(article: Article, person: Person | None) -> Span | None:
         first, last = article.bounds(article.sentence_of(match.start()))
         start, end = max(first, match.start() - 2 * _NEAR), min(last, match.end() + 3)
         is_near = person and any(start < stop and begin <= end for begin, stop in person.mentions)
-        if (is_near or article.first("CULPRIT", start, end)) and not article.first("[KILLS HURTS HITS]", start, match.start()):
+        if (is_near or article.first("CULPRIT", start, end)) and not article.first(
+            "[KILLS HURTS HITS]", start, match.start()
+        ):
             return match.span()
     return None

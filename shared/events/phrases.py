@@ -32,7 +32,9 @@ class Phrases:
         for kind in kinds.values():
             for role, phrases in (("unless", kind.unless), ("words", kind.words), ("hints", kind.hints)):
                 for line in phrases.get(lang, ()):
-                    phrase = tuple(fold(word).replace(_STAR, "*") for word in TOKEN.findall(line.replace("*", _STAR)))
+                    phrase = tuple(
+                        fold(word).replace(_STAR, "*") for word in TOKEN.findall(line.replace("*", _STAR))
+                    )
                     self._by_first[phrase[0]].append(_Entry(phrase, kind, role))
         stems = [word for word in self._by_first if "*" in word]
         self._starts = tuple(stem[:-1] for stem in stems if stem[0] != "*")

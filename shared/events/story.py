@@ -25,7 +25,9 @@ class Story:
         self.kind = hits[0].kind
         self.hints = {hit.phrase for hit in hits if hit.is_hint}
         self.namings = [hit for hit in hits if not hit.is_hint]
-        self.telling = sorted({article.sentence_of(hit.start) for hit in self.namings})  # sentences that name it
+        self.telling = sorted(
+            {article.sentence_of(hit.start) for hit in self.namings}
+        )  # sentences that name it
         self._published = published
         self._elsewhen: dict[int, bool] = {}
 
@@ -45,6 +47,11 @@ class Story:
         told = sorted({*self.telling, *(claim.sentence for claim in self.claims if claim.fate)} - {0})
         fresh = (n for n in told if len(opening_words) < 5 or tokens[bounds(n)[0] :][:5] != opening_words)
         return next(fresh, told[0] if told else 0)
+
+    @property
+    def is_like_the_fitted(self) -> bool:
+        """The models for tolls and places were fitted on English reports of shootings."""
+        return self.kind.name == "shooting" and self.article.grammar.lang == "en"
 
     def zone(self, sentence: int) -> str:
         if sentence in (0, self.lead):

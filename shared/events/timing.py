@@ -98,10 +98,16 @@ def event_time(story: Story) -> Moment | None:
     article = story.article
     for match in article.find("clock"):
         sentence = article.sentence_of(match.start())
-        tells = sentence in story.telling or sentence <= story.lead + 1 or article.within("HAPPENED", sentence)
+        tells = (
+            sentence in story.telling or sentence <= story.lead + 1 or article.within("HAPPENED", sentence)
+        )
         if not tells or story.is_elsewhen(sentence) or article.before("stamp", match.start(), 12):
             continue
-        if article.within("LATER", sentence) and sentence != story.lead and not article.within("HAPPENED", sentence):
+        if (
+            article.within("LATER", sentence)
+            and sentence != story.lead
+            and not article.within("HAPPENED", sentence)
+        ):
             continue
         if time := _time_of(match, article):
             return Moment(time, match.span())
@@ -120,7 +126,9 @@ def _time_of(match: re.Match[str], article: Article) -> str | None:
         hour = hour % 12 + 12 * ("pm" in found)
     elif hour <= 12:
         near = match.start() - _NEAR, match.end() + _NEAR
-        if part := article.first("[MORNING EVENING]", match.end(), near[1]) or article.first("[MORNING EVENING]", *near):
+        if part := article.first("[MORNING EVENING]", match.end(), near[1]) or article.first(
+            "[MORNING EVENING]", *near
+        ):
             in_small_hours = hour % 12 < _SMALL_HOURS and article.after("NIGHT", part.start())
             hour = hour % 12 + 12 * bool(article.after("EVENING", part.start()) and not in_small_hours)
         elif "bare" in found:

@@ -10,8 +10,7 @@ from shared.events.weights import Choice, Part, Weights
 
 _LARGEST_FITTED = 17  # the labelled shootings have few tolls above this
 _MOST_COUNTS = 8
-# A toll is given if it is this likely that there is one.
-_LEAST_CHANCE = {"killed": 0.35, "injured": 0.3}
+_CAUTION = (0.6, 0.4)  # nobody killed, and nobody injured, must be that much likelier than a toll
 
 Pair = tuple[int, int]  # killed, injured
 
@@ -22,14 +21,16 @@ class Toll(NamedTuple):
 
 
 def tolls(story: Story, perpetrator_died: bool, weights: Weights) -> tuple[Toll | None, Toll | None]:
-    """The model knows English reports of shootings. Other tolls are taken as they are first stated."""
+    """Where the model has not been fitted, tolls are taken as they are first stated."""
     killed, injured = _as_stated(story)
-    is_large = any(toll and toll.number > _LARGEST_FITTED and _is_up_front(toll, story) for toll in (killed, injured))
-    if story.kind.name != "shooting" or story.article.grammar.lang != "en" or is_large:
+    is_large = any(
+        toll and toll.number > _LARGEST_FITTED and _is_up_front(toll, story) for toll in (killed, injured)
+    )
+    if is_large or not story.is_like_the_fitted:
         return killed, injured
     chances = toll_choice(story, perpetrator_died).chances(weights)
-    dead = _likeliest(chances, 0, _LEAST_CHANCE["killed"])
-    hurt = _likeliest(chances, 1, _LEAST_CHANCE["injured"])
+    dead = _likeliest(chances, 0)
+    hurt = _likeliest({pair: chance for pair, chance in chances.items() if pair[0] == dead}, 1)
     return _grounded(story, "killed", dead, hurt), _grounded(story, "injured", hurt, dead)
 
 
@@ -52,13 +53,15 @@ def _as_stated(story: Story) -> tuple[Toll | None, Toll | None]:
 def _first_stated(claims: list[Claim], story: Story) -> Toll | None:
     """A title is often older or rounder than its text, and one victim's story is not the toll."""
     front = [claim for claim in claims if claim.sentence <= story.lead + 1]
-    counted = [claim for claim in front or claims if claim.count > 1] or [c for c in claims if c.count > 1 and not front]
+    counted = [claim for claim in front or claims if claim.count > 1] or [
+        c for c in claims if c.count > 1 and not front
+    ]
     best = min(
         counted or claims,
         key=lambda claim: (claim.sentence == 0, claim.sentence, claim.form != "sum", -claim.count),
         default=None,
     )
-    return best and Toll(best.count, best.words)
+    return Toll(best.count, best.words) if best else None
 
 
 def toll_choice(story: Story, perpetrator_died: bool) -> Choice[Pair]:
@@ -76,9 +79,14 @@ def toll_choice(story: Story, perpetrator_died: bool) -> Choice[Pair]:
             source = f"{claim.fate} {'up front' if claim.sentence <= story.lead + 1 else 'later'}"
             most[source] = max(most[source], claim.count)
             overall.add(f"{source} {min(claim.count, 2)}")
-    parts: dict[Part, Iterable[str]] = {(model, True): overall for model in ("any killed", "any injured", "both")}
+    parts: dict[Part, Iterable[str]] = {
+        (model, True): overall for model in ("any killed", "any injured", "both")
+    }
     for number in range(max(map(sum, pairs)) + 1):
-        features = [*of_count.get(number, ()), *(f"under {source}" for source in most if number < most[source])]
+        features = [
+            *of_count.get(number, ()),
+            *(f"under {source}" for source in most if number < most[source]),
+        ]
         parts["killed", number] = parts["injured", number] = parts["total", number] = features
         if perpetrator_died and number:
             parts["victims", number] = of_count.get(number, ())
@@ -160,7 +168,8 @@ def _implied_counts(story: Story) -> Iterator[tuple[int, str]]:
     article = story.article
     for match in article.find("ranked_victim"):
         died = article.first("DEAD", match.end(), article.bounds(article.sentence_of(match.start()))[1])
-        yield article.grammar.value("RANK", article.tokens[match.start()]) or 0, "rank, dead" if died else "rank"
+        word = article.tokens[match.start()]
+        yield article.grammar.value("RANK", word) or int(word), "rank, dead" if died else "rank"
     singles: dict[bool, set[str]] = defaultdict(set)
     for claim in story.claims:
         if claim.fate and claim.count == 1 and (age := article.first("SMALL", claim.start, claim.end)):
@@ -170,11 +179,12 @@ def _implied_counts(story: Story) -> Iterator[tuple[int, str]]:
             yield len(ages), "ages of the killed" if were_killed else "ages of the injured"
 
 
-def _likeliest(chances: dict[Pair, float], which: int, least_chance: float) -> int:
+def _likeliest(chances: dict[Pair, float], which: int) -> int:
     of_count: dict[int, float] = defaultdict(float)
     for pair, chance in chances.items():
         of_count[pair[which]] += chance
-    return max(of_count, key=of_count.__getitem__) if 1 - of_count.pop(0) >= least_chance else 0
+    of_count[0] *= _CAUTION[which]
+    return max(of_count, key=of_count.__getitem__)
 
 
 def _grounded(story: Story, fate: str, number: int, others: int) -> Toll | None:
@@ -182,7 +192,9 @@ def _grounded(story: Story, fate: str, number: int, others: int) -> Toll | None:
     is_killed = fate == "killed"
     claims = [claim for claim in story.claims if (claim.fate == "killed") == is_killed and claim.fate]
     if not number:
-        stated = not any(claim.count for claim in claims if claim.fate == fate) and not (others and not is_killed)
+        stated = not any(claim.count for claim in claims if claim.fate == fate) and not (
+            others and not is_killed
+        )
         return next((Toll(0, c.words) for c in claims if stated and c.fate == fate and not c.count), None)
     fitting = (
         [claim for claim in claims if claim.count == number]

@@ -35,7 +35,9 @@ class Choice(NamedTuple, Generic[Option]):
     def best(self, weights: Weights, least_chance: float) -> Option | None:
         """The likeliest option other than None, if it is likely enough."""
         chances = self.chances(weights)
-        best = max((option for option in chances if option is not None), key=chances.__getitem__, default=None)
+        best = max(
+            (option for option in chances if option is not None), key=chances.__getitem__, default=None
+        )
         return best if best is not None and chances[best] >= least_chance else None
 
 

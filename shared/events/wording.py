@@ -17,10 +17,21 @@ def terms(story: Story, people: list[Person]) -> tuple[str, ...]:
     # A name with an age is a victim's or a suspect's. One without is more often an official's.
     named = sorted((person for person in people if person.name), key=lambda person: not person.age)
     lead = [*range(*article.bounds(0)), *range(*article.bounds(story.lead))]
-    opening = article.bounds(story.lead)[0], article.bounds(min(story.lead + 4, article.sentence_count - 1))[1]
+    opening = (
+        article.bounds(story.lead)[0],
+        article.bounds(min(story.lead + 4, article.sentence_count - 1))[1],
+    )
     sorts = {
-        "p": [f"{tokens[p.name[0]][:3]} {tokens[p.name[1] - 1]}" for p in named[:_MOST_NAMES] if p.name and p.age],
-        "o": [f"{tokens[p.name[0]][:3]} {tokens[p.name[1] - 1]}" for p in named[:_MOST_NAMES] if p.name and not p.age],
+        "p": [
+            f"{tokens[p.name[0]][:3]} {tokens[p.name[1] - 1]}"
+            for p in named[:_MOST_NAMES]
+            if p.name and p.age
+        ],
+        "o": [
+            f"{tokens[p.name[0]][:3]} {tokens[p.name[1] - 1]}"
+            for p in named[:_MOST_NAMES]
+            if p.name and not p.age
+        ],
         "a": [str(person.age[0]) for person in people if person.age],
         "s": [tokens[match.start()] for match in article.find("street")],
         "n": [tokens[match.start()] for match in article.find("<name_word>", *opening)],

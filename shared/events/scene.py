@@ -1,0 +1,147 @@
+"""Which of an article's places its event happened in."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+
+from shared.events.model import distance
+from shared.events.places import ELSEWHERE, Naming
+from shared.events.story import Story
+from shared.events.weights import Choice, Weights, one_of
+
+_LEAST_CHANCE = 0.08
+_LEAST_CHANCE_UNLISTED = 0.2
+_BESIDE_KM, _NEAR_KM, _FAR_KM = 20, 80, 500
+_MOST_COMPARED = 16
+_FINENESS = {"point": 0, "region": 1, "country": 2}
+
+
+def event_place(story: Story, namings: list[Naming], weights: Weights) -> Naming | None:
+    if story.is_like_the_fitted:
+        chances = place_choice(story, namings).chances(weights)
+        likely = [
+            naming
+            for naming in namings
+            if chances.get(naming.key, 0)
+            >= (_LEAST_CHANCE if naming.place.gazetteer_id else _LEAST_CHANCE_UNLISTED)
+        ]
+        # Of one place's spellings, Philadelphia rather than Philly.
+        best = max(likely, key=lambda n: (chances[n.key], n.score > 0, len(n.place.name)), default=None)
+        if best and (best.role != "dateline" or not _country_of_scene(story, namings)):
+            return best
+    return _as_stated(story, namings)
+
+
+def _country_of_scene(story: Story, namings: list[Naming]) -> bool:
+    """Whether the story opens with nothing finer than "in Kenya", as a correspondent's does."""
+    scenes = [n for n in namings if n.role == "scene" and n.sentence in (0, story.lead)]
+    return bool(scenes) and all(scene.place.scale == "country" for scene in scenes)
+
+
+def _as_stated(story: Story, namings: list[Naming]) -> Naming | None:
+    """The finest place in which the story opens, or one inside it that soon follows; failing that, the dateline."""
+    possible = [n for n in _possible(story, namings) if n.score and not story.is_elsewhen(n.sentence)]
+    elsewhere = {n.key for n in possible if n.role in ELSEWHERE}
+    opening = [n for n in possible if n.sentence in (0, story.lead) and n.role in ("scene", "other")]
+    opening = [n for n in opening if n.role == "scene"] or [n for n in opening if n.key not in elsewhere]
+    soon = [n for n in possible if n.role == "scene" and n.sentence <= story.lead + 3]
+    datelines = [n for n in possible if n.role == "dateline"]
+    best = min(opening or soon or datelines, key=lambda n: (_fineness(n), n.sentence == 0), default=None)
+    if best is None:
+        return _last_resort(story, namings)
+    if best.place.scale == "point":
+        return best
+    is_local = best.place.scale == "region" and not story.kind.is_wide
+    finer = [n for n in (*soon, *(datelines if is_local else ())) if _may_lie_in(n, best)]
+    return min([best, *finer], key=_fineness)
+
+
+def _last_resort(story: Story, namings: list[Naming]) -> Naming | None:
+    """A name that the geoparser lacks, or the town whose police came."""
+    early = [n for n in namings if n.sentence <= story.lead + 3 and not story.is_elsewhen(n.sentence)]
+    cued = (n for n in early if n.role in ("scene", "dateline") or story.article.after("policed", n.end))
+    return min(cued, key=lambda naming: not naming.score, default=None)
+
+
+def _fineness(naming: Naming) -> int:
+    return _FINENESS[naming.place.scale]
+
+
+def _may_lie_in(naming: Naming, area: Naming) -> bool:
+    is_near = area.place.scale == "country" or distance(naming.place, area.place) < _FAR_KM
+    return is_near and naming.place.country == area.place.country
+
+
+def _possible(story: Story, namings: list[Naming]) -> list[Naming]:
+    """A dateline is where the reporter sat. It is ruled out when the story opens with a scene far from it."""
+    dateline = next((naming for naming in namings if naming.score and naming.role == "dateline"), None)
+    scenes = [n for n in namings if n.score and n.sentence in (0, story.lead) and n.role == "scene"]
+    if dateline is None or not scenes or not all(_is_far(scene, dateline) for scene in scenes):
+        return namings
+    rest = story.article.after("dateline", dateline.end)
+    return [n for n in namings if not dateline.start <= n.start < (rest.end() if rest else dateline.end)]
+
+
+def _is_far(scene: Naming, dateline: Naming) -> bool:
+    if scene.place.scale == "point":
+        # A quarter is easily taken for a distant town of its name, so the geoparser must be sure.
+        return scene.score > 0.8 and distance(scene.place, dateline.place) > _BESIDE_KM
+    return not _may_lie_in(dateline, scene)
+
+
+def place_choice(story: Story, namings: list[Naming]) -> Choice[str | None]:
+    features: dict[str, set[str]] = defaultdict(set)
+    possible = _possible(story, namings)
+    starts, ends = {naming.start for naming in namings}, {naming.end for naming in namings}
+    for naming in possible:
+        own = features[naming.key]
+        sort = naming.place.scale if naming.place.gazetteer_id else "unlisted"
+        if not own:
+            own.add(f"{sort} number {min(3, sum(sort in each for each in features.values()) + 1)}")
+        own.add(f"{sort} thrice" if f"{sort} twice" in own else f"{sort} twice" if sort in own else sort)
+        own.update(_features(naming, story, sort))
+        if naming.end + 1 in starts and story.article.after("COMMA", naming.end):
+            own.add(f"{sort} before its area")
+        if naming.start - 1 in ends and story.article.after("COMMA", naming.start - 1):
+            own.add(f"{sort} after a place")
+    _add_geography(possible, features)
+    return one_of("place", features)
+
+
+def _features(naming: Naming, story: Story, sort: str) -> Iterator[str]:
+    article, role = story.article, naming.role
+    zone = story.zone(naming.sentence)
+    if zone == "title" and article.first("site_name", 3, naming.start):
+        zone = "site's name"
+    yield from (zone, role, f"{sort} {zone}", f"{sort} {role}", f"{role} {zone}")
+    yield f"{sort} score {int(naming.score * 5)}"
+    if role == "dateline":
+        return
+    if role == "scene" and (naming.sentence in story.telling or article.within("HAPPENED", naming.sentence)):
+        yield "scene of the event"
+    yield from (f"{sort} {cue}" for cue in ("policed", "quarter_of") if article.after(cue, naming.end))
+    if story.is_elsewhen(naming.sentence):
+        yield "elsewhen"
+    words = article.forms(naming.start - 1, naming.end + 1)
+    yield from (f"after {words[0]}", f"then {words[-1]}")
+    if article.after("DIVISION", naming.end - 1):
+        yield f"ends in {words[-2]}"
+    if article.first("STREET", naming.start - 3, naming.start):
+        yield "after a street"
+
+
+def _add_geography(namings: list[Naming], features: dict[str, set[str]]) -> None:
+    """How each town lies to the rest. A quarter is beside the city that gives the dateline or sends the police."""
+    places = {naming.key: naming.place for naming in namings[:_MOST_COMPARED] if naming.place.gazetteer_id}
+    for key, town in places.items():
+        if town.scale != "point":
+            continue
+        own = features[key]
+        distances = {other: distance(town, place) for other, place in places.items() if other != key}
+        for other, km in distances.items():
+            nearness = "beside" if km < _BESIDE_KM else "near" if km < _NEAR_KM else "far from"
+            own.add(f"{nearness} a {places[other].scale}")
+            own.update(
+                [f"{nearness} {r}" for r in ("point dateline", "point policed") if r in features[other]]
+            )
+        if distances and min(distances.values()) > _FAR_KM:
+            own.add("far from all")
