@@ -14,7 +14,6 @@ from db import open_geoparser
 from shared.events import Extractor, Merger, violence
 from shared.events.merging import MemoryStore
 from shared.events.people import Person, accusations, perpetrator_choice, read_people
-from shared.events.places import read_places
 from shared.events.scene import place_choice
 from shared.events.story import Story
 from shared.events.timing import date_choice
@@ -33,7 +32,7 @@ def fit(records: Sequence[Record], geoparser: Geoparser) -> Weights:
     lessons: dict[str, list[Lesson]] = defaultdict(list)
     for record in records:
         if story := extractor.story(record["text"], record["title"], "en", record["published"]):
-            for subject, lesson in lessons_of(record, story, geoparser):
+            for subject, lesson in lessons_of(record, story, extractor):
                 lessons[subject].append(lesson)
     weights: dict[str, Linear] = defaultdict(Linear)
     for subject, each in lessons.items():
@@ -42,14 +41,16 @@ def fit(records: Sequence[Record], geoparser: Geoparser) -> Weights:
     return weights | fit_choices(merging_lessons(records, extractor), PENALTIES["merge"])
 
 
-def lessons_of(record: Record, story: Story, geoparser: Geoparser) -> Iterator[tuple[str, Lesson]]:
+def lessons_of(record: Record, story: Story, extractor: Extractor) -> Iterator[tuple[str, Lesson]]:
     weight = 1 if record["published"] else _SMALL_SET
     tolls = toll_choice(story, violence.perpetrator_died(violence.outcome(story), violence.accident(story)))
     yield "tolls", Lesson(tolls, {(record["killed"], record["wounded"])}, weight)
 
-    places = read_places(story, geoparser, None)
+    places = extractor.places.read(story, None)
     city = _plain(record["city"])
-    right = {n.key for n in places if city in (_plain(n.place.name), _plain(n.place.text))}
+    right = {
+        n.key for n in places if city in (_plain(n.place.name), _plain(n.place.text)) and n.role != "street"
+    }
     yield "place", Lesson(place_choice(story, places), right or {None}, weight)
 
     if record["published"]:

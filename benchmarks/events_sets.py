@@ -8,10 +8,10 @@ from math import comb
 from pathlib import Path
 from typing import Any
 
-from shared.events import Extractor, Report
+from shared.events import Extractor, Facts, Report
 
 Record = dict[str, Any]
-Answered = Sequence[tuple[Record, Report | None]]
+Answered = Sequence[tuple[Record, Facts | None]]
 
 DATA = Path(__file__).parent.parent.parent / "shared" / "data"
 
@@ -32,7 +32,7 @@ def as_input(record: Record) -> Record:
     return {"id": record["id"], "title": record["title"], "text": record["text"], "date": record["published"]}
 
 
-def answer(extractor: Extractor, records: Iterable[Record]) -> Answered:
+def answer(extractor: Extractor, records: Iterable[Record]) -> list[tuple[Record, Report | None]]:
     return [(r, extractor.extract(r["text"], title=r["title"], date=r["published"])) for r in records]
 
 
@@ -48,12 +48,12 @@ def score(answered: Answered) -> dict[str, float]:
     """As the authors of the shootings set do: an exact match, leaving out true counts of 0 and unnamed shooters."""
     marks: dict[str, list[bool]] = {}
     for record, found in answered:
-        for measure, is_right in _marks(record, found or Report(kind="")).items():
+        for measure, is_right in _marks(record, found or Facts(kind="")).items():
             marks.setdefault(measure, []).append(is_right)
     return {measure: sum(each) / len(each) for measure, each in marks.items()}
 
 
-def _marks(record: Record, report: Report) -> dict[str, bool]:
+def _marks(record: Record, report: Facts) -> dict[str, bool]:
     place, accused = report.place, report.perpetrator
     marks = {
         "kind": report.kind == "shooting",

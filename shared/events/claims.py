@@ -37,20 +37,19 @@ def read_claims(article: Article) -> list[Claim]:
 
 
 def _group(match: re.Match[str], article: Article) -> _Group | None:
-    found = match.groupdict()
-    if found["count"]:
+    if match["count"]:
         start, end = match.span("count")
         size = article.number(start, end)
-        if size is None or (not found["head"] and article.before("not_a_count", start, _REACH)):
+        if size is None or (not match["head"] and article.before("not_a_count", start, _REACH)):
             return None
-        return _Group(*match.span(), size, "count" if found["head"] else "bare")
-    if found.get("multiple"):
+        return _Group(*match.span(), size, "count" if match["head"] else "bare")
+    if match.lastgroup == "multiple":
         return _Group(
             *match.span(), article.grammar.value("MULTIPLE", article.tokens[match.start()]) or 2, "multiple"
         )
-    if found["nobody"]:
+    if match["nobody"]:
         return _Group(*match.span(), 0, "nobody")
-    return _Group(*match.span(), 1, "named" if found.get("named") else "one")
+    return _Group(*match.span(), 1, "named" if match.lastgroup == "named" else "one")
 
 
 def _chains(article: Article) -> Iterator[list[_Group]]:

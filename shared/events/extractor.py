@@ -10,7 +10,7 @@ from shared.events.kinds import Kinds, load_kinds
 from shared.events.model import Perpetrator, Report
 from shared.events.people import Person, nationality, perpetrator, read_people
 from shared.events.phrases import Phrases
-from shared.events.places import read_places
+from shared.events.places import PlaceReader
 from shared.events.reality import is_real
 from shared.events.scene import event_place
 from shared.events.story import Story, find_story
@@ -32,7 +32,7 @@ class Extractor:
     def __init__(
         self, geoparser: Geoparser, kinds: Kinds | None = None, weights: Weights | None = None
     ) -> None:
-        self._geoparser = geoparser
+        self.places = PlaceReader(geoparser)
         self.kinds = kinds or load_kinds()
         self._weights = weights or shipped_weights()
         self._languages = {lang for kind in self.kinds.values() for lang in kind.words}
@@ -53,9 +53,11 @@ class Extractor:
             return None
         article, weights = story.article, self._weights
         draft = _Draft(story, date)
-        places = read_places(story, self._geoparser, focus)
+        places = self.places.read(story, focus)
         if scene := event_place(story, places, weights):
-            draft.add("place", scene.place, (scene.start, scene.end))
+            draft.add(
+                "place", self.places.placed(scene, places, article.grammar.lang), (scene.start, scene.end)
+            )
         people = read_people(article, places)
         if story.kind.has_perpetrator:
             draft.add_violence(perpetrator(story, people, weights))

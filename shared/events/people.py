@@ -28,7 +28,12 @@ class Person:
 
 def read_people(article: Article, places: list[Naming]) -> list[Person]:
     """Those with a name or an age. A surname or an age alone is taken for the last person who had it."""
-    taken = {position for naming in places if naming.score for position in range(naming.start, naming.end)}
+    taken = {
+        position
+        for naming in places
+        if naming.score and naming.role != "street"
+        for position in range(naming.start, naming.end)
+    }
     by_name: dict[tuple[str, str], Person] = {}
     unnamed: list[tuple[tuple[int, Span], Span]] = []
     title_end = article.bounds(0)[1]

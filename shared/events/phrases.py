@@ -41,6 +41,7 @@ class Phrases:
         self._endings = tuple(stem[1:] for stem in stems if stem[-1] != "*")
         self._stems = stems
         self._middles = [stem for stem in stems if stem[0] == stem[-1]]
+        self._opened_by = Memo(self._entries_opened_by)
         self._entries = Memo(self._entries_of)
 
     def may_open(self, word: str) -> bool:
@@ -56,17 +57,22 @@ class Phrases:
         tokens, covered = article.tokens, 0
         for opening in article.find("PHRASE"):
             start, longest = opening.start(), 0
-            for phrase, kind, role in self._entries[tokens[start]]:
+            for phrase, kind, role in self._entries[f"{tokens[start]} {tokens[start + 1]}"]:
                 end = start + len(phrase)
                 if end <= covered or end < longest:
                     break
-                if len(phrase) == 1 or _go_on(tokens[start + 1 : end], phrase[1:]):
+                if len(phrase) <= 2 or _go_on(tokens[start + 2 : end], phrase[2:]):
                     longest = end
                     if role != "unless":
                         yield Hit(start, end, phrase, kind, role == "hints")
             covered = max(covered, longest)
 
-    def _entries_of(self, token: str) -> list[_Entry]:
+    def _entries_of(self, two_words: str) -> list[_Entry]:
+        first, _, second = two_words.partition(" ")
+        second = fold(second)
+        return [e for e in self._opened_by[first] if len(e.phrase) == 1 or _fits(second, e.phrase[1])]
+
+    def _entries_opened_by(self, token: str) -> list[_Entry]:
         word = fold(token)
         firsts = [word, *(stem for stem in self._stems if _fits(word, stem))]
         entries = [entry for first in firsts for entry in self._by_first.get(first, ())]

@@ -1,17 +1,20 @@
 """The places that an article names, and the part that each plays in its sentence."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Literal, NamedTuple
 
-from shared.events.model import Place
+from shared.events.grammar import Memo
+from shared.events.model import Place, distance
 from shared.events.story import Story
 from shared.geo import Point
 from shared.geoparser import Geoparser, Mention
+from shared.geoparser.explanation import Rival
 
 # Geoparsing is the slowest step, so the rest of a text is read only if its opening leaves the town in doubt.
-_FIRST_READ = 9000  # characters
+_FIRST_READ = 900  # characters
+FAR_KM = 500  # a town this far from the middle of a region is taken to lie outside it
 
-Role = Literal["dateline", "home_of", "taken_to", "far_from", "institution", "scene", "other"]
+Role = Literal["dateline", "home_of", "taken_to", "far_from", "institution", "scene", "street", "other"]
 ELSEWHERE: tuple[Role, ...] = ("home_of", "taken_to", "far_from", "institution")
 
 
@@ -22,67 +25,115 @@ class Naming(NamedTuple):
     sentence: int
     role: Role
     score: float  # the geoparser's; 0 if it did not find the place
+    namesakes: Sequence[Rival] = ()  # all that the gazetteer has by its name, itself among them
 
     @property
     def key(self) -> str:
         return self.place.gazetteer_id or self.place.name.lower()
 
-
-def read_places(story: Story, geoparser: Geoparser, focus: Point | None) -> list[Naming]:
-    article = story.article
-    year = str(story.calendar.year) if story.calendar.year else None
-    last = len(article.tokens) - 1
-    opening = max(story.lead, article.sentence_of(min(article.positions(_FIRST_READ, 0)[0], last)))
-    for end in dict.fromkeys((article.bounds(opening)[1], last)):
-        text = article.text[: article.span(end, end + 1)[1]]
-        mentions = geoparser.parse(text, lang=article.grammar.lang, focus=focus, date=year)
-        namings = [_listed(mention, story) for mention in mentions]
-        if any(n.place.scale == "point" and n.role in ("dateline", "scene") for n in namings):
-            break
-    return sorted([*namings, *_unlisted(story, namings, end)], key=lambda naming: naming.start)
+    @property
+    def population(self) -> int:
+        return next((each.population for each in self.namesakes if each.gazetteer_id == self.key), 0)
 
 
-def _listed(found: Mention, story: Story) -> Naming:
-    place = Place(
-        found.name, found.text, found.lon, found.lat, found.scale, found.country, found.gazetteer_id
-    )
-    return _naming(place, *story.article.positions(found.start, found.end), story, found.score)
+class PlaceReader:
+    def __init__(self, geoparser: Geoparser) -> None:
+        self._geoparser = geoparser
+        self._namesakes = Memo(self._places_called)
 
+    def _places_called(self, name: str) -> Sequence[Rival]:
+        explanations = self._geoparser.explain(f"in {name}", lang="en")
+        return next((each.candidates for each in explanations if each.text == name), ())
 
-def _unlisted(story: Story, listed: list[Naming], limit: int) -> Iterator[Naming]:
-    """Names that stand where a town's would, but that the geoparser lacks or could not settle."""
-    article = story.article
-    taken = {position for naming in listed for position in range(naming.start, naming.end)}
-    known = {naming.place.text.lower(): naming.place for naming in listed}
-    areas = {n.start for n in listed if n.place.scale == "region" and article.after("COMMA", n.start - 1)}
-    title_end = article.bounds(0)[1]
-    for match in article.find("unlisted_place", 0, limit):
-        start, end = match.span()
-        if end - 1 in taken or (start in taken and not article.after("DIVISION", end - 1)):
-            continue
-        text = " ".join(article.spelling(start, end).split())
-        is_cued = (
-            text.lower() in known
-            or end + 1 in areas
-            or article.before("unlisted_after", start, 3)
-            or article.after("unlisted_before", end - 1)
+    def read(self, story: Story, focus: Point | None) -> list[Naming]:
+        article = story.article
+        year = str(story.calendar.year) if story.calendar.year else None
+        last = len(article.tokens) - 1
+        opening = max(story.lead, article.sentence_of(min(article.positions(_FIRST_READ, 0)[0], last)))
+        for end in dict.fromkeys((article.bounds(opening)[1], last)):
+            text = article.text[: article.span(end, end + 1)[1]]
+            mentions = self._geoparser.parse(text, lang=article.grammar.lang, focus=focus, date=year)
+            namings = [self._listed(mention, story) for mention in mentions]
+            if _is_town_clear(namings):
+                break
+        return sorted([*namings, *self._unlisted(story, namings, end)], key=lambda naming: naming.start)
+
+    def placed(self, naming: Naming, namings: list[Naming], lang: str) -> Place:
+        """A name that the geoparser could not settle is tried once more, with each region that the text names."""
+        if naming.score or not naming.namesakes:
+            return naming.place
+        for region in dict.fromkeys(n.place.name for n in namings if n.place.scale == "region"):
+            found = self._geoparser.parse(f"{naming.place.name}, {region}", lang=lang)
+            if (
+                len(found) == 2
+                and found[0].text == naming.place.name
+                and found[0].country == found[1].country
+            ):
+                town, area = (_place(each, naming.place.text) for each in found)
+                if distance(town, area) < FAR_KM:
+                    return town
+        return naming.place
+
+    def _listed(self, found: Mention, story: Story) -> Naming:
+        start, end = story.article.positions(found.start, found.end)
+        sentence, role = _position(start, end, story)
+        namesakes = (
+            self._namesakes[found.name]
+            if found.scale == "point" and not found.is_street and story.is_like_the_fitted
+            else ()
         )
-        if is_cued and (start > title_end or article.text.count(text) > 1):  # a title capitalises any word
-            place = known.setdefault(text.lower(), Place(text.title() if text.isupper() else text, text))
-            yield _naming(place, start, end, story, 0)
+        role = "street" if found.is_street else role
+        return Naming(_place(found, found.text), start, end, sentence, role, found.score, namesakes)
+
+    def _unlisted(self, story: Story, listed: list[Naming], limit: int) -> Iterator[Naming]:
+        """Names that stand where a town's would, but that the geoparser lacks or could not settle."""
+        article = story.article
+        taken = {position for naming in listed for position in range(naming.start, naming.end)}
+        seen = {naming.place.text.lower(): naming.place for naming in listed if naming.role != "street"}
+        areas = {n.start for n in listed if n.place.scale == "region" and article.after("COMMA", n.start - 1)}
+        title_end = article.bounds(0)[1]
+        for match in article.find("unlisted_place", 0, limit):
+            start, end = match.span()
+            if end - 1 in taken or (start in taken and not article.after("DIVISION", end - 1)):
+                continue
+            text = " ".join(article.spelling(start, end).split())
+            is_plain = (
+                end + 1 in areas
+                or article.after("surely_a_town", end - 1)
+                or article.before("town_of", start, 2)
+            )
+            if not (is_plain or text.lower() in seen):
+                is_cued = article.before("town_after", start, 3) or article.after("town_before", end)
+                is_capitalised_anyway = (
+                    start < title_end and article.text.count(text) < 2 and article.has_title_case
+                )
+                if is_capitalised_anyway or not is_cued or not self._namesakes[text]:
+                    continue
+            place = seen.setdefault(text.lower(), Place(text.title() if text.isupper() else text, text))
+            yield Naming(place, start, end, *_position(start, end, story), 0, self._namesakes[place.name])
 
 
-def _naming(place: Place, start: int, end: int, story: Story, score: float) -> Naming:
+def _is_town_clear(namings: list[Naming]) -> bool:
+    towns = [naming for naming in namings if naming.place.scale == "point" and naming.role != "street"]
+    return any(town.role in ("dateline", "scene") for town in towns)
+
+
+def _place(found: Mention, text: str) -> Place:
+    return Place(found.name, text, found.lon, found.lat, found.scale, found.country, found.gazetteer_id)
+
+
+def _position(start: int, end: int, story: Story) -> tuple[int, Role]:
     sentence = story.article.sentence_of(start)
-    return Naming(place, start, end, sentence, _role(start, end, sentence, story), score)
+    return sentence, _role(start, end, sentence, story)
 
 
 def _role(start: int, end: int, sentence: int, story: Story) -> Role:
     article = story.article
-    if 0 < sentence <= story.lead + 1:
+    if 0 < sentence <= story.lead + 3:
         opens = start == article.bounds(sentence)[0]
         is_shouted = article.tokens[start].isupper() and len(article.tokens[start]) > 2
-        if (opens and is_shouted) or ((opens or is_shouted) and article.after("dateline", end)):
+        is_first = opens and sentence <= story.lead
+        if (is_first and is_shouted) or ((opens or is_shouted) and article.after("dateline", end)):
             return "dateline"
     if article.after("institution", end):
         return "institution"

@@ -1,17 +1,23 @@
 """Which of an article's places its event happened in."""
 
-from collections import defaultdict
+import math
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 
 from shared.events.model import distance
-from shared.events.places import ELSEWHERE, Naming
+from shared.events.places import ELSEWHERE, FAR_KM, Naming
 from shared.events.story import Story
 from shared.events.weights import Choice, Weights, one_of
+from shared.geo import Point
+from shared.geoparser.areas import kilometres
 
 _LEAST_CHANCE = 0.08
 _LEAST_CHANCE_UNLISTED = 0.2
-_BESIDE_KM, _NEAR_KM, _FAR_KM = 20, 80, 500
-_MOST_COMPARED = 16
+_BESIDE_KM, _NEAR_KM = 20, 80
+_SURE = 0.8  # a quarter or a hotel is easily taken for a distant place of its name
+_LARGER_THAN_A_QUARTER = 30_000  # inhabitants
+_MOST_COMPARED = 12
+_ZONES = ("title", "before", "lead", "early", "middle", "late")
 _FINENESS = {"point": 0, "region": 1, "country": 2}
 
 
@@ -21,11 +27,19 @@ def event_place(story: Story, namings: list[Naming], weights: Weights) -> Naming
         likely = [
             naming
             for naming in namings
-            if chances.get(naming.key, 0)
+            if naming.role != "street"
+            and chances.get(naming.key, 0)
             >= (_LEAST_CHANCE if naming.place.gazetteer_id else _LEAST_CHANCE_UNLISTED)
         ]
-        # Of one place's spellings, Philadelphia rather than Philly.
-        best = max(likely, key=lambda n: (chances[n.key], n.score > 0, len(n.place.name)), default=None)
+        # Of one place's spellings, the one that the text most uses.
+        uses = Counter(
+            naming.place.name for naming in likely if naming.sentence and naming.role not in ELSEWHERE
+        )
+        best = max(
+            likely,
+            key=lambda n: (chances[n.key], n.score > 0, n.role == "dateline", uses[n.place.name]),
+            default=None,
+        )
         if best and (best.role != "dateline" or not _country_of_scene(story, namings)):
             return best
     return _as_stated(story, namings)
@@ -34,7 +48,7 @@ def event_place(story: Story, namings: list[Naming], weights: Weights) -> Naming
 def _country_of_scene(story: Story, namings: list[Naming]) -> bool:
     """Whether the story opens with nothing finer than "in Kenya", as a correspondent's does."""
     scenes = [n for n in namings if n.role == "scene" and n.sentence in (0, story.lead)]
-    return bool(scenes) and all(scene.place.scale == "country" for scene in scenes)
+    return bool(scenes) and all(scene.place.scale == "country" and scene.score > _SURE for scene in scenes)
 
 
 def _as_stated(story: Story, namings: list[Naming]) -> Naming | None:
@@ -56,9 +70,11 @@ def _as_stated(story: Story, namings: list[Naming]) -> Naming | None:
 
 
 def _last_resort(story: Story, namings: list[Naming]) -> Naming | None:
-    """A name that the geoparser lacks, or the town whose police came."""
+    """A name that the geoparser lacks, the town whose police came, or that of a street."""
     early = [n for n in namings if n.sentence <= story.lead + 3 and not story.is_elsewhen(n.sentence)]
-    cued = (n for n in early if n.role in ("scene", "dateline") or story.article.after("policed", n.end))
+    cued = (
+        n for n in early if n.role in ("scene", "dateline", "street") or story.article.after("policed", n.end)
+    )
     return min(cued, key=lambda naming: not naming.score, default=None)
 
 
@@ -67,7 +83,7 @@ def _fineness(naming: Naming) -> int:
 
 
 def _may_lie_in(naming: Naming, area: Naming) -> bool:
-    is_near = area.place.scale == "country" or distance(naming.place, area.place) < _FAR_KM
+    is_near = area.place.scale == "country" or distance(naming.place, area.place) < FAR_KM
     return is_near and naming.place.country == area.place.country
 
 
@@ -82,20 +98,41 @@ def _possible(story: Story, namings: list[Naming]) -> list[Naming]:
 
 
 def _is_far(scene: Naming, dateline: Naming) -> bool:
-    if scene.place.scale == "point":
-        # A quarter is easily taken for a distant town of its name, so the geoparser must be sure.
-        return scene.score > 0.8 and distance(scene.place, dateline.place) > _BESIDE_KM
-    return not _may_lie_in(dateline, scene)
+    if scene.score < _SURE:
+        return False
+    if scene.place.scale != "point" or scene.place.country != dateline.place.country:
+        return not _may_lie_in(dateline, scene)
+    is_town = not scene.namesakes or scene.population > _LARGER_THAN_A_QUARTER
+    return (
+        is_town
+        and distance(scene.place, dateline.place) > _NEAR_KM
+        and not _has_namesake_beside(scene, dateline)
+    )
+
+
+def _has_namesake_beside(naming: Naming, other: Naming) -> bool:
+    there = Point(other.place.lon or 0, other.place.lat or 0)
+    return any(kilometres(each, there) < _BESIDE_KM for each in naming.namesakes)
 
 
 def place_choice(story: Story, namings: list[Naming]) -> Choice[str | None]:
     features: dict[str, set[str]] = defaultdict(set)
-    possible = _possible(story, namings)
+    possible = [naming for naming in _possible(story, namings) if naming.role != "street"]
+    has_scene = any(
+        n.score and n.role in ("scene", "dateline") and n.place.scale == "point" for n in possible
+    )
     starts, ends = {naming.start for naming in namings}, {naming.end for naming in namings}
     for naming in possible:
         own = features[naming.key]
-        sort = naming.place.scale if naming.place.gazetteer_id else "unlisted"
+        sort = (
+            naming.place.scale
+            if naming.place.gazetteer_id
+            else "unsettled"
+            if naming.namesakes
+            else "unlisted"
+        )
         if not own:
+            own.add(f"{sort} {'with' if has_scene else 'without'} a town for scene")
             own.add(f"{sort} number {min(3, sum(sort in each for each in features.values()) + 1)}")
         own.add(f"{sort} thrice" if f"{sort} twice" in own else f"{sort} twice" if sort in own else sort)
         own.update(_features(naming, story, sort))
@@ -116,6 +153,8 @@ def _features(naming: Naming, story: Story, sort: str) -> Iterator[str]:
     yield f"{sort} score {int(naming.score * 5)}"
     if role == "dateline":
         return
+    if role == "scene" and article.before("town_of", naming.start, 2):
+        yield "town of"
     if role == "scene" and (naming.sentence in story.telling or article.within("HAPPENED", naming.sentence)):
         yield "scene of the event"
     yield from (f"{sort} {cue}" for cue in ("policed", "quarter_of") if article.after(cue, naming.end))
@@ -130,18 +169,31 @@ def _features(naming: Naming, story: Story, sort: str) -> Iterator[str]:
 
 
 def _add_geography(namings: list[Naming], features: dict[str, set[str]]) -> None:
-    """How each town lies to the rest. A quarter is beside the city that gives the dateline or sends the police."""
-    places = {naming.key: naming.place for naming in namings[:_MOST_COMPARED] if naming.place.gazetteer_id}
+    """How each town lies to the rest. A quarter is beside a city that is larger, or gives the dateline."""
+    places = {naming.key: naming for naming in namings[:_MOST_COMPARED] if naming.place.gazetteer_id}
+    sizes = {key: math.log10(naming.population + 1) for key, naming in places.items()}
     for key, town in places.items():
-        if town.scale != "point":
-            continue
         own = features[key]
-        distances = {other: distance(town, place) for other, place in places.items() if other != key}
-        for other, km in distances.items():
+        if own.isdisjoint(_ZONES):
+            own.add("only in the site's name")
+        if town.place.scale != "point":
+            continue
+        own.add(f"size {int(sizes[key])}")
+        for other_key, other in places.items():
+            if other_key == key:
+                continue
+            km = distance(town.place, other.place)
             nearness = "beside" if km < _BESIDE_KM else "near" if km < _NEAR_KM else "far from"
-            own.add(f"{nearness} a {places[other].scale}")
+            if km > _NEAR_KM and sizes[other_key] > 5 and _has_namesake_beside(town, other):
+                own.add("perhaps a quarter")
+                features[other_key].add("perhaps named by its quarter")
+            own.add(f"{nearness} a {other.place.scale}")
             own.update(
-                [f"{nearness} {r}" for r in ("point dateline", "point policed") if r in features[other]]
+                [f"{nearness} {r}" for r in ("point dateline", "point policed") if r in features[other_key]]
             )
-        if distances and min(distances.values()) > _FAR_KM:
-            own.add("far from all")
+            if other.place.scale == "point" and km < _NEAR_KM:
+                own.add(
+                    f"{nearness} one {max(-2, min(2, round(sizes[other_key] - sizes[key])))} sizes larger"
+                )
+                if km < _BESIDE_KM and "point quarter_of" in features[other_key]:
+                    own.add("beside a quarter")
