@@ -1,21 +1,28 @@
 """WARC to text: pulsemap beside a plain warcio + trafilatura script, on the article extraction benchmark.
 
-python -m benchmarks.read_warc NEWS.warc.gz GROUND_TRUTH.json
+python -m benchmarks.read_warc NEWS.warc.gz GROUND_TRUTH.json [--copies 3]
 """
 
 import argparse
 import json
+import os
 import re
+import sys
+import tempfile
 import time
 from collections import Counter
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from pathlib import Path
 from statistics import fmean, median
 from typing import NamedTuple
 
+import psutil
 import trafilatura
 from warcio.archiveiterator import ArchiveIterator
+from warcio.warcwriter import WARCWriter
 
+from shared.cores import usable_cores
 from shared.documents import read_documents
 from shared.text.language import detect_language
 
@@ -31,7 +38,7 @@ class Page(NamedTuple):
 
 
 def read_with_pulsemap(warc: Path) -> Iterator[Page]:
-    for document in read_documents([str(warc)], print):
+    for document in read_documents([str(warc)], print, jobs=1):
         yield Page(document.url, document.text, document.title, document.date, document.lang)
 
 
@@ -69,11 +76,52 @@ def score(pages: list[Page], bodies: dict[str, str]) -> tuple[float, float, floa
     return 2 * precision * recall / (precision + recall), precision, recall
 
 
+def write_copies(warc: Path, copies: int, into: Path) -> None:
+    """Each copy under other addresses, so that none is left out as a repeat."""
+    with into.open("wb") as output:
+        writer = WARCWriter(output)
+        for copy in range(copies):
+            with warc.open("rb") as file:
+                for record in ArchiveIterator(file):
+                    if url := record.rec_headers["WARC-Target-URI"]:
+                        record.rec_headers["WARC-Target-URI"] = url.replace("://", f"://{copy}.", 1)
+                    writer.write_record(record)
+
+
+def measure_command(warc: Path, jobs: int) -> str:
+    """Pages, wall time, the CPU time of all processes for each second of it, and the largest process."""
+    command = [Path(sys.executable).with_name("pulsemap"), "read", warc, "--jobs", str(jobs)]
+    with tempfile.TemporaryFile() as output:
+        before, start = os.times(), time.monotonic()
+        peak = 0
+        with psutil.Popen(command, stdout=output) as process:
+            while process.poll() is None:
+                with suppress(psutil.Error):
+                    peak = max(peak, *(each.memory_info().rss for each in (process, *process.children())))
+                time.sleep(0.05)
+        after, seconds = os.times(), time.monotonic() - start
+        output.seek(0)
+        pages = sum(1 for _ in output)
+    cpu = after.children_user + after.children_system - before.children_user - before.children_system
+    return (
+        f"{pages}\t{jobs}\t{pages / seconds:.0f}\t{pages / cpu:.0f}\t{cpu / seconds:.1f}\t{peak / 2**20:.0f}"
+    )
+
+
+def print_scaling(warc: Path, copies: int) -> None:
+    print("pages\tjobs\tpages/s\tpages/CPU s\tcores busy\tMB")
+    with tempfile.TemporaryDirectory() as folder:
+        for count in (copies, 10 * copies):
+            write_copies(warc, count, copied := Path(folder) / "copies.warc.gz")
+            print(measure_command(copied, usable_cores()))
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("warc", type=Path)
     parser.add_argument("ground_truth", type=Path)
     parser.add_argument("--runs", type=int, default=3)
+    parser.add_argument("--copies", type=int, default=0, help="also run the command on N and 10 N copies")
     arguments = parser.parse_args()
     truth = json.loads(arguments.ground_truth.read_bytes())
     bodies = {page["url"]: page["articleBody"] for page in truth.values()}
@@ -93,6 +141,8 @@ def main() -> None:
         quality = "\t".join(f"{figure:.3f}" for figure in score(found, bodies))
         dated = sum(page.date is not None for page in found)
         print(f"{name}\t{len(found) / median(seconds[name]):.0f}\t{quality}\t{dated}/{len(found)}")
+    if arguments.copies:
+        print_scaling(arguments.warc, arguments.copies)
 
 
 if __name__ == "__main__":

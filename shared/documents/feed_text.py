@@ -30,12 +30,15 @@ _FOOTER = re.compile(
     re.VERBOSE,
 )
 _CUT = re.compile(r" ?\[(?:…|\.\.\.)\]$")
+_MOST_STUBS = 8
 _TAIL = 600  # characters of the last line that a stub may lie in
 
 
 def without_stubs(text: str, title: str) -> str:
     lines = [line for line in text.split("\n") if not line.startswith("Related: ") or len(line) > 200]
-    while lines:
+    for _ in range(_MOST_STUBS):
+        if not lines:
+            break
         start, tail = lines[-1][:-_TAIL], lines[-1][-_TAIL:]
         tail = _STUB.sub("", _FOOTER.sub("", _without_titled_stub(tail, title)))
         if last := _CUT.sub(" …", start + tail).rstrip():

@@ -1,6 +1,7 @@
 """Telling articles from the other pages of a site. In doubt a page is kept."""
 
 import re
+from itertools import islice
 from typing import Any, NamedTuple
 
 from shared.documents import sifting
@@ -19,6 +20,7 @@ _ERROR = re.compile(
             \ (?:be\ found|exist)
           | forbidden | access\ denied | (?:bad|malformed)\ request | bad\ gateway | internal\ server\ error
           | service\ (?:temporarily\ )?unavailable | too\ many\ requests
+          | (?:log|sign)\ ?in(?:\ to\ your\ .*)? | connexion | anmelden | accedi
           | just\ a\ moment | attention\ required | are\ you\ a\ robot | redirecting | (?:object|document|page)\ moved
           | (?:page|article)\ (?:introuvable|non\ trouvée?|inexistante?) | accès\ refusé
           | (?:seite\ |artikel\ )?nicht\ gefunden | zugriff\ verweigert
@@ -50,16 +52,15 @@ def has_article_marks(metadata: PageMetadata, url: str | None) -> bool:
 
 
 def layout_of(tree: Any) -> Layout:
-    links = [squeeze(link.text_content()) for link in tree.iter("a") if link.get("href", "#")[:1] != "#"]
-    teasers = tree.xpath(
-        "count((//h2 | //h3 | //h4)[(.//a | ancestor::a)[@href and not(contains(@href, '#'))]"
-        "[string-length(normalize-space()) > 15]])"
-    )
+    anchors = [
+        link for link in tree.iter("a") if link.get("href", "#")[:1] != "#" and link.find(".//a") is None
+    ]
+    links = [squeeze(link.text_content()) for link in anchors]
     return Layout(
         links,
         sum(map(len, links)) / max(1, len(squeeze(tree.text_content()))),
-        int(teasers),
-        bool(tree.xpath("//input[@type='password']")),
+        sum(len(text) > 15 and _is_heading(link) for link, text in zip(anchors, links, strict=True)),
+        any(field.get("type", "").lower() == "password" for field in tree.iter("input")),
         squeeze(tree.xpath("string(//h1)")),
     )
 
@@ -90,6 +91,11 @@ def why_no_article(layout: Layout, title: str | None, text: str, url: str | None
     is_mostly_links = layout.link_share > (0.4 if is_home else 0.5) or sum(map(len, lines)) < len(text) / 2
     has_teasers = layout.teasers >= _FEWEST_TEASERS and (is_home or layout.link_share > 0.25)
     return sifting.FRONT_PAGE if is_mostly_links or has_teasers else None
+
+
+def _is_heading(link: Any) -> bool:
+    near = (*islice(link.iterancestors(), 2), *islice(link.iterdescendants(), 5))
+    return "#" not in link.get("href") and any(element.tag in ("h2", "h3", "h4") for element in near)
 
 
 def _is_home(url: str | None) -> bool:

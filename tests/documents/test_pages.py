@@ -114,3 +114,12 @@ def test_a_page_saved_from_an_archive_loses_the_banner_and_the_archives_address(
     )
     (document,), _ = read_file(plain_page("Retard", f"{canonical}{BANNER}<p>{STORY}</p>"))
     assert (document.text, document.url) == (STORY, "https://example.org/a")
+
+
+def test_long_comments_do_not_displace_a_poem(read_file):
+    verses = "".join(f"<p>Le vers numéro {number} du lac.</p>" for number in range(20))
+    comments = "".join(f"<div><p>{number}. {STORY}</p></div>" for number in range(30))
+    body = (
+        f'<article><h1>Le lac</h1>{verses}</article><div id="comments"><div><div>{comments}</div></div></div>'
+    )
+    assert read_file(plain_page("Le lac", body))[0][0].text.startswith("Le vers numéro 0 du lac.")

@@ -161,7 +161,8 @@ def test_damage_is_named_and_passed(read_file):
         record("d", page()).replace(b"Content-Length", b"Content-Lngth", 1),
         record("e", gzip.compress(bytes(2**26)), headers={"Content-Encoding": "gzip"}),
         record("f", page()),
-        record("g", page())[:-50],
+        record("g", page()).replace(b"WARC-Type", b"WARC-Tpe"),
+        record("h", page())[:-50],
     ]
     documents, failures = read_file(b"".join(records))
     assert paths(documents) == ["a", "b", "f"]
@@ -171,7 +172,8 @@ def test_damage_is_named_and_passed(read_file):
         "input, record 3 (c): its compressed body is damaged",
         "input, record 4 (d): no Content-Length: the record is cut short or damaged",
         "input, record 5 (e): larger than the limit of 32 MB",
-        "input, record 7 (g): cut short: the rest of the file is missing",
+        "input, record 7 (g): its WARC-Type or WARC-Target-URI is missing or damaged",
+        "input, record 8 (h): cut short: the rest of the file is missing",
     ]
 
 

@@ -10,6 +10,7 @@ from shared.documents.source import StreamError, UnreadableError
 
 GZIP_START = b"\x1f\x8b\x08"
 _BLOCK_SIZE = 2**16
+_MOST_FALSE_STARTS = 100  # by chance there is one in 16 MB
 _STARTS_KEPT = 1000  # more than a reader's buffer holds
 
 
@@ -25,7 +26,7 @@ class Members(io.RawIOBase):
         self._position = 0
         self._unread = b""
         self._inflater: Any = None
-        self._is_seeking_start = False
+        self._false_starts = 0  # since the last good data
         self._starts = deque([(0, self._first)], _STARTS_KEPT)
 
     def readable(self) -> bool:
@@ -71,7 +72,8 @@ class Members(io.RawIOBase):
         except zlib.error:
             self._pass_damage()
             return b""
-        self._is_seeking_start &= not data
+        if data:
+            self._false_starts = 0
         self._unread = self._inflater.unused_data or self._inflater.unconsumed_tail
         if self._inflater.eof:
             self._unread, self._inflater = self._inflater.unused_data, None
@@ -89,8 +91,10 @@ class Members(io.RawIOBase):
         self._inflater, self._unread = None, b""
         if GZIP_START in block:
             self._file.seek(offset + block.index(GZIP_START))
-        elif has_run_out and not self._is_seeking_start:
+        elif has_run_out and not self._false_starts:
             raise StreamError("cut short: the rest of the file is missing")
-        if not self._is_seeking_start:
-            self._is_seeking_start = True
+        self._false_starts += 1
+        if self._false_starts > _MOST_FALSE_STARTS:
+            raise StreamError(f"too damaged to read on from byte {self._member:,}")
+        if self._false_starts == 1:
             raise DamagedMember(f"the compressed data from byte {self._member:,} on is damaged")

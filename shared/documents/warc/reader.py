@@ -18,6 +18,7 @@ from shared.web.selection import comparable
 from shared.web.urls import is_web_url
 
 _CAPTURES = ("response", "resource", "conversion", "revisit")
+_ABOUT_CAPTURES = ("warcinfo", "request", "metadata", "continuation")
 _log = logging.getLogger(__name__)
 
 
@@ -108,8 +109,12 @@ class Reader:
         return _why_no_page(entry.url, entry.content_type, entry.status or "200")
 
     def _task(self, record: Record, number: int) -> Task | None:
-        if record.kind not in _CAPTURES:
+        if record.kind in _ABOUT_CAPTURES:
             return None
+        if record.kind not in _CAPTURES or not record.url:
+            raise UnreadableError("its WARC-Type or WARC-Target-URI is missing or damaged")
+        if record.parsed.http_headers and not record.status.isdecimal():
+            raise UnreadableError("it does not begin with an HTTP status")
         found = self._revisited(record) if record.kind == "revisit" else self._captured(record)
         if isinstance(found, str):
             self._left_out[found] += 1

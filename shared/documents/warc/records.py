@@ -19,7 +19,9 @@ from shared.web.moments import read_moment
 
 _WARC_START = re.compile(rb"WARC/\d\.\d+\r?\n")
 # Version 2 of ARC has five more fields before the length.
-_ARC_START = re.compile(rb"([a-z]+:.*?) \S+ (\d{8,17}) (\S.*?) (?:\d{3} \S+ \S+ \d+ \S+ )?(\d+)\r?\n")
+_ARC_START = re.compile(
+    rb"([a-z]+:.*?) \S+ (\d{8,17}) \S+(?: \S+){0,2}? (?:\d{3} \S+ \S+ \d+ \S+ )?(\d+)\r?\n"
+)
 _LONGEST_LINE = 2**13
 _BLOCK_SIZE = 2**16
 _LOADER = ArcWarcRecordLoader(verify_http=False)
@@ -39,7 +41,7 @@ class Record:
     label: str
 
     def __post_init__(self) -> None:
-        self.kind: str = self.parsed.rec_type or ""
+        self.kind: str = (self.parsed.rec_type or "").lower()
         self.url = self.header("WARC-Target-URI")
         self.digest = plain_digest(self.header("WARC-Payload-Digest"))
         self.captured: str | None = None
@@ -202,7 +204,7 @@ class _Rejoined:
 
 
 def _arc_as_warc(line: bytes) -> bytes:
-    url, moment, _, length = _ARC_START.findall(line)[0]
+    url, moment, length = _ARC_START.findall(line)[0]
     kind = b"warcinfo" if url.startswith(b"filedesc:") else b"response"
     fields = b"WARC-Type: %s\nWARC-Target-URI: %s\nWARC-Date: %s\nContent-Length: %s" % (
         kind,
