@@ -25,6 +25,7 @@ _NO_DATE = re.compile(r"[sno]\. ?[dja]\.?|unknown|undated", re.IGNORECASE)
 # As catalogues write a book's year: "[1888]", "c1900", "1869-70", "[ca. 1850?]".
 _CATALOGUE_YEAR = re.compile(r"[\[(]?(?:ca?\.? ?|©)?(\d{4})\??[\])]?(?: ?[-–,] ?(?:\d{4}|[2-9]\d))?[\]).]*")
 _WORD = re.compile(r"[^\W_]{3}")
+_FULL_STOP = re.compile(r"(?<=\w{4})\.$")  # not that of an abbreviation
 _LONGEST_TITLE = 300
 _ITEMS_IN_MASTHEAD = 3
 
@@ -127,8 +128,7 @@ def describe_issue(
     if not own_id and (paper or publication) and is_day(date):
         name = paper or re.sub(r"\W+", "-", publication or "")[:40].strip("-")
         own_id = f"{name}-{date}" + (f"-{edition}" if edition and edition.lstrip("0") != "1" else "")
-    if publication and publication.count(".") == 1:
-        publication = publication.removesuffix(".")
+    publication = publication and _FULL_STOP.sub("", publication)
     return Issue(
         file, own_id or f"{stem(file)}-{identity[:6]}", identity, publication, paper, date, language(lang)
     )

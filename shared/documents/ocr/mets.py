@@ -13,7 +13,7 @@ from shared.documents.ocr.articles import article_tasks
 from shared.documents.ocr.contents import Contents, Shelf
 from shared.documents.ocr.kinds import PAGES, kind_of_file
 from shared.documents.ocr.names import may_be_ocr, volume_prefix
-from shared.documents.ocr.outline import is_part, outline
+from shared.documents.ocr.outline import is_whole, outline
 from shared.documents.ocr.pages import Leaf, volume_tasks
 from shared.documents.ocr.parsing import Element, attribute, number_in, parse, text_at
 from shared.documents.ocr.work import failing, guard
@@ -130,7 +130,7 @@ def _wholes(root: Element) -> Iterator[Element]:
     """The divisions that stand for the whole paper, volume and issue."""
     for structure in root.iterfind("{*}structMap"):
         divs = structure.findall("{*}div")
-        while len(divs) == 1 and (divs[0].getparent() is structure or not is_part(divs[0])):
+        while len(divs) == 1 and (divs[0].getparent() is structure or is_whole(divs[0])):
             yield divs[0]
             divs = divs[0].findall("{*}div")
 

@@ -46,9 +46,12 @@ class Part:
     is_section: bool = False
     areas: list[Area] = field(default_factory=list)
 
+    def is_bare_heading(self) -> bool:
+        return self.is_section and all(area.role in ("heading", "rubric") for area in self.areas)
 
-def is_part(div: Element) -> bool:
-    return _type(div) not in _WHOLES
+
+def is_whole(div: Element) -> bool:
+    return _type(div) in _WHOLES
 
 
 def outline(roots: list[Element], records: dict[str, Element], texts: set[str]) -> list[Part]:
@@ -73,11 +76,10 @@ class _Reader:
     def visit(self, div: Element, part: Part | None, part_type: str, role: Role) -> None:
         own_type = _type(div)
         is_in_article = part_type not in ("", "section")
-        if part and is_in_article and own_type == "table":
+        stays_inside = bool(part and part.extra) or (is_in_article and own_type in _INSIDE_ARTICLES)
+        if is_in_article and own_type == "table":
             role = "table"
-        elif own_type in _PARTS and not (
-            part and (part.extra or (is_in_article and own_type in _INSIDE_ARTICLES))
-        ):
+        elif own_type in _PARTS and not stays_inside:
             part, part_type, role = self._start(div, own_type), own_type, "text"
         elif own_type in _HEADINGS or own_type in _BYLINES:
             role = "heading" if own_type in _HEADINGS else "text"
@@ -148,11 +150,7 @@ def _without_bare_headings(parts: list[Part]) -> list[Part]:
     """A section that has only a heading hands it to its first article, as that one's first paragraph."""
     kept: list[Part] = []
     for part in parts:
-        if (
-            kept
-            and kept[-1].is_section
-            and all(area.role in ("heading", "rubric") for area in kept[-1].areas)
-        ):
+        if kept and kept[-1].is_bare_heading():
             start = next((i for i, area in enumerate(part.areas) if area.role != "heading"), len(part.areas))
             part.areas[start:start] = [area._replace(role="rubric") for area in kept.pop().areas]
         kept.append(part)
