@@ -184,10 +184,8 @@ def _divide(seen: Survey, files: list[File]) -> Iterator[Group]:
     if len(by_prefix) > 1 and all(stem(file.name) not in by_prefix for file in seen.contents):
         lengths = sorted(set(map(len, by_prefix)), reverse=True)
         for file in files:
-            name = file.base_name
-            shares[next((name[:length] for length in lengths if name[:length] in by_prefix), None)].append(
-                file
-            )
+            starts = (file.base_name[:length] for length in lengths)
+            shares[next(filter(by_prefix.__contains__, starts), None)].append(file)
     if not shares or any(may_be_ocr(file.base_name) for file in shares[None]):
         yield Bundle(seen.contents, files)
         return

@@ -200,6 +200,14 @@ def test_a_fault_is_named_and_the_rest_is_read(tmp_path, read_all, change, failu
     assert sum(kept in document.text for document in documents) == 1
 
 
+def test_a_missing_page_is_not_made_up_for_by_another_issues(tmp_path, read_all):
+    tables = {f"{name}.xml": mets([f"{name}/1.xml", f"{name}/2.xml"], title=name) for name in ("a", "b")}
+    pages = {name: alto(f"Page {name}") for name in ("a/1.xml", "b/1.xml", "b/2.xml")}
+    documents, failures = read_all(write(tmp_path, tables | pages), lang="en")
+    assert [(d.publication, d.text) for d in documents] == [(name[0], f"Page {name}") for name in pages]
+    assert failures == [f"{tmp_path}/a.xml, page 2: its file a/2.xml is missing"]
+
+
 def test_a_mets_file_reaches_nothing_outside_its_folder(tmp_path, read_all):
     write(tmp_path, {"private.xml": alto("Not for you."), "issue/mets.xml": mets(["../private.xml"])})
     documents, (failure,) = read_all(tmp_path / "issue")

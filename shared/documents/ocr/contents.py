@@ -37,6 +37,8 @@ class Shelf:
         if wanted in self._by_path:
             return self._by_path[wanted]
         parts = path.split("/")
+        if parts[:-1] not in ([], ["."]) and posixpath.dirname(wanted) in self._folders:
+            return None  # its folder is here, so a file of that name elsewhere is another issue's
         namesakes = self._by_name.get(parts[-1], [])
         if len(namesakes) > 1:
             namesakes = [file for file in namesakes if _normalised(file.name).split("/")[-2:] == parts[-2:]]
@@ -45,6 +47,10 @@ class Shelf:
     @cached_property
     def _by_path(self) -> dict[str, File]:
         return {posixpath.normpath(_normalised(file.name)): file for file in reversed(self.files)}
+
+    @cached_property
+    def _folders(self) -> set[str]:
+        return set(map(posixpath.dirname, self._by_path))
 
     @cached_property
     def _by_name(self) -> dict[str, list[File]]:
