@@ -64,30 +64,34 @@ def _live_or_archived(client: Client, timegate: str | None, entry: Document) -> 
     live: Response | WebError
     try:
         live = client.get_anew(url)
-        if live.status not in _GONE and not _is_sent_home(url, live):
+        if _is_sent_home(url, live):
+            live.status, live.reason = 410, "in effect: the link leads to the front page"
+        if live.status not in _GONE:
             return live
     except WebError as error:
         if error.cause not in ("unreachable", "redirects"):
             raise
         live = error
-    # A public archive has no capture of a private address, and is not to learn of one.
-    if timegate or not guard.is_private_host(urlsplit(url).hostname or ""):
-        moment = datetime.fromisoformat(entry.published) if entry.published else None
-        try:
-            archived = mementos.get_nearest(
-                client, timegate or mementos.DEFAULT_TIMEGATE, url, moment
-            ).response
-        except WebError as error:
-            if isinstance(live, Response) and error.may_pass:
-                live = type(error)(
-                    f"the link is dead, and the archive fails: {error}", error.cause, may_pass=True
-                )
-        else:
-            if archived.status == 200:
-                return archived
+    try:
+        if archived := _archived(client, timegate, entry):
+            return archived
+    except WebError as error:
+        if isinstance(live, Response) and error.may_pass:  # so that the dead link is not kept as the answer
+            raise type(error)(f"the link is dead, and the archive fails: {error}", error.cause) from None
     if isinstance(live, WebError):
         raise live
     return live
+
+
+def _archived(client: Client, timegate: str | None, entry: Document) -> Response | None:
+    url = entry.url or ""
+    # A public archive has no capture of a private address, and is not to learn of one.
+    if not timegate and guard.is_private_host(urlsplit(url).hostname or ""):
+        return None
+    moment = datetime.fromisoformat(entry.published) if entry.published else None
+    return mementos.get_nearest(
+        client, timegate or mementos.DEFAULT_TIMEGATE, url, moment
+    ).response.require_success()
 
 
 def _is_sent_home(url: str, response: Response) -> bool:

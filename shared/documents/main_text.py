@@ -57,7 +57,8 @@ def _drop_outskirts(tree: Any) -> None:
         if outer.tag != "article" and outer.find("h1") is None:
             for part in outer:
                 if not within[part] and part.tag != "article":
-                    part.clear(keep_tail=True)
+                    part.tag = "outskirts"
+    lxml.etree.strip_elements(tree, "outskirts", with_tail=False)
 
 
 def _summed_upwards(lengths: Counter[Any]) -> Counter[Any]:

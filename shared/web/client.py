@@ -120,7 +120,7 @@ class Client:
             request.headers.update(conditions)
             host = host_of(url)
             if self._is_offline:
-                raise HostError(f"{host.name} is not asked when offline", "unreachable", may_pass=True)
+                raise HostError(f"{host.name} is not asked when offline", "offline", may_pass=True)
             send = partial(self._transport.send, request, limit, cookies)
             response = host.ask(send, 0 if host is previous else self.delay, self._closed)
             is_unchanged = response.status == 304 and conditions

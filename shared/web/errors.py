@@ -4,7 +4,9 @@ from typing import Literal
 
 from shared.errors import PulsemapError
 
-Cause = Literal["address", "forbidden", "redirects", "status", "size", "time", "connection", "unreachable"]
+Cause = Literal[
+    "address", "forbidden", "redirects", "status", "size", "time", "connection", "unreachable", "offline"
+]
 
 
 class WebError(PulsemapError):

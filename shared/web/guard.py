@@ -23,7 +23,7 @@ class Guard:
     def name(self, address: str) -> None:
         """A URL names its host at its port, and a host without a port names them all."""
         try:
-            url = parse_url(address)
+            url = parse_url(address if "://" in address else f"//{address}")
         except ValueError:
             return  # nor can it be fetched
         ports = _USUAL_PORTS if url.scheme and not url.port else (url.port,)

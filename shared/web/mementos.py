@@ -26,19 +26,14 @@ class Memento(NamedTuple):
 
 def get_memento(client: Client, url: str, limit: Limit = PAGE) -> Memento:
     """As it was captured, without the archive's banner, wherever the archive offers that."""
-    raw = in_mode(url, "id_")
-    response = client.get(raw, limit=limit, fresh_for=FOR_EVER, on_redirect=_raw)
-    if raw != url and response.status in (400, 404) and "Memento-Datetime" not in response.headers:
-        response.body.close()
-        response = client.get(url, limit=limit, fresh_for=FOR_EVER)
-    return _require_memento(response)
+    return _require_memento(_get_raw(client, _raw(url), {}, limit, FOR_EVER))
 
 
 def get_nearest(client: Client, timegate: str, original: str, moment: datetime | None = None) -> Memento:
     """The capture that the TimeGate has nearest to the moment, or else its latest."""
-    headers = {"Accept-Datetime": format_datetime(moment, usegmt=True)} if moment else None
+    headers = {"Accept-Datetime": format_datetime(moment, usegmt=True)} if moment else {}
     url = timegate + ("" if timegate.endswith(("/", "=")) else "/") + without_secrets(original)
-    response = client.get(url, headers=headers, fresh_for=DAY, on_redirect=_raw)
+    response = _get_raw(client, url, headers, PAGE, DAY)
     if response.status == 404 and "Memento-Datetime" not in response.headers:
         response.body.close()
         raise WebError("the archive has no capture of it", "status")
@@ -60,6 +55,15 @@ def as_memento(response: Response) -> Memento | None:
     )
     original = next(filter(is_web_url, stated), original)
     return Memento(in_mode(url, ""), original or url, captured, response)
+
+
+def _get_raw(client: Client, url: str, headers: dict[str, str], limit: Limit, fresh_for: float) -> Response:
+    response = client.get(url, headers=headers, limit=limit, fresh_for=fresh_for, on_redirect=_raw)
+    shown = in_mode(response.url, "")
+    if shown == response.url or response.status not in (400, 404) or "Memento-Datetime" in response.headers:
+        return response
+    response.body.close()  # this archive has no raw mode
+    return client.get(shown, limit=limit, fresh_for=FOR_EVER)
 
 
 def _require_memento(response: Response) -> Memento:

@@ -33,7 +33,7 @@ class Span:
     def middle(self) -> datetime:
         """If any capture lies within the span, the one nearest to this does."""
         start = _start_of(self.first or _FIRST_CAPTURES)
-        end = datetime.now(UTC)
+        end = _start_of(str(datetime.now(UTC).year + 1))  # not the present moment, which no cache would know
         if self.last:
             days = {4: 366, 7: 31, 10: 1}[len(self.last)]
             end = _start_of((_start_of(self.last) + timedelta(days)).isoformat()[: len(self.last)])

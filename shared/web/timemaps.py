@@ -76,7 +76,7 @@ class TimeMap:
         self._check_gap(text[end:])
 
     def _check_gap(self, between: str) -> None:
-        if rubbish := between.strip(",; \t\r\n"):
+        if rubbish := between.strip(",; \t\r\n\xa0\x1a"):
             self.faults.append(f"cut short or damaged at {rubbish[:100]!r}")
 
     def _add_json(self, text: str, base: str) -> None:

@@ -15,7 +15,9 @@ _WAYBACK = re.compile(
 def told_by_address(url: str) -> tuple[str, str] | None:
     """The original address and the moment, if this looks like a memento's."""
     with suppress(ValueError):
-        if (found := _WAYBACK.match(url)) and (len(found["moment"]) == 14 or found["original"][:4] == "http"):
+        if (found := _WAYBACK.match(url)) and (
+            found["original"][:4] == "http" or found["archive"].endswith("/web/")
+        ):
             original = re.sub(
                 r"^(?:(https?):/+)?", lambda start: f"{start[1] or 'http'}://", found["original"]
             )

@@ -4,6 +4,7 @@ from html import escape
 
 import pytest
 
+from shared.web import guard
 from tests.servers.archive import STORY, page
 
 ITEM = """<item><guid>1</guid><title>Retard &amp; brume</title><link>/a</link>
@@ -208,3 +209,15 @@ def test_an_entry_whose_article_cannot_be_had_is_named_and_still_read(site, star
         "2 of its ent",
     ]
     assert unnamed.requests == []
+
+
+def test_a_front_page_never_stands_in_for_a_dead_article(site, read_all):
+    link = site.serve("/a", "", 301, Location=site.serve("/", page()))
+    (document,), (failure,) = read_all(site.serve("/feed", rss(item(link=link))), full_text=True)
+    assert (document.text, "leads to the front page" in failure) == ("Un retard.", True)
+
+
+def test_offline_no_name_is_looked_up(read_file, monkeypatch):
+    monkeypatch.delattr(guard, "look_up")
+    (document,), (failure,) = read_file(rss(item()), full_text=True, offline=True)
+    assert (document.text, "offline" in failure) == ("Un retard.", True)

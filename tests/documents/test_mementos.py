@@ -116,11 +116,25 @@ def test_original_addresses_go_through_the_timegate(archive, read_file, header):
     ]
 
 
+def test_a_timegate_without_a_raw_mode(archive, read_file):
+    archive.has_raw_mode = False
+    archive.capture(A, "20160101", page())
+    assert read_file(A, timegate=archive.timegate)[0][0].text == STORY
+
+
+def test_a_timestamp_in_a_live_address_makes_no_memento(site, read_all):
+    url = site.serve("/20160205203446/story.html", page())
+    (document,), _ = read_all(url)
+    assert (document.url, document.captured) == (url, None)
+
+
 def test_the_lists_of_hypercane(archive, read_file):
     memento = archive.capture(A, "20160101", page())
     documents, failures = read_file(f"URI-M\tCluster\n{memento}\t1\nexample.org\t2\n", "list.tsv")
     assert days(documents) == ["2016-01-01"]
     assert failures == ["list.tsv, line 3: 'example.org' is not a web address: start it with https://"]
+    assert days(read_file(f'Cluster;URI-M\n1;"{memento}"\n')[0]) == ["2016-01-01"]
+    assert read_file("URI-M\n") == ([], ["input: the list has no addresses"])
     assert days(read_file(f"URI-T\n{archive.timemap_url(A)}\n")[0]) == ["2016-01-01"]
 
 

@@ -12,7 +12,7 @@ import pytest
 import trustme
 
 from shared.web import guard, hosts, transport
-from shared.web.client import Client
+from shared.web.client import Client, host_of
 from shared.web.errors import HostError, WebError
 from shared.web.parallel import fetch_each
 from tests.servers.archive import STORY, Site, running
@@ -118,6 +118,19 @@ def test_a_redirect_reaches_a_local_server_only_if_that_is_named(site, start_sit
     assert (documents, other.requests) == ([], [])
     assert f"{other.host} is a private or local address" in failure
     assert read_all(url, allow=[other.host])[0][0].text == STORY
+
+
+@pytest.mark.parametrize("named", ["localhost", "LocalHost:{port}", "http://localhost:{port}/elsewhere"])
+def test_ways_to_name_a_host(site, named):
+    with Client([named.format(port=site.server_port)]) as client:
+        assert client.get(f"http://localhost:{site.server_port}/").status == 404
+
+
+def test_a_hosts_own_delay_wins_if_it_is_longer(site):
+    host_of(site.url).least_delay = 0.1
+    with Client([site.url], delay=0) as client:
+        client.get(site.url), client.get(site.url)
+    assert site.requests[1].at - site.requests[0].at >= 0.1
 
 
 def test_a_name_is_judged_by_the_address_that_is_connected_to(site, monkeypatch):

@@ -21,6 +21,10 @@ def by_record(records):
     return b"".join(map(gzip.compress, records))
 
 
+def whole(records):
+    return gzip.compress(b"".join(records))
+
+
 def in_wacz(records):
     with zipfile.ZipFile(buffer := io.BytesIO(), "w") as wacz:
         wacz.writestr("datapackage.json", "{}")
@@ -30,7 +34,7 @@ def in_wacz(records):
 
 PACKINGS = pytest.mark.parametrize(
     "pack",
-    [b"".join, lambda records: gzip.compress(b"".join(records)), by_record, in_wacz],
+    [b"".join, whole, by_record, in_wacz],
     ids=["plain", "gzipped whole", "gzipped by record", "WACZ"],
 )
 
@@ -180,11 +184,20 @@ def test_damage_is_named_and_passed(read_file):
 @pytest.mark.parametrize("seed", range(40))
 def test_a_damaged_gzip_member_costs_only_itself(read_file, seed):
     chance = random.Random(seed)
-    members = [gzip.compress(record(name, page()), mtime=0) for name in "abcde"]
+    members = [gzip.compress(record(name, page(), WARC_Record_ID=name), mtime=0) for name in "abcde"]
     hit, at = chance.randrange(1, 5), chance.randrange(10, 400)
     members[hit] = members[hit][:at] + chance.choice([b"", chance.randbytes(30) + members[hit][at + 30 :]])
     documents, failures = read_file(b"".join(members))
     assert (paths(documents), bool(failures)) == ([name for name in "abcde" if name != "abcde"[hit]], True)
+
+
+@pytest.mark.parametrize("pack", [by_record, whole])
+def test_a_cut_file_gives_its_whole_records(read_file, pack):
+    noise = random.Random(1).randbytes(2000)
+    documents, (failure,) = read_file(
+        pack([record(name, page()) for name in "abc"] + [record("d", noise)])[:-500]
+    )
+    assert (paths(documents), "cut short" in failure) == (list("abc"), True)
 
 
 def test_a_file_that_unpacks_without_end_is_refused(read_file):

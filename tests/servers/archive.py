@@ -212,9 +212,9 @@ def _web_of_its_own(monkeypatch, tmp_path_factory):
     folder = tmp_path_factory.getbasetemp() / f"web-cache-{time.monotonic_ns()}"
 
     def look_up(host, port):
-        if host not in ("127.0.0.1", "localhost"):
+        if not re.fullmatch(r"localhost|127\.0\.0\.\d+", host):
             raise socket.gaierror(socket.EAI_NONAME, "Name or service not known")
-        return ["127.0.0.1"]
+        return [host.replace("localhost", "127.0.0.1")]
 
     monkeypatch.setenv("no_proxy", "*")
     monkeypatch.setattr(guard, "look_up", look_up)

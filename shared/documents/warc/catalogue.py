@@ -28,7 +28,7 @@ _SUFFIXES = (".warc", ".warc.gz", ".arc", ".arc.gz")
 _SCHEMA = """
     CREATE TABLE indexed (listing, file, offset, url, captured, content_type, status, digest);
     CREATE INDEX indexed_by_file ON indexed (listing, file, offset);
-    CREATE TABLE originals (digest, url, captured, file, offset, capture);
+    CREATE TABLE originals (digest, url, captured, file, offset, capture, UNIQUE (file, offset));
     CREATE INDEX originals_by_digest ON originals (digest);
     CREATE INDEX originals_by_url ON originals (url, captured);
     CREATE TABLE read (reading, url, digest, PRIMARY KEY (reading, url, digest)) WITHOUT ROWID;
@@ -69,6 +69,9 @@ class Catalogue:
                 "INSERT INTO read VALUES (?, ?, ?)", (reading, comparable(record.url), record.digest)
             )
 
+    def end_reading(self, reading: int) -> None:
+        self._execute("DELETE FROM read WHERE reading = ?", (reading,))
+
     def note(self, record: Record, file: str, capture: Capture | None = None) -> None:
         """Remember a page, by its place or else with its body."""
         held = None
@@ -89,7 +92,7 @@ class Catalogue:
         return found
 
     def _add(self, digest: str, url: str, *rest: str | int | bytes | None) -> None:
-        self._execute("INSERT INTO originals VALUES (?, ?, ?, ?, ?, ?)", (digest, comparable(url), *rest))
+        self._execute("REPLACE INTO originals VALUES (?, ?, ?, ?, ?, ?)", (digest, comparable(url), *rest))
 
     def _look_up(self, revisit: Record) -> Capture | None:
         url = comparable(revisit.header("WARC-Refers-To-Target-URI").strip("<>") or revisit.url)

@@ -3,6 +3,8 @@
 import io
 import zlib
 from collections import deque
+from collections.abc import Iterator
+from itertools import chain, islice
 from typing import IO, Any
 
 from shared.documents import limits
@@ -10,6 +12,7 @@ from shared.documents.source import StreamError, UnreadableError
 
 GZIP_START = b"\x1f\x8b\x08"
 _BLOCK_SIZE = 2**16
+_BLOCKS_HELD = 160  # until their checksum has been met, so that no garbled page gets out
 _MOST_FALSE_STARTS = 100  # by chance there is one in 16 MB
 _STARTS_KEPT = 1000  # more than a reader's buffer holds
 
@@ -22,12 +25,12 @@ class Members(io.RawIOBase):
     def __init__(self, file: IO[bytes]) -> None:
         """From where the file stands."""
         self._file = file
-        self._first = self._member = file.tell()
+        self._first = file.tell()
         self._position = 0
-        self._unread = b""
-        self._inflater: Any = None
-        self._false_starts = 0  # since the last good data
         self._starts = deque([(0, self._first)], _STARTS_KEPT)
+        self._unread = b""
+        self._rest_of_block = io.BytesIO()
+        self._blocks = self._all_blocks()
 
     def readable(self) -> bool:
         return True
@@ -40,61 +43,65 @@ class Members(io.RawIOBase):
         return next((offset for start, offset in reversed(self._starts) if start == position), None)
 
     def readinto(self, buffer: Any) -> int:
-        while True:
-            self._unread = self._unread or self._file.read(_BLOCK_SIZE)
-            if self._inflater is None:
-                if not self._unread:
-                    return 0
-                if not self._begin_member():
-                    continue
-            if data := self._inflate(len(buffer)):
-                self._position += len(data)
-                if limits.expands_too_far(self._offset() - self._first, self._position):
-                    raise StreamError(limits.EXPANDS_TOO_FAR)
-                buffer[: len(data)] = data
-                return len(data)
+        while not (size := self._rest_of_block.readinto(buffer)):
+            block = next(self._blocks, None)
+            if block is None:
+                return 0
+            if isinstance(block, Exception):
+                raise block
+            self._rest_of_block = io.BytesIO(block)
+        self._position += size
+        if limits.expands_too_far(self._offset() - self._first, self._position):
+            raise StreamError(limits.EXPANDS_TOO_FAR)
+        return size
 
     def _offset(self) -> int:
         return self._file.tell() - len(self._unread)
 
-    def _begin_member(self) -> bool:
-        self._unread = self._unread.lstrip(b"\0")  # padding
-        if self._unread:
-            self._member = self._offset()
-            self._starts.append((self._position, self._member))
-            self._inflater = zlib.decompressobj(wbits=31)
-        return bool(self._unread)
+    def _all_blocks(self) -> Iterator[bytes | Exception]:
+        false_starts = 0
+        while self._skip_padding():
+            start = self._offset()
+            self._starts.append((self._position, start))
+            blocks = self._inflate_member()
+            try:
+                # The first member may be the whole file, whose sound part is wanted even if damage follows.
+                yield from chain(list(islice(blocks, _BLOCKS_HELD if start else 0)), blocks)
+                false_starts = 0
+            except (zlib.error, EOFError) as error:
+                has_more = self._seek_start(start + 1)  # damage may have swallowed the next start
+                false_starts += 1
+                if false_starts > _MOST_FALSE_STARTS:
+                    yield StreamError(f"too damaged to read on from byte {start:,}")
+                elif false_starts == 1 and isinstance(error, EOFError) and not has_more:
+                    yield StreamError("cut short: the rest of the file is missing")
+                elif false_starts == 1:
+                    yield DamagedMember(f"the compressed record at byte {start:,} is damaged")
 
-    def _inflate(self, size: int) -> bytes:
-        is_at_end = not self._unread
-        try:
-            data: bytes = self._inflater.decompress(self._unread, size)
-        except zlib.error:
-            self._pass_damage()
-            return b""
-        if data:
-            self._false_starts = 0
-        self._unread = self._inflater.unused_data or self._inflater.unconsumed_tail
-        if self._inflater.eof:
-            self._unread, self._inflater = self._inflater.unused_data, None
-        elif is_at_end and not data:
-            self._pass_damage()
-        return data
+    def _skip_padding(self) -> bool:
+        while not (rest := self._unread.lstrip(b"\0")):
+            self._unread = self._file.read(_BLOCK_SIZE)
+            if not self._unread:
+                return False
+        self._unread = rest
+        return True
 
-    def _pass_damage(self) -> None:
-        """Go to the next bytes that look like a member's start. Damage may have swallowed it, so look back."""
-        has_run_out = not self._unread
-        offset = self._member + 1
+    def _inflate_member(self) -> Iterator[bytes]:
+        inflater = zlib.decompressobj(wbits=31)
+        while not inflater.eof:
+            packed = self._unread or self._file.read(_BLOCK_SIZE)
+            block = inflater.decompress(packed, _BLOCK_SIZE)
+            self._unread = inflater.unused_data if inflater.eof else inflater.unconsumed_tail
+            if not (packed or block or inflater.eof):
+                raise EOFError
+            yield block
+
+    def _seek_start(self, offset: int) -> bool:
+        self._unread = b""
         self._file.seek(offset)
-        while len(block := self._file.read(_BLOCK_SIZE)) >= len(GZIP_START) and GZIP_START not in block:
-            offset = self._file.seek(1 - len(GZIP_START), io.SEEK_CUR)
-        self._inflater, self._unread = None, b""
-        if GZIP_START in block:
-            self._file.seek(offset + block.index(GZIP_START))
-        elif has_run_out and not self._false_starts:
-            raise StreamError("cut short: the rest of the file is missing")
-        self._false_starts += 1
-        if self._false_starts > _MOST_FALSE_STARTS:
-            raise StreamError(f"too damaged to read on from byte {self._member:,}")
-        if self._false_starts == 1:
-            raise DamagedMember(f"the compressed data from byte {self._member:,} on is damaged")
+        while len(block := self._file.read(_BLOCK_SIZE)) >= len(GZIP_START):
+            if GZIP_START in block:
+                self._unread = block[block.index(GZIP_START) :]
+                return True
+            self._file.seek(1 - len(GZIP_START), io.SEEK_CUR)
+        return False

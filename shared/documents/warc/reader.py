@@ -41,6 +41,7 @@ class Reader:
             with records_in(self._path, source.fail) as records:
                 yield from self._read(records)
             self._catalogue.note_whole(self._path.name)
+        self._catalogue.end_reading(self._reading)
         for reason, count in self._left_out.items():
             source.report(sifting.LeftOut(source.name, reason).times(count))
         if not (self._taken or self._left_out or source.has_failures):

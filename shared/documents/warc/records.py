@@ -111,6 +111,7 @@ class Records:
         self._is_numbered = not offset_of or not offset_of(stream.tell())
         self._is_arc: bool | None = None
         self._is_lost = False
+        self._is_between = False
         self._has_ended = False
         self._place = "its start"
 
@@ -118,7 +119,9 @@ class Records:
         number = 0
         while not self._has_ended:
             with self.guard():
+                self._is_between = True
                 if start := self._next_start():
+                    self._is_between = False
                     number += 1
                     record = self._parse(start, number)
                     yield record
@@ -138,7 +141,7 @@ class Records:
         try:
             yield
         except Exception as error:
-            self._fail(explain(error), self._place)
+            self._fail(explain(error), f"after {self._place}" if self._is_between else self._place)
             self._has_ended = isinstance(error, StreamError | OSError)
             self._is_lost |= type(error) is not UnreadableError  # that one leaves the stream sound
 
