@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from datetime import date
 from functools import lru_cache
 from types import MappingProxyType
@@ -14,6 +15,7 @@ from maps.problems import Problems
 from maps.sources import RawFeature
 from shared.pulse.model import Event
 from shared.pulse.tags import hashtags, is_reserved
+from shared.text.dates import read_date
 
 UNDATED = 0
 
@@ -101,10 +103,15 @@ def count_names(rows: Iterable[Row]) -> list[tuple[int, str, int]]:
 
 
 @lru_cache(maxsize=1 << 16)
-def day_number(iso: str | None) -> int:
+def day_number(written: str | None) -> int:
     """Days since the year 1. A year or a month counts as its first day."""
-    text = (iso or "")[:10].replace("/", "-")  # as GIS programs may write it
+    with suppress(ValueError):
+        return _first_day((written or "")[:10])
     try:
-        return date.fromisoformat(text + {4: "-01-01", 7: "-01"}.get(len(text), "")).toordinal()
+        return _first_day(read_date(written or ""))
     except ValueError:
         return UNDATED
+
+
+def _first_day(iso: str) -> int:
+    return date.fromisoformat(iso + {4: "-01-01", 7: "-01"}.get(len(iso), "")).toordinal()

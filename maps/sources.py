@@ -64,7 +64,7 @@ class Sources:
                 has_features = True
                 yield from stream.items()
             elif key == "pulsemap":
-                self._accept(path, msgspec.json.decode(stream.value(), type=_Header))
+                self._accept(path, msgspec.json.decode(stream.value(), type=_Header, strict=False))
             else:
                 stream.value()
         if not has_features:

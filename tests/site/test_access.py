@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 
 import maps
+from shared.events import WEAPONS, load_kinds
 from tests.browser import listed_texts, wait_until_idle
 from tests.site.looking import press
 from tests.site.samples import event, gazette
@@ -77,6 +78,11 @@ def test_every_language_has_every_message():
     assert sorted(LANGUAGES) == ["de", "en", "fr", "it"]
     assert used <= LANGUAGES["en"].keys()
     assert all(blanks(messages) == blanks(LANGUAGES["en"]) for messages in LANGUAGES.values())
+
+
+def test_the_built_in_kinds_and_weapons_have_a_name_in_every_language():
+    for messages in LANGUAGES.values():
+        assert (set(messages["kinds"]), set(messages["weapons"])) == (set(load_kinds()), set(WEAPONS))
 
 
 def test_about_has_the_operators_words_and_a_caution(show, page):

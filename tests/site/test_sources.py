@@ -166,7 +166,9 @@ def test_what_tables_and_gis_programs_make_of_properties_is_understood():
         "7",
         None,
     )
-    assert day_number("1883/08/27 10:02:00") == day_number("1883-08-27") != UNDATED
+    for written in ("1883/08/27 10:02:00", "27.08.1883", "8/27/1883", "27 août 1883"):
+        assert day_number(written) == day_number("1883-08-27") != UNDATED
+    assert day_number("01/02/1883") == UNDATED
 
 
 def test_a_title_in_another_encoding_is_no_crash(source, site):
