@@ -89,6 +89,7 @@ def _features(made: Iterable[Geopulse]) -> Iterator[dict[str, object]]:
                 "lang": "fr",
                 "citation": pulse.citation,
                 "event": pulse.event,
+                "placed_by": "geoparsingbot",
                 **dict.fromkeys(("warning", "url", "source", "key")),
             }
             yield {
