@@ -6,7 +6,13 @@ from pathlib import Path
 import pytest
 from hypothesis import settings
 
-pytest_plugins = ["tests.browser", "tests.servers.archive", "tests.worlds"]
+pytest_plugins = [
+    "tests.browser",
+    "tests.servers.archive",
+    "tests.servers.overpass",
+    "tests.servers.postgres",
+    "tests.worlds",
+]
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")

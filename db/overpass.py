@@ -1,0 +1,162 @@
+"""A client of the Overpass API. It has no default server: it asks only the one that it is given."""
+
+import json
+import logging
+import re
+from collections.abc import Iterable
+from contextlib import suppress
+from html import unescape
+from io import BytesIO
+from time import sleep
+from typing import NamedTuple, Self
+from urllib.parse import urlencode, urlsplit
+
+import overpy
+from requests.structures import CaseInsensitiveDict
+
+from shared.batches import batches
+from shared.errors import PulsemapError, SetupError
+from shared.geo import Point
+from shared.web import cache
+from shared.web.client import DAY, Client
+from shared.web.errors import WebError
+from shared.web.guard import is_private_host
+from shared.web.response import Response
+from shared.web.transport import Limit
+from shared.web.urls import is_web_url, without_secrets
+
+QUERY_SECONDS = 25  # the server gives up, and says why, before the client takes it for dead
+BACKOFF_SECONDS = (15, 60)  # after the client's own quick retries: a busy server frees a slot that slowly
+IDS_IN_A_BATCH = 400  # they fit in the 8 kB that web servers allow for an address
+_BUSY = (429, 504)
+_LIMIT = Limit(256 * 2**20, 600)
+_REPLY_LIFE = DAY
+_POINT_LIFE = 30 * DAY
+_COMPLAINT = re.compile(r"Error</strong>:([^<]{1,300})")
+_log = logging.getLogger(__name__)
+
+
+class OverpassError(PulsemapError):
+    pass
+
+
+class ElementId(NamedTuple):
+    """Nodes, ways and relations are numbered apart."""
+
+    type: str
+    number: int
+
+
+class Overpass:
+    def __init__(self, url: str) -> None:
+        self._url = require_https(url)
+        self._client = Client([url])
+        # Apart from the client, which would also keep a 200 that reports an error.
+        self._cache = cache.Cache(cache.default_folder())
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        self._client.close()
+        self._cache.close()
+
+    def query(self, statements: str) -> overpy.Result:
+        """The elements that Overpass QL selects. The statements end with an `out`, and have no settings line."""
+        if kept := self._recall(statements, _REPLY_LIFE):
+            return self._parse(kept)
+        reply = self._fetch(statements)
+        result = self._parse(reply)
+        self._keep(statements, reply)
+        return result
+
+    def points(self, ids: Iterable[ElementId]) -> dict[ElementId, Point]:
+        """Where nodes are, and the middles of ways and relations. What OpenStreetMap no longer has is left out."""
+        kept = {id: self._recall(repr(id), _POINT_LIFE) for id in sorted(set(ids))}
+        points = {id: json.loads(point) for id, point in kept.items() if point}
+        for batch in batches((id for id in kept if id not in points), IDS_IN_A_BATCH):
+            found = _points_in(self._parse(self._fetch(_selecting(batch))))
+            for id in batch:
+                points[id] = found.get(id)
+                self._keep(repr(id), json.dumps(points[id]).encode())
+        return {id: Point(*point) for id, point in points.items() if point}
+
+    def _fetch(self, statements: str) -> bytes:
+        query = urlencode({"data": f"[out:json][timeout:{QUERY_SECONDS}];{statements}"})
+        url = f"{self._url}{'&' if '?' in self._url else '?'}{query}"
+        try:
+            response = self._client.get(url, limit=_LIMIT, on_redirect=require_https)
+            for seconds in BACKOFF_SECONDS:
+                if response.status not in _BUSY:
+                    break
+                response.body.close()
+                _log.warning("Overpass is busy (%s), and is asked again in %s s.", response.status, seconds)
+                sleep(seconds)
+                response = self._client.get(url, limit=_LIMIT, on_redirect=require_https)
+            if response.status == 400:
+                complaints = _COMPLAINT.findall(response.read().decode(errors="replace"))
+                raise self._error(f"it refused the query. {unescape(' '.join(complaints)).strip()}".strip())
+            return response.require_success().read()
+        except WebError as error:
+            raise self._error(str(error)) from error
+
+    def _parse(self, reply: bytes) -> overpy.Result:
+        try:
+            data = json.loads(reply)
+            if "remark" in data:  # the elements are then only a part of the answer
+                raise self._error(f"it reports {str(data['remark']).strip()}")
+            return overpy.Result.from_json({"elements": data["elements"]})
+        except (ValueError, KeyError, TypeError, AttributeError, overpy.exception.OverPyException) as error:
+            raise self._error(
+                "its reply is cut short, or is not Overpass's JSON. The address usually ends in /api/interpreter"
+            ) from error
+
+    def _error(self, reason: str) -> OverpassError:
+        return OverpassError(f"Overpass at {without_secrets(self._url)} failed: {reason}")
+
+    def _recall(self, key: str, life: float) -> bytes | None:
+        kept = self._cache.get(f"overpass {self._url} {key}")
+        if kept is None:
+            return None
+        body = kept.response.read()
+        return body if kept.age < life else None
+
+    def _keep(self, key: str, body: bytes) -> None:
+        response = Response(self._url, 200, "OK", CaseInsensitiveDict(), BytesIO(body), "")
+        self._cache.put(f"overpass {self._url} {key}", response)
+
+
+def require_https(url: str) -> str:
+    """Plain HTTP is only for a server on the operator's own network."""
+    with suppress(ValueError):
+        parts = urlsplit(url)
+        if is_web_url(url) and (parts.scheme == "https" or is_private_host(parts.hostname or "")):
+            return url
+    raise SetupError(
+        f"{without_secrets(url)[:200]} is not an https address. "
+        "An Overpass server's looks like https://overpass-api.de/api/interpreter"
+    )
+
+
+def quoted(text: str) -> str:
+    """A string of Overpass QL that says just this text."""
+    return json.dumps(text, ensure_ascii=False)
+
+
+def _selecting(ids: list[ElementId]) -> str:
+    selections = (
+        f"{kind}(id:{numbers});"
+        for kind in ("node", "way", "relation")
+        if (numbers := ",".join(f"{id.number:d}" for id in ids if id.type == kind))
+    )
+    return f"({''.join(selections)});out skel center;"
+
+
+def _points_in(result: overpy.Result) -> dict[ElementId, Point]:
+    points = {ElementId("node", node.id): (node.lon, node.lat) for node in result.nodes}
+    for kind, shapes in (("way", result.ways), ("relation", result.relations)):
+        points |= {ElementId(kind, shape.id): (shape.center_lon, shape.center_lat) for shape in shapes}
+    return {id: Point(float(lon), float(lat)) for id, (lon, lat) in points.items() if lon is not None}
