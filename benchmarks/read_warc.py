@@ -89,27 +89,27 @@ def write_copies(warc: Path, copies: int, into: Path) -> None:
 
 
 def measure_command(warc: Path, jobs: int) -> str:
-    """Pages, wall time, the CPU time of all processes for each second of it, and the largest process."""
+    """On a busy machine, only the figures in CPU time and the largest process's size mean anything."""
     command = [Path(sys.executable).with_name("pulsemap"), "read", warc, "--jobs", str(jobs)]
     with tempfile.TemporaryFile() as output:
         before, start = os.times(), time.monotonic()
-        peak = 0
+        peak, own = 0, 0.0
         with psutil.Popen(command, stdout=output) as process:
             while process.poll() is None:
                 with suppress(psutil.Error):
                     peak = max(peak, *(each.memory_info().rss for each in (process, *process.children())))
+                    own = sum(process.cpu_times()[:2])
                 time.sleep(0.05)
         after, seconds = os.times(), time.monotonic() - start
         output.seek(0)
         pages = sum(1 for _ in output)
     cpu = after.children_user + after.children_system - before.children_user - before.children_system
-    return (
-        f"{pages}\t{jobs}\t{pages / seconds:.0f}\t{pages / cpu:.0f}\t{cpu / seconds:.1f}\t{peak / 2**20:.0f}"
-    )
+    use = f"{cpu / seconds:.1f}\t{1 - own / cpu:.0%}\t{peak / 2**20:.0f}"
+    return f"{pages}\t{jobs}\t{pages / seconds:.0f}\t{pages / cpu:.0f}\t{use}"
 
 
 def print_scaling(warc: Path, copies: int) -> None:
-    print("pages\tjobs\tpages/s\tpages/CPU s\tcores busy\tMB")
+    print("pages\tjobs\tpages/s\tpages/CPU s\tcores busy\tin workers\tMB")
     with tempfile.TemporaryDirectory() as folder:
         for count in (copies, 10 * copies):
             write_copies(warc, count, copied := Path(folder) / "copies.warc.gz")
