@@ -10,7 +10,7 @@ from shared.events.model import Words
 from shared.text.sentences import sentence_spans
 
 # In characters. News tells its event first, and what comes later is mostly about others.
-LONGEST_TEXT = 5000
+LONGEST_TEXT = 3000
 _LONGEST_TITLE = 300
 _GAP = "\n\n"
 _LOST_BREAK = re.compile("  (?=[A-Z])")  # what is left of a paragraph break in many a scraped page
@@ -77,6 +77,10 @@ class Article:
     def positions(self, first_character: int, end_character: int) -> tuple[int, int]:
         start = bisect_right(self._edges, first_character) // 2
         return start, max(start + 1, (bisect_left(self._edges, end_character) + 1) // 2)
+
+    def follows_hyphen(self, position: int) -> bool:
+        first = self._edges[2 * position]
+        return self.text[first - 1 : first] == "-" and self.text[first - 2 : first - 1].isalpha()
 
     def spelling(self, start: int, end: int) -> str:
         return self.text[self._edges[2 * start] : self._edges[2 * end - 1]]

@@ -9,7 +9,7 @@ from msgspec import Struct
 from shared.events.article import Article
 
 _SUM_REACH = 7  # words between two claims that add up
-_REACH = 14  # words from "death toll" to its number
+_REACH = 22  # words from "death toll" to its number
 
 
 class Claim(Struct, gc=False):
@@ -39,6 +39,8 @@ def read_claims(article: Article) -> list[Claim]:
 def _group(match: re.Match[str], article: Article) -> _Group | None:
     if match["count"]:
         start, end = match.span("count")
+        if article.after("counts_things", start - 1) or article.follows_hyphen(start):  # K-9
+            return None
         size = article.number(start, end)
         if size is None or (not match["head"] and article.before("not_a_count", start, _REACH)):
             return None

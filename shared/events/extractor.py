@@ -22,6 +22,7 @@ from shared.geo import Point
 from shared.geoparser import Geoparser
 from shared.text.language import detect_language
 
+_SAMPLE = 400  # characters
 _MOST_LANGUAGES = 8  # whose grammars are kept
 _LONGEST_SENTENCE = 600  # characters
 
@@ -75,7 +76,8 @@ class Extractor:
         return draft.report
 
     def story(self, text: str, title: str | None, lang: str | None, date: str | None) -> Story | None:
-        lang = lang or detect_language(text) or detect_language(title or "")
+        if lang not in self._languages or text[: _SAMPLE // 2].isupper():  # capitals mislead the detector
+            lang = detect_language(f"{title or ''} {text[:_SAMPLE]}".lower())
         if lang is None or lang not in self._languages:
             return None
         grammar, phrases = self._language(lang)

@@ -1,4 +1,5 @@
 # The built-in kinds of event. A file given to --kinds has the same format: see docs/events.md.
+# Words such as "murder" stand under shooting and attack alike: a gun in the text decides, and else the later kind.
 shooting:
   nature: violent
   labels: {en: Shooting, fr: Fusillade, de: Schüsse, it: Sparatoria}
@@ -7,8 +8,9 @@ shooting:
       shooting, shootings, shot, shoots, gunman, gunmen, gunfire, gunshot, gunshots, shots fired, fired shots,
       opened fire, opens fire, open fire, opening fire, gunned down, guns down, shootout, gunfight, gun battle,
       shooter, stray bullet, gun went off, gun goes off, gun discharged, gun accident, accidental discharge,
+      attack, attacked, ambush, ambushed, massacre, assassinated, assassination,
       murder suicide, homicide, homicides, murdered, murders, slain, slaying, slayings, killings, killing spree,
-      mass killing, rampage, triple murder, double murder, quadruple murder
+      mass killing, rampage, murder
     fr: >-
       fusillade, fusillades, coup de feu, coups de feu, ouvert le feu, ouvre le feu, par balle, par balles, tireur,
       abattu, abattue, abattus, coup de revolver, coups de revolver, coup de fusil, coups de fusil,
@@ -24,7 +26,7 @@ shooting:
   hints:
     en: >-
       gun, guns, handgun, pistol, revolver, rifle, shotgun, firearm, bullet, bullets, shots, shoot, fired, casings,
-      trigger, drive by, murder, manslaughter, suspect, suspects
+      trigger, drive by, manslaughter, suspect, suspects
     fr: arme, armes, balle, balles, revolver, pistolet, fusil, tiré, tirs, meurtrier, meurtre, suspect, assassin
     de: waffe, pistole, revolver, gewehr, kugel, schuss, schoss, geschossen, schütze, täter, tatverdächtig*, mörder
     it: pistola, fucile, arma, proiettil*, pallottol*, rivoltella, omicidio, killer, agguato, assassino
@@ -33,7 +35,9 @@ shooting:
       shooting star*, shooting guard, shooting percentage, shot put, shot clock, big shot, long shot,
       a shot at, flu shot, mug shot, screen shot, shot down a, shot up to, shot to fame, was shot on location,
       photo shoot*, best shot, jump shot, three point shooting, first person shooter, shooter drill, shooter training,
-      a shot, the shot, one shot, this shot, his shot
+      a shot, the shot, this shot, his shot,
+      heart attack*, panic attack*, asthma attack*, cyber attack*, ransomware attack*, personal attack*, attack ads,
+      shark attack*, dog attack*, bear attack*
     fr: s'est abattu, s'est abattue, se sont abattus, arbres abattus
     it: sparato a zero, spara a zero
 
@@ -46,7 +50,7 @@ attack:
       air raid*, drone strike*, missile strike*, shelling, shelled, ambush, ambushed, stabbing, stabbings, stabbed,
       stabs, massacre, massacred, assassinated, assassination, grenade, rocket fire, landmine,
       murder suicide, homicide, homicides, murdered, murders, slain, slaying, slayings, killings, killing spree,
-      mass killing, rampage, triple murder, double murder, quadruple murder
+      mass killing, rampage, murder
     fr: >-
       attentat, attentats, bombe, bombes, bombardement*, bombardé*, kamikaze, attaque, attaques, attaqué*,
       embuscade, poignardé*, coups de couteau, coup de couteau, massacre, voiture piégée, frappe aérienne,
@@ -61,7 +65,7 @@ attack:
   hints:
     en: >-
       explosion, explosions, blast, blasts, exploded, explosive, explosives, detonated, militant*, terroris*,
-      insurgent*, rebels, guerrilla*, attacker*, assailant*, claimed responsibility, knife, murder, manslaughter,
+      insurgent*, rebels, guerrilla*, attacker*, assailant*, claimed responsibility, knife, manslaughter,
       suspect, suspects
     fr: explosion, explosé, explosif*, terroriste*, assaillant*, revendiqué*, jihadiste*, rebelles, agresseur*, couteau
     de: explosion, explodiert*, detoniert*, terror*, angreifer, täter, rebellen, messer, sprengte

@@ -7,6 +7,8 @@ from datetime import date
 from shared.events.kinds import Kind
 from shared.events.model import Report, distance
 
+# Together these tell apart two events of one town and day, which the labelled articles seldom have.
+TELLS_APART = frozenset({"other victims", "other ages", "other streets"})
 _SORTS = {"p": "victims", "o": "people", "a": "ages", "s": "streets", "n": "names"}
 
 

@@ -10,14 +10,14 @@ from collections.abc import Hashable, Mapping, Sequence
 from typing import TypeVar
 
 from shared.events.kinds import Kind, Kinds
-from shared.events.likeness import day_of, is_one_disaster, likeness
+from shared.events.likeness import TELLS_APART, day_of, is_one_disaster, likeness
 from shared.events.model import Report
 from shared.events.weights import Choice, Weights, one_of, shipped_weights
 from shared.text.folding import fold
 
 EVENTS_PER_KEY = 8  # a store need fetch no more than the latest of them
 REPORTS_COMPARED = 6  # nor more than an event's first reports
-_LEAST_CHANCE = 0.5
+_LEAST_CHANCE = 0.35
 _KM_PER_DEGREE = 111
 
 Id = TypeVar("Id", bound=Hashable)
@@ -45,7 +45,8 @@ class Merger:
             same = [e for e in events if is_one_disaster(report, events[e][:REPORTS_COMPARED], kind)]
             if same:
                 return max(same, key=chances.__getitem__)
-        return choice.best(self._weights, _LEAST_CHANCE)
+        best = choice.best(self._weights, _LEAST_CHANCE)
+        return None if best is None or TELLS_APART.issubset(choice.features["merge", best]) else best
 
     def choice(self, report: Report, events: Mapping[Id, Sequence[Report]]) -> Choice[Id | None]:
         kind = self._kind(report)

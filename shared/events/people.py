@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from itertools import compress, count
 
 from shared.events.article import Article
 from shared.events.places import Naming
@@ -11,7 +12,7 @@ from shared.events.story import Story
 from shared.events.weights import Choice, Weights, one_of
 
 _LEAST_CHANCE, _LEAST_CHANCE_UNNAMED = 0.3, 0.45  # against that of nobody
-_MOST_MENTIONS = 5  # that are weighed for one person
+_MOST_MENTIONS = 4  # that are weighed for one person
 _MOST_PEOPLE = 20
 _AGES = range(2, 100)
 _NEAR = 5  # words
@@ -78,9 +79,9 @@ def _add_surnames(article: Article, people: list[Person]) -> None:
             # Victims and children go by their first names, so a shared surname is an adult's.
             if surname not in bearers or _years(person) > _years(bearers[surname]):
                 bearers[surname] = person
-    for position, token in enumerate(article.tokens if bearers else ()):
-        if token in bearers and position not in inside:
-            bearers[token].mentions.append((position, position + 1))
+    for position in compress(count(), map(bearers.__contains__, article.tokens)):
+        if position not in inside:
+            bearers[article.tokens[position]].mentions.append((position, position + 1))
 
 
 def _years(person: Person) -> int:
@@ -90,8 +91,8 @@ def _years(person: Person) -> int:
 def perpetrator(story: Story, people: list[Person], weights: Weights) -> Person | None:
     """ "A 19-year-old" and a name without an age are taken for one person, so they are not rivals."""
     chances = perpetrator_choice(story, people).chances(weights)
-    named = _likeliest([person for person in people if person.name], chances)
-    unnamed = _likeliest([person for person in people if not person.name], chances, _LEAST_CHANCE_UNNAMED)
+    named = _likeliest([person for person in chances if person and person.name], chances)
+    unnamed = _likeliest([person for person in chances if person and not person.name], chances, _LEAST_CHANCE_UNNAMED)
     if named and unnamed and not named.age:
         return Person(named.name, unnamed.age, named.mentions + unnamed.mentions)
     return max(filter(None, (named, unnamed)), key=chances.__getitem__, default=None)
@@ -110,6 +111,9 @@ def perpetrator_choice(story: Story, people: list[Person]) -> Choice[Person | No
     features: dict[Person, set[str]] = defaultdict(set)
     fates = {claim.start: claim.fate for claim in story.claims if claim.fate}
     for person in people:
+        cues = accusations(person, article)
+        if not (cues or person.age or len(person.mentions) > 2):
+            continue  # a witness or an official
         sort = "named" if not person.age else "aged" if not person.name else "named and aged"
         own = features[person]
         own.update((sort, f"{sort} {accuses}", f"{sort} {min(len(person.mentions), 6)} times"))
@@ -117,7 +121,7 @@ def perpetrator_choice(story: Story, people: list[Person]) -> Choice[Person | No
             own.add("a child" if person.age[0] < 13 else "a youth" if person.age[0] < 18 else "an adult")
         if person.name:
             own.add(f"{person.name[1] - person.name[0]} names")
-        for cue in accusations(person, article):
+        for cue in cues:
             own.update((cue, f"{sort} {cue}"))
         for start, end in person.mentions[:_MOST_MENTIONS]:
             own.update(_features(start, end, article))

@@ -7,11 +7,12 @@ from shared.events.grammar import Memo
 from shared.events.model import Place, distance
 from shared.events.story import Story
 from shared.geo import Point
-from shared.geoparser import Geoparser, Mention
+from shared.geoparser import Geoparser, Mention, Reading
 from shared.geoparser.explanation import Rival
 
 # Geoparsing is the slowest step, so the rest of a text is read only if its opening leaves the town in doubt.
-_FIRST_READ = 900  # characters
+_FIRST_READ = 700  # characters
+_CITY = 100_000  # inhabitants
 FAR_KM = 500  # a town this far from the middle of a region is taken to lie outside it
 
 Role = Literal["dateline", "home_of", "taken_to", "far_from", "institution", "scene", "street", "other"]
@@ -50,10 +51,14 @@ class PlaceReader:
         year = str(story.calendar.year) if story.calendar.year else None
         last = len(article.tokens) - 1
         opening = max(story.lead, article.sentence_of(min(article.positions(_FIRST_READ, 0)[0], last)))
+        readings: list[Reading] = []
+        namings: list[Naming] = []
+        offset = 0
         for end in dict.fromkeys((article.bounds(opening)[1], last)):
-            text = article.text[: article.span(end, end + 1)[1]]
-            mentions = self._geoparser.parse(text, lang=article.grammar.lang, focus=focus, date=year)
-            namings = [self._listed(mention, story) for mention in mentions]
+            text = article.text[offset : article.span(end, end + 1)[1]]
+            reading = self._geoparser.read(text, lang=article.grammar.lang, focus=focus, date=year, earlier=readings)
+            namings += (self._listed(mention, offset, story) for mention in reading.mentions)
+            readings, offset = [reading], offset + len(text)
             if _is_town_clear(namings):
                 break
         return sorted([*namings, *self._unlisted(story, namings, end)], key=lambda naming: naming.start)
@@ -74,8 +79,8 @@ class PlaceReader:
                     return town
         return naming.place
 
-    def _listed(self, found: Mention, story: Story) -> Naming:
-        start, end = story.article.positions(found.start, found.end)
+    def _listed(self, found: Mention, offset: int, story: Story) -> Naming:
+        start, end = story.article.positions(offset + found.start, offset + found.end)
         sentence, role = _position(start, end, story)
         namesakes = (
             self._namesakes[found.name]
@@ -114,8 +119,14 @@ class PlaceReader:
 
 
 def _is_town_clear(namings: list[Naming]) -> bool:
+    """Whether it is the dateline's, or a scene that is named twice, or one that could not be a mere quarter."""
     towns = [naming for naming in namings if naming.place.scale == "point" and naming.role != "street"]
-    return any(town.role in ("dateline", "scene") for town in towns)
+    keys = [town.key for town in towns]
+    return any(
+        town.role == "dateline" or town.population > _CITY or (town.role == "scene" and keys.count(town.key) > 1)
+        for town in towns
+        if town.sentence and town.role not in ELSEWHERE
+    )
 
 
 def _place(found: Mention, text: str) -> Place:

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 from shared.events.story import Story
 
-_ENOUGH = 4.5
+_ENOUGH = 5
 _OPENING_WORDS = 150
-_STALE_DAYS = 400
+_NEAR = 7  # words
 
 
 def is_real(story: Story) -> bool:
@@ -21,40 +21,56 @@ def signs(story: Story) -> Iterator[tuple[str, float]]:
 
 def _signs_for(story: Story) -> Iterator[tuple[str, float]]:
     article = story.article
-    has_title = article.bounds(0)[1] > 0
     first = next((sentence for sentence in story.telling if sentence), None)
     if story.telling[0] == 0:
         yield "named in the title", 2
     if first is not None and first <= 3:
-        yield "named in the lead", 1.5 if has_title else 2.5 if first == 1 else 1.5
+        yield "named in the lead", 2.5 if first == 1 and not article.bounds(0)[1] else 1.5
     yield "named again", 0.5 * min(2, len(story.telling) - 1)
     yield "hints", 0.5 * min(3, len(story.hints))
     if any(claim.fate and claim.sentence <= story.lead + 2 for claim in story.claims):
-        yield "a toll", 2 + any(claim.fate and claim.sentence == 0 for claim in story.claims)
+        yield "a toll", 2
     elif article.first("casualty", 0, article.bounds(story.lead)[1]):
         yield "harm", 1
+    if _is_told_by_its_title(story):
+        yield "harm in the title", 1.5
     yield "response", 0.5 * min(3, _distinct("RESPONSE", story))
     if any(day.form != "stamp" and day.sentence <= story.lead + 1 for day in story.calendar.days):
         yield "a day", 1
+    elif not article.first("casualty", 0, article.bounds(story.lead)[1]) and story.kind.is_violent:
+        yield "violence with neither a day nor a victim", -1
+
+
+def _is_told_by_its_title(story: Story) -> bool:
+    has_toll = any(claim.fate and claim.sentence == 0 for claim in story.claims)
+    return has_toll or (story.telling[0] == 0 and story.article.within("casualty", 0) is not None)
 
 
 def _signs_against(story: Story) -> Iterator[tuple[str, float]]:
     article = story.article
+    # Under such a title, other subjects are mostly the page's menus and teasers.
+    most = 1 if _is_told_by_its_title(story) else 4
     for subject in ("FICTION", "SPORT", "BUSINESS", "POLICY"):
         if count := _distinct(subject, story):
-            yield subject, -min(4, count - 0.5) - 1.5 * bool(article.within(subject, 0))
+            yield subject, -(min(4, count - 0.5) + 1.5 if article.within(subject, 0) else min(most, count - 0.5))
     for sentence in {0, story.lead}:
-        if article.within("unreal", sentence):
-            yield "not yet or not at all", -2 if sentence else -1.5
+        if _is_unreal(sentence, story):
+            yield "not yet or not at all", -2
         if article.within("long_ago", sentence):
-            yield "long ago", -5
+            yield "long ago", -7
     year = story.calendar.year
     named = story.years(0) | story.years(story.lead)
     if year and named and max(named) < year - 1:
-        yield "an old year", -6
+        yield "an old year", -7
     if article.first("TRIAL", 0, article.bounds(story.lead)[1]):
         is_dated = any(day.form == "calendar" and day.value for day in story.calendar.days)
         yield "a trial", -1 if is_dated and not named else -3
+
+
+def _is_unreal(sentence: int, story: Story) -> bool:
+    first, last = story.article.bounds(sentence)
+    near = [(max(first, hit.start - _NEAR), min(last, hit.end + _NEAR)) for hit in story.namings if first <= hit.start < last]
+    return any(story.article.first("unreal", *span) for span in near or [(first, last)])
 
 
 def _distinct(words: str, story: Story) -> int:

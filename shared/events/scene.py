@@ -47,7 +47,7 @@ def event_place(story: Story, namings: list[Naming], weights: Weights) -> Naming
 
 def _country_of_scene(story: Story, namings: list[Naming]) -> bool:
     """Whether the story opens with nothing finer than "in Kenya", as a correspondent's does."""
-    scenes = [n for n in namings if n.role == "scene" and n.sentence in (0, story.lead)]
+    scenes = [n for n in namings if n.role == "scene" and n.sentence in story.opening]
     return bool(scenes) and all(scene.place.scale == "country" and scene.score > _SURE for scene in scenes)
 
 
@@ -55,7 +55,7 @@ def _as_stated(story: Story, namings: list[Naming]) -> Naming | None:
     """The finest place in which the story opens, or one inside it that soon follows; failing that, the dateline."""
     possible = [n for n in _possible(story, namings) if n.score and not story.is_elsewhen(n.sentence)]
     elsewhere = {n.key for n in possible if n.role in ELSEWHERE}
-    opening = [n for n in possible if n.sentence in (0, story.lead) and n.role in ("scene", "other")]
+    opening = [n for n in possible if n.sentence in story.opening and n.role in ("scene", "other")]
     opening = [n for n in opening if n.role == "scene"] or [n for n in opening if n.key not in elsewhere]
     soon = [n for n in possible if n.role == "scene" and n.sentence <= story.lead + 3]
     datelines = [n for n in possible if n.role == "dateline"]
@@ -90,7 +90,7 @@ def _may_lie_in(naming: Naming, area: Naming) -> bool:
 def _possible(story: Story, namings: list[Naming]) -> list[Naming]:
     """A dateline is where the reporter sat. It is ruled out when the story opens with a scene far from it."""
     dateline = next((naming for naming in namings if naming.score and naming.role == "dateline"), None)
-    scenes = [n for n in namings if n.score and n.sentence in (0, story.lead) and n.role == "scene"]
+    scenes = [n for n in namings if n.score and n.sentence in story.opening and n.role == "scene"]
     if dateline is None or not scenes or not all(_is_far(scene, dateline) for scene in scenes):
         return namings
     rest = story.article.after("dateline", dateline.end)

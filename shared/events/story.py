@@ -12,6 +12,7 @@ from shared.events.phrases import Hit
 
 _OPENING = 12  # sentences. Pages put captions and credits before their story
 _LEAD = 3
+_HEADLINE_WORDS = 10
 _IN_TITLE, _IN_LEAD, _FURTHER_ON, _HINT = 3.0, 2.0, 0.4, 0.7
 _MOST_FURTHER_ON = 5
 _CAUSE = {"violent": 1.5, "natural": 0.8}  # a bomb starts a fire, and a storm wrecks a ship
@@ -47,6 +48,13 @@ class Story:
         told = sorted({*self.telling, *(claim.sentence for claim in self.claims if claim.fate)} - {0})
         fresh = (n for n in told if len(opening_words) < 5 or tokens[bounds(n)[0] :][:5] != opening_words)
         return next(fresh, told[0] if told else 0)
+
+    @cached_property
+    def opening(self) -> set[int]:
+        """The title and the lead. A text without a title may begin with a headline, and the story follows it."""
+        first, last = self.article.bounds(self.lead)
+        is_headline = not self.article.bounds(0)[1] and last - first <= _HEADLINE_WORDS
+        return {0, self.lead, self.lead + is_headline}
 
     @property
     def is_like_the_fitted(self) -> bool:

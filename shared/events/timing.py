@@ -53,10 +53,17 @@ def date_choice(story: Story) -> Choice[date | None]:
 def _candidates(story: Story) -> Iterator[tuple[Day, date, str]]:
     published = story.calendar.published
     for day in story.calendar.days:
-        if day.value and day.value.year > 1 and (not published or day.value <= published):
+        if not story.is_like_the_fitted and _is_a_statements(day, story):
+            continue
+        if day.value and (not published or day.value <= published):
             yield day, day.value, "stamp" if day.form == "stamp" else "named"
             if day.form != "stamp" and day.value != published and _runs_past_midnight(day, story):
                 yield day, day.value + timedelta(1), "after midnight"
+
+
+def _is_a_statements(day: Day, story: Story) -> bool:
+    """ "Officials said on Tuesday". Only of a shooting does the model know how often that is its day too."""
+    return day.form == "stamp" or story.article.first("SAID", max(0, day.start - 2), day.start) is not None
 
 
 def _runs_past_midnight(day: Day, story: Story) -> bool:

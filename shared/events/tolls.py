@@ -31,7 +31,16 @@ def tolls(story: Story, perpetrator_died: bool, weights: Weights) -> tuple[Toll 
     chances = toll_choice(story, perpetrator_died).chances(weights)
     dead = _likeliest(chances, 0)
     hurt = _likeliest({pair: chance for pair, chance in chances.items() if pair[0] == dead}, 1)
-    return _grounded(story, "killed", dead, hurt), _grounded(story, "injured", hurt, dead)
+    return (
+        killed if _is_none(killed, "killed", story) else _grounded(story, "killed", dead, hurt),
+        injured if _is_none(injured, "injured", story) else _grounded(story, "injured", hurt, dead),
+    )
+
+
+def _is_none(toll: Toll | None, fate: str, story: Story) -> bool:
+    """Whether the text says that there was nobody, and nothing else."""
+    others = (claim for claim in story.claims if claim.count and claim.fate and (claim.fate == "killed") == (fate == "killed"))
+    return toll is not None and toll.number == 0 and not any(others)
 
 
 def _is_up_front(toll: Toll, story: Story) -> bool:
@@ -192,10 +201,7 @@ def _grounded(story: Story, fate: str, number: int, others: int) -> Toll | None:
     is_killed = fate == "killed"
     claims = [claim for claim in story.claims if (claim.fate == "killed") == is_killed and claim.fate]
     if not number:
-        stated = not any(claim.count for claim in claims if claim.fate == fate) and not (
-            others and not is_killed
-        )
-        return next((Toll(0, c.words) for c in claims if stated and c.fate == fate and not c.count), None)
+        return None
     fitting = (
         [claim for claim in claims if claim.count == number]
         or [claim for claim in story.claims if claim.count in (number + others, number) and claim.count > 1]
@@ -203,5 +209,5 @@ def _grounded(story: Story, fate: str, number: int, others: int) -> Toll | None:
     )
     if fitting:
         return Toll(number, min(fitting, key=lambda claim: story.is_elsewhen(claim.sentence)).words)
-    word = story.article.first("[DEAD KILLS DEATH]" if is_killed else "[HURT HURTS HITS SURVIVAL]")
+    word = story.article.first("word_of_death" if is_killed else "word_of_injury")
     return word and Toll(number, word.span())

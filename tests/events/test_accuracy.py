@@ -1,0 +1,37 @@
+"""The figures of docs/events.md, less a little room for changes to the geoparser."""
+
+import json
+
+from benchmarks.events import accuracy
+from benchmarks.events_news import ordinary_news, score_news
+from tests.worlds import pulsemap
+
+FLOORS = {
+    "shootings killed": 0.80,
+    "shootings injured": 0.80,
+    "shootings city": 0.74,
+    "shootings shooter": 0.75,
+    "gva killed": 0.75,
+    "gva injured": 0.69,
+    "gva city": 0.70,
+    "gva dated": 0.85,
+    "gva date right": 0.85,
+    "gva merge F1": 0.85,
+}
+CEILINGS = {"shootings false death": 0.08, "gva false death": 0.08}
+
+
+def run(*arguments):
+    return [json.loads(line) for line in pulsemap("events", "--jobs", 1, *arguments).stdout.splitlines()]
+
+
+def test_the_dev_splits(shared_data, tmp_path):
+    figures = accuracy(run, tmp_path, shared_data)
+    assert {name: figures[name] for name, floor in FLOORS.items() if figures[name] < floor} == {}
+    assert {name: figures[name] for name, ceiling in CEILINGS.items() if figures[name] > ceiling} == {}
+
+
+def test_events_in_ordinary_news_are_real(shared_data):
+    figures = score_news(run(*ordinary_news(shared_data)))
+    assert figures["news precision"] >= 0.9, figures
+    assert figures["news recall"] >= 0.75

@@ -1,0 +1,82 @@
+"""`--merge` and `--rules`."""
+
+import json
+from datetime import date, timedelta
+
+from hypothesis import given
+from hypothesis import strategies as st
+
+from shared.events import EVENTS_PER_KEY, Merger, Report, load_kinds, settle
+from shared.events.merging import MemoryStore
+from tests.worlds import pulsemap, write_records
+
+
+def lines_of(tmp_path, option, *articles):
+    records = [{"id": str(n), "date": day, "text": text} for n, (day, text) in enumerate(articles)]
+    result = pulsemap("events", write_records(tmp_path / "news.jsonl", *records), option)
+    return [json.loads(line) for line in result.stdout.splitlines()]
+
+
+def test_reports_of_one_event_become_one_record_with_the_later_toll(tmp_path):
+    shooting, fire = lines_of(
+        tmp_path,
+        "--merge",
+        ("2023-03-15", "Three people were killed in Monday's shooting at a bar in Tulsa, police said."),
+        ("2023-03-13", "Two people were killed in a shooting at a bar in Tulsa on Monday, police said."),
+        ("2023-03-13", "Two people were killed in a shooting at a bar in Tulsa today, police said."),
+        ("2023-03-13", "Two people were killed in a house fire in Tulsa on Monday, police said."),
+        ("2023-03-13", "The council met in Tulsa on Monday."),
+    )
+    assert (shooting["sources"], shooting["killed"], shooting["date"]) == (["0", "1", "2"], 3, "2023-03-13")
+    assert (shooting["agreement"]["killed"], shooting["agreement"]["place"]) == (0.33, 1)
+    assert shooting["sentence"].startswith("Three")
+    assert fire["sources"] == ["3"]
+
+
+def test_another_town_another_week_or_other_victims_make_another_event(tmp_path):
+    told = "{}, was killed in a shooting on {} in {} on Monday, police said."
+    events = lines_of(
+        tmp_path,
+        "--merge",
+        ("2023-03-13", told.format("Ann Vessmer, 31", "Elm Street", "Chicago")),
+        ("2023-03-13", told.format("Bob Harlow, 52", "Oak Avenue", "Denver")),
+        ("2023-05-15", told.format("Cy Okonkwo, 44", "Ash Road", "Chicago")),
+        ("2023-03-13", "Police found Dee Quorrow, 19, shot dead this morning beside a Chicago park near Pine Drive."),
+    )
+    assert [event["sources"] for event in events] == [["0"], ["1"], ["2"], ["3"]]
+
+
+def test_a_disaster_is_one_event_across_towns_and_languages(tmp_path):
+    (event,) = lines_of(
+        tmp_path,
+        "--merge",
+        ("2023-03-13", "An earthquake killed 40 people in Nepal on Monday, officials said. Houses collapsed."),
+        ("2023-03-14", "Un séisme a fait 90 morts lundi à Katmandou, selon les autorités. Des maisons sont détruites."),
+        ("2023-03-15", "The earthquake on Monday killed 120 people in Pokhara, officials said. Houses collapsed."),
+    )
+    assert (event["killed"], event["place"]["scale"]) == (120, "point")
+
+
+def test_rules_have_their_support_confidence_and_lift(tmp_path):
+    texts = ["Two people were killed in a shooting in Tulsa today, police said. A rifle was found."] * 2
+    texts += ["One person was killed in a house fire in Leeds today, police said."] * 6
+    days = [str(date(2020, 1, 1) + timedelta(100 * n)) for n in range(len(texts))]
+    rules = lines_of(tmp_path, "--rules", *zip(days, texts, strict=True))
+    assert {"if": ["weapon=rifle"], "then": "killed=2-3", "events": 2, "support": 0.25, "confidence": 1, "lift": 4} in rules
+    assert [rule["lift"] for rule in rules] == sorted((rule["lift"] for rule in rules), reverse=True)
+    assert lines_of(tmp_path, "--rules", (days[0], texts[0])) == []
+
+
+def test_a_crowded_key_gives_a_bounded_number_of_candidates():
+    store, report = MemoryStore(Merger(load_kinds())), Report(kind="fire", date="2023-03-13", terms=("a30",))
+    for event in range(100):
+        store.file(report, event)
+    assert list(store.candidates(report)) == list(range(100 - EVENTS_PER_KEY, 100))
+
+
+@given(st.lists(st.tuples(st.none() | st.integers(0, 3), st.none() | st.dates().map(str)), min_size=1))
+def test_a_settled_value_is_one_that_was_reported(reported):
+    event = settle([Report(kind="fire", killed=killed, published=day) for killed, day in reported])
+    tolls = [killed for killed, _ in reported if killed is not None]
+    assert event.killed in (tolls or [None])
+    assert event.agreement.get("killed") == (round(tolls.count(event.killed) / len(tolls), 2) if tolls else None)
