@@ -79,7 +79,7 @@ def _accused(record: Record, story: Story, people: list[Person]) -> set[Person |
     if found and not any(person.name for person in found):
         return {p for p in people if p.name and not p.age and accusations(p, article)} or found
     return found or (
-        set() if any(person.name and accusations(person, article) for person in people) else {None}
+        set() if any(accusations(person, article) for person in people) else {None}
     )
 
 

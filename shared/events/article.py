@@ -10,7 +10,7 @@ from shared.events.model import Words
 from shared.text.sentences import sentence_spans
 
 # In characters. News tells its event first, and what comes later is mostly about others.
-LONGEST_TEXT = 3000
+LONGEST_TEXT = 3500
 _LONGEST_TITLE = 300
 _GAP = "\n\n"
 _LOST_BREAK = re.compile("  (?=[A-Z])")  # what is left of a paragraph break in many a scraped page
@@ -86,6 +86,10 @@ class Article:
         return self.text[self._edges[2 * start] : self._edges[2 * end - 1]]
 
     def number(self, start: int, end: int) -> int | None:
+        if end - start == 2 and self.after("FIGURE", start):  # 100mila
+            return (self.grammar.number(self.tokens[start]) or 0) * (
+                self.grammar.value("SCALE", self.tokens[end - 1]) or 1
+            )
         return self.grammar.number(self.spelling(start, end))
 
     def words(self, start: int, end: int) -> Words:

@@ -23,7 +23,7 @@ END = "\x00"  # stands in the text for the end of a sentence
 _MARKS = {END: "END", ",": "COMMA", ":": "COLON", ";": "COLON", "(": "OPEN", ")": "CLOSE", "?": "QUERY"}
 _MARKS |= dict.fromkeys("-–—", "DASH") | dict.fromkeys('"“”„«»', "QUOTE") | dict.fromkeys("|$%€£", "SIGN")
 TOKEN = re.compile(
-    r"([^\W\d_][^\W\d_]*(?:[\u0300-\u036f]+[^\W\d_]*)*"
+    r"([A-Za-z\u00c0-\u00d6\u00d8-\u00f6\u00f8-\u1fff\u3040-\ud7a3\ufb00-\ufb06]+"  # twice as quick as \w
     r"|[0-9]{1,3}(?:[ \u00a0\u202f][0-9]{3}\b)+|[0-9]+(?:[.,:'’/][0-9]+)*"
     rf"|[{re.escape(''.join(_MARKS).replace('-', ''))}]|-(?<!\w-)-*|--)"
 )
@@ -92,7 +92,7 @@ class Grammar:
         return self._values.get(table, {}).get(fold(word))
 
     def number(self, words: str) -> int | None:
-        if words[0].isdigit():
+        if "0" <= words[0] <= "9":
             return int(re.sub(r"\D", "", words))
         if (value := self.value("SPELT", words)) is not None or self.lang not in MAIN_LANGUAGES:
             return value

@@ -8,6 +8,7 @@ shooting:
       shooting, shootings, shot, shoots, gunman, gunmen, gunfire, gunshot, gunshots, shots fired, fired shots,
       opened fire, opens fire, open fire, opening fire, gunned down, guns down, shootout, gunfight, gun battle,
       shooter, stray bullet, gun went off, gun goes off, gun discharged, gun accident, accidental discharge,
+      hunting accident, shotgun blast, shotgun pellets, shotgun death, loaded gun, bullet wound*, by a bullet,
       attack, attacked, ambush, ambushed, massacre, assassinated, assassination,
       murder suicide, homicide, homicides, murdered, murders, slain, slaying, slayings, killings, killing spree,
       mass killing, rampage, murder

@@ -7,8 +7,8 @@ from datetime import date
 from shared.events.kinds import Kind
 from shared.events.model import Report, distance
 
-# Together these tell apart two events of one town and day, which the labelled articles seldom have.
-TELLS_APART = frozenset({"other victims", "other ages", "other streets"})
+_OTHER_PARTICULARS = frozenset({"other victims", "other ages", "other streets"})
+_SAME_PARTICULARS = frozenset({"1 victims shared", "1 people shared", "1 streets shared", "3 names shared"})
 _SORTS = {"p": "victims", "o": "people", "a": "ages", "s": "streets", "n": "names"}
 
 
@@ -31,6 +31,13 @@ def likeness(report: Report, others: Sequence[Report], kind: Kind) -> list[str]:
     if all(report.accidental != other.accidental for other in others):
         features.append("accidental on one side")
     return features
+
+
+def tells_apart(features: set[str]) -> bool:
+    """Cases that the labelled articles seldom have: two events of one town and day, or two told in like words."""
+    if _OTHER_PARTICULARS.issubset(features):
+        return True
+    return ("far" in features or "long after" in features) and _SAME_PARTICULARS.isdisjoint(features)
 
 
 def is_one_disaster(report: Report, others: Sequence[Report], kind: Kind) -> bool:
@@ -82,7 +89,7 @@ def _wording(report: Report, others: Sequence[Report]) -> Iterator[str]:
     own_sorts, their_sorts = "".join([term[0] for term in report.terms]), {term[0] for term in theirs}
     for sort, name in _SORTS.items():
         if count := shared.count(sort):
-            yield from (f"{n + 1} {name} shared" for n in range(min(count, 4 if sort == "n" else 2)))
+            yield from (f"{n + 1} {name} shared" for n in range(min(count, 6 if sort == "n" else 2)))
         elif sort in own_sorts and sort in their_sorts:
             yield f"other {name}"
     share = shared.count("w") / max(own_sorts.count("w"), 1)

@@ -10,7 +10,7 @@ from collections.abc import Hashable, Mapping, Sequence
 from typing import TypeVar
 
 from shared.events.kinds import Kind, Kinds
-from shared.events.likeness import TELLS_APART, day_of, is_one_disaster, likeness
+from shared.events.likeness import day_of, is_one_disaster, likeness, tells_apart
 from shared.events.model import Report
 from shared.events.weights import Choice, Weights, one_of, shipped_weights
 from shared.text.folding import fold
@@ -18,6 +18,7 @@ from shared.text.folding import fold
 EVENTS_PER_KEY = 8  # a store need fetch no more than the latest of them
 REPORTS_COMPARED = 6  # nor more than an event's first reports
 _LEAST_CHANCE = 0.35
+_NAMES_FILED = 3
 _KM_PER_DEGREE = 111
 
 Id = TypeVar("Id", bound=Hashable)
@@ -46,7 +47,7 @@ class Merger:
             if same:
                 return max(same, key=chances.__getitem__)
         best = choice.best(self._weights, _LEAST_CHANCE)
-        return None if best is None or TELLS_APART.issubset(choice.features["merge", best]) else best
+        return None if best is None or tells_apart(set(choice.features["merge", best])) else best
 
     def choice(self, report: Report, events: Mapping[Id, Sequence[Report]]) -> Choice[Id | None]:
         kind = self._kind(report)
@@ -72,8 +73,11 @@ class Merger:
 
     def _keys(self, report: Report, periods: Sequence[int], shifts: Sequence[float]) -> list[str]:
         kind, place = self._kind(report), report.place
-        timeless = [term for term in report.terms if term[0] in "po"]
+        timeless = [term for term in report.terms if term[0] == "o"]
         areas = [term for term in report.terms if term[0] in "as"]
+        areas += [term for term in report.terms if term[0] == "n"][:_NAMES_FILED]
+        if (report.killed or 0) + (report.injured or 0) > 2:
+            areas.append(f"{report.killed} and {report.injured}")
         if place:
             timeless.append(f"in {fold(place.name)}")
             areas.append(timeless[-1])

@@ -11,7 +11,7 @@ from shared.events.places import Naming
 from shared.events.story import Story
 from shared.events.weights import Choice, Weights, one_of
 
-_LEAST_CHANCE, _LEAST_CHANCE_UNNAMED = 0.3, 0.45  # against that of nobody
+_LEAST_CHANCE, _LEAST_CHANCE_UNNAMED = 0.3, 0.35  # against that of nobody
 _MOST_MENTIONS = 4  # that are weighed for one person
 _MOST_PEOPLE = 20
 _AGES = range(2, 100)
@@ -92,7 +92,9 @@ def perpetrator(story: Story, people: list[Person], weights: Weights) -> Person 
     """ "A 19-year-old" and a name without an age are taken for one person, so they are not rivals."""
     chances = perpetrator_choice(story, people).chances(weights)
     named = _likeliest([person for person in chances if person and person.name], chances)
-    unnamed = _likeliest([person for person in chances if person and not person.name], chances, _LEAST_CHANCE_UNNAMED)
+    unnamed = _likeliest(
+        [person for person in chances if person and not person.name], chances, _LEAST_CHANCE_UNNAMED
+    )
     if named and unnamed and not named.age:
         return Person(named.name, unnamed.age, named.mentions + unnamed.mentions)
     return max(filter(None, (named, unnamed)), key=chances.__getitem__, default=None)

@@ -63,7 +63,7 @@ class Phrases:
                     break
                 if len(phrase) <= 2 or _go_on(tokens[start + 2 : end], phrase[2:]):
                     longest = end
-                    if role != "unless":
+                    if role != "unless" and not _is_a_dateline(article, start):
                         yield Hit(start, end, phrase, kind, role == "hints")
             covered = max(covered, longest)
 
@@ -79,6 +79,13 @@ class Phrases:
         vetoed = {(entry.phrase, entry.kind.name) for entry in entries if entry.role == "unless"}
         kept = [e for e in entries if e.role == "unless" or (e.phrase, e.kind.name) not in vetoed]
         return sorted(kept, key=lambda entry: -len(entry.phrase))
+
+
+def _is_a_dateline(article: Article, start: int) -> bool:
+    """HURRICANE, W.Va. is a town."""
+    return article.tokens[start].isupper() and bool(
+        article.after("COMMA CAPITAL{1,2} (OPEN | END? DASH)", start + 1)
+    )
 
 
 def _go_on(tokens: list[str], rest: tuple[str, ...]) -> bool:

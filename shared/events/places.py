@@ -10,8 +10,8 @@ from shared.geo import Point
 from shared.geoparser import Geoparser, Mention, Reading
 from shared.geoparser.explanation import Rival
 
-# Geoparsing is the slowest step, so the rest of a text is read only if its opening leaves the town in doubt.
-_FIRST_READ = 700  # characters
+# Geoparsing is the slowest step, so a text is read on only while the town is in doubt.
+_READINGS = (110, 260)  # words, after which it may stop
 _CITY = 100_000  # inhabitants
 FAR_KM = 500  # a town this far from the middle of a region is taken to lie outside it
 
@@ -50,15 +50,18 @@ class PlaceReader:
         article = story.article
         year = str(story.calendar.year) if story.calendar.year else None
         last = len(article.tokens) - 1
-        opening = max(story.lead, article.sentence_of(min(article.positions(_FIRST_READ, 0)[0], last)))
+        cuts = (max(story.lead, article.sentence_of(min(words, last))) for words in (*_READINGS, last))
         readings: list[Reading] = []
         namings: list[Naming] = []
         offset = 0
-        for end in dict.fromkeys((article.bounds(opening)[1], last)):
+        for end in dict.fromkeys(article.bounds(cut)[1] for cut in cuts):
             text = article.text[offset : article.span(end, end + 1)[1]]
-            reading = self._geoparser.read(text, lang=article.grammar.lang, focus=focus, date=year, earlier=readings)
+            reading = self._geoparser.read(
+                text, lang=article.grammar.lang, focus=focus, date=year, earlier=readings
+            )
             namings += (self._listed(mention, offset, story) for mention in reading.mentions)
-            readings, offset = [reading], offset + len(text)
+            readings.append(reading)
+            offset += len(text)
             if _is_town_clear(namings):
                 break
         return sorted([*namings, *self._unlisted(story, namings, end)], key=lambda naming: naming.start)
@@ -123,7 +126,9 @@ def _is_town_clear(namings: list[Naming]) -> bool:
     towns = [naming for naming in namings if naming.place.scale == "point" and naming.role != "street"]
     keys = [town.key for town in towns]
     return any(
-        town.role == "dateline" or town.population > _CITY or (town.role == "scene" and keys.count(town.key) > 1)
+        town.role == "dateline"
+        or town.population > _CITY
+        or (town.role == "scene" and keys.count(town.key) > 1)
         for town in towns
         if town.sentence and town.role not in ELSEWHERE
     )

@@ -39,7 +39,11 @@ def tolls(story: Story, perpetrator_died: bool, weights: Weights) -> tuple[Toll 
 
 def _is_none(toll: Toll | None, fate: str, story: Story) -> bool:
     """Whether the text says that there was nobody, and nothing else."""
-    others = (claim for claim in story.claims if claim.count and claim.fate and (claim.fate == "killed") == (fate == "killed"))
+    others = (
+        claim
+        for claim in story.claims
+        if claim.count and claim.fate and (claim.fate == "killed") == (fate == "killed")
+    )
     return toll is not None and toll.number == 0 and not any(others)
 
 
@@ -54,7 +58,7 @@ def _as_stated(story: Story) -> tuple[Toll | None, Toll | None]:
         for fate in ("killed", "injured", "hit", "hospital")
     )
     dead = killed.number if killed else 0
-    if not injured and hit and hit.number > dead and story.kind.is_violent:
+    if not injured and hit and hit.number > dead and story.kind.nature != "natural":
         injured = Toll(hit.number - dead, hit.words)
     return killed, injured or hospital
 

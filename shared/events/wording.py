@@ -11,27 +11,20 @@ _STEM = 6
 
 
 def terms(story: Story, people: list[Person]) -> tuple[str, ...]:
-    """Each opens with its sort: p a person, a an age, s a street, n another name, w a word of the lead."""
+    """Each opens with its sort: o anyone, p someone with an age, a an age, s a street, n a name, w a word."""
     article = story.article
     tokens = article.tokens
     # A name with an age is a victim's or a suspect's. One without is more often an official's.
-    named = sorted((person for person in people if person.name), key=lambda person: not person.age)
+    spans = sorted((not person.age, person.name) for person in people if person.name)[:_MOST_NAMES]
+    names = {f"{tokens[start][:3]} {tokens[end - 1]}": lacks_age for lacks_age, (start, end) in spans}
     lead = [*range(*article.bounds(0)), *range(*article.bounds(story.lead))]
     opening = (
         article.bounds(story.lead)[0],
         article.bounds(min(story.lead + 4, article.sentence_count - 1))[1],
     )
     sorts = {
-        "p": [
-            f"{tokens[p.name[0]][:3]} {tokens[p.name[1] - 1]}"
-            for p in named[:_MOST_NAMES]
-            if p.name and p.age
-        ],
-        "o": [
-            f"{tokens[p.name[0]][:3]} {tokens[p.name[1] - 1]}"
-            for p in named[:_MOST_NAMES]
-            if p.name and not p.age
-        ],
+        "p": [name for name, lacks_age in names.items() if not lacks_age],
+        "o": list(names),
         "a": [str(person.age[0]) for person in people if person.age],
         "s": [tokens[match.start()] for match in article.find("street")],
         "n": [tokens[match.start()] for match in article.find("<name_word>", *opening)],

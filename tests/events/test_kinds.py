@@ -39,12 +39,19 @@ def test_words_are_added_to_a_built_in_kind_and_taken_from_it(tmp_path):
     assert json.loads(run(tmp_path, "storm: {words: {en: avalanche}}", AVALANCHE).stdout)["kind"] == "storm"
     kinds = "storm: {words: {en: avalanche}, unless: {en: avalanche}}"
     assert json.loads(run(tmp_path, kinds, AVALANCHE).stdout)["kind"] is None
-    assert json.loads(run(tmp_path, kinds, AVALANCHE.replace("avalanche", "icy storm")).stdout)["kind"] == "storm"
+    assert (
+        json.loads(run(tmp_path, kinds, AVALANCHE.replace("avalanche", "icy storm")).stdout)["kind"]
+        == "storm"
+    )
 
 
 def test_another_language_gives_a_kind(tmp_path):
     kinds = "fire: {words: {es: incendio}, hints: {es: 'bomberos, llamas'}}"
-    record = {"title": "Incendio en Sevilla", "text": "Los bomberos apagaron las llamas de un incendio.", "lang": "es"}
+    record = {
+        "title": "Incendio en Sevilla",
+        "text": "Los bomberos apagaron las llamas de un incendio.",
+        "lang": "es",
+    }
     assert json.loads(run(tmp_path, kinds, record).stdout)["kind"] == "fire"
 
 

@@ -41,7 +41,10 @@ def test_another_town_another_week_or_other_victims_make_another_event(tmp_path)
         ("2023-03-13", told.format("Ann Vessmer, 31", "Elm Street", "Chicago")),
         ("2023-03-13", told.format("Bob Harlow, 52", "Oak Avenue", "Denver")),
         ("2023-05-15", told.format("Cy Okonkwo, 44", "Ash Road", "Chicago")),
-        ("2023-03-13", "Police found Dee Quorrow, 19, shot dead this morning beside a Chicago park near Pine Drive."),
+        (
+            "2023-03-13",
+            "Police found Dee Quorrow, 19, shot dead this morning beside a Chicago park near Pine Drive.",
+        ),
     )
     assert [event["sources"] for event in events] == [["0"], ["1"], ["2"], ["3"]]
 
@@ -50,9 +53,18 @@ def test_a_disaster_is_one_event_across_towns_and_languages(tmp_path):
     (event,) = lines_of(
         tmp_path,
         "--merge",
-        ("2023-03-13", "An earthquake killed 40 people in Nepal on Monday, officials said. Houses collapsed."),
-        ("2023-03-14", "Un séisme a fait 90 morts lundi à Katmandou, selon les autorités. Des maisons sont détruites."),
-        ("2023-03-15", "The earthquake on Monday killed 120 people in Pokhara, officials said. Houses collapsed."),
+        (
+            "2023-03-13",
+            "An earthquake killed 40 people in Nepal on Monday, officials said. Houses collapsed.",
+        ),
+        (
+            "2023-03-14",
+            "Un séisme a fait 90 morts lundi à Katmandou, selon les autorités. Des maisons sont détruites.",
+        ),
+        (
+            "2023-03-15",
+            "The earthquake on Monday killed 120 people in Pokhara, officials said. Houses collapsed.",
+        ),
     )
     assert (event["killed"], event["place"]["scale"]) == (120, "point")
 
@@ -62,7 +74,14 @@ def test_rules_have_their_support_confidence_and_lift(tmp_path):
     texts += ["One person was killed in a house fire in Leeds today, police said."] * 6
     days = [str(date(2020, 1, 1) + timedelta(100 * n)) for n in range(len(texts))]
     rules = lines_of(tmp_path, "--rules", *zip(days, texts, strict=True))
-    assert {"if": ["weapon=rifle"], "then": "killed=2-3", "events": 2, "support": 0.25, "confidence": 1, "lift": 4} in rules
+    assert {
+        "if": ["weapon=rifle"],
+        "then": "killed=2-3",
+        "events": 2,
+        "support": 0.25,
+        "confidence": 1,
+        "lift": 4,
+    } in rules
     assert [rule["lift"] for rule in rules] == sorted((rule["lift"] for rule in rules), reverse=True)
     assert lines_of(tmp_path, "--rules", (days[0], texts[0])) == []
 
@@ -79,4 +98,6 @@ def test_a_settled_value_is_one_that_was_reported(reported):
     event = settle([Report(kind="fire", killed=killed, published=day) for killed, day in reported])
     tolls = [killed for killed, _ in reported if killed is not None]
     assert event.killed in (tolls or [None])
-    assert event.agreement.get("killed") == (round(tolls.count(event.killed) / len(tolls), 2) if tolls else None)
+    assert event.agreement.get("killed") == (
+        round(tolls.count(event.killed) / len(tolls), 2) if tolls else None
+    )

@@ -15,7 +15,12 @@ from tests.worlds import pulsemap, write_records
 
 CASES = tomllib.loads(Path(__file__).with_name("reports.toml").read_text("utf-8"))
 RECORDS = [
-    {"id": str(number), "title": case.get("title"), "text": case["text"], "date": case.get("date", "2023-03-15")}
+    {
+        "id": str(number),
+        "title": case.get("title"),
+        "text": case["text"],
+        "date": case.get("date", "2023-03-15"),
+    }
     for number, case in enumerate(CASES["article"] + CASES["no_event"])
 ]
 
@@ -54,7 +59,11 @@ def test_the_words_of_an_event_are_not_an_event(case, lines):
 
 def test_each_value_has_the_words_that_it_rests_on(lines):
     for record, line in zip(RECORDS, lines, strict=True):
-        facts = {name for name in ("kind", "date", "time", "place", "killed", "injured", "outcome") if line[name] is not None}
+        facts = {
+            name
+            for name in ("kind", "date", "time", "place", "killed", "injured", "outcome")
+            if line[name] is not None
+        }
         facts |= {f"perpetrator.{name}" for name, value in (line["perpetrator"] or {}).items() if value}
         facts |= {f"weapons.{weapon}" for weapon in line["weapons"]}
         assert facts == line["evidence"].keys() - {"accidental"}
@@ -81,7 +90,9 @@ def test_a_town_that_the_gazetteer_lacks_has_a_name_and_no_point(extractor):
 
 
 def test_the_focus_settles_a_name(tmp_path):
-    path = write_records(tmp_path / "a.jsonl", "Two people were killed in a house fire in Paris on Monday, police said.")
+    path = write_records(
+        tmp_path / "a.jsonl", "Two people were killed in a house fire in Paris on Monday, police said."
+    )
     assert events(path)[0]["place"]["country"] == "FR"
     assert events(path, "--focus", "Paris, Texas")[0]["place"]["country"] == "US"
 
@@ -92,13 +103,30 @@ def test_several_processes_give_the_same_lines(tmp_path, lines, monkeypatch):
 
 
 WORDS = sorted({word for record in RECORDS for word in record["text"].split()})
-ODD = ["\x00", "\n\n", "  ", "31/02/2023", "0", "99:99", "9" * 30, "İ", "²", "٣", "e\u0301", "-", "8th victim", "Feb. 30"]
+ODD = [
+    "\x00",
+    "\n\n",
+    "  ",
+    "31/02/2023",
+    "0",
+    "99:99",
+    "9" * 30,
+    "İ",
+    "²",
+    "٣",
+    "e\u0301",
+    "-",
+    "8th victim",
+    "Feb. 30",
+]
 
 
 @settings(max_examples=300)
 @given(
     case=st.sampled_from(RECORDS),
-    changes=st.lists(st.tuples(st.integers(0, 60), st.sampled_from(WORDS) | st.sampled_from(ODD)), max_size=12),
+    changes=st.lists(
+        st.tuples(st.integers(0, 60), st.sampled_from(WORDS) | st.sampled_from(ODD)), max_size=12
+    ),
     date=st.sampled_from([None, "1000-01-01", "2024", "2024-02", "2024-02-29"]),
 )
 def test_a_garbled_article_gives_a_sound_report_or_none(extractor, case, changes, date):
