@@ -14,6 +14,7 @@ from benchmarks.geoparser_sets import (
     Answers,
     Sets,
     answer_all,
+    has_point,
     is_labelled,
     load_scorer,
     load_sets,
@@ -22,10 +23,12 @@ from benchmarks.geoparser_sets import (
 )
 from benchmarks.geoparser_speed import print_costs
 from db.factory import open_gazetteer
+from shared.geo import Point
+from shared.geoparser.areas import kilometres
 from shared.geoparser.engine import THRESHOLD, GazetteerGeoparser
 
 FOLDS = 4
-_THRESHOLDS = (0.3, 0.4, 0.45, 0.5, 0.6, 0.7)
+_THRESHOLDS = (0.3, 0.4, 0.5, 0.55, 0.6, 0.7)
 
 
 class Fold(NamedTuple):
@@ -72,6 +75,28 @@ def print_calibration(sets: Sets, answers: Answers) -> None:
         print(f"{least:.1f} to {min(least + 0.2, 1):.1f} {count:>8} {good / count:>6.2f}")
 
 
+def print_streets(sets: Sets, answers: Answers) -> None:
+    """Few labelled streets have a point. Those that do tell whether the town is the right one."""
+    streets, distances = 0, []
+    for name, answered in answers.items():
+        for document, answer in zip(sets[name], answered, strict=True):
+            for street in (place for place in answer["places"] if place["is_street"]):
+                streets += 1
+                distances += [
+                    kilometres(Point(street["lon"], street["lat"]), Point(label["lon"], label["lat"]))
+                    for label in document["toponyms"]
+                    if has_point(label) and label["start"] <= street["start"] < street["end"] <= label["end"]
+                ]
+    print(
+        f"\n{streets} streets. Of {len(distances)} with a point, {sum(km < 20 for km in distances)} are within 20 km"
+    )
+    without = {
+        name: [each | {"places": [p for p in each["places"] if not p["is_street"]]} for each in answered]
+        for name, answered in answers.items()
+    }
+    print_scores("Without streets", {"mean": score(sets, without)["mean"]})
+
+
 def main() -> None:
     sets = load_sets()
     open_gazetteer()  # built once, before the folds need it
@@ -92,6 +117,7 @@ def main() -> None:
         {str(least): score(sets, scoring(whole, least))["mean"] for least in _THRESHOLDS},
     )
     print_calibration(sets, whole)
+    print_streets(sets, scoring(whole, THRESHOLD))
     articles = sum((fold.articles for fold in folds), Counter())
     print(
         f"\nAs articles: precision {articles['right'] / (articles['right'] + articles['wrong']):.3f}; the most "

@@ -78,7 +78,7 @@ def prior_examples(texts: list[Text]) -> Iterator[list[Example]]:
             if label := point_of([spot], document):
                 yield [
                     Example(
-                        prior_features(c.entry, setting, spot.name.usage),
+                        prior_features(c.entry, spot.name.spelling, setting),
                         is_near(c.place, label),
                         document["weight"],
                     )
@@ -99,14 +99,14 @@ def support_examples(texts: list[Text]) -> Iterator[list[Example]]:
         referents = gather(text.spots)
         poll = Poll(referents, [1])
         for referent in referents:
-            if len(referent.candidates) > 1 and (label := point_of(referent.spots, text.document)):
+            if len(referent.ballot.candidates) > 1 and (label := point_of(referent.spots, text.document)):
                 yield [
                     Example(
                         dict(zip(SUPPORT, poll.support(referent, c), strict=True), prior=c.prior),
                         is_near(c.place, label),
                         text.document["weight"],
                     )
-                    for c in referent.candidates
+                    for c in referent.ballot.candidates
                 ]
 
 
@@ -119,7 +119,7 @@ def verdict_examples(texts: list[Text], judge: Judge) -> tuple[list[Example], li
             shared = dict(zip(ON_A_NAME, case.name_evidence(), strict=True))
             for spot in case.spots:
                 label = label_of(spot, document)
-                if not (spot.is_claimed or (label and label.get("optional"))):
+                if not (spot.is_ruled_out or (label and label.get("optional"))):
                     own = dict(zip(ON_A_MENTION, mention_evidence(spot), strict=True))
                     places.append(Example(shared | own, label is not None, weight))
             if label := point_of(case.spots, document):

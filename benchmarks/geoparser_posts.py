@@ -10,9 +10,32 @@ from benchmarks.geoparser_sets import Document
 from shared.geoparser import Geoparser
 
 _FILLINGS = 12  # of each pattern
+_LOCAL_FILLINGS = 4  # of each namesake
 _WEIGHT = 1.5  # beside about 1 for a labelled document
 _HOMES = {"en": [-0.13, 51.51], "fr": [6.14, 46.2], "de": [8.54, 47.37], "it": [12.33, 45.44]}
 _SLOT = re.compile(r"\{(\w+)\}")
+
+
+def _local_posts(
+    geoparser: Geoparser, lang: str, table: Document, chance: random.Random
+) -> Iterator[Document]:
+    """Near its home a paper means the namesake, and a far city is still the famous one."""
+    patterns = [each for each in table["posts"].splitlines() if _SLOT.findall(each) == ["place"]]
+    for home, namesake in table.get("namesakes", []) * _LOCAL_FILLINGS:
+        for meant in namesake, chance.choice(table["place"].split(", ")):
+            before, after = chance.choice(patterns).split("{place}")
+            name, focus = meant.partition(",")[0], geoparser.locate(home)
+            if meant != namesake and name in namesake:
+                continue
+            label = {"start": len(before), "end": len(before + name), "within_km": 30}
+            toponyms = [label | geoparser.locate(meant)._asdict()]
+            yield {
+                "lang": lang,
+                "text": before + name + after,
+                "toponyms": toponyms,
+                "weight": _WEIGHT,
+                "focus": focus,
+            }
 
 
 def made_up_posts(geoparser: Geoparser) -> Iterator[Document]:
@@ -20,6 +43,7 @@ def made_up_posts(geoparser: Geoparser) -> Iterator[Document]:
     chance = random.Random(0)
     patterns = tomllib.loads(Path(__file__).with_suffix(".toml").read_text(encoding="utf-8"))
     for lang, table in patterns.items():
+        yield from _local_posts(geoparser, lang, table, chance)
         for pattern in table["posts"].strip().splitlines() * _FILLINGS:
             text, toponyms = "", []
             for index, piece in enumerate(_SLOT.split(pattern)):

@@ -10,9 +10,10 @@ from collections.abc import Callable
 from tempfile import TemporaryDirectory
 
 from benchmarks.geoparser_peer import Peer
-from benchmarks.geoparser_sets import SHARED, Document, hints, load_sets, passages
+from benchmarks.geoparser_sets import SHARED, Document, hints, load_sets
 from db import open_geoparser
 
+_PULSE = 200  # characters
 _START = "import db; db.open_geoparser().parse('Le bateau de Genève est arrivé.', lang='fr')"
 # A child's ru_maxrss starts from its parent's, so it reports its own peak.
 _REPORT = (
@@ -57,15 +58,20 @@ def print_costs() -> None:
     rate(parse, documents[1::4] + documents[2::4] + documents[3::4])
     rates["the last quarter, unseen, after the rest"] = rate(parse, documents[::4])
     rates["text seen before"] = rate(parse, documents)
-    rates["passages, from empty caches"] = rate(
-        new_parser(), [p for each in documents for p in passages(each)]
-    )
     archive = other_news()
     rates["flashgeotext on an archive of US news"] = archive_peer = rate(Peer().spans, archive)
     for title, value in rates.items():
         print(f"{title:<44}{value:>12,.0f} characters/s{value / peer:>8.2f}")
     value = rate(new_parser(), archive)
     print(f"{'that archive, from empty caches':<44}{value:>12,.0f} characters/s{value / archive_peer:>8.2f}")
+    pulses = [
+        each | {"text": each["text"][start : start + _PULSE]}
+        for each in documents
+        for start in range(0, len(each["text"]) - _PULSE, _PULSE)
+    ]
+    value, pulse_peer = rate(new_parser(), pulses), rate(Peer().spans, pulses)
+    title = f"pulses of {_PULSE} characters, from empty caches"
+    print(f"{title:<44}{value / _PULSE:>12,.0f} pulses/s    {value / pulse_peer:>8.2f}")
 
 
 if __name__ == "__main__":

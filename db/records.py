@@ -2,12 +2,11 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import accumulate
 from typing import NamedTuple
 
 from shared.geoparser.areas import Territory
 from shared.geoparser.gazetteer import Entry, Form, Place, Word
-from shared.geoparser.keys import key_of, key_words
+from shared.geoparser.keys import key_of, key_words, sequels_of
 
 # French and Italian fold the article into the sentence: "au Havre", "de la Chaux-de-Fonds".
 _ARTICLE = re.compile(r"(?:Les?|La|Il) |L['’]")
@@ -49,7 +48,7 @@ class FiledName(NamedTuple):
     key: str
     form: Form
     spellings: list[str]
-    openings: set[str]
+    openings: set[tuple[str, str]]  # with their sequels
 
 
 def file_names(record: PlaceRecord) -> Iterable[FiledName]:
@@ -63,7 +62,7 @@ def file_names(record: PlaceRecord) -> Iterable[FiledName]:
         # A key that stands for a longer name ("US", "Havre") shows only that name.
         if not name.spellings or (shown not in name.spellings and key_of(name.spellings[0]) == key):
             name.spellings.append(shown)
-        name.openings.update(accumulate(words[:-1]))
+        name.openings.update(sequels_of(words))
     return filed.values()
 
 

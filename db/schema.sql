@@ -18,19 +18,19 @@ CREATE TABLE names (
     key TEXT NOT NULL,
     place INTEGER NOT NULL REFERENCES places,
     form TEXT NOT NULL,
-    entry TEXT NOT NULL, -- an Entry in JSON. It repeats the place, since a join would take five times as long
     PRIMARY KEY (key, place)
 ) WITHOUT ROWID;
 
--- The keys of the first words of longer names: "new", "newyork" for New York City.
-CREATE TABLE openings (key TEXT PRIMARY KEY) WITHOUT ROWID;
+-- What the geoparser reads for each word. See listings.py.
+CREATE TABLE listings (number INTEGER PRIMARY KEY, packed BLOB NOT NULL);
 
+-- The frequent ones, which tell what names are well known. The listings have them all.
 CREATE TABLE words (
     lang TEXT NOT NULL,
     key TEXT NOT NULL,
+    spelling TEXT NOT NULL,
     frequency REAL NOT NULL,
     is_common INTEGER NOT NULL,
-    word TEXT NOT NULL, -- a Word in JSON
     PRIMARY KEY (lang, key)
 ) WITHOUT ROWID;
 
@@ -49,14 +49,6 @@ CREATE TABLE territories (
     west REAL NOT NULL,
     east REAL NOT NULL,
     PRIMARY KEY (key, country, west)
-) WITHOUT ROWID;
-
--- Names by what is left of them after OCR's usual misreadings, with the size of their largest place.
-CREATE TABLE outlines (
-    outline TEXT NOT NULL,
-    key TEXT NOT NULL,
-    population INTEGER NOT NULL,
-    PRIMARY KEY (outline, key)
 ) WITHOUT ROWID;
 
 CREATE TABLE function_words (lang TEXT NOT NULL, spelling TEXT NOT NULL, PRIMARY KEY (lang, spelling)) WITHOUT ROWID;

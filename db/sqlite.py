@@ -6,23 +6,17 @@ from pathlib import Path
 from typing import Any
 
 from msgspec import DecodeError
-from msgspec.json import Decoder
 
+from db.listings import Packed, number_of, unpack
 from shared.errors import SetupError
 from shared.geo import Point
 from shared.geoparser.areas import Territory
-from shared.geoparser.gazetteer import Entry, Listing
+from shared.geoparser.gazetteer import Entry, Listing, Word
 
 APPLICATION_ID = 0x706D677A  # "pmgz"
-FORMAT_VERSION = 3
-_MAPPED_BYTES = 256 * 2**20
-# One cell of JSON, since each row and column costs more than the search. group_concat follows the primary key.
-_LOOK_UP = """
-    SELECT '[[' || coalesce((SELECT group_concat(entry) FROM names WHERE key = ?2), '') || '],'
-        || coalesce((SELECT 'true,' FROM openings WHERE key = ?2), 'false,')
-        || coalesce((SELECT word FROM words WHERE lang = ?1 AND key = ?2), '[]') || ']' AS listing
-"""
-_decode_listing = Decoder(Listing).decode
+FORMAT_VERSION = 4
+_MAPPED_BYTES = 2**30
+_NOTHING, _NO_WORD = Packed(), Word()
 
 
 class SqliteGazetteer:
@@ -45,13 +39,11 @@ class SqliteGazetteer:
         [(self.revision, self.attribution)] = self._rows("SELECT revision, attribution FROM about")
 
     def look_up(self, lang: str, key: str) -> Listing:
-        try:
-            return _decode_listing(self._cursor.execute(_LOOK_UP, (lang, key)).fetchone()[0])
-        except (sqlite3.DatabaseError, DecodeError) as error:
-            raise self._damaged(error) from error
+        packed = self._packed(key)
+        return Listing(packed.entries, packed.sequels, packed.words.get(lang, _NO_WORD))
 
     def entries(self, key: str) -> Sequence[Entry]:
-        return self.look_up("", key).entries
+        return self._packed(key).entries
 
     def well_known_keys(self, lang: str) -> Sequence[str]:
         [(keys,)] = self._rows("SELECT group_concat(key, ' ') FROM well_known WHERE lang = ?", lang)
@@ -62,8 +54,7 @@ class SqliteGazetteer:
         return [Territory(*row) for row in rows]
 
     def lookalikes(self, outline: str) -> Sequence[str]:
-        rows = self._rows("SELECT key FROM outlines WHERE outline = ? ORDER BY population DESC, key", outline)
-        return [key for (key,) in rows]
+        return self._packed(outline).lookalikes.split()
 
     def country_at(self, point: Point) -> str:
         rows = self._rows(
@@ -75,6 +66,15 @@ class SqliteGazetteer:
 
     def function_words(self, lang: str) -> Sequence[str]:
         return [word for (word,) in self._rows("SELECT spelling FROM function_words WHERE lang = ?", lang)]
+
+    def _packed(self, key: str) -> Packed:
+        try:
+            row = self._cursor.execute(
+                "SELECT packed FROM listings WHERE number = ?", (number_of(key),)
+            ).fetchone()
+            return unpack(row[0]) if row else _NOTHING
+        except (sqlite3.DatabaseError, DecodeError) as error:
+            raise self._damaged(error) from error
 
     def _check_format(self) -> None:
         if self._rows("PRAGMA application_id") != [(APPLICATION_ID,)]:

@@ -6,19 +6,21 @@ from contextlib import closing
 from importlib.resources import files
 from pathlib import Path
 
-from msgspec.json import encode
 from msgspec.structs import astuple
 
-from db.records import PlaceRecord, TerritoryRecord, WordRecord, entry_of, file_names, may_be_misread
+from db.listings import pack, part_of_word, parts_of_name
+from db.records import PlaceRecord, TerritoryRecord, WordRecord, file_names
 from db.sqlite import APPLICATION_ID, FORMAT_VERSION
 from shared.batches import batches
-from shared.geoparser.keys import outline_of
 
+_BATCH = 1000
+_FREQUENT = 2.3  # on the Zipf scale
+_ADD_PART = "INSERT INTO parts VALUES (?, ?, ?, ?)"
 _FIND_FREQUENT = """
     INSERT INTO well_known
     SELECT lang, key, max(frequency) FROM (
         SELECT lang, key, frequency FROM words
-        WHERE frequency >= 2.3 AND EXISTS (
+        WHERE EXISTS (
             SELECT 1 FROM names JOIN places ON number = place
             WHERE names.key = words.key AND form IN ('main', 'other', 'short')
               AND population >= CASE WHEN is_common OR form = 'other' THEN 300000 ELSE 10000 END
@@ -31,7 +33,7 @@ _FIND_FREQUENT = """
           AND population >= CASE WHEN country IN ('AT', 'BE', 'CH', 'DE', 'FR', 'GB', 'IE', 'IT')
             THEN 4000 ELSE 50000 END
     ) GROUP BY lang, key;
-    INSERT INTO function_words SELECT lang, json_extract(word, '$[0]') FROM words WHERE frequency >= 5.4;
+    INSERT INTO function_words SELECT lang, spelling FROM words WHERE frequency >= 5.4;
 """
 
 
@@ -46,21 +48,22 @@ def write_gazetteer(
     """Fill an empty file. There is no journal: the caller throws the file away if this fails."""
     with closing(sqlite3.connect(path)) as connection:
         connection.executescript(
-            "PRAGMA page_size = 16384; PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF; PRAGMA cache_size = -40000;"
+            "PRAGMA page_size = 8192; PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF; PRAGMA cache_size = -40000;"
             f"PRAGMA application_id = {APPLICATION_ID}; PRAGMA user_version = {FORMAT_VERSION};"
         )
         connection.executescript(files("db").joinpath("schema.sql").read_text(encoding="utf-8"))
         connection.execute("INSERT INTO about VALUES (?, ?)", (revision, attribution))
-        connection.executemany(
-            "INSERT INTO words VALUES (?, ?, ?, ?, ?)",
-            ((lang, key, word.frequency, word.is_common, encode(word).decode()) for lang, key, word in words),
-        )
-        for batch in batches(enumerate(places), 1000):
+        connection.execute("CREATE TEMP TABLE parts (number, field, label, value)")
+        for some_words in batches(words, _BATCH):
+            _insert_words(connection, some_words)
+        for batch in batches(enumerate(places), _BATCH):
             _insert_places(connection, batch)
         connection.executemany(
             "INSERT OR IGNORE INTO territories VALUES (?, ?, ?, ?)",
             ((key, *part) for key, part in territories),
         )
+        parts = connection.execute("SELECT * FROM parts ORDER BY number, field, label, value")
+        connection.executemany("INSERT INTO listings VALUES (?, ?)", pack(parts))
         connection.executescript(_FIND_FREQUENT)
         connection.commit()
 
@@ -72,21 +75,20 @@ def _insert_places(connection: sqlite3.Connection, records: list[tuple[int, Plac
         [(number, *astuple(record.place)) for number, record in records],
     )
     connection.executemany(
-        "INSERT INTO names VALUES (?, ?, ?, ?)",
-        [
-            (name.key, number, name.form, encode(entry_of(name, record)).decode())
-            for number, record, name in names
-        ],
+        "INSERT INTO names VALUES (?, ?, ?)", [(name.key, number, name.form) for number, _, name in names]
     )
     connection.executemany(
-        "INSERT OR IGNORE INTO openings VALUES (?)", [(key,) for _, _, name in names for key in name.openings]
+        _ADD_PART, [part for number, record, name in names for part in parts_of_name(name, number, record)]
     )
+
+
+def _insert_words(connection: sqlite3.Connection, records: list[WordRecord]) -> None:
     connection.executemany(
-        "INSERT INTO outlines VALUES (?, ?, ?)"
-        " ON CONFLICT DO UPDATE SET population = max(population, excluded.population)",
+        "INSERT INTO words VALUES (?, ?, ?, ?, ?)",
         [
-            (outline_of(name.key), name.key, record.place.population)
-            for _, record, name in names
-            if may_be_misread(name, record.place)
+            (lang, key, word.spelling, word.frequency, word.is_common)
+            for lang, key, word in records
+            if word.frequency >= _FREQUENT
         ],
     )
+    connection.executemany(_ADD_PART, map(part_of_word, records))

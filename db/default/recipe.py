@@ -19,7 +19,7 @@ def fingerprint() -> str:
     rules = [
         *sorted(here.glob("*.py")),
         *sorted(here.glob("tables/*.tsv")),
-        *(here.parent / name for name in ("records.py", "schema.sql", "sqlite_writing.py")),
+        *(here.parent / name for name in ("listings.py", "records.py", "schema.sql", "sqlite_writing.py")),
         Path(shared.geoparser.keys.__file__),
         Path(shared.text.folding.__file__),
     ]

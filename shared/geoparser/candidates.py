@@ -1,22 +1,21 @@
 """The places that a name may mean, ranked before the text is read."""
 
 from collections.abc import Hashable, Sequence
+from functools import partial
 from math import cos, hypot, log10, radians
 from operator import attrgetter
-from typing import NamedTuple
 
 from msgspec import Struct
 
 from shared.geo import Point
 from shared.geoparser.areas import Area, kilometres
-from shared.geoparser.gazetteer import SCALES, Entry, Place, Word
-from shared.geoparser.weights import Features, Linear
+from shared.geoparser.gazetteer import SCALES, Entry, Place
+from shared.geoparser.weights import Features, Linear, features_of
 
 # A town takes its name from the area around it when it has this share of the area's people.
 _NAMESAKE_SHARE = 0.02
 # Enough for Birmingham to be in Alabama within America, too little for New York to be a hamlet within Europe.
 _BEYOND_THE_WALL = -4
-_RARE = 2  # on the Zipf scale
 _NEW_WORLD = (
     "US",
     "CA",
@@ -31,7 +30,7 @@ _CELL_DEGREES = 1.5
 _TOO_WIDE_FOR_A_CELL = 5_000_000  # people
 
 
-class Setting(NamedTuple):
+class Setting(Struct, frozen=True, gc=False, cache_hash=True):
     """What is known of a text beside its words."""
 
     lang: str
@@ -40,21 +39,18 @@ class Setting(NamedTuple):
     area: Area | None = None
 
 
-class Usage(Struct, gc=False):
-    """What is known of a name beside its places."""
-
-    spelling: str = ""
-    fame: float = 0
-    best_renown: int = -1  # among its towns
-
-
 class Candidate(Struct, gc=False):
     entry: Entry
     place: Place
     prior: float
     # The areas from which other names may support it, in the order of AREAS. Filled in for a poll.
     areas: tuple[Hashable, ...] = ()
+    size: float = 0
+    renown: float = 0
+    eminence: float = 0  # of a country, a capital or a great city, which the text's other names hardly sway
 
+
+Candidates = tuple[Candidate, ...]
 
 AREAS = (
     "same country",
@@ -71,13 +67,15 @@ SUPPORT = (
     "neighbours, for its size",
     "share of the country",
     "share of the region",
+    "eminence",
+    "renown, with little else to go by",
     "world news, for its size",
 )
 
 
 def size_of(place: Place) -> float:
-    """0 for ten thousand people, 2 for a million."""
-    return log10(place.population + 300) - 4
+    """0 for ten thousand people, 2 for a million. The smallest country is as much in the news as a city."""
+    return log10(place.population + (500_000 if place.kind == "country" else 300)) - 4
 
 
 def renown_of(place: Place) -> float:
@@ -93,44 +91,45 @@ def remoteness(focus: Point, place: Place) -> float:
     return log10(km + 30 if km < _OVERSEAS_KM else _OVERSEAS_KM + 30) - 3
 
 
-def prior_features(entry: Entry, setting: Setting, usage: Usage) -> Features:
+def prior_of(entry: Entry, spelling: str, setting: Setting, weights: Linear) -> float:
+    """Written out, since a dictionary of features for each candidate would take three times as long."""
     place = entry.place
-    size, renown = size_of(place), renown_of(place)
-    features = {"size": size, place.kind: 1.0, "renown": renown}
+    size = size_of(place)
+    prior = weights[place.kind] + weights["size"] * size + weights["renown"] * renown_of(place)
     is_at_home = setting.lang in place.languages
     if is_at_home:
-        features["speaks the language"] = 1
+        prior += weights["speaks the language"]
     if entry.form == "other":
         # A great city goes by many names. A village's other names are mostly noise.
-        features["other name at home" if is_at_home else "other name abroad"] = 1
-        features["size, other name"] = size
+        prior += weights["other name at home" if is_at_home else "other name abroad"]
+        prior += weights["size, other name"] * size
     elif entry.form == "short":
-        features["short name"] = 1
-    elif place.renown == usage.best_renown:
-        features["the best known of its name"] = usage.fame
-    if usage.spelling not in entry.spellings:
-        features["spelt otherwise"] = 1
+        prior += weights["short name"]
+    if spelling not in entry.spellings:
+        prior += weights["spelt otherwise"]
     if setting.focus and place.kind != "country":
-        features["distance"] = distance = remoteness(setting.focus, place)
-        features["distance, for its size"] = distance * size if size > 0 else 0
+        pull = (
+            weights["distance"] + weights["distance, for its size"] * size
+            if size > 0
+            else weights["distance"]
+        )
+        prior += pull * remoteness(setting.focus, place)
     if setting.is_old and place.country in _NEW_WORLD and place.kind != "capital":
-        features["New World, old text"] = 1
-    return features
+        prior += weights["New World, old text"]
+    return prior
 
 
-def usage_of(spelling: str, word: Word, entries: Sequence[Entry]) -> Usage:
-    """A name that other languages also use often owes that to the best known of its towns."""
-    renowns = [entry.place.renown for entry in entries if entry.form == "main"]
-    return Usage(spelling, max(0, word.frequency_abroad - _RARE), max(renowns, default=0) or -1)
+def prior_features(entry: Entry, spelling: str, setting: Setting) -> Features:
+    """What `prior_of` adds up, for fitting and explaining."""
+    return features_of(partial(prior_of, entry, spelling, setting))
 
 
-def rank(entries: Sequence[Entry], setting: Setting, usage: Usage, weights: Linear) -> list[Candidate]:
+def rank(entries: Sequence[Entry], spelling: str, setting: Setting, weights: Linear) -> Candidates:
     candidates = [
-        Candidate(entry, entry.place, weights.weigh(prior_features(entry, setting, usage)))
-        for entry in entries
+        Candidate(entry, entry.place, prior_of(entry, spelling, setting, weights)) for entry in entries
     ]
     if len(candidates) > 1:
-        _distrust_nicknames(candidates)
+        _distrust_nicknames(candidates, setting.lang)
         if setting.focus:
             _favour_home(candidates, setting.focus)
         _put_towns_before_their_areas(candidates)
@@ -138,7 +137,7 @@ def rank(entries: Sequence[Entry], setting: Setting, usage: Usage, weights: Line
             for candidate in candidates:
                 candidate.prior += 0 if setting.area.holds(candidate.place) else _BEYOND_THE_WALL
         candidates.sort(key=attrgetter("prior"), reverse=True)
-    return candidates
+    return tuple(candidates)
 
 
 def areas_of(place: Place) -> tuple[Hashable, ...]:
@@ -169,13 +168,18 @@ def is_namesake(town: Place, area: Place) -> bool:
     )
 
 
-def _distrust_nicknames(candidates: list[Candidate]) -> None:
+def _distrust_nicknames(candidates: list[Candidate], lang: str) -> None:
     """Sion is the town of that name before it is Jerusalem, and Virginia is not short for Virginia Water."""
-    largest = max([each.place.population for each in candidates if each.entry.form == "main"], default=0)
-    if largest > _SIZEABLE:
+    owners = [
+        each.place for each in candidates if each.entry.form == "main" and each.place.population > _SIZEABLE
+    ]
+    if owners:
+        is_great = any(owner.population > _GREAT for owner in owners)
+        is_at_home = any(lang in owner.languages for owner in owners)
         for candidate in candidates:
-            if candidate.entry.form == "other" or (candidate.entry.form == "short" and largest > _GREAT):
-                candidate.prior -= 2 if largest < _GREAT or candidate.place.population > _GREAT else 4
+            if candidate.entry.form == "other" or (candidate.entry.form == "short" and is_great):
+                is_outdone = is_at_home if candidate.place.population > _GREAT else is_great
+                candidate.prior -= 4 if is_outdone else 2
 
 
 def _favour_home(candidates: list[Candidate], focus: Point) -> None:

@@ -1,11 +1,13 @@
 """What the words on each side say about a name."""
 
 import re
-from functools import lru_cache
-from typing import NamedTuple
+from functools import cache, lru_cache
+
+from msgspec import Struct
 
 from shared.geoparser.cues import LINKS
-from shared.geoparser.lexicon import CACHE_SIZE, Lexicon, is_plain
+from shared.geoparser.keys import key_of
+from shared.geoparser.lexicon import CACHE_SIZE, FREQUENT_NAME, Lexicon, is_plain
 from shared.geoparser.spotting import CAPITALS
 from shared.geoparser.weights import Linear
 
@@ -13,7 +15,7 @@ _GAP = r"([^\w\u0300-\u036f]{0,6}+)"
 _WORD = r"([\w\u0300-\u036f]{0,24}+)"
 # The marks, the next word, and the last of the capitalised words that run on from it: "Lincoln High School".
 _AFTER = re.compile(rf"{_GAP}(?:([{CAPITALS}]\w{{0,23}}+)(?: ([{CAPITALS}]\w{{1,23}}+)){{1,3}}+|{_WORD})")
-_FREQUENT_NAME = 3.3  # on the Zipf scale
+_NAME_OPENERS = ("compass", "landform", "rare name", "name", "frequent name", "common word")
 _REACH = 44
 _SENTENCE = re.compile(r"[^.!?:\n]{0,100}")
 _RUNNING_TEXT = re.compile(r"\b(?!(?:with|from|over|into|near|amid)\b)[a-z]{4}")
@@ -21,35 +23,36 @@ _SHORTEST_HEADLINE = 3  # spaces
 _SOFT_MARKS = ("space", ".", "'", "-", ",", "nothing")  # over which a word still bears on the name
 
 
-class Side(NamedTuple):
-    """One side of a name, reduced to what matters."""
+class Neighbour(Struct, frozen=True, gc=False, cache_hash=True):
+    """A word, reduced to what matters."""
+
+    shape: str
+    role: str = ""  # its cue, or for a capitalised word what else it is
+    word: str = ""  # itself, if it is a function word
+
+
+class Side(Struct, frozen=True, gc=False, cache_hash=True):
+    """One side of a name: the marks, and the nearest word."""
 
     side: str
     mark: str
-    shape: str  # of the nearest word
-    role: str = ""  # its cue, or for a capitalised word what else it is
-    word: str = ""  # itself, if it is a function word
+    shape: str
+    role: str = ""
+    word: str = ""
     beyond: str = ""  # the role of the word that governs it: "duke" in "duke of York"
-
-    @property
-    def claims_the_name(self) -> bool:
-        """For a street, a brand, a peer or a ship: "Oxford Road", "Virginia Tech", "duc de Guise"."""
-        if self.side == "after":
-            return (
-                self.role in ("street", "brand", "press")
-                and self.mark == "space"
-                and self.shape != "lower case"
-            )
-        if self.role == "genitive":
-            return self.beyond.startswith(("street", "peer"))
-        return self.role in ("peer", "vessel") and self.mark == "space"
+    # For a street, a brand, a paper, a peer or a ship: "Oxford Road", "Virginia Tech", "duc de Guise".
+    claims_the_name: bool = False
 
     @property
     def may_be_a_surname(self) -> bool:
-        return self.role in ("name", "frequent name", "rare name") and (self.mark, self.shape) == (
-            "space",
-            "capitalised",
-        )
+        is_a_name = self.role in ("name", "frequent name", "rare name", "common word")
+        return is_a_name and self.mark == "space" and self.shape == "capitalised"
+
+    @property
+    def extends_the_name(self) -> bool:
+        """Perhaps into that of another place: "Carlisle Bay", "Little Heaton"."""
+        is_attached = self.shape == "capitalised" and self.mark in ("space", "-")
+        return is_attached and self.role in (("landform",) if self.side == "after" else _NAME_OPENERS)
 
     @property
     def is_personal(self) -> bool:
@@ -57,6 +60,7 @@ class Side(NamedTuple):
 
 
 UNREAD = Side("", "", "")
+_EDGE, _NUMBER, _PLAIN = Neighbour("edge"), Neighbour("number"), Neighbour("lower case")
 
 
 class Context:
@@ -66,78 +70,57 @@ class Context:
         links = "|".join(link[::-1] for link in LINKS.get(lexicon.lang, ())) or "(?!)"
         # It reads reversed text: the marks, the words that link ("de la"), and the word before those.
         self._before = re.compile(rf"{_GAP}(?:((?i:{links}))\b[ \n'’-]?(?:(?:{links})[ \n])?+)?+{_WORD}")
-        self._read_before = lru_cache(CACHE_SIZE)(self._new_before)
-        self._read_after = lru_cache(CACHE_SIZE)(self._new_after)
+        # There are many words, but few kinds of them, and so few sides.
         self._describe = lru_cache(CACHE_SIZE)(self._new_description)
+        self._neighbour = cache(Neighbour)
+        self._side = lru_cache(CACHE_SIZE)(_new_side)
         self._weigh_alone = lru_cache(CACHE_SIZE)(lambda side: weights.total(_own_flags(side, lexicon.lang)))
         self.weigh = lru_cache(CACHE_SIZE)(self._weigh)
 
     def sides(self, text: str, start: int, end: int) -> tuple[Side, Side]:
-        behind = text[start - _REACH : start] if start > _REACH else text[:start]
-        words_before = self._before.match(behind[::-1]).groups("")  # type: ignore[union-attr]  # always matches
-        words_after = _AFTER.match(text, end).groups("")  # type: ignore[union-attr]
-        before, after = self._read_before(*words_before), self._read_after(*words_after)
-        if "common word" in (before.role, after.role) and self._is_headline(text, start):
+        describe, side = self._describe, self._side
+        behind = text[start - 1 : start - _REACH : -1] if start > _REACH else text[:start][::-1]
+        gap, link, word = self._before.match(behind).groups()  # type: ignore[union-attr]  # always matches
+        gap_after, first, last, only = _AFTER.match(text, end).groups()  # type: ignore[union-attr]
+        word, following = word[::-1], first or only
+        if link:
+            before = side("before", gap, describe(link[::-1]), describe(word))
+        else:
+            before = side("before", gap, describe(word), None)
+        after = side("after", gap_after, describe(following), last and describe(last))
+        if (before.role == "common word" or after.role == "common word") and self._is_headline(text, start):
             # Its capitals say nothing.
-            before = self._read_before(*map(self._in_running_text, words_before, (-1, -1, -1)))
-            after = self._read_after(
-                words_after[0], "", "", self._in_running_text(words_after[1] or words_after[3], 1)
-            )
-            before = before._replace(side="in a headline, before") if before.shape == "edge" else before
+            nearest, further = self._in_running_text(word), None
+            if link:
+                nearest, further = self._in_running_text(link[::-1]), nearest
+            before = side("in a headline, before" if nearest is _EDGE else "before", gap, nearest, further)
+            after = side("after", gap_after, self._in_running_text(following), None)
         return before, after
 
     def flags(self, side: Side, sort: str, use: str) -> list[str]:
         return _own_flags(side, self._lexicon.lang) + _joint_flags(side, self._lexicon.lang, sort, use)
 
     def _weigh(self, side: Side, sort: str, use: str) -> float:
-        return self._weigh_alone(side) + self._weights.total(
-            _joint_flags(side, self._lexicon.lang, sort, use)
-        )
+        joint_flags = _joint_flags(side, self._lexicon.lang, sort, use)
+        return self._weigh_alone(side) + self._weights.total(joint_flags)
 
-    def _new_before(self, gap: str, link: str, spelling: str) -> Side:
-        if not link:
-            return self._side("before", gap, spelling[::-1])
-        shape, role, _ = self._describe(spelling[::-1])
-        return self._side("before", gap, link[::-1], f"{role or 'other'} {shape}")
-
-    def _new_after(self, gap: str, first: str, last: str, only: str) -> Side:
-        return self._side("after", gap, first or only, last and self._describe(last)[1])
-
-    def _side(self, side: str, gap: str, spelling: str, beyond: str = "") -> Side:
-        marks = gap.replace("#", "").strip().replace("’", "'")
-        mark = marks[:1] or (
-            "line" if "\n" in gap and spelling[:1].isupper() else "space" if gap else "nothing"
-        )
-        shape, role, word = self._describe(spelling)
-        if side == "before" and word and role in ("locative", "article"):
-            shape = "lower case"  # "In" and "À" only open a sentence
-        if mark not in _SOFT_MARKS or len(marks) > 1:
-            return Side(side, mark + "—" * (len(marks) > 1 and marks[-1] in "-–—"), shape)
-        return Side(
-            side,
-            mark,
-            shape,
-            role,
-            word if mark in ("space", "'") else "",
-            beyond if mark in ("space", "'") else "",
-        )
-
-    def _new_description(self, spelling: str) -> tuple[str, str, str]:
-        """A word's shape, its role, and itself if it is a function word."""
+    def _new_description(self, spelling: str) -> Neighbour:
         if not spelling:
-            return "edge", "", ""
+            return _EDGE
         if spelling[0].isdigit():
-            return "number", "", ""
+            return _NUMBER
         lexicon, lower = self._lexicon, spelling.lower()
-        key = lower if lower.isascii() else lexicon.key(spelling)
+        key = lower if lower.isascii() else key_of(spelling)
         cue = lexicon.cues.get(key, "")
         function_word = lower if lower in lexicon.function_words else ""
         if not spelling[0].isupper():
-            return "lower case", cue, function_word
+            return self._neighbour("lower case", cue, function_word) if cue or function_word else _PLAIN
         if len(spelling) == 1 and not cue:
-            return "capitalised", "initial", ""
+            return self._neighbour("capitalised", "initial")
         shape = "capitals" if spelling.isupper() and len(spelling) > 2 else "capitalised"
-        return shape, cue or ("function word" if function_word else self._use_of(key)), function_word
+        return self._neighbour(
+            shape, cue or ("function word" if function_word else self._use_of(key)), function_word
+        )
 
     def _use_of(self, key: str) -> str:
         word = self._lexicon.look_up(key).word
@@ -145,7 +128,7 @@ class Context:
             return "rare name"
         if is_plain(word):
             return "common word"
-        return "frequent name" if word.frequency_abroad > _FREQUENT_NAME else "name"
+        return "frequent name" if word.frequency_abroad > FREQUENT_NAME else "name"
 
     def _is_headline(self, text: str, start: int) -> bool:
         """Whether the sentence is in Title Case."""
@@ -157,9 +140,34 @@ class Context:
         sentence = _SENTENCE.match(text[max(0, start - 100) : start][::-1])[0][::-1] + ahead  # type: ignore[index]
         return sentence.count(" ") >= _SHORTEST_HEADLINE and not _RUNNING_TEXT.search(sentence)
 
-    def _in_running_text(self, spelling: str, direction: int) -> str:
-        is_common = self._describe(spelling[::direction])[1] in ("common word", "function word")
-        return spelling.lower() if is_common else spelling
+    def _in_running_text(self, spelling: str) -> Neighbour:
+        written = self._describe(spelling)
+        return (
+            self._describe(spelling.lower()) if written.role in ("common word", "function word") else written
+        )
+
+
+def _new_side(side: str, gap: str, nearest: Neighbour, further: Neighbour | None) -> Side:
+    shape, role, word = nearest.shape, nearest.role, nearest.word
+    marks = gap.replace("#", "").strip().replace("’", "'")
+    mark = marks[:1] or ("line" if "\n" in gap and "capital" in shape else "space" if gap else "nothing")
+    if side == "before" and word and role in ("locative", "article"):
+        shape = "lower case"  # "In" and "À" only open a sentence
+    if mark not in _SOFT_MARKS or len(marks) > 1:
+        return Side(side, mark + "—" * (len(marks) > 1 and marks[-1] in "-–—"), shape)
+    if mark not in ("space", "'"):
+        return Side(side, mark, shape, role)
+    if side == "after":
+        is_claimant = role == "brand" or (role == "street" and not further)  # not "Kansas Highway Patrol"
+        claims = is_claimant and mark == "space" and shape != "lower case"
+        return Side(side, mark, shape, role, word, further.role if further else "", claims)
+    beyond = f"{further.role or 'other'} {further.shape}" if further else ""
+    claims = (
+        beyond.startswith(("street", "peer", "press capital"))
+        if role == "genitive"
+        else role in ("peer", "vessel")
+    )
+    return Side(side, mark, shape, role, word, beyond, claims)
 
 
 def _own_flags(side: Side, lang: str) -> list[str]:

@@ -1,14 +1,14 @@
 """An operator's corrections, as entries that hide the gazetteer's own."""
 
 from collections.abc import Callable
-from itertools import accumulate, takewhile
+from itertools import takewhile
 
 from msgspec.structs import replace
 
 from shared.errors import SetupError
 from shared.geo import Point
 from shared.geoparser.gazetteer import Entry, Gazetteer, Place
-from shared.geoparser.keys import key_of, key_words
+from shared.geoparser.keys import key_of, key_words, sequels_of
 from shared.geoparser.protocol import Corrections
 
 # A spelling that is never a place still has an entry, so that it is neither mended nor cut into shorter names.
@@ -18,12 +18,13 @@ _NOWHERE = Entry(Place("", "town", 0, 0, 0), "never", "")
 class Overrides:
     def __init__(self) -> None:
         self.entries: dict[str, Entry] = {}
-        self.openings: set[str] = set()
+        self.sequels: dict[str, str] = {}
         self.leads: list[str] = []
 
     def add(self, spelling: str, entry: Entry) -> None:
         self.entries[key_of(spelling)] = entry
-        self.openings.update(accumulate(key_words(spelling)[:-1]))
+        for opening, sequel in sequels_of(key_words(spelling)):
+            self.sequels[opening] = f"{self.sequels.get(opening, '')} {sequel}"
         lead = "".join(takewhile(lambda letter: not letter.isupper(), spelling))
         if lead and lead != spelling:
             self.leads.append(lead)

@@ -31,9 +31,9 @@ _CLASSES = {
         "railway group center centre hall house museum library stadium foundation "
         "association society elementary middle corporation industries motors insurance energy railroad "
         "orchestra band award prize act treaty",
-        "press": "times post journal herald news tribune gazette press daily star chronicle observer review "
+        "press": "journal herald news tribune gazette press daily star chronicle observer review "
         "magazine radio tv courier advertiser mercury telegraph guardian globe sun examiner sentinel",
-        "brand": "tech united fc rovers wanderers athletic airlines airways",
+        "brand": "tech united fc rovers wanderers athletic airlines airways times post",
         "authority": "police government council department fire officials authorities embassy court board "
         "office commission parliament army navy",
         "landform": "river lake creek valley bay island islands mountain mountains mount coast sea hill park",
@@ -59,8 +59,9 @@ _CLASSES = {
         "area": "canton province departement district region royaume etat cantons "
         "arrondissement duche principaute republique",
         "street": "rue avenue boulevard quai chemin faubourg",
-        "institution": "hotel cafe banque societe compagnie cie maison theatre ecole universite journal "
-        "gazette tribune club fc eglise salle musee feuille courrier bourse palais chateau college institut credit",
+        "institution": "hotel cafe banque societe compagnie cie maison theatre ecole universite "
+        "club fc eglise salle musee bourse palais chateau college institut credit",
+        "press": "journal gazette tribune feuille courrier echo revue moniteur depeche",
         "authority": "police gouvernement conseil tribunal cour chambre municipalite parlement senat armee",
         "landform": "lac mont ile iles vallee val mer golfe col fleuve riviere",
         "calendar": "janvier fevrier mars avril mai juin juillet aout septembre octobre novembre decembre "
@@ -106,7 +107,8 @@ _CLASSES = {
         "settlement": "citta paese comune porto capitale borgo aeroporto",
         "area": "provincia regione cantone canton distretto stato regno",
         "street": "via viale piazza corso calle campo largo",
-        "institution": "hotel banca societa teatro scuola universita corriere gazzetta chiesa palazzo museo",
+        "institution": "hotel banca societa teatro scuola universita chiesa palazzo museo",
+        "press": "corriere gazzetta giornale eco",
         "authority": "polizia governo consiglio tribunale procura",
         "landform": "lago monte isola isole valle val mare golfo fiume",
         "calendar": "gennaio febbraio marzo aprile maggio giugno luglio agosto settembre ottobre novembre "

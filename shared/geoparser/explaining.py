@@ -14,7 +14,6 @@ _MOST_SHOWN = 6
 _IN_WORDS = {
     "size": "its population",
     "renown": "its renown",
-    "the best known of its name": "its renown",
     "distance": "its nearness to the focus",
     "speaks the language": "its country's speaking the text's language",
     "same country": "other places of the text in its country",
@@ -25,6 +24,8 @@ _IN_WORDS = {
     "share of the region": "other places of the text in its region",
     "neighbours, for its size": "other places of the text near it",
     "world news, for its size": "its size, among the text's countries and capitals",
+    "eminence": "its being a country, a capital or a great city",
+    "renown, with little else to go by": "its renown",
     "country named": "the text's naming its country",
     "region named": "the text's naming its region",
     "ruled": "a rule: the focus, an own name, a town before its area, or a place within the wall",
@@ -39,7 +40,7 @@ class Explainer:
 
     def explain(self, spot: Spot, case: Case, is_place: float, is_right: float, outcome: str) -> Explanation:
         ranked = sorted(
-            zip(case.referent.candidates, case.choice.shares, strict=True), key=lambda pair: -pair[1]
+            zip(case.referent.ballot.candidates, case.choice.shares, strict=True), key=lambda pair: -pair[1]
         )
         rivals = [self._rival(case, candidate, share) for candidate, share in ranked[:_MOST_SHOWN]]
         features = self._recogniser.features(spot, self._setting)
@@ -58,7 +59,7 @@ class Explainer:
 
     def _rival(self, case: Case, candidate: Candidate, share: float) -> Rival:
         prior, support = self._weights.prior, self._weights.support
-        features = prior_features(candidate.entry, self._setting, case.spots[0].name.usage)
+        features = prior_features(candidate.entry, case.spots[0].name.spelling, self._setting)
         parts = {name: prior[name] * value for name, value in features.items()}
         parts["ruled"] = candidate.prior - sum(parts.values())
         reasons = {name: support["prior"] * part for name, part in parts.items()}
@@ -90,7 +91,7 @@ def _why(case: Case, rivals: list[Rival]) -> str:
     if any(FOLLOWED_BY_ITS_AREA in spot.flags for spot in case.referent.spots):
         return "the text gives the area that it lies in"
     if len(rivals) == 1:
-        is_alone = case.referent.candidates == case.spots[0].name.candidates
+        is_alone = case.referent.ballot.candidates == case.spots[0].name.candidates
         return "no other place has this name" if is_alone else "the words beside it rule out the others"
     winner, second = rivals[:2]
     leads = Counter(winner.reasons)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from shared.errors import SetupError
 from shared.geo import Point
 from shared.geoparser.areas import Area, Bounds, Circle, Countries, Disc, Territory
-from shared.geoparser.candidates import Setting, Usage, rank
+from shared.geoparser.candidates import Setting, rank
 from shared.geoparser.gazetteer import Entry, Gazetteer, Place
 from shared.geoparser.keys import key_of
 from shared.geoparser.weights import Linear
@@ -24,7 +24,7 @@ class Finder:
             for entry in self._gazetteer.entries(own)
             if all(self._lies_in(entry.place, area) for area in areas)
         ]
-        ranked = rank(entries, Setting("und"), Usage(), self._prior)
+        ranked = rank(entries, "", Setting("und"), self._prior)
         # "Vienne, France" is the town. Few would name a district, and none that shares a town's name.
         return min(ranked[:2], key=lambda each: each.place.kind == "district").entry if ranked else None
 

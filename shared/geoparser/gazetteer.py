@@ -72,11 +72,11 @@ class Word(Struct, frozen=True, gc=False, array_like=True):
     is_common: bool = False  # a dictionary has it as something other than a name
 
 
-class Listing(Struct, frozen=True, gc=False, array_like=True):
+class Listing(Struct, frozen=True, gc=False):
     """All that is filed under a key. It comes in one answer, since each question to a store is slow."""
 
     entries: tuple[Entry, ...]  # the places of this name
-    opens_longer_name: bool  # some name starts with these words and goes on
+    sequels: str  # how the next word starts in longer names that open with these, separated by spaces
     word: Word  # with no frequency if the language lacks it
 
 

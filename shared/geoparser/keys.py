@@ -4,14 +4,19 @@ It has no case, accents, spaces or punctuation, so that "St-Gall", "Saint Gall" 
 """
 
 import re
+from collections.abc import Iterator
+from functools import lru_cache
+from itertools import accumulate
 
 from shared.text.folding import fold
 
+SEQUEL = 2  # letters
 _WORDS = re.compile(r"[^\W_]+")
 _IN_FULL = {"st": "saint", "ste": "sainte", "sankt": "saint", "mt": "mount", "ft": "fort"}
 # Letters that look alike in worn type, or that old spellings exchange.
 _ALIKE = str.maketrans("fltijyeokzubv", "ssssssccccnhn")
 _DOUBLED = re.compile(r"(.)(?=\1)")
+_folded = lru_cache(50_000)(fold)
 
 
 def key_words(name: str) -> list[str]:
@@ -20,9 +25,15 @@ def key_words(name: str) -> list[str]:
 
 def key_of(name: str) -> str:
     if name.isalpha():
-        word = fold(name)
+        word = name.lower() if name.isascii() else _folded(name)
         return _IN_FULL.get(word, word)
     return "".join(key_words(name))
+
+
+def sequels_of(words: list[str]) -> Iterator[tuple[str, str]]:
+    """The key of each opening of a name, with the letters that follow it."""
+    key = "".join(words)
+    return ((opening, key[len(opening) :][:SEQUEL]) for opening in accumulate(words[:-1]))
 
 
 def outline_of(key: str) -> str:

@@ -10,7 +10,9 @@ from shared.geoparser.gazetteer import Entry, Gazetteer, Listing, Word
 from shared.geoparser.keys import key_of
 
 CACHE_SIZE = 50_000
-_WORD_GAP = 0.7  # on the Zipf scale
+# On the Zipf scale.
+FREQUENT_NAME = 3.3  # in other languages
+_WORD_GAP = 0.7
 
 
 def is_plain(word: Word) -> bool:
@@ -26,7 +28,6 @@ class Lexicon:
         self.leads = (*overrides.leads, *LEADS.get(lang, ()))
         self._overrides = overrides
         self.function_words = frozenset(gazetteer.function_words(lang))
-        self.key = lru_cache(CACHE_SIZE)(key_of)
         is_as_stored = self.cues and not overrides.entries
         self.look_up = lru_cache(CACHE_SIZE)(
             partial(gazetteer.look_up, lang) if is_as_stored else self._amended
@@ -40,13 +41,13 @@ class Lexicon:
             listing = self.gazetteer.look_up("en", key)
         if corrected := self._overrides.entries.get(key):
             listing = replace(listing, entries=(corrected,))
-        return replace(listing, opens_longer_name=True) if key in self._overrides.openings else listing
+        return replace(listing, sequels=listing.sequels + self._overrides.sequels.get(key, ""))
 
     def _spell(self, spellings: str, written: str) -> str:
         """Of an entry's spellings, the text's own, else the one that the language prefers: Zurich or Zürich."""
 
         def merit(spelling: str) -> tuple[bool, bool, bool]:
-            is_usual = self.look_up(self.key(spelling)).word.spelling == spelling.lower()
+            is_usual = self.look_up(key_of(spelling)).word.spelling == spelling.lower()
             has_same_words = len(spelling.split()) == len(written.split())
             return spelling == written and not spelling.isascii(), has_same_words, is_usual
 

@@ -2,28 +2,31 @@
 
 import re
 from collections import defaultdict
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import islice
-from typing import NamedTuple
 
+from msgspec import Struct
 from rapidfuzz.distance import Hamming, Levenshtein
 from rapidfuzz.process import extractOne
 
+from shared.geoparser.gazetteer import Word
 from shared.geoparser.keys import outline_of
-from shared.geoparser.lexicon import Lexicon, is_plain
+from shared.geoparser.lexicon import CACHE_SIZE, Lexicon, is_plain
 
 _SHORTEST_MISREAD = 5
 _SHORTEST_WITH_ANY_LETTER_WRONG = 6  # shorter words are one letter away from too many names
 _SHORTEST_WITH_TWO_WRONG = 8
 _RAREST_TRUSTED = 2.2  # the frequency lists have some misspellings
+_LONGEST_RUN_ON = 12  # letters of a name that is looked for at the start of a longer word
 _BEST_KNOWN = 400  # names
+_GERMAN_HEADS = tuple("nord sud ost west mittel zentral ober nieder unter".split())
+_GERMAN_TAILS = tuple("gebiet ufer thal tal becken mundung kuste ebene delta".split())
 _GERMAN_PART = re.compile(
-    r"(?:(?:nord|sud|ost|west){1,2}|mittel|zentral|ober|nieder|unter)(.{5,})"
-    r"|(.{4,}?)(?:gebiet|ufer|th?al|becken|mundung|kuste|ebene|delta)(?:e?s)?"
+    rf"(?:{'|'.join(_GERMAN_HEADS)}){{1,2}}(.{{5,}})|(.{{4,}}?)(?:{'|'.join(_GERMAN_TAILS)})s?"
 )
 
 
-class Mended(NamedTuple):
+class Mended(Struct, frozen=True, gc=False):
     key: str
     repair: str
     surplus: int = 0  # letters at the end that belong to the next word
@@ -32,34 +35,36 @@ class Mended(NamedTuple):
 class Mender:
     def __init__(self, lexicon: Lexicon) -> None:
         self._lexicon = lexicon
+        self._misread = lru_cache(CACHE_SIZE)(self._find_misread)
 
-    def mend(self, key: str) -> Mended | None:
-        if derived := self._derived(key):
+    def mend(self, key: str, word: Word, may_be_damaged: bool) -> Mended | None:
+        if self._lexicon.lang == "de" and (derived := self._derived_in_german(key)):
             return derived
-        if len(key) < _SHORTEST_MISREAD:
-            return None
-        word = self._lexicon.look_up(key).word
-        if word.is_common or word.frequency > _RAREST_TRUSTED:
-            return None
-        if key.endswith("s") and self._lexicon.look_up(key[:-1]).word.frequency:
-            return None  # a plural, as of a people
-        return self._lookalike(key) or self._run_together(key) or self._letter_away(key)
+        if key.endswith("shire") and key[:-5] in self._well_known:
+            return Mended(key[:-5], "shire")
+        is_trusted = word.is_common or word.frequency > _RAREST_TRUSTED or len(key) < _SHORTEST_MISREAD
+        return self._misread(key) if may_be_damaged and not is_trusted else None
 
-    def _derived(self, key: str) -> Mended | None:
-        """Invernessshire; Frankreichs, Aegypten, Nordfrankreich, Rheinufer."""
-        if self._lexicon.lang == "en":
-            stem = key.removesuffix("shire")
-            return Mended(stem, "shire") if stem != key and stem in self._well_known else None
-        if self._lexicon.lang != "de":
-            return None
+    def _find_misread(self, key: str) -> Mended | None:
+        mended = self._lookalike(key) or self._run_together(key) or self._letter_away(key)
+        is_plural = mended and key.endswith("s") and self._lexicon.look_up(key[:-1]).word.frequency
+        return None if is_plural else mended
+
+    def _derived_in_german(self, key: str) -> Mended | None:
+        """Frankreichs, Aegypten, Nordfrankreich, Rheinufer."""
+        known = self._well_known
         plain = key.replace("ae", "a").replace("oe", "o").replace("ue", "u")
-        for stem in key.removesuffix("s"), plain, plain.removesuffix("s"), key.removesuffix("es"):
-            if stem != key and stem in self._well_known:
-                return Mended(stem, "old spelling" if stem == plain else "inflected")
-        if whole := _GERMAN_PART.fullmatch(key):
+        if plain in known:
+            return Mended(plain, "old spelling")
+        if key.endswith("s"):
+            for stem in key[:-1], plain[:-1], key.removesuffix("es"):
+                if stem in known:
+                    return Mended(stem, "inflected")
+        may_be_compound = key.startswith(_GERMAN_HEADS) or key.removesuffix("s").endswith(_GERMAN_TAILS)
+        if may_be_compound and (whole := _GERMAN_PART.fullmatch(key)):
             part = whole[1] or whole[2]
             for stem in part, part.removesuffix("s"):
-                if stem in self._well_known and self._lexicon.look_up(stem).entries[-1].place.kind != "town":
+                if stem in known and self._lexicon.look_up(stem).entries[-1].place.kind != "town":
                     return Mended(stem, "part of it")
         return None
 
@@ -78,8 +83,9 @@ class Mender:
         return Mended(known, ("long s", "lookalike letter", "lookalike letters")[min(errors, 2)])
 
     def _run_together(self, key: str) -> Mended | None:
-        for cut in range(len(key) - 1, 3, -1):
-            if key[:cut] in self._well_known and self._is_next_word(rest := key[cut:]):
+        known = self._well_known
+        for cut in range(min(len(key) - 1, _LONGEST_RUN_ON), 3, -1):
+            if key[:cut] in known and self._is_next_word(rest := key[cut:]):
                 return Mended(key[:cut], "run together", len(rest))
         return None
 
@@ -99,9 +105,9 @@ class Mender:
             closest = extractOne(key, self._best_known_short, scorer=Hamming.distance, score_cutoff=1)
             return Mended(closest[0], "wrong letter") if closest else None
         index = self._well_known_by_end
-        near = index.get(key[:3], []) + index.get(" " + key[-3:], [])
         most = 2 if length >= _SHORTEST_WITH_TWO_WRONG else 1
-        if closest := extractOne(key, near, scorer=Levenshtein.distance, score_cutoff=most):
+        near = index.get(key[:3], []) + index.get(" " + key[-3:], [])
+        if near and (closest := extractOne(key, near, scorer=Levenshtein.distance, score_cutoff=most)):
             known, errors, _ = closest
             if key[:-errors] == known[: length - errors]:  # such as an adjective
                 return Mended(known, "other ending")

@@ -7,65 +7,74 @@ from msgspec import Struct
 
 from shared.geoparser.candidates import (
     Candidate,
+    Candidates,
     Setting,
-    Usage,
     is_namesake,
     rank,
     remoteness,
     renown_of,
     size_of,
-    usage_of,
 )
 from shared.geoparser.cues import SURNAMES
 from shared.geoparser.gazetteer import SCALES, Entry, Word
-from shared.geoparser.keys import key_words
+from shared.geoparser.keys import key_of, key_words
 from shared.geoparser.lexicon import Lexicon, is_plain
 from shared.geoparser.weights import Features, Weights
 
 _CAMEL_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])")
 _WORD_BREAK = re.compile(r"[ '’-]+")
 _CERTAIN = 10.0  # log odds
+_FORMS = ("main", "other", "short", "always")
+_FORMS_IN_CAPITALS = (*_FORMS, "acronym")
 _NO_WORD = Word()
-_CITY = 100_000  # people
+_TOWN, _CITY, _GREAT = 20_000, 100_000, 300_000  # people
 _SORTS = {"country": "area", "region": "area", "land": "area", "water": "water", "peak": "water"}
+
+
+class Ballot(Struct, frozen=True, gc=False):
+    candidates: Candidates  # those that have a chance
+    votes: dict[Hashable, float]  # the chance that the name lies in each area
+    is_worldly: bool  # most likely a country or a capital
 
 
 class Name(Struct, gc=False):
     key: str
     spelling: str
     repair: str
-    usage: Usage
-    candidates: list[Candidate]  # the likeliest first
-    qualifiers: list[Candidate]  # areas that it abbreviates
+    candidates: Candidates  # the likeliest first
+    qualifiers: Candidates  # areas that it abbreviates
     word: Word = _NO_WORD  # if it is one word
     sort: str = "area"  # of its likeliest place: an area, a water, a city or a small place
     use: str = "name"  # what else it is: a word, a surname, or only a name
     log_odds: float = 0  # that it names a place, before its context is read
-    ballot: tuple[list[Candidate], dict[Hashable, float]] | None = None  # kept here for the poll
+    ballot: "Ballot | None" = None  # kept here for the poll
 
 
 def read_name(
     spelling: str, key: str, repair: str, setting: Setting, lexicon: Lexicon, weights: Weights
 ) -> Name:
     listing = lexicon.look_up(key)
-    entries, word = listing.entries, listing.word
-    forms = ("main", "other", "short", "always", "acronym" if spelling.isupper() else "")
-    meant = [entry for entry in entries if entry.form in forms]
-    if meant and spelling.isalpha() and word.is_common:
-        meant = [entry for entry in meant if _outshines_a_word(entry, setting.lang)]
-    usage = usage_of(spelling, word, meant)
-    candidates = rank(meant, setting, usage, weights.prior)
-    name = Name(key, spelling, repair, usage, candidates, [])
-    if len(candidates) < len(entries):
-        name.qualifiers = rank(
-            [entry for entry in entries if entry.form == "qualifier"], setting, usage, weights.prior
-        )
+    word = listing.word
+    # Italian writes "Usa".
+    forms = _FORMS_IN_CAPITALS if spelling.isupper() or (setting.lang == "it" and len(key) > 2) else _FORMS
+    meant = [entry for entry in listing.entries if entry.form in forms]
+    qualifiers: Candidates = ()
+    if len(meant) < len(listing.entries):
+        abbreviated = [entry for entry in listing.entries if entry.form == "qualifier"]
+        qualifiers = rank(abbreviated, spelling, setting, weights.prior)
+    is_corrected = bool(meant) and meant[0].form == "always"
+    if word.is_common and spelling.isalpha() and not is_corrected:
+        meant = [entry for entry in meant if _outshines_a_word(entry, spelling, setting.lang)]
+        meant = _at_home(meant, setting.lang)
+    elif " " in spelling and lexicon.look_up(key_of(spelling.rpartition(" ")[2])).word.is_common:
+        meant = [entry for entry in meant if entry.form != "short"]  # "Le Tour" is not Le Tour-du-Parc
+    candidates = rank(meant, spelling, setting, weights.prior)
+    name = Name(key, spelling, repair, candidates, qualifiers)
     if candidates:
         name.sort = _sort(candidates)
         if spelling.isalpha() or _count_words(name) == 1:
             name.word = word
             name.use = _use(key, word)
-        is_corrected = candidates[0].entry.form == "always"
         if _is_only_a_cue(lexicon.cues.get(key), candidates[0].entry) and not is_corrected:
             name.log_odds = -_CERTAIN
             return name
@@ -73,6 +82,13 @@ def read_name(
             _CERTAIN if is_corrected else weights.recognition.weigh(name_features(name, setting, lexicon))
         )
     return name
+
+
+def _at_home(entries: list[Entry], lang: str) -> list[Entry]:
+    """In French, Orange is not in California."""
+    if any(lang in each.place.languages and each.place.population > _TOWN for each in entries):
+        return [each for each in entries if lang in each.place.languages or each.place.population > _GREAT]
+    return entries
 
 
 def _use(key: str, word: Word) -> str:
@@ -88,21 +104,23 @@ def _is_only_a_cue(cue: str | None, entry: Entry) -> bool:
     return cue in ("calendar", "compass")
 
 
-def _outshines_a_word(entry: Entry, lang: str) -> bool:
+def _outshines_a_word(entry: Entry, spelling: str, lang: str) -> bool:
     """Every common word is the alias of some small town, or the translated name of some far province."""
     place = entry.place
+    if entry.spellings.isascii() and not spelling.replace("ß", "").isascii():
+        return False  # "Marché" is not Marche
     if place.kind in ("region", "district") and lang not in place.languages:
         return place.population > 10 * _CITY
     return entry.form not in ("other", "short") or place.population > _CITY
 
 
-def _sort(candidates: list[Candidate]) -> str:
+def _sort(candidates: Candidates) -> str:
     place = candidates[0].place
     if sort := _SORTS.get(place.kind):
         return sort
     # Venice has few people left, but a province bears its name.
     is_city = place.population > _CITY or (
-        place.population > 20_000
+        place.population > _TOWN
         and (place.renown > 40 or any(is_namesake(place, each.place) for each in candidates))
     )
     return "city" if is_city else "small place"
@@ -138,7 +156,7 @@ def name_features(name: Name, setting: Setting, lexicon: Lexicon) -> Features:
         features[f"{name.repair}, {'old' if setting.is_old else 'new'} text"] = 1
         features[f"{name.repair}, {name.sort}"] = 1
         features[f"{name.repair}, {lang}"] = 1
-        features["mended, with another first letter"] = lexicon.key(spelling)[0] != name.key[0]
+        features["mended, with another first letter"] = key_of(spelling)[0] != name.key[0]
         features[f"mended, {lang}, ending in {spelling[-2:].lower()}"] = (
             spelling[-2:].lower() != name.key[-2:]
         )

@@ -16,8 +16,9 @@ from shared.geoparser.weights import Features, Weights
 _LEAST_WITH_AREA = -1.0  # "Normal, Illinois" is a town, however common the word
 _LEAST_AS_ITS_AREA = 2.0  # for the code in "Raleigh, NC", which the gazetteer has confirmed
 _LEAST_AROUND_HASHTAG = 1.5  # a hashtag is a whole name, whatever stands beside it
-_MOST_IN_ANOTHER_NAME = -2.5  # the sets label streets, so they reward taking Oxford Road for Oxford
-_NOT_WORTH_READING = -4.5  # no context makes a place of a spelling with worse odds
+_MOST_IF_RULED_OUT = -2.5  # the sets label streets, so they reward taking Oxford Road for Oxford
+_NOT_WORTH_READING = -4.0  # no context makes a place of a spelling with worse odds
+_EVERYDAY = 4.8  # on the Zipf scale
 
 
 class Recogniser:
@@ -33,20 +34,17 @@ class Recogniser:
     def recognise(self, text: str, setting: Setting) -> list[Spot]:
         text = without_addresses(text)
         spotted = [
-            Spot(
-                start,
-                end,
-                name := self._name(text[start:end], match.key, match.repair, setting),
-                name.candidates,
-            )
-            for start, end, match in self._spotter.spot(text)
+            Spot(start, end, name, name.candidates)
+            for start, end, match in self._spotter.spot(text, setting.is_old)
+            if (name := self._name(text[start:end], match.key, match.repair, setting)).candidates
+            or name.qualifiers
         ]
         tie_neighbours(text, spotted)
         spots = []
         for spot in spotted:
             if (
                 spot.name.log_odds > _NOT_WORTH_READING
-                or spot.name.qualifiers
+                or (spot.name.qualifiers and (spot.flags or text.startswith(".", spot.end)))
                 or FOLLOWED_BY_ITS_AREA in spot.flags
             ):
                 spot.before, spot.after = self.context.sides(text, spot.start, spot.end)
@@ -74,10 +72,11 @@ class Recogniser:
         return features | name_features(name, setting, self.lexicon)
 
     def _weigh(self, text: str, spot: Spot) -> None:
-        name, form = spot.name, spot.candidates[0].entry.form
-        spelling = 0.0 if form == "qualifier" else name.log_odds  # "Va." is not judged as a village called Va
+        name, before, after = spot.name, spot.before, spot.after
+        # "Va." is not judged as a village called Va.
+        spelling = 0.0 if spot.candidates[0].entry.form == "qualifier" else name.log_odds
         weigh = self.context.weigh
-        context = weigh(spot.before, name.sort, name.use) + weigh(spot.after, name.sort, name.use)
+        context = weigh(before, name.sort, name.use) + weigh(after, name.sort, name.use)
         if spot.flags:
             context += self._weights.total(dict.fromkeys(spot.flags))
             if FOLLOWED_BY_ITS_AREA in spot.flags:
@@ -86,15 +85,30 @@ class Recogniser:
                 context = max(context, _LEAST_AS_ITS_AREA)
         if text[spot.start - 1 : spot.start] == "#":
             context = max(context, _LEAST_AROUND_HASHTAG)
-        elif _is_part_of_another_name(spot):
-            spot.is_claimed = True
-            context = min(context, _MOST_IN_ANOTHER_NAME - spelling)
-        spot.has_last_dot = text[spot.end - 2 : spot.end + 1 : 2] == ".."
+        elif spot.candidates[0].entry.form != "always" and (
+            before.claims_the_name
+            or after.claims_the_name
+            or (name.key in GIVEN_NAMES and _opens_a_person(spot))
+            or (name.use == "word" and _only_opens_a_sentence(spot))
+        ):
+            spot.is_ruled_out = True
+            context = min(context, _MOST_IF_RULED_OUT - spelling)
+        spot.has_last_dot = text[spot.end - 2] == "." and text.startswith(".", spot.end)
         spot.context_odds = context
         spot.log_odds = spelling + context
 
 
-def _is_part_of_another_name(spot: Spot) -> bool:
-    if spot.name.key in GIVEN_NAMES and spot.after.may_be_a_surname:
-        return spot.before.role != "locative" and not spot.flags
-    return spot.after.claims_the_name or spot.before.claims_the_name
+def _only_opens_a_sentence(spot: Spot) -> bool:
+    """As in "Nice weather"."""
+    is_first = spot.before.shape == "edge" or spot.before.mark in (".", "!", "?")
+    goes_on = spot.after.mark == "space" and spot.after.shape == "lower case"
+    return (
+        is_first
+        and goes_on
+        and spot.name.sort in ("city", "small place")
+        and spot.name.word.frequency > _EVERYDAY
+    )
+
+
+def _opens_a_person(spot: Spot) -> bool:
+    return spot.after.may_be_a_surname and spot.before.role != "locative" and not spot.flags

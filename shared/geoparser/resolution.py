@@ -6,17 +6,20 @@ from operator import mul
 
 from msgspec import Struct
 
-from shared.geoparser.candidates import Candidate, areas_of, lent_areas, size_of
+from shared.geoparser.candidates import Candidate, Candidates, areas_of, lent_areas, renown_of, size_of
+from shared.geoparser.names import Ballot, Name
 from shared.geoparser.spots import FOLLOWED_BY_ITS_AREA, Spot
 from shared.geoparser.weights import probability
 
-_HOPELESS = -3  # log odds below which no support saves a name
+_HOPELESS = -2  # log odds below which no support saves a name
+_FAR_BEHIND = 9  # log odds behind the likeliest place, which no support makes up for
 _MOST_CANDIDATES = 20
 _MOST_VOTERS = 4  # candidates of one name that lend support
 _LEAST_VOTE = 0.03
 _HALF_SUPPORT = 0.5  # the votes that give half of all the support that there is to have
-
-Votes = dict[Hashable, float]
+_REPETITION = 0.4  # a name that comes back says more of where the text is set
+_WORLDLY = ("country", "capital")
+_SAME_SPOT = 0.7  # degrees
 
 
 class Referent(Struct, gc=False):
@@ -24,16 +27,16 @@ class Referent(Struct, gc=False):
 
     key: str
     spots: list[Spot]
-    candidates: list[Candidate]
-    votes: Votes  # the chance that it lies in each area
+    ballot: Ballot
     log_odds: float  # of its best mention
-    weight: float  # the same as a probability
+    weight: float  # of its votes
 
 
 class Choice(Struct, gc=False):
     candidate: Candidate
-    support: list[float]  # from 0 to 1, in the order of SUPPORT
-    shares: list[float]  # the chance of each of the referent's candidates
+    support: list[float]  # in the order of SUPPORT
+    shares: Sequence[float] = (1.0,)  # the chance of each candidate on the ballot
+    confidence: float = 1  # the chance of those in the chosen spot: Luxembourg is a town and a country
 
 
 def gather(spots: Iterable[Spot]) -> list[Referent]:
@@ -42,32 +45,29 @@ def gather(spots: Iterable[Spot]) -> list[Referent]:
         by_key.setdefault(spot.name.key, []).append(spot)
     referents = []
     for key, namesakes in by_key.items():
-        best = max([spot.log_odds for spot in namesakes]) if len(namesakes) > 1 else namesakes[0].log_odds
+        first = namesakes[0]
+        best, candidates, is_uniform = first.log_odds, first.candidates, True
+        for spot in namesakes:
+            best = spot.log_odds if spot.log_odds > best else best
+            is_uniform = is_uniform and spot.candidates is candidates
         if best > _HOPELESS:
-            weight = probability(best)
-            for group, candidates in _by_meaning(namesakes):
-                referents.append(Referent(key, group, *_ballot(group[0], candidates), best, weight))
+            weight = probability(best) * len(namesakes) ** _REPETITION
+            for group, meant in ((namesakes, candidates),) if is_uniform else _by_meaning(namesakes):
+                referents.append(Referent(key, group, _ballot(group[0].name, meant), best, weight))
     return referents
 
 
-def _by_meaning(namesakes: list[Spot]) -> Iterable[tuple[list[Spot], list[Candidate]]]:
+def _by_meaning(namesakes: list[Spot]) -> Iterable[tuple[list[Spot], Candidates]]:
     """A "Paris, Texas" settles a bare "Paris" in the same text, but not "Paris, France"."""
-    first = namesakes[0].candidates
-    for spot in namesakes:
-        if spot.candidates is not first:
-            break
-    else:
-        return ((namesakes, first),)
     settled = next((spot for spot in namesakes if FOLLOWED_BY_ITS_AREA in spot.flags), None)
-    groups: dict[str, tuple[list[Spot], list[Candidate]]] = {}
+    groups: dict[str, tuple[list[Spot], Candidates]] = {}
     for spot in namesakes:
         candidates = (settled if settled and spot.candidates is spot.name.candidates else spot).candidates
         groups.setdefault(candidates[0].place.id, ([], candidates))[0].append(spot)
     return groups.values()
 
 
-def _ballot(spot: Spot, candidates: list[Candidate]) -> tuple[list[Candidate], Votes]:
-    name = spot.name
+def _ballot(name: Name, candidates: Candidates) -> Ballot:
     if candidates is not name.candidates:
         return _new_ballot(candidates)
     if name.ballot is None:
@@ -75,30 +75,32 @@ def _ballot(spot: Spot, candidates: list[Candidate]) -> tuple[list[Candidate], V
     return name.ballot
 
 
-def _new_ballot(candidates: list[Candidate]) -> tuple[list[Candidate], Votes]:
-    running = candidates[:_MOST_CANDIDATES]
+def _new_ballot(candidates: Candidates) -> Ballot:
+    first = candidates[0]
+    is_worldly = first.place.kind in _WORLDLY
+    running = [each for each in candidates[:_MOST_CANDIDATES] if each.prior > first.prior - _FAR_BEHIND]
     for candidate in running:
-        candidate.areas = candidate.areas or areas_of(candidate.place)
+        if not candidate.areas:
+            place = candidate.place
+            candidate.areas, candidate.size = areas_of(place), size_of(place)
+            if candidate.entry.form != "other":
+                candidate.renown = max(0, renown_of(place))
+                candidate.eminence = max(0, candidate.size - 1) + (place.kind in _WORLDLY)
     if len(running) == 1:
-        return running, dict.fromkeys(lent_areas(running[0]), 1.0)
-    votes: Votes = {}
-    for candidate, share in zip(
-        running[:_MOST_VOTERS], _shares([each.prior for each in running]), strict=False
-    ):
+        return Ballot((first,), dict.fromkeys(lent_areas(first), 1.0), is_worldly)
+    votes: dict[Hashable, float] = {}
+    shares = _shares([each.prior for each in running])
+    for candidate, share in zip(running[:_MOST_VOTERS], shares, strict=False):
         if share > _LEAST_VOTE:
             for area in lent_areas(candidate):
                 votes[area] = votes.get(area, 0) + share
-    return running, votes
+    return Ballot(tuple(running), votes, is_worldly)
 
 
 def _shares(scores: list[float]) -> list[float]:
     odds = list(map(math.exp, scores))
     total = sum(odds)
     return [each / total for each in odds]
-
-
-def _is_worldly(voter: Referent) -> bool:
-    return voter.candidates[0].place.kind in ("country", "capital")
 
 
 class Poll:
@@ -109,51 +111,66 @@ class Poll:
         self._prior_weight, *self._weights = weights
         self._voters = {referent.key: referent for referent in reversed(referents)}
         self.turnout = self._worldly = 0.0
-        self._total: Votes = {}
+        self._total: dict[Hashable, float] = {}
         total = self._total
         for voter in self._voters.values():
             weight = voter.weight
             self.turnout += weight
-            self._worldly += weight * _is_worldly(voter)
-            for area, vote in voter.votes.items():
-                total[area] = total.get(area, 0) + weight * vote
+            self._worldly += weight * voter.ballot.is_worldly
+            for area, vote in voter.ballot.votes.items():
+                total[area] = total.get(area, 0.0) + weight * vote
 
     def worldliness(self, referent: Referent) -> float:
         """The share of the other names that are countries and capitals. Among those, Washington is no village."""
         voter = self._voters[referent.key]
-        return (self._worldly - voter.weight * _is_worldly(voter)) / (self.turnout - voter.weight + 1)
+        return (self._worldly - voter.weight * voter.ballot.is_worldly) / (self.turnout - voter.weight + 1)
 
     def support(self, referent: Referent, candidate: Candidate) -> list[float]:
         """What the other names lend it."""
         voter, total, half = self._voters[referent.key], self._total, _HALF_SUPPORT
-        own, weight = voter.votes, voter.weight
+        own, weight = voter.ballot.votes, voter.weight
         support = [
-            1 - half / (total[area] - weight * own.get(area, 0) + half) if area in total else 0.0
+            1.0 - half / (total[area] - weight * own.get(area, 0.0) + half) if area in total else 0.0
             for area in candidate.areas
         ]
         country, region, district, near, near_too, _, _ = support
         others = self.turnout - weight + half
         support += (
-            (region + district + near + near_too) * size_of(candidate.place),
-            half * country / (1 - country) / others,
-            half * region / (1 - region) / others,
-            self.worldliness(referent) * size_of(candidate.place),
+            (region + district + near + near_too) * candidate.size,
+            half * country / (1.0 - country) / others,
+            half * region / (1.0 - region) / others,
+            candidate.eminence,
+            candidate.renown / others,
+            self.worldliness(referent) * candidate.size,
         )
         return support
 
     def choose(self, referent: Referent) -> Choice:
-        candidates = referent.candidates
+        candidates = referent.ballot.candidates
         if len(candidates) == 1:
-            return Choice(candidates[0], self.support(referent, candidates[0]), [1.0])
+            return Choice(candidates[0], self.support(referent, candidates[0]))
         voter, total = self._voters[referent.key], self._total
-        scores = []
+        *_, for_eminence, for_renown, for_size = self._weights
+        own, for_size = voter.ballot.votes, for_size * self.worldliness(referent)
+        for_renown /= self.turnout - voter.weight + _HALF_SUPPORT
+        scores, supports = [], []
         for each in candidates:
-            score, country = self._prior_weight * each.prior, each.areas[0]
+            country = each.areas[0]
             # Most lie in a country that no other name points to. To pass them over saves much and loses little.
-            if country in total and total[country] - voter.weight * voter.votes.get(country, 0) > _LEAST_VOTE:
-                score += sum(map(mul, self._weights, self.support(referent, each)))
-            else:
-                score += self._weights[-1] * self.worldliness(referent) * size_of(each.place)
-            scores.append(score)
-        best = candidates[scores.index(max(scores))]
-        return Choice(best, self.support(referent, best), _shares(scores))
+            is_backed = (
+                country in total and total[country] - voter.weight * own.get(country, 0.0) > _LEAST_VOTE
+            )
+            support = self.support(referent, each) if is_backed else None
+            lent = (
+                sum(map(mul, self._weights, support))
+                if support
+                else for_eminence * each.eminence + for_renown * each.renown + for_size * each.size
+            )
+            scores.append(self._prior_weight * each.prior + lent)
+            supports.append(support)
+        winner = scores.index(max(scores))
+        best, shares, confidence = candidates[winner], _shares(scores), 0.0
+        for each, share in zip(candidates, shares, strict=True):
+            if abs(each.place.lat - best.place.lat) + abs(each.place.lon - best.place.lon) < _SAME_SPOT:
+                confidence += share
+        return Choice(best, supports[winner] or self.support(referent, best), shares, confidence)

@@ -5,7 +5,7 @@ from itertools import pairwise
 
 from msgspec import Struct
 
-from shared.geoparser.candidates import Candidate
+from shared.geoparser.candidates import Candidates
 from shared.geoparser.context import UNREAD, Side
 from shared.geoparser.names import Name
 
@@ -26,14 +26,14 @@ class Spot(Struct, gc=False):
     start: int
     end: int
     name: Name
-    candidates: list[Candidate]  # the name's, narrowed by the words around it
+    candidates: Candidates  # the name's, narrowed by the words around it
     before: Side = UNREAD
     after: Side = UNREAD
     flags: tuple[str, ...] = ()  # its ties to the spots beside it
     context_odds: float = 0
     log_odds: float = 0  # that it names a place, by spelling and context together
     odds_beside: float = 0  # those of the spots that touch it
-    is_claimed: bool = False  # by another name: a street's, a paper's, a peer's
+    is_ruled_out: bool = False  # as part of a street's, a paper's or a person's name, say
     has_last_dot: bool = False  # as "U.S." has
 
 
@@ -52,7 +52,7 @@ def narrow(text: str, spot: Spot) -> None:
             "lone abbreviation",
             f"lone abbreviation, {follows_a_place}, {'.' in spot.name.spelling}",
         )
-    elif len(spot.candidates) > 1:
+    elif spot.candidates:
         _heed_announcement(spot)
 
 
@@ -71,10 +71,10 @@ def _is_abbreviated(text: str, spot: Spot) -> bool:
 def _heed_announcement(spot: Spot) -> None:
     """As in "canton de Berne", "state of New York" and "the river Jordan"."""
     before = spot.before
-    cue = before.beyond.partition(" ")[0] if before.role == "genitive" else before.role
+    cue = before.beyond.partition(" ")[0] if before.role in ("genitive", "article") else before.role
     if cue == "area" and before.mark in ("space", "'"):
         kinds = _DIVISIONS
-    elif before.role == "landform" and before.mark == "space":
+    elif cue == "landform" and before.mark in ("space", "'"):
         kinds = _LANDFORMS
     elif spot.after.role == "area" and spot.after.mark == "space" and spot.after.shape == "lower case":
         kinds = _DIVISIONS
@@ -88,7 +88,10 @@ def _heed_announcement(spot: Spot) -> None:
         if each.place.kind in kinds
         and (each.place.country == first.place.country or each.prior > first.prior - 3)
     ]
-    spot.candidates = announced or spot.candidates
+    if announced:
+        spot.flags += ("announced as what it is",)
+        if len(announced) < len(spot.candidates):
+            spot.candidates = tuple(announced)
 
 
 def _tie(text: str, first: Spot, second: Spot) -> None:
@@ -102,7 +105,7 @@ def _tie(text: str, first: Spot, second: Spot) -> None:
         joint = "hyphen" if text[first.end] == "-" else "list"
         for spot, other in (first, second), (second, first):
             if lists_areas:
-                spot.candidates = [each for each in spot.candidates if each.place.kind == kind]
+                spot.candidates = tuple(each for each in spot.candidates if each.place.kind == kind)
             spot.flags += (f"{joint} with {'a word' if other.name.use == 'word' else other.name.sort}",)
 
 
@@ -120,12 +123,15 @@ def _pair(first: Spot, second: Spot, gap: str) -> bool:
     if areas and _are_peers(first, second):
         areas = []
     if gap.strip() in (",", "(") or not second.candidates:
-        areas = second.name.qualifiers + areas
+        areas = [*second.name.qualifiers, *areas]
     for area in areas:
         inside = [each for each in first.candidates if area.place.contains(each.place)]
         is_abbreviation = area.entry.form == "qualifier"
+        if first.candidates[0].place.kind == "capital" and not is_abbreviation:
+            # "Washington, New York" is a list, though New York has a Washington County.
+            inside = [each for each in inside if each.entry.form == "main"]
         if inside and (area.place.kind != "district" or is_abbreviation or area is second.candidates[0]):
-            first.candidates, second.candidates = inside, [area]
+            first.candidates, second.candidates = tuple(inside), (area,)
             first.flags += (FOLLOWED_BY_ITS_AREA,)
             second.flags += ("abbreviation" if is_abbreviation else "follows a place in it",)
             return True

@@ -2,12 +2,13 @@
 
 import re
 from collections.abc import Iterator
-from functools import lru_cache
+from functools import lru_cache, partial
 
 from msgspec import Struct
 
-from shared.geoparser.gazetteer import Entry
-from shared.geoparser.lexicon import CACHE_SIZE, Lexicon, is_plain
+from shared.geoparser.gazetteer import Entry, Word
+from shared.geoparser.keys import SEQUEL, key_of
+from shared.geoparser.lexicon import CACHE_SIZE, FREQUENT_NAME, Lexicon, is_plain
 from shared.geoparser.mending import Mender
 
 CAPITALS = "".join(filter(str.isupper, map(chr, [*range(0x530), *range(0x1E00, 0x2000)])))
@@ -25,14 +26,15 @@ _PARTICLE = (
 _PHRASE = re.compile(
     rf"[#{CAPITALS}]{_WORD_REST}"
     rf"(?:(?:{_GAP}(?:{_PARTICLE}[ \n'’-]){{0,2}}[{CAPITALS}]"
-    rf"|-[a-z]|(?<=[ai])['’]a|['’]s(?= Rep)){_WORD_REST}){{0,15}}+"
+    rf"|-[a-z]|(?<=[ai])['’]a|['’]s\b){_WORD_REST}){{0,15}}+"
 )
 _WORD = re.compile(rf"{_LETTER}{_WORD_REST}")
 _HUMP = re.compile(rf".{{3,}}?(?:[a-zß-ÿ](?=[{CAPITALS}]..)|[A-Z](?<=[A-Z]{{4}})(?=[A-Z][a-z]{{3}}))")
 _ADDRESS = re.compile(r"(?:https?://|www\.)\S+|(?<![\w.+-])[\w.+-]{0,64}@[\w@.-]+", re.IGNORECASE)
-_LONGEST_NAME = 6  # words after the first
-_GIVEN_NAME = 3.3  # the least frequency of one in other languages, on the Zipf scale
+_LONGEST_NAME = 7  # words
 _LEAD_END = 4  # characters, which rule out nearly every phrase at one look
+_POINTING_END = _LEAD_END - 1
+_ACCENTED = {"a": "àÀ"}
 _PART_OF_A_CODE = frozenset("0123456789_")
 
 
@@ -53,7 +55,11 @@ def without_addresses(text: str) -> str:
 
 
 def _may_be_written(entry: Entry, words: str) -> bool:
-    """Keys have no spaces, but "A New" is not Änew, nor is "Madrid As" Madridas, the Lithuanian name."""
+    """Keys have no spaces, but "A New" is not Änew, nor is "Queen's" Queens."""
+    if entry.form in ("always", "never"):
+        return True
+    if words.endswith(("'s", "’s")) and words[:-2].isalpha():
+        return False
     if not entry.is_one_word or entry.form in ("acronym", "qualifier"):
         return True
     return entry.form != "other" and (" " not in words or words.isupper())
@@ -62,76 +68,89 @@ def _may_be_written(entry: Entry, words: str) -> bool:
 class Spotter:
     def __init__(self, lexicon: Lexicon) -> None:
         self._lexicon = lexicon
-        self._key, self._look_up = lexicon.key, lexicon.look_up
+        self._look_up = lexicon.look_up
         self._lead_ends = frozenset(lead[-_LEAD_END:] for lead in lexicon.leads)
         self._has_short_leads = any(len(lead) < _LEAD_END for lead in lexicon.leads)
-        self._mend = lru_cache(CACHE_SIZE)(Mender(lexicon).mend)
-        self._matches = lru_cache(CACHE_SIZE)(self._read_phrase)
+        self._mender = Mender(lexicon)
+        self._read = lru_cache(CACHE_SIZE)(partial(self._read_phrase, False))
+        self._read_damaged = lru_cache(CACHE_SIZE)(partial(self._read_phrase, True))
+        pointing = (word for word, cue in lexicon.cues.items() if cue in ("locative", "genitive"))
+        self._pointing_ends = frozenset(
+            f" {spelling}{gap}"[-_POINTING_END:]
+            for word in pointing
+            for spelling in (word, word.title(), *_ACCENTED.get(word, ()))
+            for gap in " '’"
+        )
 
-    def spot(self, text: str) -> Iterator[tuple[int, int, Match]]:
-        """Each name's offsets in the text. The longest name wins, from left to right."""
+    def spot(self, text: str, is_old: bool) -> Iterator[tuple[int, int, Match]]:
+        """Each name's offsets in the text. The longest name wins, from left to right.
+
+        Most unknown words of a modern text are people. It is mended only where a place is due: after "in", say.
+        """
         leads, lead_ends, has_short_leads = self._lexicon.leads, self._lead_ends, self._has_short_leads
-        read, taken = self._matches, 0
+        read, read_damaged, pointing_ends, taken = self._read, self._read_damaged, self._pointing_ends, 0
         for phrase in _PHRASE.finditer(text):
             start, end = phrase.span()
-            may_have_lead = text[start - _LEAD_END : start] in lead_ends or has_short_leads
-            if may_have_lead and text.endswith(leads, taken, start):
+            behind = text[start - _LEAD_END : start]
+            if (behind in lead_ends or has_short_leads) and text.endswith(leads, taken, start):
                 start -= len(next(lead for lead in leads if text.endswith(lead, taken, start)))
-            for match in read(text[start:end]):
+            may_be_damaged = is_old or not behind or behind[1:] in pointing_ends
+            for match in (read_damaged if may_be_damaged else read)(text[start:end]):
                 taken = start + match.end
                 if text[taken : taken + 1] not in _PART_OF_A_CODE:
                     yield start + match.start, taken, match
 
-    def _read_phrase(self, phrase: str) -> tuple[Match, ...]:
+    def _read_phrase(self, may_be_damaged: bool, phrase: str) -> tuple[Match, ...]:
         if phrase.isalpha():  # most are one word
-            key = self._key(phrase)
-            if self._look_up(key).entries:
+            key = key_of(phrase)
+            listing = self._look_up(key)
+            if listing.entries:
                 return (Match(0, len(phrase), key),)
-            return self._unlisted(phrase, 0, len(phrase), key)
+            return self._unlisted(phrase, 0, len(phrase), key, listing.word, may_be_damaged)
         words = _WORD.findall(phrase)
+        keys = list(map(key_of, words))
         matches: tuple[Match, ...] = ()
         end = taken = 0
-        before = ""
-        for index, word in enumerate(words, 1):
+        for index, word in enumerate(words):
             start = phrase.find(word, end)
             end = start + len(word)
             is_capitalised = word[0].isupper() or phrase[start - 1] == "#"
-            if start < taken or not (is_capitalised or index == 1):
-                before = ""
+            if start < taken or (index and not is_capitalised):
                 continue
-            key = self._key(word)
+            key = keys[index]
             listing = self._look_up(key)
-            may_go_on = index < len(words) and (listing.opens_longer_name or phrase[end] != " ")
-            if may_go_on and (
-                longer := self._longer(phrase, start, end, key, words[index : index + _LONGEST_NAME])
+            if (
+                end < len(phrase)
+                and (phrase[end] != " " or keys[index + 1][:SEQUEL] in listing.sequels)
+                and (
+                    longer := self._longer(phrase, start, end, key, words[index + 1 : index + _LONGEST_NAME])
+                )
             ):
                 matches += (longer,)
                 taken = longer.end
             elif is_capitalised and listing.entries:
                 matches += (Match(start, end, key),)
             elif is_capitalised and not (
-                before and phrase[start - 1] == " " and self._opens_a_person(before)
+                index and phrase[start - 1] == " " and self._opens_a_person(keys[index - 1])
             ):
-                matches += self._unlisted(phrase, start, end, key)
-            before = key
+                matches += self._unlisted(phrase, start, end, key, listing.word, may_be_damaged)
         return matches
 
     def _longer(self, phrase: str, start: int, end: int, key: str, rest: list[str]) -> Match | None:
         """The longest name that goes on from a phrase's word."""
         longest, listing = None, self._look_up(key)
         for word in rest:
-            at = phrase.find(word, end)
+            at, last = phrase.find(word, end), key_of(word)
             is_syllable = phrase[at - 1] in "-'’" and word[0].islower()
-            if not (is_syllable or listing.opens_longer_name):
+            if not ((is_syllable and word != "s") or last[:SEQUEL] in listing.sequels):
                 break
-            last, end = self._key(word), at + len(word)
-            key += last
+            key, end = key + last, at + len(word)
             listing = self._look_up(key)
             may_end = listing.entries and (is_syllable or word[0].isupper())
             if may_end and any(_may_be_written(entry, phrase[start:end]) for entry in listing.entries):
                 longest = Match(start, end, key)
-            elif not (listing.opens_longer_name or self._look_up(last).word.frequency):
-                mended = self._mend(key)  # "New Yobk"
+            elif not (listing.sequels or self._look_up(last).word.frequency):
+                mended = self._mender.mend(key, listing.word, may_be_damaged=True)  # "New Yobk"
                 if mended and not mended.surplus and self._has_several_words(mended.key):
                     return Match(start, end, mended.key, mended.repair)
         return longest
@@ -143,16 +162,18 @@ class Spotter:
         """An unknown word after a title or a name is a surname, and not worth mending."""
         cue = self._lexicon.cues.get(key)
         word = self._look_up(key).word
-        return cue == "title" if cue else word.frequency_abroad > _GIVEN_NAME and not is_plain(word)
+        return cue == "title" if cue else word.frequency_abroad > FREQUENT_NAME and not is_plain(word)
 
-    def _unlisted(self, phrase: str, start: int, end: int, key: str) -> tuple[Match, ...]:
-        if mended := self._mend(key):
+    def _unlisted(
+        self, phrase: str, start: int, end: int, key: str, word: Word, may_be_damaged: bool
+    ) -> tuple[Match, ...]:
+        if mended := self._mender.mend(key, word, may_be_damaged):
             return (Match(start, end - mended.surplus, mended.key, mended.repair),)
-        hump = None if self._look_up(key).word.frequency else _HUMP.match(phrase, start, end)
+        hump = None if word.frequency or phrase[start:end].istitle() else _HUMP.match(phrase, start, end)
         if not hump:
             return ()
         # "GemeindeLyon", "#ParisMarathon"
         halves = (start, hump.end()), (hump.end(), end)
         repair = "split hashtag" if phrase.endswith("#", 0, start) else "split"
-        parts = (Match(start, end, self._key(phrase[start:end]), repair) for start, end in halves)
+        parts = (Match(start, end, key_of(phrase[start:end]), repair) for start, end in halves)
         return tuple(part for part in parts if self._look_up(part.key).entries)

@@ -9,9 +9,10 @@ from msgspec.structs import replace
 
 from shared.geo import Point
 from shared.geoparser.areas import kilometres
+from shared.geoparser.keys import key_of
 from shared.geoparser.lexicon import Lexicon
 from shared.geoparser.protocol import Mention
-from shared.geoparser.spotting import CAPITALS
+from shared.geoparser.spotting import CAPITALS, without_addresses
 
 _NAME = rf"[{CAPITALS}]\w{{1,24}}+(?:(?:¬\s?|-)\w{{1,24}}+){{0,4}}+"
 # Each finds the word for a street, and the name if that follows. Opening with a literal makes the search quick.
@@ -48,6 +49,7 @@ _ADDRESS_GAP = len(", near ")
 _IN_AN_ADDRESS, _AT_HOME = 6, 3  # how much stronger the claim is of "rue X, à Nyon", and of the focus
 _SAME_TOWN_KM = 15
 _UNNAMED_TOWN = 0.1  # the claim of one that the text does not name
+_UNNAMED_HOME = 1.0  # and of the focus, which a paper need not name
 _LEAST_SHARE = 0.5
 _SURE = 0.55  # the least score of a town that may claim a street
 _MENTIONS_AROUND = 20  # on each side of it
@@ -55,14 +57,14 @@ _MENTIONS_AROUND = 20  # on each side of it
 
 def find_streets(text: str, lexicon: Lexicon) -> Iterator[tuple[int, int]]:
     if pattern := _STREETS.get(lexicon.lang):
-        taken = 0
+        text, taken = without_addresses(text), 0
         for street in pattern.finditer(text):
             start = (
                 street.start("whole")
                 if street.lastgroup
                 else _start_of_name(text, taken, street.start(), lexicon)
             )
-            if start is not None and _is_address(lexicon.key(text[start : street.end()]), lexicon):
+            if start is not None and _is_address(key_of(text[start : street.end()]), lexicon):
                 taken = street.end()
                 yield start, taken
 
@@ -97,7 +99,7 @@ def in_their_towns(
             continue  # the gazetteer or the corrections know it
         claims = [(town, _claim(town, town.start - end, focus)) for town in filter(_is_town, near)]
         if claims := claims + earlier_claims:
-            town, share = _strongest(claims)
+            town, share = _strongest(claims, focus)
             if share >= _LEAST_SHARE:
                 score = round(town.score * (0.5 + 0.4 * share), 3)
                 yield replace(town, start=start, end=end, text=text[start:end], score=score, is_street=True)
@@ -114,11 +116,12 @@ def _claim(town: Mention, offset: int, focus: Point | None) -> float:
     return claim * _AT_HOME if focus and kilometres(town, focus) < _SAME_TOWN_KM else claim
 
 
-def _strongest(claims: list[tuple[Mention, float]]) -> tuple[Mention, float]:
+def _strongest(claims: list[tuple[Mention, float]], focus: Point | None) -> tuple[Mention, float]:
     """The town, and the share of all claims that it and its suburbs have."""
     totals: dict[str, float] = {}
     for town, claim in claims:
         totals[town.gazetteer_id] = totals.get(town.gazetteer_id, 0) + claim
     best, _ = max(claims, key=lambda each: (totals[each[0].gazetteer_id], each[0].score))
     backing = sum(claim for town, claim in claims if kilometres(town, best) < _SAME_TOWN_KM)
-    return best, backing / (sum(totals.values()) + _UNNAMED_TOWN)
+    unnamed = _UNNAMED_HOME if focus and kilometres(best, focus) >= _SAME_TOWN_KM else _UNNAMED_TOWN
+    return best, backing / (sum(totals.values()) + unnamed)

@@ -6,7 +6,7 @@ from operator import mul
 
 from msgspec import Struct
 
-from shared.geoparser.candidates import SUPPORT, Setting, renown_of, size_of
+from shared.geoparser.candidates import SUPPORT, Setting, renown_of
 from shared.geoparser.resolution import Choice, Poll, Referent, gather
 from shared.geoparser.spots import FOLLOWED_BY_ITS_AREA, Spot
 from shared.geoparser.weights import Weights, probability
@@ -19,23 +19,14 @@ ON_A_NAME = (
 )
 ON_A_CHOICE = (
     *("bias", "confidence", "confidence, squared", "best mention", "followed by its area", "turnout"),
-    *(
-        "a word",
-        "frequency",
-        "mended",
-        "prior",
-        "size",
-        "renown",
-        "renowned, and unopposed",
-        "other name",
-    ),
+    *("a word", "frequency", "mended", "prior", "size", "renown", "renowned, and unopposed", "other name"),
     *("speaks the language", "region", "country", "English", "old text", "has a focus"),
-    *("land or water", "world news", "small", *SUPPORT),
+    *("land or water", "world news", "small", "within a longer name", *SUPPORT),
 )
 _GUESSES = frozenset(
     ("lookalike letter", "lookalike letters", "wrong letter", "wrong letters", "other ending")
 )
-_SAME_SPOT = 0.7  # degrees
+_NOT_WORTH_JUDGING = -1  # log odds of its best mention
 _RENOWNED = 0.7  # about fifty names
 _FEW_VOTERS = 0.9  # about one other name
 
@@ -65,12 +56,12 @@ class Case(Struct, gc=False):
                 any(side.role == "locative" for side in sides),
             )
         text = (self.company, self._turnout(), setting.focus is not None, setting.lang == "en")
-        return (*mentions, 1, size_of(candidate.place), candidate.prior, *text, *self.choice.support)
+        return (*mentions, 1, candidate.size, candidate.prior, *text, *self.choice.support)
 
     def choice_evidence(self) -> tuple[float, ...]:
         referent, candidate, setting = self.referent, self.choice.candidate, self.setting
         name, place = self.spots[0].name, candidate.place
-        confidence, renown, turnout = self._confidence(), renown_of(place), self._turnout()
+        confidence, renown, turnout = self.choice.confidence, renown_of(place), self._turnout()
         return (
             1,
             confidence,
@@ -82,9 +73,9 @@ class Case(Struct, gc=False):
             name.word.frequency,
             all(spot.name.repair in _GUESSES for spot in referent.spots),
             candidate.prior,
-            size_of(place),
+            candidate.size,
             renown,
-            renown > _RENOWNED and candidate is referent.candidates[0] and turnout < _FEW_VOTERS,
+            renown > _RENOWNED and candidate is referent.ballot.candidates[0] and turnout < _FEW_VOTERS,
             candidate.entry.form == "other",
             setting.lang in place.languages,
             place.kind == "region",
@@ -94,19 +85,9 @@ class Case(Struct, gc=False):
             setting.focus is not None,
             place.kind in ("land", "water", "peak"),
             self.poll.worldliness(referent),
-            turnout * max(0, 2 - size_of(place)),
+            turnout * max(0, 2 - candidate.size),
+            all(spot.after.extends_the_name or spot.before.extends_the_name for spot in referent.spots),
             *self.choice.support,
-        )
-
-    def _confidence(self) -> float:
-        """The chance of the chosen place and of those in the same spot: Luxembourg is a town and a country."""
-        if len(self.choice.shares) == 1:
-            return 1
-        chosen = self.choice.candidate.place
-        return sum(
-            share
-            for each, share in zip(self.referent.candidates, self.choice.shares, strict=True)
-            if abs(each.place.lat - chosen.lat) + abs(each.place.lon - chosen.lon) < _SAME_SPOT
         )
 
     def _turnout(self) -> float:
@@ -131,9 +112,9 @@ class Judge:
         referents = gather(everything)
         poll = Poll(referents, self._support)
         company = sum([spot.context_odds for spot in everything]) / (len(everything) + 2)
-        own = set(map(id, spots))
+        own = set(map(id, spots)) if earlier else set()
         for referent in referents:
-            if id(referent.spots[-1]) in own:
+            if referent.log_odds > _NOT_WORTH_JUDGING and (not earlier or id(referent.spots[-1]) in own):
                 here = [spot for spot in referent.spots if id(spot) in own] if earlier else referent.spots
                 yield Case(here, referent, poll.choose(referent), poll, setting, company)
 
@@ -144,7 +125,7 @@ class Judge:
         shared = sum(map(mul, self._on_a_name, case.name_evidence()))
         return [
             0.0
-            if spot.is_claimed
+            if spot.is_ruled_out
             else probability(sum(map(mul, self._on_a_mention, mention_evidence(spot)), shared))
             for spot in case.spots
         ]

@@ -1,7 +1,7 @@
 """The five linear models. `benchmarks/geoparser_fit.py` fits them."""
 
 import math
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from importlib.resources import files
 from operator import mul
 from typing import NamedTuple
@@ -23,6 +23,19 @@ class Linear(dict[str, float]):
     def weigh(self, features: Mapping[str, float]) -> float:
         total: float = sum(map(mul, map(self.__getitem__, features), features.values()))
         return total
+
+
+class _Probe(Linear):
+    """Notes which weights are asked for."""
+
+    def __missing__(self, feature: str) -> float:
+        return self.setdefault(feature, 0.0)
+
+
+def features_of(weigh: Callable[[Linear], float]) -> Features:
+    """Take a linear function of the weights apart."""
+    weigh(asked := _Probe())
+    return {feature: weigh(Linear({feature: 1.0})) for feature in asked}
 
 
 class Weights(NamedTuple):

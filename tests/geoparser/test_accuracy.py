@@ -5,8 +5,8 @@ from benchmarks.geoparser_sets import answer_all, load_sets, score
 
 # About 0.005 under what the shipped weights reach, which leaves room for new releases of the data packages.
 FLOORS = {
-    answer_all: {"found F1": 0.819, "mapped F1": 0.826, "mapped precision": 0.863},
-    answer_in_passages: {"found F1": 0.816, "mapped F1": 0.822, "mapped precision": 0.859},
+    answer_all: {"found F1": 0.819, "mapped F1": 0.834, "mapped precision": 0.870},
+    answer_in_passages: {"found F1": 0.817, "mapped F1": 0.829, "mapped precision": 0.862},
 }
 
 

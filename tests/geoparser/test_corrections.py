@@ -3,6 +3,7 @@ import pytest
 from shared.config.corrections import load_corrections
 from shared.errors import SetupError
 from shared.geo import Point
+from shared.geoparser import Corrections
 
 
 @pytest.fixture
@@ -91,3 +92,16 @@ def test_what_is_explained_as_kept_is_what_is_parsed(geoparser):
     assert [each.is_place * each.is_right for each in kept] == pytest.approx(
         [m.score for m in mentions], abs=0.002
     )
+
+
+@pytest.mark.parametrize(
+    ("spelling", "text"),
+    [
+        ("Cité de Calvin", "Il neige sur la Cité de Calvin."),
+        ("Marché", "Il neige au Marché."),
+        ("Morges", "Le duc de Morges est mort."),
+    ],
+)
+def test_always_holds_against_every_rule_of_our_own(geoparser, spelling, text):
+    guided = geoparser.guided(None, Corrections({spelling: "Lausanne"}, "mine"))
+    assert [(each.text, each.name) for each in guided.parse(text, lang="fr")] == [(spelling, "Lausanne")]

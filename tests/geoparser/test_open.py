@@ -157,6 +157,17 @@ def test_a_build_clears_out_all_but_the_two_other_gazetteers_used_last(tmp_path,
     assert [path for path in [*others, own_file] if path.exists()] == [*others[:2], own_file]
 
 
+def test_no_two_rows_of_our_tables_share_a_name():
+    gazetteer = open_gazetteer()
+    for table in "former_states", "lands", "peaks", "waters":
+        for line in (ROOT / "db/default/tables" / f"{table}.tsv").read_text("utf-8").splitlines()[2:]:
+            for name in line.split("\t")[-1].split("|"):
+                ours = [
+                    each for each in gazetteer.entries(key_of(name)) if each.place.id.startswith("pulsemap:")
+                ]
+                assert len([each for each in ours if each.form == "main"]) <= 1, name
+
+
 def test_every_row_of_our_tables_found_its_place():
     gazetteer = open_gazetteer()
     for label, extra in extra_names().items():

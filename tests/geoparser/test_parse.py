@@ -123,6 +123,11 @@ def test_a_list_of_areas_is_not_a_town_and_its_area(geoparser):
     assert [mention.scale for mention in mentions] == ["region"] * 3
 
 
+def test_a_list_of_cities_is_not_a_county_and_its_state(geoparser):
+    first, *_ = geoparser.parse("It has offices in Washington, New York and Boston.", lang="en")
+    assert (first.scale, round(first.lon)) == ("point", -77)
+
+
 def test_locate_finds_a_focus(geoparser):
     assert kilometres(geoparser.locate("Genève"), GENEVA) < 2
     assert kilometres(geoparser.locate("paris"), PARIS) < 2

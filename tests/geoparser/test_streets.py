@@ -33,8 +33,10 @@ def test_a_street_is_given_the_town_that_the_text_names(geoparser, lang, text, s
         ("en", "A shop burnt down on Elm Street."),
         ("en", "A shop burnt down on Elm Street, somewhere in Texas."),
         ("en", "He lived in Chicago, in Madrid, in Oslo and in Rome, always on Elm Street."),
+        ("en", "In Chicago they read https://example.org/Elm-street today."),
         ("en", "In Chicago they fear Wall Street."),
         ("en", "In Chicago they ate at the Elm Street Diner."),
+        ("fr", "Rendez-vous place de la Gare, avant de partir pour Vienne."),
         ("fr", "À Lausanne, il parle à la place du Conseil."),
     ],
 )
