@@ -24,7 +24,7 @@ from shared.geoparser.weights import Linear
 
 WEIGHTS = Path(shared.events.__file__).with_name("weights.json")
 PENALTIES = {"tolls": 8.0, "place": 4.0, "date": 1.5, "perpetrator": 2.0, "merge": 0.7}
-_SMALL_SET = 2.0  # what an article of the shootings set counts for, beside one of the much larger gva
+_SMALL_SET = 2.5  # what an article of the shootings set counts for, beside one of the much larger gva
 
 
 def fit(records: Sequence[Record], geoparser: Geoparser) -> Weights:
@@ -78,9 +78,7 @@ def _accused(record: Record, story: Story, people: list[Person]) -> set[Person |
     # Both sets leave out suspects who became known later, so an article that plainly accuses someone is passed over.
     if found and not any(person.name for person in found):
         return {p for p in people if p.name and not p.age and accusations(p, article)} or found
-    return found or (
-        set() if any(accusations(person, article) for person in people) else {None}
-    )
+    return found or (set() if any(accusations(person, article) for person in people) else {None})
 
 
 def merging_lessons(records: Sequence[Record], extractor: Extractor) -> Iterator[Lesson]:

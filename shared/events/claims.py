@@ -22,6 +22,11 @@ class Claim(Struct, gc=False):
     sentence: int
     is_part: bool = False  # "including two children"
 
+    @property
+    def is_inflicted(self) -> bool:
+        """ "He killed three" leaves him out, as "three are dead" does not."""
+        return self.words[0] < self.start
+
 
 class _Group(NamedTuple):
     start: int
@@ -84,6 +89,8 @@ def _split(chain: list[_Group], joined: int) -> Iterator[list[_Group]]:
 def _claims_of(chain: list[_Group], article: Article) -> Iterator[Claim]:
     first, last = chain[0], chain[-1]
     after = article.after("fate_after", last.end)
+    if after and after.lastgroup == "killed" and article.before("some_of", first.start, 3):
+        after = None  # "one of five victims has died"
     before = (
         article.before("fate_before", first.start, _REACH) if first.form != "named" or not after else None
     )
@@ -101,9 +108,12 @@ def _claim(chain: list[_Group], fate: re.Match[str] | None, article: Article) ->
     count = sum(group.size for group in chain)
     if len(chain) > 2 and count == 2 * chain[0].size:  # "three people, a man and two women"
         count = chain[0].size
+    name = fate.lastgroup if fate else None
+    if name == "hit" and article.first("others", start, end):  # than the dead
+        name = "injured"
     return Claim(
         count,
-        fate.lastgroup if fate else None,
+        name,
         "list" if len(chain) > 1 else chain[0].form,
         start,
         end,

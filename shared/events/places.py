@@ -27,6 +27,7 @@ class Naming(NamedTuple):
     role: Role
     score: float  # the geoparser's; 0 if it did not find the place
     namesakes: Sequence[Rival] = ()  # all that the gazetteer has by its name, itself among them
+    entry: Rival | None = None
 
     @property
     def key(self) -> str:
@@ -34,7 +35,12 @@ class Naming(NamedTuple):
 
     @property
     def population(self) -> int:
-        return next((each.population for each in self.namesakes if each.gazetteer_id == self.key), 0)
+        return self.entry.population if self.entry else 0
+
+    @property
+    def area(self) -> str | None:
+        """The code of its region, such as US.VA."""
+        return self.entry.area if self.entry else None
 
 
 class PlaceReader:
@@ -62,7 +68,7 @@ class PlaceReader:
             namings += (self._listed(mention, offset, story) for mention in reading.mentions)
             readings.append(reading)
             offset += len(text)
-            if _is_town_clear(namings):
+            if _is_town_clear(namings, story):
                 break
         return sorted([*namings, *self._unlisted(story, namings, end)], key=lambda naming: naming.start)
 
@@ -87,11 +93,12 @@ class PlaceReader:
         sentence, role = _position(start, end, story)
         namesakes = (
             self._namesakes[found.name]
-            if found.scale == "point" and not found.is_street and story.is_like_the_fitted
+            if found.scale != "country" and not found.is_street and story.is_like_the_fitted
             else ()
         )
+        entry = next((each for each in namesakes if each.gazetteer_id == found.gazetteer_id), None)
         role = "street" if found.is_street else role
-        return Naming(_place(found, found.text), start, end, sentence, role, found.score, namesakes)
+        return Naming(_place(found, found.text), start, end, sentence, role, found.score, namesakes, entry)
 
     def _unlisted(self, story: Story, listed: list[Naming], limit: int) -> Iterator[Naming]:
         """Names that stand where a town's would, but that the geoparser lacks or could not settle."""
@@ -121,7 +128,7 @@ class PlaceReader:
             yield Naming(place, start, end, *_position(start, end, story), 0, self._namesakes[place.name])
 
 
-def _is_town_clear(namings: list[Naming]) -> bool:
+def _is_town_clear(namings: list[Naming], story: Story) -> bool:
     """Whether it is the dateline's, or a scene that is named twice, or one that could not be a mere quarter."""
     towns = [naming for naming in namings if naming.place.scale == "point" and naming.role != "street"]
     keys = [town.key for town in towns]
@@ -130,7 +137,7 @@ def _is_town_clear(namings: list[Naming]) -> bool:
         or town.population > _CITY
         or (town.role == "scene" and keys.count(town.key) > 1)
         for town in towns
-        if town.sentence and town.role not in ELSEWHERE
+        if (town.role == "dateline" or 0 < story.lead <= town.sentence) and town.role not in ELSEWHERE
     )
 
 
@@ -153,6 +160,8 @@ def _role(start: int, end: int, sentence: int, story: Story) -> Role:
             return "dateline"
     if article.after("institution", end):
         return "institution"
+    if article.after("suburb", end):
+        return "far_from"
     for role in ELSEWHERE[:-1]:
         if article.before(role, start):
             return role

@@ -12,7 +12,7 @@ from shared.geo import Point
 from shared.geoparser.areas import kilometres
 
 _LEAST_CHANCE = 0.08
-_LEAST_CHANCE_UNLISTED = 0.2
+_LEAST_CHANCE_UNLISTED = 0.12
 _BESIDE_KM, _NEAR_KM = 20, 80
 _SURE = 0.8  # a quarter or a hotel is easily taken for a distant place of its name
 _LARGER_THAN_A_QUARTER = 30_000  # inhabitants
@@ -83,6 +83,8 @@ def _fineness(naming: Naming) -> int:
 
 
 def _may_lie_in(naming: Naming, area: Naming) -> bool:
+    if naming.area and area.area and area.place.scale == "region":
+        return naming.area == area.area
     is_near = area.place.scale == "country" or distance(naming.place, area.place) < FAR_KM
     return is_near and naming.place.country == area.place.country
 
@@ -118,6 +120,8 @@ def _has_namesake_beside(naming: Naming, other: Naming) -> bool:
 def place_choice(story: Story, namings: list[Naming]) -> Choice[str | None]:
     features: dict[str, set[str]] = defaultdict(set)
     possible = [naming for naming in _possible(story, namings) if naming.role != "street"]
+    here = {naming.key for naming in possible if naming.role not in ELSEWHERE}
+    possible = [naming for naming in possible if naming.key in here]
     has_scene = any(
         n.score and n.role in ("scene", "dateline") and n.place.scale == "point" for n in possible
     )
@@ -188,6 +192,9 @@ def _add_geography(namings: list[Naming], features: dict[str, set[str]]) -> None
                 own.add("perhaps a quarter")
                 features[other_key].add("perhaps named by its quarter")
             own.add(f"{nearness} a {other.place.scale}")
+            if other.place.scale == "region":
+                opening = "opening" if not features[other_key].isdisjoint(("title", "lead")) else "later"
+                own.add(f"{'inside' if _may_lie_in(town, other) else 'outside'} the {opening} region")
             own.update(
                 [f"{nearness} {r}" for r in ("point dateline", "point policed") if r in features[other_key]]
             )

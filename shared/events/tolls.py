@@ -83,7 +83,7 @@ def toll_choice(story: Story, perpetrator_died: bool) -> Choice[Pair]:
     counts = list(dict.fromkeys([1, *(claim.count for claim in claims)]))[:_MOST_COUNTS]
     claims = [claim for claim in claims if claim.count in counts]
     of_count = _features_by_count(claims, story)
-    pairs = list(_pairs(claims, set(of_count), perpetrator_died))
+    pairs = list(_pairs(claims, set(of_count), perpetrator_died, story))
 
     overall = {"any", *_casualty_words(story), *(["perpetrator died"] if perpetrator_died else [])}
     most: dict[str, int] = defaultdict(int)
@@ -117,17 +117,35 @@ def _features_by_count(claims: list[Claim], story: Story) -> dict[int, set[str]]
     for fate, toll in zip(("killed", "injured"), _as_stated(story), strict=True):
         if toll and toll.number <= 3 * _LARGEST_FITTED:
             of_count[toll.number].add(f"stated as {fate} {min(toll.number, 2)}")
+    titled = {(claim.count, claim.fate == "killed") for claim in claims if claim.fate and claim.sentence == 0}
+    for claim in claims:
+        if (
+            claim.fate
+            and claim.sentence == story.lead != 0
+            and (claim.count, claim.fate == "killed") in titled
+        ):
+            of_count[claim.count].add(f"title and lead agree {claim.fate} {min(claim.count, 2)}")
     for count, features in of_count.items():
         features.add(f"a count of {min(count, 2)}")
     return of_count
 
 
-def _pairs(claims: list[Claim], counts: set[int], perpetrator_died: bool) -> Iterator[Pair]:
+def _is_a_toll(claim: Claim, story: Story) -> bool:
+    return story.article.first("whole_toll", *claim.words) is not None
+
+
+def _pairs(claims: list[Claim], counts: set[int], perpetrator_died: bool, story: Story) -> Iterator[Pair]:
     """A count that is only ever given for the injured is not that of the killed, nor the other way round."""
     of_killed = {claim.count for claim in claims if claim.fate == "killed"}
     of_injured = {claim.count for claim in claims if claim.fate in ("injured", "hospital", "grave")}
     dead, hurt = counts - (of_injured - of_killed) | {0, 1}, counts - (of_killed - of_injured) | {0, 1}
-    for killed in sorted(dead | {count + perpetrator_died for count in dead}):
+    if perpetrator_died:
+        deaths = [claim for claim in claims if claim.fate == "killed"]
+        victims = {claim.count for claim in deaths if claim.is_inflicted and not _is_a_toll(claim, story)}
+        tolls = {claim.count for claim in deaths if not claim.is_inflicted or _is_a_toll(claim, story)}
+        hit = {claim.count for claim in claims if claim.fate == "hit" or claim.form == "multiple"}
+        dead = (dead - (victims - tolls) - {0}) | {1} | {count + 1 for count in victims | (hit - tolls) | {1}}
+    for killed in sorted(dead):
         for injured in sorted(hurt | {total - killed for total in counts if total > killed}):
             yield killed, injured
 
@@ -154,7 +172,7 @@ def _features(claim: Claim, story: Story) -> list[str]:
         return [f"{role} part"]
     before, *_ = words = article.forms(claim.start - 1, claim.end + 1)
     features = [f"{role} {story.zone(claim.sentence)}", role]
-    if claim.form != "one":
+    if claim.form != "one" and not claim.fate:
         features += (f"{size} after {before}", f"{size} head {words[-2]}", f"{size} then {words[-1]}")
     if claim.fate:
         first, last = claim.words
