@@ -17,7 +17,7 @@ from shared.events.people import Person, accusations, perpetrator_choice, read_p
 from shared.events.scene import place_choice
 from shared.events.story import Story
 from shared.events.timing import date_choice
-from shared.events.tolls import toll_choice
+from shared.events.toll_choice import toll_choice
 from shared.events.weights import Weights
 from shared.geoparser import Geoparser
 from shared.geoparser.weights import Linear

@@ -63,6 +63,9 @@ class Article:
         """For a pattern that ends in $."""
         return self._patterns[pattern].search(self.symbols, max(0, position - reach), position)
 
+    def form(self, position: int) -> str:
+        return self.grammar.forms[self.tokens[position]]
+
     def forms(self, start: int, end: int) -> list[str]:
         """Padded beyond the ends of the text."""
         forms = list(map(self.grammar.forms.__getitem__, self.tokens[max(0, start) : max(0, end)]))

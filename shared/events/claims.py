@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from shared.events.article import Article
 
@@ -21,11 +22,7 @@ class Claim(Struct, gc=False):
     words: tuple[int, int]  # with their fate
     sentence: int
     is_part: bool = False  # "including two children"
-
-    @property
-    def is_inflicted(self) -> bool:
-        """ "He killed three" leaves him out, as "three are dead" does not."""
-        return self.words[0] < self.start
+    is_inflicted: bool = False  # "he killed three" leaves him out, as "three are dead" does not
 
 
 class _Group(NamedTuple):
@@ -120,6 +117,7 @@ def _claim(chain: list[_Group], fate: re.Match[str] | None, article: Article) ->
         (min(start, fate.start()), max(end, fate.end())) if fate else (start, end),
         article.sentence_of(start),
         article.before("part_of", start) is not None,
+        bool(fate and fate.start() < start and not article.first("whole_toll", fate.start(), start)),
     )
 
 
@@ -137,6 +135,6 @@ def _sums(claims: list[Claim], article: Article) -> Iterator[Claim]:
             ):
                 words = earlier.words[0], claim.words[1]
                 count = earlier.count + claim.count
-                claim = Claim(count, claim.fate, "sum", earlier.start, claim.end, words, claim.sentence)
+                claim = replace(earlier, count=count, form="sum", fate=claim.fate, end=claim.end, words=words)
                 yield claim
             running[key] = claim

@@ -76,7 +76,8 @@ class Extractor:
         return draft.report
 
     def story(self, text: str, title: str | None, lang: str | None, date: str | None) -> Story | None:
-        if lang not in self._languages or text[: _SAMPLE // 2].isupper():  # capitals mislead the detector
+        is_misread = lang != "en" and text[: _SAMPLE // 2].isupper()  # capitals mislead the detector
+        if is_misread or lang not in self._languages:
             lang = detect_language(f"{title or ''} {text[:_SAMPLE]}".lower())
         if lang is None or lang not in self._languages:
             return None

@@ -154,7 +154,7 @@ def _features(start: int, end: int, article: Article) -> Iterator[str]:
     for match in article.find("deed", first, last):
         side = "before" if match.start() < start else "behind"
         is_near = start - _NEAR <= match.start() < end + _NEAR
-        yield f"{'just' if is_near else 'far'} {side} {article.grammar.forms[article.tokens[match.start()]]}"
+        yield f"{'just' if is_near else 'far'} {side} {article.form(match.start())}"
 
 
 def nationality(article: Article, person: Person | None) -> Span | None:

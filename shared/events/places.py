@@ -12,7 +12,7 @@ from shared.geoparser.explanation import Rival
 
 # Geoparsing is the slowest step, so a text is read on only while the town is in doubt.
 _READINGS = (110, 260)  # words, after which it may stop
-_CITY = 100_000  # inhabitants
+CITY = 100_000  # inhabitants
 FAR_KM = 500  # a town this far from the middle of a region is taken to lie outside it
 
 Role = Literal["dateline", "home_of", "taken_to", "far_from", "institution", "scene", "street", "other"]
@@ -134,7 +134,7 @@ def _is_town_clear(namings: list[Naming], story: Story) -> bool:
     keys = [town.key for town in towns]
     return any(
         town.role == "dateline"
-        or town.population > _CITY
+        or town.population > CITY
         or (town.role == "scene" and keys.count(town.key) > 1)
         for town in towns
         if (town.role == "dateline" or 0 < story.lead <= town.sentence) and town.role not in ELSEWHERE

@@ -5,14 +5,13 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 
 from shared.events.model import distance
-from shared.events.places import ELSEWHERE, FAR_KM, Naming
+from shared.events.places import CITY, ELSEWHERE, FAR_KM, Naming
 from shared.events.story import Story
 from shared.events.weights import Choice, Weights, one_of
 from shared.geo import Point
 from shared.geoparser.areas import kilometres
 
-_LEAST_CHANCE = 0.08
-_LEAST_CHANCE_UNLISTED = 0.12
+_LEAST_CHANCE = 0.1
 _BESIDE_KM, _NEAR_KM = 20, 80
 _SURE = 0.8  # a quarter or a hotel is easily taken for a distant place of its name
 _LARGER_THAN_A_QUARTER = 30_000  # inhabitants
@@ -22,27 +21,18 @@ _FINENESS = {"point": 0, "region": 1, "country": 2}
 
 
 def event_place(story: Story, namings: list[Naming], weights: Weights) -> Naming | None:
-    if story.is_like_the_fitted:
-        chances = place_choice(story, namings).chances(weights)
-        likely = [
-            naming
-            for naming in namings
-            if naming.role != "street"
-            and chances.get(naming.key, 0)
-            >= (_LEAST_CHANCE if naming.place.gazetteer_id else _LEAST_CHANCE_UNLISTED)
-        ]
-        # Of one place's spellings, the one that the text most uses.
-        uses = Counter(
-            naming.place.name for naming in likely if naming.sentence and naming.role not in ELSEWHERE
-        )
-        best = max(
-            likely,
-            key=lambda n: (chances[n.key], n.score > 0, n.role == "dateline", uses[n.place.name]),
-            default=None,
-        )
-        if best and (best.role != "dateline" or not _country_of_scene(story, namings)):
-            return best
+    best = _likeliest(story, namings, weights) if story.is_like_the_fitted else None
+    if best and not (best.role == "dateline" and _country_of_scene(story, namings)):
+        return best
     return _as_stated(story, namings)
+
+
+def _likeliest(story: Story, namings: list[Naming], weights: Weights) -> Naming | None:
+    key = place_choice(story, namings).best(weights, _LEAST_CHANCE)
+    own = [naming for naming in namings if naming.key == key and naming.role not in (*ELSEWHERE, "street")]
+    # Of one place's spellings, the dateline's or else the most used: Philadelphia rather than Philly.
+    uses = Counter(naming.place.name for naming in own if naming.sentence)
+    return max(own, key=lambda n: (n.score > 0, n.role == "dateline", uses[n.place.name]), default=None)
 
 
 def _country_of_scene(story: Story, namings: list[Naming]) -> bool:
@@ -175,32 +165,36 @@ def _features(naming: Naming, story: Story, sort: str) -> Iterator[str]:
 def _add_geography(namings: list[Naming], features: dict[str, set[str]]) -> None:
     """How each town lies to the rest. A quarter is beside a city that is larger, or gives the dateline."""
     places = {naming.key: naming for naming in namings[:_MOST_COMPARED] if naming.place.gazetteer_id}
-    sizes = {key: math.log10(naming.population + 1) for key, naming in places.items()}
     for key, town in places.items():
         own = features[key]
         if own.isdisjoint(_ZONES):
             own.add("only in the site's name")
         if town.place.scale != "point":
             continue
-        own.add(f"size {int(sizes[key])}")
-        for other_key, other in places.items():
-            if other_key == key:
+        own.add(f"size {int(_size(town))}")
+        for other in places.values():
+            if other is town:
                 continue
             km = distance(town.place, other.place)
-            nearness = "beside" if km < _BESIDE_KM else "near" if km < _NEAR_KM else "far from"
-            if km > _NEAR_KM and sizes[other_key] > 5 and _has_namesake_beside(town, other):
+            own.update(_bearings(town, other, km, features[other.key]))
+            if km > _NEAR_KM and other.population > CITY and _has_namesake_beside(town, other):
                 own.add("perhaps a quarter")
-                features[other_key].add("perhaps named by its quarter")
-            own.add(f"{nearness} a {other.place.scale}")
-            if other.place.scale == "region":
-                opening = "opening" if not features[other_key].isdisjoint(("title", "lead")) else "later"
-                own.add(f"{'inside' if _may_lie_in(town, other) else 'outside'} the {opening} region")
-            own.update(
-                [f"{nearness} {r}" for r in ("point dateline", "point policed") if r in features[other_key]]
-            )
-            if other.place.scale == "point" and km < _NEAR_KM:
-                own.add(
-                    f"{nearness} one {max(-2, min(2, round(sizes[other_key] - sizes[key])))} sizes larger"
-                )
-                if km < _BESIDE_KM and "point quarter_of" in features[other_key]:
-                    own.add("beside a quarter")
+                features[other.key].add("perhaps named by its quarter")
+
+
+def _bearings(town: Naming, other: Naming, km: float, its_features: set[str]) -> Iterator[str]:
+    nearness = "beside" if km < _BESIDE_KM else "near" if km < _NEAR_KM else "far from"
+    yield f"{nearness} a {other.place.scale}"
+    if other.place.scale == "region":
+        when = "later" if its_features.isdisjoint(("title", "lead")) else "opening"
+        yield f"{'inside' if _may_lie_in(town, other) else 'outside'} the {when} region"
+    elif other.place.scale == "point":
+        for role in ("point dateline", "point policed", "point quarter_of"):
+            if role in its_features:
+                yield f"{nearness} {role}"
+        if km < _NEAR_KM:
+            yield f"{nearness} one {max(-2, min(2, round(_size(other) - _size(town))))} sizes larger"
+
+
+def _size(town: Naming) -> float:
+    return math.log10(town.population + 1)

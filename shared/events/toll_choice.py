@@ -1,0 +1,143 @@
+"""Every pair of tolls that an article's claims allow, with the features by which the model chooses."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+
+from shared.events.claims import Claim
+from shared.events.stated_tolls import stated_tolls
+from shared.events.story import Story
+from shared.events.weights import Choice, Part
+
+_LARGEST = 50
+_MOST_COUNTS = 8
+
+Pair = tuple[int, int]  # killed, injured
+
+
+def toll_choice(story: Story, perpetrator_died: bool) -> Choice[Pair]:
+    """A count may be that of the killed, the injured, both together, or the killed without their killer."""
+    claims = [claim for claim in story.claims if claim.count <= _LARGEST]
+    counts = list(dict.fromkeys([1, *(claim.count for claim in claims)]))[:_MOST_COUNTS]
+    claims = [claim for claim in claims if claim.count in counts]
+    of_count = _features_by_count(claims, story)
+    pairs = list(_pairs(claims, set(of_count), perpetrator_died))
+
+    overall = {"any", *_casualty_words(story), *(["perpetrator died"] if perpetrator_died else [])}
+    most: dict[str, int] = defaultdict(int)
+    for claim in claims:
+        if not story.is_elsewhen(claim.sentence):
+            source = f"{claim.fate} {'up front' if claim.sentence <= story.lead + 1 else 'later'}"
+            most[source] = max(most[source], claim.count)
+            overall.add(f"{source} {min(claim.count, 2)}")
+    parts: dict[Part, Iterable[str]] = {
+        (model, True): overall for model in ("any killed", "any injured", "both")
+    }
+    for number in range(max(map(sum, pairs)) + 1):
+        features = [
+            *of_count.get(number, ()),
+            *(f"under {source}" for source in most if number < most[source]),
+        ]
+        parts["killed", number] = parts["injured", number] = parts["total", number] = features
+        if perpetrator_died and number:
+            parts["victims", number] = of_count.get(number, ())
+    return Choice({pair: _parts(*pair) for pair in pairs}, parts)
+
+
+def _features_by_count(claims: list[Claim], story: Story) -> dict[int, set[str]]:
+    of_count: dict[int, set[str]] = defaultdict(set, {1: set()})
+    for claim in claims:
+        role = f"{claim.fate} {claim.form}"
+        of_count[claim.count].add(f"{role} again" if role in of_count[claim.count] else role)
+        of_count[claim.count].update(_features(claim, story))
+    for count, feature in _implied_counts(story):
+        of_count[count].add(feature)
+    for fate, toll in zip(("killed", "injured"), stated_tolls(story), strict=True):
+        if toll and toll.count <= _LARGEST:
+            of_count[toll.count].add(f"stated as {fate} {min(toll.count, 2)}")
+    titled = {(claim.count, claim.fate == "killed") for claim in claims if claim.fate and claim.sentence == 0}
+    for claim in claims:
+        if (
+            claim.fate
+            and claim.sentence == story.lead != 0
+            and (claim.count, claim.fate == "killed") in titled
+        ):
+            of_count[claim.count].add(f"title and lead agree {claim.fate} {min(claim.count, 2)}")
+    for count, features in of_count.items():
+        features.add(f"a count of {min(count, 2)}")
+    return of_count
+
+
+def _pairs(claims: list[Claim], counts: set[int], perpetrator_died: bool) -> Iterator[Pair]:
+    """A count that is only ever given for the injured is not that of the killed, nor the other way round."""
+    of_killed = {claim.count for claim in claims if claim.fate == "killed"}
+    of_injured = {claim.count for claim in claims if claim.fate in ("injured", "hospital", "grave")}
+    dead, hurt = counts - (of_injured - of_killed) | {0, 1}, counts - (of_killed - of_injured) | {0, 1}
+    if perpetrator_died:
+        deaths = [claim for claim in claims if claim.fate == "killed"]
+        victims = {claim.count for claim in deaths if claim.is_inflicted}
+        tolls = {claim.count for claim in deaths if not claim.is_inflicted}
+        hit = {claim.count for claim in claims if claim.fate == "hit" or claim.form == "multiple"}
+        dead = (dead - (victims - tolls) - {0}) | {1} | {count + 1 for count in victims | (hit - tolls) | {1}}
+    for killed in sorted(dead):
+        for injured in sorted(hurt | {total - killed for total in counts if total > killed}):
+            yield killed, injured
+
+
+def _parts(killed: int, injured: int) -> tuple[Part, ...]:
+    return (
+        ("killed", killed),
+        ("injured", injured),
+        ("total", killed + injured),
+        ("victims", killed - 1),
+        ("any killed", killed > 0),
+        ("any injured", injured > 0),
+        ("both", killed > 0 and injured > 0),
+    )
+
+
+def _features(claim: Claim, story: Story) -> list[str]:
+    article = story.article
+    size = "many" if claim.count > 1 else str(claim.count)
+    role = f"{claim.fate} {size}"
+    if story.is_elsewhen(claim.sentence):
+        return [f"{role} elsewhen"]
+    if claim.is_part:
+        return [f"{role} part"]
+    features = [f"{role} {story.zone(claim.sentence)}", role]
+    if claim.fate:
+        first, last = claim.words
+        verb = article.form(last - 1 if last > claim.end else first)
+        features += (f"{role} by {verb}", f"{role} {'inflicted' if claim.is_inflicted else 'suffered'}")
+        if article.first("others", claim.start, claim.end):
+            features.append(f"{role} others")
+        return features
+    before, *_, head, following = article.forms(claim.start - 1, claim.end + 1)
+    features += (f"{size} after {before}", f"{size} head {head}", f"{size} then {following}")
+    if later := article.first("casualty", claim.end, article.bounds(claim.sentence)[1]):
+        features.append(f"{size} later {article.form(later.start())}")
+    return features
+
+
+def _casualty_words(story: Story) -> Iterator[str]:
+    article = story.article
+    for match in article.find("casualty"):
+        sentence = article.sentence_of(match.start())
+        if not story.is_elsewhen(sentence):
+            word = article.form(match.start())
+            yield f"{'title' if sentence == 0 else 'lead' if sentence <= story.lead + 1 else 'text'} {word}"
+
+
+def _implied_counts(story: Story) -> Iterator[tuple[int, str]]:
+    """Counts that no number gives: "a fourth victim", or the ages in a list of victims."""
+    article = story.article
+    for match in article.find("ranked_victim"):
+        died = article.first("DEAD", match.end(), article.bounds(article.sentence_of(match.start()))[1])
+        word = article.tokens[match.start()]
+        yield article.grammar.value("RANK", word) or int(word), "rank, dead" if died else "rank"
+    singles: dict[bool, set[str]] = defaultdict(set)
+    for claim in story.claims:
+        if claim.fate and claim.count == 1 and (age := article.first("SMALL", claim.start, claim.end)):
+            singles[claim.fate == "killed"].add(article.tokens[age.start()])
+    for were_killed, ages in singles.items():
+        if len(ages) > 1:
+            yield len(ages), "ages of the killed" if were_killed else "ages of the injured"
