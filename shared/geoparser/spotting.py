@@ -120,7 +120,7 @@ class Spotter:
             key = keys[index]
             listing = self._look_up(key)
             if (
-                end < len(phrase)
+                index + 1 < len(words)
                 and (phrase[end] != " " or keys[index + 1][:SEQUEL] in listing.sequels)
                 and (
                     longer := self._longer(phrase, start, end, key, words[index + 1 : index + _LONGEST_NAME])

@@ -82,6 +82,7 @@ def test_a_misread_name_is_shown_clean(geoparser, damaged):
         ("fr", "M. Morges a pris la parole au Conseil."),
         ("de", "Das Essen war gut, sagte Herr Schwarz."),
         ("it", "Il signor Ferrara ha parlato."),
+        ("fr", "Vue sur la mer # "),
         ("en", ""),
     ],
 )
@@ -142,6 +143,9 @@ PIECES = [
     "U.S.",
     "canton de",
     "Bern",
+    "Elm Street",
+    "rue de",
+    "'s",
     "in",
     "#",
     "@",
@@ -164,7 +168,9 @@ def test_mentions_of_any_text_are_ordered_apart_and_repeatable(geoparser, text, 
     assert geoparser.parse(text, lang=lang) == mentions
 
 
-@pytest.mark.parametrize("unit", ["A", "Paris ", "Paris, Texas, ", "a@", "a.", "Ab-\n", "#"])
+@pytest.mark.parametrize(
+    "unit", ["A", "Paris ", "Paris, Texas, ", "Elm Street, Chicago, ", "a@", "a.", "Ab-\n", "#"]
+)
 def test_work_grows_in_step_with_the_text(geoparser, unit):
     def calls(repeats):
         with cProfile.Profile() as profile:
