@@ -13,7 +13,7 @@ from xxhash import xxh3_64_intdigest
 
 from db.records import FiledName, PlaceRecord, WordRecord, entry_of, may_be_misread
 from shared.geoparser.gazetteer import Entry, Word
-from shared.geoparser.keys import outline_of
+from shared.geoparser.keys import key_of_area, outline_of
 
 
 class Packed(Struct, gc=False, array_like=True):
@@ -42,6 +42,13 @@ def parts_of_name(name: FiledName, place_number: int, record: PlaceRecord) -> It
         yield number_of(opening), _SEQUEL, 0, sequel
     if may_be_misread(name, record.place):
         yield number_of(outline_of(name.key)), _LOOKALIKE, -record.place.population, name.key
+
+
+def parts_of_area(place_number: int, record: PlaceRecord) -> Iterator[Part]:
+    place = record.place
+    if place.kind in ("district", "region", "country") and place.codes:
+        entry = Entry(place, "main", record.names[0], record.translations)
+        yield number_of(key_of_area(place.codes[0])), _ENTRY, place_number, _encode(entry)
 
 
 def part_of_word(record: WordRecord) -> Part:

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from msgspec.structs import astuple
 
-from db.listings import pack, part_of_word, parts_of_name
+from db.listings import pack, part_of_word, parts_of_area, parts_of_name
 from db.records import PlaceRecord, TerritoryRecord, WordRecord, file_names
 from db.sqlite import APPLICATION_ID, FORMAT_VERSION
 from shared.batches import batches
@@ -80,6 +80,7 @@ def _insert_places(connection: sqlite3.Connection, records: list[tuple[int, Plac
     connection.executemany(
         _ADD_PART, [part for number, record, name in names for part in parts_of_name(name, number, record)]
     )
+    connection.executemany(_ADD_PART, [part for numbered in records for part in parts_of_area(*numbered)])
 
 
 def _insert_words(connection: sqlite3.Connection, records: list[WordRecord]) -> None:

@@ -16,7 +16,7 @@ from shared.geoparser.explanation import Explanation
 from shared.geoparser.finding import Finder
 from shared.geoparser.gazetteer import SCALES, Gazetteer
 from shared.geoparser.lexicon import Lexicon
-from shared.geoparser.protocol import Corrections, Mention, Reading
+from shared.geoparser.protocol import Corrections, Mention, NamedArea, Reading
 from shared.geoparser.recognition import Recogniser
 from shared.geoparser.spots import Spot
 from shared.geoparser.streets import find_streets, in_their_towns
@@ -136,6 +136,9 @@ class GazetteerGeoparser:
 
     def locate(self, name: str) -> Point | None:
         return self._finder.point(name)
+
+    def areas_around(self, name: str, gazetteer_id: str, lang: str | None) -> list[NamedArea]:
+        return self._finder.areas_around(name, gazetteer_id, lang)
 
     def setting(self, text: str, lang: str | None, focus: Point | None, date: str | None) -> Setting:
         language = lang.replace("_", "-").partition("-")[0].lower() if lang else guess_language(text)

@@ -7,7 +7,8 @@ from shared.geo import Point
 from shared.geoparser.areas import Area, Bounds, Circle, Countries, Disc, Territory
 from shared.geoparser.candidates import Setting, rank
 from shared.geoparser.gazetteer import Entry, Gazetteer, Place
-from shared.geoparser.keys import key_of
+from shared.geoparser.keys import key_of, key_of_area
+from shared.geoparser.protocol import NamedArea
 from shared.geoparser.weights import Linear
 
 
@@ -42,6 +43,16 @@ class Finder:
                 "Name a larger place nearby, or give longitude, latitude."
             )
         return Disc(centre, within.radius_km)
+
+    def areas_around(self, name: str, gazetteer_id: str, lang: str | None) -> list[NamedArea]:
+        places = (entry.place for entry in self._gazetteer.entries(key_of(name)))
+        codes = next((place.codes for place in places if place.id == gazetteer_id), [])
+        return [
+            NamedArea((area.translations or {}).get(lang or "") or area.spellings, area.place.id)
+            for code in codes
+            for area in self._gazetteer.entries(key_of_area(code))[:1]
+            if area.place.id != gazetteer_id
+        ]
 
     def _lies_in(self, place: Place, key: str) -> bool:
         in_an_area = any(area.place.contains(place) for area in self._gazetteer.entries(key))

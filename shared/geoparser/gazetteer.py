@@ -39,6 +39,11 @@ class Place(Struct, frozen=True, gc=False, array_like=True):
     languages: str = ""  # of its country, separated by spaces
     renown: int = 0  # how many names the world has for a town. Geneva has more than its size explains
 
+    @property
+    def codes(self) -> list[str]:
+        """From the smallest area to the largest."""
+        return [code for code in (self.district, self.region, self.country) if code]
+
     def contains(self, other: "Place") -> bool:
         match self.kind:
             case "country":

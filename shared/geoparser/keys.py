@@ -39,3 +39,8 @@ def sequels_of(words: list[str]) -> Iterator[tuple[str, str]]:
 def outline_of(key: str) -> str:
     """What is left of a key after the usual misreadings: the same for "Lausanne" and "Lanfaune"."""
     return _DOUBLED.sub("", key.replace("rn", "m").translate(_ALIKE))
+
+
+def key_of_area(code: str) -> str:
+    """A country, region or district is filed under its code too, with its usual name. No name has this key."""
+    return f"@{code}"

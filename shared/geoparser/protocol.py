@@ -34,6 +34,11 @@ class Reading(Struct, gc=False):
     clues: Sequence[Any]
 
 
+class NamedArea(NamedTuple):
+    name: str
+    gazetteer_id: str
+
+
 class Corrections(NamedTuple):
     """An operator's word on some spellings. Each is always a place, by name or point, or never one (None)."""
 
@@ -81,3 +86,6 @@ class Geoparser(Protocol):
 
     def locate(self, name: str) -> Point | None:
         """The best-known place of this name ("Genève", "Paris, Texas"), to serve as a focus."""
+
+    def areas_around(self, name: str, gazetteer_id: str, lang: str | None) -> list[NamedArea]:
+        """The district, region and country that hold a mention's place, as far as it has them."""
