@@ -26,12 +26,7 @@ _SHARE = click.FloatRange(0, 1, min_open=True)
 @click.option(
     "--confidence", metavar="SHARE", type=_SHARE, default=0.5, show_default=True, help="The least for a rule."
 )
-@click.option(
-    "--kinds",
-    metavar="FILE",
-    type=click.Path(dir_okay=False, path_type=Path),
-    help="More kinds of event, and more words for the built-in ones.",
-)
+@options.kinds
 @options.lang
 @options.focus
 @options.within

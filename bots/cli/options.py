@@ -64,6 +64,12 @@ corrections = click.option(
     type=click.Path(dir_okay=False, path_type=Path),
     help="Spellings that are never a place, or always one place.",
 )
+kinds = click.option(
+    "--kinds",
+    metavar="FILE",
+    type=click.Path(dir_okay=False, path_type=Path),
+    help="More kinds of event, and more words for the built-in ones.",
+)
 link = click.option(
     "--link",
     metavar="TEMPLATE",

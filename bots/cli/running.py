@@ -26,10 +26,10 @@ _ACCOUNT = "archive"
 @click.option(
     "--as",
     "form",
-    type=click.Choice(["passages", "articles"], case_sensitive=False),
+    type=click.Choice(["passages", "articles", "events"], case_sensitive=False),
     default="passages",
     show_default=True,
-    help="Map the whole text in pieces, or one short pulse for each document.",
+    help="Map the whole text in pieces, one short pulse for each document, or one for each event.",
 )
 @click.option(
     "--include",
@@ -38,6 +38,7 @@ _ACCOUNT = "archive"
     help="Also map these parts of a newspaper. May be repeated.",
 )
 @options.link
+@options.kinds
 @options.title
 @options.gazetteer
 @click.option("--serve", is_flag=True, help="Then serve the map on this machine.")
@@ -53,6 +54,7 @@ def map_inputs(
     form: str,
     include: tuple[str, ...],
     link: str | None,
+    kinds: Path | None,
     title: str,
     gazetteer: str | None,
     serve: bool,
@@ -77,10 +79,9 @@ def map_inputs(
     if not all(map(str.strip, inputs)):
         raise click.UsageError("An INPUT is empty.")
     hints = {"account": _ACCOUNT, "lang": lang, "focus": focus}
+    posting = {"as": form, "include": include, "link": link, "kinds": kinds}
     bots = {
-        "ingest": {
-            "sources": [{**hints, **reading, "input": inputs, "as": form, "include": include, "link": link}]
-        },
+        "ingest": {"sources": [{**hints, **reading, **posting, "input": inputs}]},
         "geoparsing": {"follow": [{**hints, "within": within, "corrections": corrections}]},
         "mapbot": {},
         "mapapp": {"title": title},

@@ -4,31 +4,46 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from bots.ingest import entry_ids, feeds, register
+from bots.ingest.events import files
+from bots.ingest.events.reporting import Reporter
+from bots.ingest.places import PlaceFinder
 from bots.ingest.posting import Poster
 from bots.ingest.sources import SourceReader
-from shared.config import IngestConfig
+from shared.config import IngestConfig, Source
 from shared.rounds import Round
 from shared.state import Memory, open_memory
 
 NAME = "ingest"
-_SCHEMA = register.SCHEMA + feeds.SCHEMA + entry_ids.SCHEMA
+_SCHEMA = register.SCHEMA + feeds.SCHEMA + entry_ids.SCHEMA + files.SCHEMA
 
 
 def run(settings: IngestConfig, this_round: Round) -> None:
     for account in dict.fromkeys(source.account for source in settings.sources):
-        with this_round.apart(), _open(account, this_round) as (memory, poster):
+        with this_round.apart():
+            _run_account(
+                account, [source for source in settings.sources if source.account == account], this_round
+            )
+
+
+def _run_account(account: str, sources: list[Source], this_round: Round) -> None:
+    config = this_round.config
+    merged = [source for source in sources if source.form == "events"]
+    reporter = Reporter(merged[0], PlaceFinder(merged[0], config.gazetteer)) if merged else None
+    with _open(account, this_round, reporter) as (memory, poster):
+        with this_round.apart():
+            poster.take_down_removed()
+        readers = [
+            SourceReader(source, argument, memory, poster, this_round)
+            for source in sources
+            for argument in source.input
+        ]
+        # Each is read even when the cap is reached, since a feed does not keep its entries for long.
+        for reader in memory.in_turn(readers) if config.has_caps else readers:
             with this_round.apart():
-                poster.take_down_removed()
-            readers = [
-                SourceReader(source, argument, memory, poster, this_round)
-                for source in settings.sources
-                if source.account == account
-                for argument in source.input
-            ]
-            # Each is read even when the cap is reached, since a feed does not keep its entries for long.
-            for reader in memory.in_turn(readers) if this_round.config.has_caps else readers:
-                with this_round.apart():
-                    reader.run()
+                reader.run()
+        # Last, so that an event's pulse has the toll of all the reports at hand.
+        caps = (source.hourly_cap(is_local=config.is_local) for source in merged or sources)
+        poster.announce_events(min(filter(None, caps), default=None))
 
 
 def set_removed(account: str, origin: str | None, this_round: Round, *, removed: bool) -> int:
@@ -44,6 +59,8 @@ def set_removed(account: str, origin: str | None, this_round: Round, *, removed:
 
 
 @contextmanager
-def _open(account: str, this_round: Round) -> Iterator[tuple[Memory, Poster]]:
+def _open(
+    account: str, this_round: Round, reporter: Reporter | None = None
+) -> Iterator[tuple[Memory, Poster]]:
     with open_memory(this_round, NAME, account, _SCHEMA) as memory:
-        yield memory, Poster(memory, this_round)
+        yield memory, Poster(memory, this_round, reporter)

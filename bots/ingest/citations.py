@@ -27,8 +27,9 @@ def cite(document: Document, *, has_link: bool) -> str | None:
 
 
 def link_to(document: Document, template: str | None) -> str | None:
+    own = document.memento or document.url  # the page itself may have changed or gone
     if template is None:
-        return document.url
+        return own
     year, month, day, *_ = [*(document.date or "").split("-"), None, None]
     values = {
         "paper": document.paper,
@@ -40,7 +41,7 @@ def link_to(document: Document, template: str | None) -> str | None:
         "article": document.article,
         "id": document.id,
     }
-    return fill_link(template, values) or document.url
+    return fill_link(template, values) or own
 
 
 @lru_cache

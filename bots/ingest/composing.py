@@ -1,14 +1,19 @@
 """From a document to the drafts of its pulses."""
 
-from functools import partial
+from functools import cached_property, partial
 from typing import NamedTuple
+
+from msgspec.structs import replace
 
 from bots.ingest.articles import summarise
 from bots.ingest.citations import cite, link_to
+from bots.ingest.events.reporting import Reporter
+from bots.ingest.events.wording import Story, event_pulse
 from bots.ingest.passages import cut_passages
 from bots.ingest.places import PlaceFinder
 from bots.ingest.tidying import tidy
 from shared.config import Source
+from shared.digest import digest
 from shared.documents import Document
 from shared.platform import Draft
 from shared.pulse import Pulse, new_key, part_key, room_for_text, write_pulse
@@ -22,47 +27,60 @@ _LEAST_ROOM = 100
 
 
 class Composition(NamedTuple):
-    """A document's pulses, before they have their keys."""
+    """A document's pulses, before they have their keys, or else its story for the file of an event."""
 
-    texts: list[str]
+    pulses: list[Pulse]
     keep: list[Span]
-    citation: str | None
-    link: str | None
+    blank: Draft
+    story: Story | None = None
 
 
 class Composer:
     def __init__(self, source: Source, places: PlaceFinder, limit: Limit, *, is_local: bool) -> None:
-        self._form = source.form or ("passages" if is_local else "articles")
+        self.form = source.form or ("passages" if is_local else "articles")
+        self.longest_wait = source.longest_wait(is_local=is_local)
         # On a server, unlisted pulses reach followers without flooding any tag or public timeline.
         self._visibility = source.visibility or ("public" if is_local else "unlisted")
         self._warning = source.warning or ""
         self._link = source.link
+        self._source = source
         self._places = places
         self._limit = limit
         # When this changes, pulses that are posted have to be written anew.
-        self.options = (
-            f"{self._form} {source.warning} {source.link} {source.focus if self._form == 'articles' else ''}"
-        )
+        self.options = f"{self.form} {source.warning} {source.link}"
+        if self.form != "passages":
+            self.options += f" {source.focus} {source.kinds and digest(repr(self.reporter.kinds))}"
+
+    @cached_property
+    def reporter(self) -> Reporter:
+        return Reporter(self._source, self._places)
 
     def compose(self, document: Document) -> Composition:
         title, text = tidy(document.title or ""), tidy(document.text)
         if title and (text == title or text.startswith(f"{title}\n")):
             text = text.removeprefix(title).lstrip()
         citation, link, room = self._source_of(document)
-        if self._form == "articles":
-            summary, keep = summarise(title, text, self._places.in_text(f"{title}\n{text}", document))
-            return Composition([summary] if summary else [], keep, citation, link)
-        whole = f"{title}\n{text}".strip()
-        return Composition(_cut_to_fit(whole, room), [], citation, link)
-
-    def drafts(self, document: Document, composition: Composition, key: str) -> list[Draft]:
-        texts, keep, citation, link = composition
         blank = Draft("", document.lang, self._visibility, self._warning)
-        pulses = (
-            Pulse(text, citation, link, document.date, part_key(key, number))
-            for number, text in enumerate(texts)
-        )
-        return [word(partial(write_pulse, pulse, keep=keep), self._limit, blank) for pulse in pulses]
+        keep: list[Span] = []
+        if self.form == "passages":
+            texts = _cut_to_fit(f"{title}\n{text}".strip(), room)
+        elif story := self.reporter.story(document, blank):
+            story.citation, story.link = citation, link
+            if self.form == "events":
+                return Composition([], [], blank, story)
+            pulse, dateline = event_pulse(story, story.report)
+            return Composition([pulse], [dateline], story.blank or blank)
+        elif self.form == "events":
+            texts = []
+        else:
+            summary, keep = summarise(title, text, self._places.in_text(f"{title}\n{text}", document))
+            texts = [summary] if summary else []
+        return Composition([Pulse(text, citation, link, document.date) for text in texts], keep, blank)
+
+    def drafts(self, composition: Composition, key: str) -> list[Draft]:
+        pulses, keep, blank, _ = composition
+        keyed = (replace(pulse, key=part_key(key, number)) for number, pulse in enumerate(pulses))
+        return [word(partial(write_pulse, pulse, keep=keep), self._limit, blank) for pulse in keyed]
 
     def _source_of(self, document: Document) -> tuple[str | None, str | None, int]:
         """The citation, the link, and the room that they leave for text."""

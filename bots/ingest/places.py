@@ -23,17 +23,22 @@ class PlaceFinder:
         return any(self._area is None or self._area.holds(mention) for mention in mentions)
 
     def in_text(self, text: str, document: Document) -> list[Mention]:
-        own = self._geoparser.locate(document.focus) if isinstance(document.focus, str) else document.focus
-        return self._geoparser.parse(text, lang=document.lang, focus=own or self._focus, date=document.date)
+        return self.geoparser.parse(
+            text, lang=document.lang, focus=self.focus_of(document), date=document.date
+        )
+
+    def focus_of(self, document: Document) -> Point | None:
+        own = self.geoparser.locate(document.focus) if isinstance(document.focus, str) else document.focus
+        return own or self._focus
 
     @cached_property
-    def _geoparser(self) -> Geoparser:
+    def geoparser(self) -> Geoparser:
         return open_geoparser(self._gazetteer)
 
     @cached_property
     def _focus(self) -> Point | None:
-        return resolve_focus(self._geoparser, self._source.focus)
+        return resolve_focus(self.geoparser, self._source.focus)
 
     @cached_property
     def _area(self) -> Area | None:
-        return self._geoparser.area(self._source.within) if self._source.within else None
+        return self.geoparser.area(self._source.within) if self._source.within else None

@@ -4,28 +4,38 @@ from collections.abc import Sequence
 from uuid import uuid4
 
 from bots.ingest.composing import Composer, Composition
+from bots.ingest.events.announcing import Announcer
+from bots.ingest.events.files import Due, EventFiles
+from bots.ingest.events.reporting import Reporter
 from bots.ingest.likeness import is_respelled, is_reworded
 from bots.ingest.register import Known, Marks, Register, marks_of
 from shared.database import get_meta, set_meta
 from shared.digest import digest
 from shared.documents import Document
 from shared.platform import Post
-from shared.pulse import is_geopulse, read_pulse
+from shared.pulse import Pulse, is_geopulse, read_pulse
 from shared.rounds import Round
 from shared.state import Memory, Message, Outbox
+from shared.times import now
 
 _PASSAGES_COMPARED = 20
+_STORIES_AT_ONCE = 1000
 _REMOVED = "skipped (removed; see `pulsemap remove --undo`)"
 
 
 class Poster:
-    def __init__(self, memory: Memory, this_round: Round) -> None:
+    def __init__(self, memory: Memory, this_round: Round, reporter: Reporter | None = None) -> None:
+        """The `reporter` is that of an account that posts merged events."""
+        self._reporter = reporter
+        self._events = EventFiles(memory.database)
         self._database = memory.database
+        self._round = this_round
         self._tally = this_round.tally
         self._register = Register(memory.database)
         self._register.release_moved_files()
         self._batch_size = memory.platform.batch_size
         self._outbox = Outbox(memory, this_round, self._recognise, is_capped=this_round.config.has_caps)
+        self._announcer = Announcer(self._events, self._outbox, memory, this_round)
         self._outbox.catch_up()
 
     @property
@@ -53,8 +63,17 @@ class Poster:
     def take_down_removed(self) -> None:
         while keys := self._register.to_delete(self._batch_size):
             self._outbox.send([Message(key, []) for key in keys])
+            self._events.withdraw(keys)
             self._register.note_deleted(keys)
             self._database.commit()
+        self._announcer.announce(Due.REWRITE)
+
+    def announce_events(self, per_hour: int | None) -> None:
+        while self._reporter and self._events.file_earliest(self._reporter.merger, _STORIES_AT_ONCE):
+            self._database.commit()
+            self._round.check_stop()
+        self._announcer.announce(Due.REWRITE)
+        self._announcer.announce(Due.UPDATE, per_hour)
 
     def post(
         self, documents: Sequence[Document], file: str, composer: Composer, per_hour: int | None
@@ -77,18 +96,31 @@ class Poster:
                     due[known.key] = (document, composer.compose(document))
         for document, marks in {marks.fingerprint: (document, marks) for document, marks in unknown}.values():
             composition = composer.compose(document)
-            if key := self._key_for(document, marks, composition):
+            if not composition.pulses and composer.form != "events":
+                self._tally["skipped (no text)"] += 1
+            elif key := self._key_for(document, marks, composition):
                 due[key] = (document, composition)
 
-        self._outbox.send([Message(key, composer.drafts(*item, key)) for key, item in due.items()], per_hour)
+        self._outbox.send(
+            [Message(key, composer.drafts(item[1], key)) for key, item in due.items()], per_hour
+        )
+        self._file_stories(due, composer)
         self._register.finish({key: digest(composer.options, item[0].lang) for key, item in due.items()})
         self._database.commit()
 
+    def _file_stories(self, due: dict[str, tuple[Document, Composition]], composer: Composer) -> None:
+        for key, (document, composition) in due.items():
+            if composition.story:
+                wait = composer.longest_wait if document.is_feed_entry else None
+                self._events.receive(key, composition.story, now(minus=-wait) if wait else None)
+            else:
+                self._events.withdraw([key])
+                if composer.form == "events":
+                    self._tally["skipped (no event)"] += 1
+
     def _key_for(self, document: Document, marks: Marks, composition: Composition) -> str | None:
-        if not composition.texts:
-            self._tally["skipped (no text)"] += 1
-            return None
-        known = self._register.recovered(marks, composition.texts[0], document.date)
+        first = composition.pulses[0] if composition.pulses else None
+        known = self._register.recovered(marks, first.text, first.date) if first else None
         if known is None:
             known = self._register.in_slot(marks)
             if known and not self._is_version_of(known, document, marks, composition):
@@ -117,15 +149,15 @@ class Poster:
         if known.is_removed:
             return True  # no pulse is left to compare with, and in doubt it stays down
         pulses = [read_pulse(post.text) for post in self._outbox.posted(known.key, _PASSAGES_COMPARED)]
-        if not pulses:
+        if not pulses or not composition.pulses:
             return False
-        old = " ".join(pulse.text for pulse in pulses)
-        new = " ".join(composition.texts[:_PASSAGES_COMPARED])
+        old = " ".join(map(_own_words, pulses))
+        new = " ".join(map(_own_words, composition.pulses[:_PASSAGES_COMPARED]))
         # The id proves little if it is only a position, or was given in a file that is gone.
         has_same_id = (document.has_own_id or document.url) and not known.is_from_another_file(marks)
         is_alike = is_reworded if has_same_id else is_respelled
         # Alike but for the date and a figure is the next report of a series.
-        return old == new or (pulses[0].date == document.date and is_alike(old, new))
+        return old == new or (pulses[0].date == composition.pulses[0].date and is_alike(old, new))
 
     def _recognise(self, post: Post) -> str | None:
         if is_geopulse(post.text):
@@ -133,4 +165,11 @@ class Poster:
         pulse = read_pulse(post.text)
         if pulse.key and post.parent is None:
             self._register.recover(pulse.key, pulse.text, pulse.date)
+        if pulse.key and self._reporter and (story := self._reporter.recall(post, pulse)):
+            self._events.recall(pulse.key, story, self._reporter.merger)
         return pulse.key
+
+
+def _own_words(pulse: Pulse) -> str:
+    """Without an event's dateline, which would count a corrected place twice."""
+    return pulse.text.partition(": ")[2] if pulse.event else pulse.text

@@ -3,7 +3,6 @@
 import re
 from collections import Counter
 from collections.abc import Iterable
-from datetime import timedelta
 from itertools import groupby
 from time import monotonic
 
@@ -26,9 +25,7 @@ _SAVE_SECONDS = 5
 # A cursor has each finished file's stamp, perhaps with a remark after this mark.
 _REMARK = " ! "
 _HELD_BACK = re.compile(r"held back after document (\d+)")
-# On a server:
-_FIRST_ENTRIES = 5
-_LONGEST_WAIT = timedelta(days=2)
+_FIRST_ENTRIES = 5  # on a server
 
 
 class SourceReader:
@@ -45,9 +42,10 @@ class SourceReader:
         self._round = this_round
         self._selector = Selector(source, places)
         self._composer = Composer(source, places, memory.platform.limit, is_local=is_local)
-        self._per_hour = source.hourly_cap(is_local=is_local)
+        # Reports are only filed here. Their events meet the cap when all sources have been read.
+        self._per_hour = None if source.form == "events" else source.hourly_cap(is_local=is_local)
         self._first = _FIRST_ENTRIES if source.first is None and not is_local else source.first
-        self._longest_wait = source.max_age or (None if is_local else _LONGEST_WAIT)
+        self._longest_wait = source.longest_wait(is_local=is_local)
         self._sorted_out = 0  # how many documents of the present file are posted or skipped
 
     def __str__(self) -> str:

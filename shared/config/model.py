@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable
+from datetime import timedelta
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
@@ -36,8 +37,9 @@ from shared.config.values import (
 from shared.config.within import Within
 from shared.documents.model import Extra
 
-Form = Literal["passages", "articles"]
+Form = Literal["passages", "articles", "events"]
 _POSTS_PER_HOUR = 12
+_LONGEST_WAIT = timedelta(days=2)
 _GEOPARSING_ACCOUNT = "geoparsingbot"
 ANYONE = "anyone"
 
@@ -52,6 +54,7 @@ class Source(Reading):
     lang: Language | None = None
     focus: Focus | None = None
     form: Annotated[Form | None, AnyCase] = Field(None, alias="as")
+    kinds: Folder | None = None  # a file
     visibility: Annotated[Literal["public", "unlisted"] | None, AnyCase] = None
     warning: Annotated[str, Field(max_length=100)] | None = None  # "" when it is switched off
     link: Annotated[str, from_text(check_link_template)] | None = None
@@ -78,6 +81,10 @@ class Source(Reading):
 
     def hourly_cap(self, *, is_local: bool) -> int | None:
         return self.per_hour or (None if is_local else _POSTS_PER_HOUR)
+
+    def longest_wait(self, *, is_local: bool) -> timedelta | None:
+        """How long the cap may hold back a feed's news."""
+        return self.max_age or (None if is_local else _LONGEST_WAIT)
 
 
 class IngestConfig(BotConfig):

@@ -31,6 +31,7 @@ class Message(NamedTuple):
 
     subject: str
     drafts: Sequence[Draft]
+    kept: int = 0  # how many posts come before the drafts, and are left as they are
 
 
 class _Step(NamedTuple):
@@ -115,9 +116,13 @@ class Outbox:
         self.catch_up()
         return self._ledger[subject].digest is not None
 
-    def posted(self, subject: str, at_most: int) -> list[Post]:
+    def count_posts(self, subject: str) -> int:
+        self.catch_up()
+        return next(part for part in count() if not self._ledger[part_key(subject, part)].post)
+
+    def posted(self, subject: str, at_most: int, first: int = 0) -> list[Post]:
         """The first posts about a subject, as they stand on the platform."""
-        ids = [post for part in range(at_most) if (post := self._ledger[part_key(subject, part)].post)]
+        ids = [post for part in range(first, at_most) if (post := self._ledger[part_key(subject, part)].post)]
         found = self._platform.fetch(ids)
         return [found[post_id] for post_id in ids if post_id in found]
 
@@ -134,16 +139,16 @@ class Outbox:
 
     def _plan(self, messages: Iterable[Message]) -> _Plan:
         plan = _Plan([], [], [])
-        for subject, drafts in messages:
-            if self._plan_parts(plan, subject, drafts) or not drafts:
-                self._plan_deletions(plan, subject, len(drafts))
+        for subject, drafts, kept in messages:
+            if self._plan_parts(plan, subject, drafts, kept) or not drafts:
+                self._plan_deletions(plan, subject, kept + len(drafts))
         return plan
 
-    def _plan_parts(self, plan: _Plan, subject: str, drafts: Sequence[Draft]) -> bool:
+    def _plan_parts(self, plan: _Plan, subject: str, drafts: Sequence[Draft], kept: int) -> bool:
         """Whether the last part was sent before, so that there may be more after it."""
-        previous: str | None = None
+        previous = self._ledger[part_key(subject, kept - 1)].post if kept else None
         previous_is_planned = was_sent = False
-        for part, draft in enumerate(drafts):
+        for part, draft in enumerate(drafts, kept):
             key = part_key(subject, part)
             entry = self._ledger[key]
             wanted = _digest(draft)

@@ -10,7 +10,7 @@ import pytest
 from tests.faults import run_once
 from tests.servers.replica import ApiError
 from tests.servers.starting import running_replica
-from tests.worlds import World, read_features
+from tests.worlds import World, read_features, write_records
 
 TOWNS = ["Geneva", "Lausanne", "Paris", "London", "Madrid", "Berlin", "Vienna", "Rome", "Lisbon", "Dublin"]
 WORDS = ["bridge", "market", "school", "harbour", "station", "theatre", "prison", "mill", "tower", "library"]
@@ -24,9 +24,12 @@ class Story:
         self.random = random.Random(seed)
         self.notes = []
         self.posts = []
-        world.configure(
-            {"as": "passages", "per_hour": 100_000}, follow=["news", {"account": "member", "lang": "en"}]
-        )
+        self.reports = []
+        sources = [
+            {"account": "news", "input": "notes.jsonl", "as": "passages", "per_hour": 100_000},
+            {"account": "news", "input": "reports.jsonl", "as": "events", "per_hour": 100_000},
+        ]
+        world.configure(follow=["news", {"account": "member", "lang": "en"}], ingest={"sources": sources})
         if world.server:
             world.server.budgets = dict.fromkeys(world.server.budgets, 10**9)
 
@@ -40,6 +43,7 @@ class Story:
             self.notes[index] = self.notes[index].replace("opened", "reopened", 1)
         self.notes.append(" ".join(self.sentence() for _ in range(self.random.choice([1, 1, 12]))))
         self.world.notes(*self.notes)
+        self.report()
         self.posts.append(self.world.post("member", self.sentence(self.random.choice([1, 2, 10]))))
         if self.random.random() < 0.3:
             self.world.edit(
@@ -48,14 +52,32 @@ class Story:
         if self.random.random() < 0.2:
             self.world.delete("member", self.posts.pop(self.random.randrange(len(self.posts))))
 
+    def report(self):
+        """One of a few earthquakes, whose toll rises."""
+        number = len(self.reports)
+        town = self.random.choice(TOWNS[:: len(TOWNS) // 3])
+        text = f"A strong earthquake struck {town} on Monday. At least {number + 2} people were killed."
+        self.reports.append({"id": f"report {number}", "text": text, "date": "1910-05-03", "lang": "en"})
+        write_records(self.world.folder / "reports.jsonl", *self.reports)
+
     def ending(self):
         world = self.world
         dots = [(f["geometry"]["coordinates"], f["properties"]) for f in read_features(world.data)]
         return {
-            "pulses": Counter(post.text for post in world.posts("news")),
-            "replies": Counter(post.text for post in world.posts("geoparsingbot")),
-            "dots": Counter((*point, dot["place"], dot["content"], dot["key"]) for point, dot in dots),
+            "pulses": told(world.posts("news")),
+            "replies": told(world.posts("geoparsingbot")),
+            "dots": Counter(
+                (*point, dot["place"], dot["content"].replace("Update. ", ""), dot["key"])
+                for point, dot in dots
+            ),
         }
+
+
+def told(posts):
+    """A bot that was down tells only the latest toll, so corrections are checked by the dots and by not repeating."""
+    texts = Counter(post.text for post in posts)
+    assert all(count == 1 for text, count in texts.items() if "#event" in text)
+    return Counter({text: count for text, count in texts.items() if "#event" not in text})
 
 
 def strike(world, dice, steps):
@@ -131,5 +153,5 @@ def test_faults_change_nothing_in_the_end(tmp_path, request, platform):
 
         del losses[None]
         print(f"{platform}: {dict(strikes + losses)}; {calm.ending()['dots'].total()} dots")
-        assert calm.ending()["dots"]
+        assert any("killed" in content for _, _, _, content, _ in calm.ending()["dots"])
         assert struck.ending() == calm.ending()

@@ -7,6 +7,8 @@ import pytest
 from tests.bots.test_ingest import FIRE, FLOOD, SENTENCES, ingest, texts
 from tests.worlds import write_records
 
+PASSAGES = {"as": "passages"}  # as an article, a fire would get a dateline
+
 
 def write_items(world, name, *items, title="Post"):
     body = "".join(f"<item>{''.join(f'<{k}>{v}</{k}>' for k, v in item.items())}</item>" for item in items)
@@ -52,7 +54,7 @@ def test_an_entry_in_two_feeds_is_posted_once_and_left_in_peace(replica):
         for name in ("world", "top"):
             own = [{"guid": f"{name}{number}", "description": f"{name} {number}"}] if name == busy else []
             write_items(replica, f"{name}.xml", *own, shared, title=name)
-        ingest(replica, input=["world.xml", "top.xml"])
+        ingest(replica, input=["world.xml", "top.xml"], **PASSAGES)
     assert (texts(replica).count(FIRE), len(texts(replica))) == (1, 5)
     assert replica.server.calls["news", "edit"] == 0
 
@@ -67,10 +69,10 @@ def feed(world, *entries):
 
 
 def test_nothing_is_posted_twice_when_a_file_grows_or_moves(world):
-    first = ingest(world, FIRE)
-    assert ingest(world, FIRE, FLOOD)[0] == first[0]
+    first = ingest(world, FIRE, **PASSAGES)
+    assert ingest(world, FIRE, FLOOD, **PASSAGES)[0] == first[0]
     (world.folder / "notes.jsonl").rename(world.folder / "renamed.jsonl")
-    assert [pulse.text for pulse in ingest(world, input="renamed.jsonl")] == [FIRE, FLOOD]
+    assert [pulse.text for pulse in ingest(world, input="renamed.jsonl", **PASSAGES)] == [FIRE, FLOOD]
 
 
 def test_records_without_ids_can_be_inserted_and_reordered(local):
@@ -84,7 +86,7 @@ def test_records_without_ids_can_be_inserted_and_reordered(local):
 def test_a_mended_typo_edits_the_pulse(world, fields):
     [old] = ingest(world, {"text": FIRE.replace("theatre", "thaetre"), **fields})
     [new] = ingest(world, {"text": FIRE, **fields})
-    assert (new.text, new.key) == (FIRE, old.key)
+    assert (new.text.endswith(FIRE), new.key) == (True, old.key)
 
 
 def test_a_typo_is_mended_in_a_file_that_has_moved(local):
@@ -123,9 +125,9 @@ def test_an_export_that_is_overwritten_adds_to_the_old_one(local):
 
 def test_a_rewritten_feed_entry_is_edited_and_an_older_one_is_not_skipped(world):
     feed(world, ("b", FIRE))
-    ingest(world, input="feed.xml")
+    ingest(world, input="feed.xml", **PASSAGES)
     feed(world, ("b", FLOOD), ("a", SENTENCES[0]))
-    assert [pulse.text for pulse in ingest(world, input="feed.xml")] == [FLOOD, SENTENCES[0]]
+    assert [pulse.text for pulse in ingest(world, input="feed.xml", **PASSAGES)] == [FLOOD, SENTENCES[0]]
 
 
 def test_a_correction_made_while_the_ledger_is_lost_is_an_edit(local):

@@ -16,7 +16,7 @@ SOURCE = "bots: {ingest: {sources: [{account: a, input: x, %s}]}}"
         (SOURCE % "Lang: fr", "bots.ingest.sources[1].Lang: unknown key; did you mean lang?"),
         (
             SOURCE % "as: chapters",
-            "sources[1].as: 'chapters' is not a choice; write 'passages' or 'articles'",
+            "sources[1].as: 'chapters' is not a choice; write 'passages', 'articles' or 'events'",
         ),
         (SOURCE % "link: 'https://a.example/{jahr}'", "link: {jahr} is not known: a link may hold {paper}"),
         (SOURCE % "link: 'https://a.example/{id.__class__}'", "link: {id.__class__} is not known"),

@@ -1,0 +1,187 @@
+import gzip
+import json
+import shutil
+from collections import Counter
+
+import pytest
+
+from shared.pulse import read_pulse
+from shared.pulse.model import Event
+from tests.browser import open_site
+from tests.site.test_events import chart_table
+from tests.worlds import pulsemap, read_features, write_records
+
+
+def report(number, killed="Three", day=16, town="Blacksburg, Va.", more=""):
+    return {
+        "id": number,
+        "url": f"https://example.org/{number}",
+        "title": "Gunman opens fire on campus",
+        "text": f"A gunman opened fire on a campus in {town} on Monday, police said. "
+        f"{killed} people were killed and five people were injured in the shooting. {more}",
+        "date": f"2007-04-{day}",
+        "lang": "en",
+    }
+
+
+QUAKE = {
+    "id": "quake",
+    "text": "Un violent tremblement de terre a secoué Sion hier soir. Il y a un mort et douze blessés.",
+    "date": "1946-01-26",
+    "lang": "fr",
+}
+MARKET = {"id": "market", "text": "The cheese market of Bulle opens again on Thursday.", "lang": "en"}
+
+
+def run(world, *records, form="events", **source):
+    world.configure({"as": form, **source})
+    if records:
+        world.notes(*records)
+    return world.run()
+
+
+def tolls(world):
+    return [read_pulse(post.text).event.killed for post in world.posts("news")]
+
+
+def test_many_articles_give_one_pulse_and_one_dot(world):
+    log = run(world, report(1), report(2, more="Classes were called off."), MARKET)
+    [post] = world.posts("news")
+    pulse = read_pulse(post.text)
+    assert pulse.text == (
+        "Blacksburg, Virginia, United States, 16 April 2007: Gunman opens fire on campus. 3 killed, 5 injured."
+    )
+    assert (pulse.link, pulse.date, post.warning) == ("https://example.org/1", "2007-04-16", "Shooting")
+    assert pulse.event == Event("shooting", 3, 5, None, ("firearm",))
+    [dot] = world.dots()
+    assert (dot["place"], dot["event"]["killed"], dot["warning"]) == ("Blacksburg", 3, "Shooting")
+    assert "1 skipped (no event)" in log
+
+
+def test_a_new_toll_is_a_reply_under_the_same_key_and_replaces_the_dot(world):
+    run(world, report(1))
+    run(world, report(1), report(2, more="Classes were called off."))
+    assert tolls(world) == [3]
+    run(world, report(1), report(2, more="Classes were called off."), report(3, "Four", day=17))
+    first, second = world.posts("news")
+    assert (second.parent, read_pulse(second.text).key) == (first.id, read_pulse(first.text).key)
+    assert "Update. Gunman opens fire on campus. 4 killed, 5 injured." in second.text
+    assert (tolls(world), first.edited) == ([3, 4], None)
+    assert [(dot["event"]["killed"], dot["source"]) for dot in world.dots()] == [(4, "https://example.org/3")]
+
+
+@pytest.mark.parametrize("still_there", [[1, 2], []], ids=["archive", "feed"])
+def test_after_a_lost_ledger_an_event_is_not_posted_again(world, still_there):
+    reports = {1: report(1), 2: report(2, "Four", day=17)}
+    run(world, reports[1])
+    run(world, *reports.values())
+    before = world.posts("news")
+    shutil.rmtree(world.data / "ledgers")
+    kept = [reports[number] for number in still_there]
+    run(world, *kept, report(3, "Four", day=17))
+    assert world.posts("news") == before
+    run(world, *kept, report(4, "Six", day=18), report(5, "Six", day=18, more="Flags are at half mast."))
+    assert (tolls(world), len(world.dots())) == ([3, 4, 6], 1)
+
+
+def test_removing_a_source_takes_its_words_out_of_the_event(local):
+    local.configure({"as": "events", "input": "in"})
+    for name, record in (("a", report(1)), ("b", report(2, "Four", day=17))):
+        write_records(local.folder / "in" / f"{name}.jsonl", record)
+        local.run()
+    local.command("remove", local.folder / "in" / "a.jsonl")
+    assert {read_pulse(post.text).link for post in local.posts("news")} == {"https://example.org/2"}
+    assert [dot["event"]["killed"] for dot in local.dots()] == [4]
+    local.command("remove", "news")
+    assert (local.posts("news"), local.dots()) == ([], [])
+
+
+def test_as_articles_each_report_is_an_event_pulse_and_the_rest_are_not(local):
+    run(local, report(1), report(2, more="Classes were called off."), MARKET, form="articles")
+    assert [bool(dot["event"]) for dot in local.dots()] == [True, True, False]
+    run(local, form="events")
+    assert tolls(local) == [3]
+    run(local, form="passages")
+    assert not any(read_pulse(post.text).event for post in local.posts("news"))
+    assert not any(dot["event"] for dot in local.dots())
+
+
+def test_a_disaster_is_told_in_its_language_and_has_no_warning(local):
+    run(local, QUAKE)
+    [post] = local.posts("news")
+    assert post.text.startswith("Sion, Valais, Suisse, 25 janvier 1946: Un violent tremblement de terre")
+    assert "1 mort, 12 blessés." in post.text
+    assert (post.warning, local.places()) == ("", ["Sion"])
+
+
+@pytest.mark.parametrize(("setting", "warning"), [("no", ""), ("Violence", "Violence")])
+def test_the_operator_may_change_the_warning(local, setting, warning):
+    run(local, report(1), warning=setting)
+    assert [post.warning for post in local.posts("news")] == [warning]
+
+
+@pytest.mark.parametrize(
+    ("more", "age"),
+    [
+        ("Police arrested the suspect, John Doe, 23, and charged him with murder.", 23),
+        ("Police arrested the suspect, John Doe, 16, and charged him with murder.", None),
+        ("The shooting was accidental: the gun went off by accident. Police arrested John Doe, 23.", None),
+    ],
+    ids=["adult", "minor", "accident"],
+)
+@pytest.mark.parametrize("form", ["events", "articles"])
+def test_no_name_is_added_and_no_age_for_a_minor_or_an_accident(local, form, more, age):
+    run(local, report(1, more=more), form=form)
+    [post] = local.posts("news")
+    assert (read_pulse(post.text).event.age, "Doe" in post.text) == (age, False)
+
+
+def test_the_dateline_leads_to_the_same_town_whatever_the_readers_focus(local):
+    local.configure({"as": "events"}, follow=[{"account": "news", "focus": "Paris"}])
+    local.notes(report(1, town="Paris, Texas"))
+    local.run()
+    [feature] = read_features(local.data)
+    assert feature["geometry"]["coordinates"] == pytest.approx([-95.56, 33.66], abs=0.05)
+
+
+def test_the_cap_holds_events_back_and_loses_none(local):
+    records = [report(1), QUAKE]
+    run(local, *records, per_hour=1)
+    assert len(local.posts("news")) == 1
+    assert "1 events" in local.command("status", status=None).stdout
+    run(local, per_hour=5)
+    assert sorted(tolls(local)) == [1, 3]
+
+
+def test_real_articles_reach_a_site_whose_charts_agree_with_the_merged_records(shared_data, tmp_path, page):
+    with gzip.open(shared_data / "events" / "gva" / "dev.jsonl.gz") as file:
+        rows = sorted(map(json.loads, file), key=lambda row: row["incident"])[:150]
+    articles = write_records(
+        tmp_path / "gva.jsonl",
+        *(
+            {key: row[key] for key in ("id", "title", "text", "url")} | {"date": row["published"]}
+            for row in rows
+        ),
+    )
+    merged = [
+        json.loads(line)
+        for line in pulsemap("events", articles, "--merge", "--lang", "en").stdout.splitlines()
+    ]
+    placed = [event for event in merged if event["place"] and event["place"]["lon"] is not None]
+    assert 20 < len(placed) < 100
+
+    pulsemap("map", articles, "--as", "events", "--lang", "en", "--out", tmp_path / "map")
+    dots = [
+        (*f["geometry"]["coordinates"], f["properties"]["event"]["killed"])
+        for f in read_features(tmp_path / "map")
+    ]
+    assert Counter(dots) == Counter(
+        (round(event["place"]["lon"], 4), round(event["place"]["lat"], 4), event["killed"])
+        for event in placed
+    )
+
+    open_site(page, (tmp_path / "map" / "site" / "index.html").as_uri(), "#tab=events&charts=false")
+    assert chart_table(page, "events")[1]["All"] == [len(placed)]
+    for toll in ("killed", "injured"):
+        known = [event[toll] for event in placed if event[toll] is not None]
+        assert chart_table(page, toll)[1]["All"] == [sum(known), len(placed) - len(known)]
