@@ -1,6 +1,6 @@
 """The accuracy and speed of `pulsemap events`, through the command: `python -m benchmarks.events`.
 
-The weights were fitted on the training splits. `--quick` leaves out merging at scale, which takes minutes.
+The weights were fitted on the training splits. `--quick` leaves out what takes minutes.
 """
 
 import argparse
@@ -11,12 +11,14 @@ import subprocess
 import sys
 import tempfile
 import time
+import zlib
 from collections.abc import Callable, Iterator
 from datetime import date, timedelta
 from pathlib import Path
 
 import msgspec
 
+from benchmarks.events_fit import fit
 from benchmarks.events_news import ordinary_news, score_news
 from benchmarks.events_sets import DATA, Record, answer, as_input, load_gva, load_shootings, pairwise, score
 from db import open_geoparser
@@ -36,6 +38,7 @@ TARGETS = {
     "gva merge F1": 0.85,
     "news precision": 0.9,
 }
+_FOLDS = 3
 _SIZES = (10_000, 50_000, 250_000)
 
 
@@ -63,6 +66,31 @@ def accuracy(run: Run, folder: Path, data: Path = DATA) -> dict[str, float]:
             scores |= pairwise(records, (line["sources"] for line in run(path, "--merge")))
         figures |= {f"{name} {measure}": value for measure, value in scores.items()}
     return figures
+
+
+def cross_validated() -> dict[str, float]:
+    """On the training splits, which are five and three times as large. Articles of one day share a fold."""
+    geoparser = open_geoparser(None)
+    records = [*load_shootings("train"), *load_gva("train")]
+    folds = [zlib.crc32(str(record["date"]).encode()) % _FOLDS for record in records]
+    answered = []
+    for held_out in range(_FOLDS):
+        weights = fit([r for r, fold in zip(records, folds, strict=True) if fold != held_out], geoparser)
+        rest = (r for r, fold in zip(records, folds, strict=True) if fold == held_out)
+        answered += answer(Extractor(geoparser, weights=weights), rest)
+    return {
+        f"{name} {measure}": value
+        for name in ("shootings", "gva")
+        for measure, value in score(
+            [pair for pair in answered if ("incident" in pair[0]) == (name == "gva")]
+        ).items()
+    }
+
+
+def print_figures(heading: str, figures: dict[str, float]) -> None:
+    print(heading)
+    for measure, value in sorted(figures.items()):
+        print(f"  {measure:26}{value:7.1%}", f"  target {TARGETS[measure]:.0%}" if measure in TARGETS else "")
 
 
 def print_speed(folder: Path) -> None:
@@ -118,12 +146,10 @@ def main() -> None:
         news = score_news(run_command(*ordinary_news()))
         for address in news.pop("without a verdict"):
             print("no verdict on", address)
-        for measure, value in sorted((accuracy(run_command, Path(name)) | news).items()):
-            print(
-                f"{measure:26}{value:7.1%}", f"  target {TARGETS[measure]:.0%}" if measure in TARGETS else ""
-            )
+        print_figures("Dev, and ordinary news", accuracy(run_command, Path(name)) | news)
         print_speed(Path(name))
     if not quick:
+        print_figures("Cross-validated on train", cross_validated())
         print_merging_at_scale()
 
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping
 from importlib.resources import files
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, get_args
 
 import msgspec
 import yaml
@@ -20,12 +20,13 @@ _SHORTEST_STEM = 3
 _WIDE_KM = 100
 _LAYOUT = "Write each kind's name, and under it `words:` with a line such as `en: avalanche, snowslide`."
 
+Nature = Literal["violent", "accident", "natural", "other"]
 Phrases = dict[str, tuple[str, ...]]  # by language
 
 
 class Kind(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     name: str  # fit for a tag
-    nature: Literal["violent", "accident", "natural", "other"] = "other"
+    nature: Nature = "other"
     labels: dict[str, str] = {}
     words: Phrases = {}  # each names such an event
     hints: Phrases = {}  # each is usual in a report of one
@@ -91,6 +92,8 @@ def _kind(known: Kind, section: dict[Any, Any]) -> Kind:
     given = {str(key).lower(): value for key, value in section.items() if value is not None}
     fields: dict[str, Any] = msgspec.structs.asdict(known) | given | {"name": known.name}
     fields["nature"] = str(fields["nature"]).lower()
+    if fields["nature"] not in get_args(Nature):
+        raise ValueError(f"its nature must be one of {', '.join(get_args(Nature))}")
     fields["labels"] = known.labels | _by_language(given, "labels")
     for key in _WORD_LISTS:
         fields[key] = dict(getattr(known, key))

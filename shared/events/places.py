@@ -160,7 +160,7 @@ def _role(start: int, end: int, sentence: int, story: Story) -> Role:
             return "dateline"
     if article.after("institution", end):
         return "institution"
-    if article.after("suburb", end):
+    if article.after("suburb", end) or (article.after("END", end) and article.before("said_in", start, 10)):
         return "far_from"
     for role in ELSEWHERE[:-1]:
         if article.before(role, start):

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from shared.events.claims import Claim
 from shared.events.story import Story
 
 _ENOUGH = 5
@@ -17,6 +18,7 @@ def is_real(story: Story) -> bool:
 def signs(story: Story) -> Iterator[tuple[str, float]]:
     """Each reason for or against, with its points."""
     yield from _signs_for(story)
+    yield from _signs_of_particulars(story)
     yield from _signs_against(story)
 
 
@@ -38,21 +40,34 @@ def _signs_for(story: Story) -> Iterator[tuple[str, float]]:
         yield "said to have happened", 1
     if article.sentence_count <= _BRIEF:
         yield "too brief to say more", 0.5
+
+
+def _signs_of_particulars(story: Story) -> Iterator[tuple[str, float]]:
+    article = story.article
     has_day = any(day.form != "stamp" and day.sentence <= story.lead + 1 for day in story.calendar.days)
     if has_day:
         yield "a day", 1
-    if any(claim.fate and claim.sentence <= story.lead + 2 for claim in story.claims):
+    if any(_is_of_people(claim) and claim.sentence <= story.lead + 2 for claim in story.claims):
         yield "a toll", 2
+    elif story.kind.is_violent and story.claims and not story.hints and not article.first("RESPONSE"):
+        yield "numbers, but no victim, weapon or police", -2
     elif article.first("casualty", 0, article.bounds(story.lead)[1]):
         yield "harm", 1
     elif story.kind.is_violent and not has_day:
         yield "violence with neither a day nor a victim", -1
-    if _is_told_by_its_title(story):
+    if _is_told_by_its_title(story) and not _is_unreal(0, story):
         yield "harm in the title", 2
 
 
+def _is_of_people(claim: Claim) -> bool:
+    """Unlike "he shot 12 of 18"."""
+    return claim.fate is not None and not (
+        claim.fate == "hit" and claim.form == "bare" and claim.is_inflicted
+    )
+
+
 def _is_told_by_its_title(story: Story) -> bool:
-    has_toll = any(claim.fate and claim.sentence == 0 for claim in story.claims)
+    has_toll = any(_is_of_people(claim) and claim.sentence == 0 for claim in story.claims)
     return has_toll or (story.telling[0] == 0 and story.article.within("casualty", 0) is not None)
 
 

@@ -31,6 +31,8 @@ def tolls(story: Story, perpetrator_died: bool, weights: Weights) -> tuple[Toll 
     chances = toll_choice(story, perpetrator_died).chances(weights)
     dead = _likeliest(chances, 0)
     hurt = _likeliest({pair: chance for pair, chance in chances.items() if pair[0] == dead}, 1)
+    if perpetrator_died and injured and injured.fate == "injured" and injured.sentence <= story.lead:
+        hurt = hurt or injured.count  # his death is not that of someone said to be wounded
     return _grounded(story, killed, True, dead, hurt), _grounded(story, injured, False, hurt, dead)
 
 
