@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from bots.ingest import entry_ids, feeds, register
+from bots.ingest import entry_ids, feeds, register, versions
 from bots.ingest.events import files
 from bots.ingest.events.reporting import Reporter
 from bots.ingest.places import PlaceFinder
@@ -14,7 +14,7 @@ from shared.rounds import Round
 from shared.state import Memory, open_memory
 
 NAME = "ingest"
-_SCHEMA = register.SCHEMA + feeds.SCHEMA + entry_ids.SCHEMA + files.SCHEMA
+_SCHEMA = register.SCHEMA + versions.SCHEMA + feeds.SCHEMA + entry_ids.SCHEMA + files.SCHEMA
 
 
 def run(settings: IngestConfig, this_round: Round) -> None:

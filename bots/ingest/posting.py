@@ -9,6 +9,7 @@ from bots.ingest.events.files import Due, EventFiles
 from bots.ingest.events.reporting import Reporter
 from bots.ingest.likeness import is_respelled, is_reworded
 from bots.ingest.register import Known, Marks, Register, marks_of
+from bots.ingest.versions import Versions
 from shared.database import get_meta, set_meta
 from shared.digest import digest
 from shared.documents import Document
@@ -35,6 +36,7 @@ class Poster:
         self._register.release_moved_files()
         self._batch_size = memory.platform.batch_size
         self._outbox = Outbox(memory, this_round, self._recognise, is_capped=this_round.config.has_caps)
+        self._versions = Versions(memory.database, self._register, self._outbox)
         self._announcer = Announcer(self._events, self._outbox, memory, this_round)
         self._outbox.catch_up()
 
@@ -119,6 +121,10 @@ class Poster:
                     self._tally["skipped (no event)"] += 1
 
     def _key_for(self, document: Document, marks: Marks, composition: Composition) -> str | None:
+        if document.captured and not document.is_feed_entry and composition.pulses:
+            key = self._versions.key_for(document, marks, composition.pulses)
+            self._tally["skipped (much like another capture)"] += key is None
+            return key
         first = composition.pulses[0] if composition.pulses else None
         known = self._register.recovered(marks, first.text, first.date) if first else None
         if known is None:

@@ -1,10 +1,12 @@
 """Which documents are the same, which are corrections, and which only look alike."""
 
+import random
 import shutil
 
 import pytest
 
 from tests.bots.test_ingest import FIRE, FLOOD, SENTENCES, ingest, texts
+from tests.servers.archive import page, record
 from tests.worlds import write_records
 
 PASSAGES = {"as": "passages"}  # as an article, a fire would get a dateline
@@ -135,3 +137,39 @@ def test_a_correction_made_while_the_ledger_is_lost_is_an_edit(local):
     shutil.rmtree(local.data / "ledgers")
     corrected = FIRE.replace("old theatre", "new opera")
     assert [pulse.text for pulse in ingest(local, corrected)] == [corrected]
+
+
+def story(seed, sentences=14):
+    chance, words = random.Random(seed), f"{FLOOD} {SENTENCES[0]}".lower().replace(".", "").split()
+    return " ".join(f"{' '.join(chance.sample(words, 12)).capitalize()}." for _ in range(sentences))
+
+
+def write_captures(world, name, *stories, year=2016):
+    dates = (f"{year}-01-{day:02}T00:00:00Z" for day in range(1, 29))
+    records = (record("a", page(story=text), date=date) for text, date in zip(stories, dates, strict=False))
+    (world.folder / "crawls").mkdir(exist_ok=True)
+    (world.folder / "crawls" / name).write_bytes(b"".join(records))
+
+
+@pytest.mark.parametrize("form", ["passages", "articles"])
+def test_a_page_is_posted_again_only_when_it_has_become_another_text(world, form):
+    def posts():
+        ingest(world, input="crawls", lang="en", per_hour=100, **{"as": form})
+        return [(post.id, post.text) for post in world.posts("news")]
+
+    first, second = story(1), story(2)
+    write_captures(world, "b.warc", first, f"{first} Read 12 times.", second, f"Updated. {first}")
+    before = posts()
+    openings = [text for text in texts(world) if text.startswith("Retard\n")]
+    assert [text[7:50] for text in openings] == [first[:43], second[:43]]
+
+    write_captures(world, "a.warc", f"{first} Read 3 times.", second[:300], year=2015)
+    assert posts() == before
+    for ledger in world.data.rglob("ingest*news*.db*"):
+        ledger.unlink()
+    assert not list(world.data.rglob("*news*.db"))
+    assert posts() == before
+
+    write_captures(world, "c.warc", story(3), f"{second} Read 99 times.", year=2017)
+    assert posts()[: len(before)] == before
+    assert sum(text.startswith("Retard\n") for text in texts(world)) == 3
