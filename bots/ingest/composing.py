@@ -1,5 +1,6 @@
 """From a document to the drafts of its pulses."""
 
+from collections import deque
 from functools import cached_property, partial
 from typing import NamedTuple
 
@@ -15,6 +16,7 @@ from bots.ingest.tidying import tidy
 from shared.config import Source
 from shared.digest import digest
 from shared.documents import Document
+from shared.documents.model import count_letters
 from shared.platform import Draft
 from shared.pulse import Pulse, new_key, part_key, room_for_text, write_pulse
 from shared.pulse.defusing import defuse
@@ -59,18 +61,18 @@ class Composer:
         title, text = tidy(document.title or ""), tidy(document.text)
         if title and (text == title or text.startswith(f"{title}\n")):
             text = text.removeprefix(title).lstrip()
-        citation, link, room = self._source_of(document)
         blank = Draft("", document.lang, self._visibility, self._warning)
-        keep: list[Span] = []
         if self.form == "passages":
-            texts = _cut_to_fit(f"{title}\n{text}".strip(), room)
-        elif story := self.reporter.story(document, blank):
+            return Composition(self._passages(document, f"{title}\n{text}".strip()), [], blank)
+        citation, link, _ = self._source_of(document)
+        keep: list[Span] = []
+        if story := self.reporter.story(document, blank):
             story.citation, story.link = citation, link
             if self.form == "events":
                 return Composition([], [], blank, story)
             pulse, dateline = event_pulse(story, story.report)
             return Composition([pulse], [dateline], story.blank or blank)
-        elif self.form == "events":
+        if self.form == "events":
             texts = []
         else:
             summary, keep = summarise(title, text, self._places.in_text(f"{title}\n{text}", document))
@@ -81,6 +83,20 @@ class Composer:
         pulses, keep, blank, _ = composition
         keyed = (replace(pulse, key=part_key(key, number)) for number, pulse in enumerate(pulses))
         return [word(partial(write_pulse, pulse, keep=keep), self._limit, blank) for pulse in keyed]
+
+    def _passages(self, document: Document, text: str) -> list[Pulse]:
+        """Each cites the page on which it begins."""
+        turns = deque(document.later_pages)
+        sources = {page: self._source_of(replace(document, page=page)) for _, page in turns}
+        citation, link, room = self._source_of(document)
+        left = count_letters(text) if turns else 0
+        pulses = []
+        for passage in _cut_to_fit(text, min([room, *(other for *_, other in sources.values())])):
+            while turns and left <= turns[0][0]:
+                citation, link, _ = sources[turns.popleft()[1]]
+            pulses.append(Pulse(passage, citation, link, document.date))
+            left -= count_letters(passage) if turns else 0
+        return pulses
 
     def _source_of(self, document: Document) -> tuple[str | None, str | None, int]:
         """The citation, the link, and the room that they leave for text."""

@@ -6,6 +6,7 @@ from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 import pytest
 
 from shared.pulse import read_pulse
+from tests.documents import ocr_files as ocr
 
 FIRE = "A fire destroyed the old theatre of Lausanne during the night, and nobody was hurt."
 FLOOD = "The river flooded the lower streets of Basel, and the market had to be moved uphill."
@@ -173,3 +174,26 @@ def test_a_link_template_leads_to_the_viewer_and_a_change_to_it_edits_the_pulses
         "https://example.org/own",
     ]
     assert [pulse.link for pulse in ingest(local)] == [None, "https://example.org/own"]
+
+
+@pytest.mark.parametrize("layout", ["METS", "Olive"])
+def test_a_passage_cites_the_page_that_it_begins_on(local, layout):
+    parts = ["\n".join(SENTENCES[at : at + 8]).replace("bridge", "brid-\nge") for at in (0, 8, 16)]
+    if layout == "METS":
+        pages = {f"{n}.xml": ocr.alto(part) for n, part in enumerate(parts, 1)}
+        files = pages | {"mets.xml": ocr.mets(pages, ocr.div("ARTICLE", (1, "b1"), (2, "b1"), (3, "b1")))}
+    else:
+        names = ["Ar00100", "Ar00200", "Ar00300"]
+        files = {"TOC.xml": ocr.olive_toc(names)} | {
+            f"Document/{name}.xml": ocr.olive_entity(
+                name, part, "Bridge", more=f'CONTINUATION_TO="Ar00{n}00"'
+            )
+            for n, (name, part) in enumerate(zip(names, parts, strict=True), 2)
+        }
+    ocr.write(local.folder / "issue", files)
+    found = ingest(local, input="issue", link="https://example.org/{page}", **{"as": "passages"})
+    pages = [(int(re.search(r"\d+", pulse.text)[0]) - 4) // 8 + 1 for pulse in found]
+    assert set(pages) == {1, 2, 3}
+    assert [(pulse.citation[-4:], pulse.link) for pulse in found] == [
+        (f"p. {page}", f"https://example.org/{page}") for page in pages
+    ]

@@ -45,8 +45,9 @@ def _read(
     for part in parts:
         own = [(area, found) for area in part.areas if (found := blocks.pop(area, None))]
         if own:
-            texts = [block for _, found in own for block in found]
-            items.append(Item(part.id, texts, labels[own[0][0].file], part.title, part.lang, part.extra))
+            items.append(Item(part.id, [], labels[own[0][0].file], part.title, part.lang, part.extra))
+        for area, found in own:
+            items[-1].add(found, labels[area.file])
     return issue.documents(items + rests)
 
 

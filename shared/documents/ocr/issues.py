@@ -4,10 +4,11 @@ import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
+from itertools import groupby
 from typing import Literal, NamedTuple
 
 from shared.digest import digest
-from shared.documents.model import Document, Extra
+from shared.documents.model import Document, Extra, count_letters
 from shared.documents.ocr.extras import is_masthead, is_name_of, is_table
 from shared.documents.ocr.names import date_and_paper, stem
 from shared.documents.ocr.parsing import Fail
@@ -35,6 +36,7 @@ class Block(NamedTuple):
     role: Role = "text"
     confidence: float = 0  # summed over `rated` words or characters
     rated: int = 0
+    page: str | None = None  # if it is not that of its item
 
 
 class Page(NamedTuple):
@@ -55,6 +57,9 @@ class Item:
     extra: Extra | None = None
     url: str | None = None
     is_page: bool = False
+
+    def add(self, blocks: list[Block], page: str | None) -> None:
+        self.blocks += blocks if page == self.page else [b._replace(page=b.page or page) for b in blocks]
 
 
 @dataclass(frozen=True)
@@ -93,6 +98,7 @@ class Issue:
                 paper=self.paper,
                 issue=self.id,
                 article=None if item.is_page else item.id,
+                later_pages=_later_pages(item),
                 confidence=_confidence(item.blocks),
                 extra=item.extra or self._extra(item, record, title, text),
             )
@@ -167,6 +173,16 @@ def _confidence(blocks: list[Block]) -> float | None:
     return round(mean, 3) if 0 <= mean <= 1 else None
 
 
+def _later_pages(item: Item) -> tuple[tuple[int, str], ...]:
+    if not any(block.page for block in item.blocks):
+        return ()
+    left, turns = 0, []
+    for page, blocks in groupby(reversed(item.blocks), lambda block: block.page or item.page):
+        left += sum(count_letters(block.text) for block in blocks)
+        turns.append((left, page or ""))
+    return tuple(reversed(turns[:-1]))
+
+
 def _divided(item: Item) -> Iterator[Item]:
     """Adverts and tables are taken out of the text around them."""
     roles = {block.role for block in item.blocks} - {"heading", "rubric"}
@@ -186,7 +202,7 @@ def _divided(item: Item) -> Iterator[Item]:
             yield Item(
                 f"{item.id}-{role}s".lstrip("-"),
                 own,
-                item.page,
+                own[0].page or item.page,
                 None,
                 item.lang,
                 role,

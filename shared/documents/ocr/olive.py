@@ -194,7 +194,7 @@ def _joined(entities: list[_Entity]) -> list[Item]:
             continue
         last = entity
         while sequel := waiting.pop(last.goes_on_in or "", None):
-            entity.item.blocks += sequel.item.blocks
+            entity.item.add(sequel.item.blocks, sequel.item.page)
             last = sequel
         if items and _breaks_off(items[-1], entity.item):
             items[-1].blocks += entity.item.blocks
