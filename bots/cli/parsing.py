@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, fields
-from functools import cached_property, lru_cache
+from functools import cached_property, lru_cache, partial
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
@@ -29,6 +29,9 @@ class Text(NamedTuple):
     date: str | None
     title: str | None
     url: str | None
+
+
+Texts = Callable[[int], Iterator[Text]]  # reads them, in so many processes
 
 
 @dataclass
@@ -68,12 +71,23 @@ class Parser:
         focus: Point | str | None,
         report: ReportFailure,
         reading: Reading,
+    ) -> Texts:
+        return partial(self._read, inputs, lang, focus, report, reading)
+
+    def _read(
+        self,
+        inputs: Sequence[str],
+        lang: str | None,
+        focus: Point | str | None,
+        report: ReportFailure,
+        reading: Reading,
+        jobs: int,
     ) -> Iterator[Text]:
         from shared.documents import Options, read_documents
 
         common_focus = resolve_focus(self.geoparser, focus)
         locate = lru_cache(self.geoparser.locate)
-        for document in read_documents(inputs, report, Options(lang, **reading)):
+        for document in read_documents(inputs, report, Options(lang, **reading), jobs):
             own = locate(document.focus) if isinstance(document.focus, str) else document.focus
             if document.focus and not own:
                 reason = (
@@ -91,5 +105,6 @@ class Parser:
             )
 
 
-def on_all_cores(work: Callable[[Text], Result], texts: Iterator[Text], jobs: int | None) -> Iterator[Result]:
-    return in_order(work, texts, lambda text: len(text.text) + _LEAST_SIZE, jobs or usable_cores())
+def on_all_cores(work: Callable[[Text], Result], texts: Texts, jobs: int | None) -> Iterator[Result]:
+    jobs = jobs or usable_cores()
+    return in_order(work, texts(jobs), lambda text: len(text.text) + _LEAST_SIZE, jobs)
