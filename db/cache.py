@@ -4,14 +4,13 @@ import os
 from contextlib import suppress
 from pathlib import Path
 
-from platformdirs import user_cache_path
+from shared.cache_folder import cache_folder
 
 _OTHERS_KEPT = 2  # so that installs of different versions can share a cache
 
 
 def cached_path(fingerprint: str) -> Path:
-    folder = Path(os.environ.get("PULSEMAP_CACHE") or user_cache_path("pulsemap")).expanduser()
-    return folder / f"gazetteer-{fingerprint}.db"
+    return cache_folder() / f"gazetteer-{fingerprint}.db"
 
 
 def lock_path(path: Path) -> Path:

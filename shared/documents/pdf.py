@@ -13,12 +13,13 @@ import pypdfium2
 
 from shared.documents import limits
 from shared.documents.model import Document
+from shared.documents.ocr.prose import mend_words
 from shared.documents.source import UnreadableError
 
 _log = logging.getLogger(__name__)
 _PDFIUM = threading.Lock()  # it is not safe for threads, even on separate files
 _LINE = re.compile(r"\S(?:[^\r\n]*\S)?")
-_BROKEN_WORD = re.compile("\ufffe(.?)")  # PDFium's mark where a line ended in a hyphen
+_BROKEN_WORD = "\ufffe"  # PDFium's mark where a line ended in a hyphen
 _CONTROLS = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f]")
 # What programs write when the author gave no title.
 _NO_TITLE = re.compile(
@@ -90,7 +91,7 @@ def _lines(text_page: Any) -> Iterator[_Line]:
 
     above = None
     for match in _LINE.finditer(text_page.get_text_range()):
-        line = _BROKEN_WORD.sub(lambda end: end[1] if end[1].islower() else f"-{end[1]}", match[0])
+        line = mend_words(match[0].replace(_BROKEN_WORD, "-\n"))
         drop = 0 if above is None else above - height_of(match.start())
         above = height_of(match.end() - 1)
         yield _Line(" ".join(_CONTROLS.sub("", line).split()), drop)

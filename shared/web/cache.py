@@ -2,7 +2,6 @@
 
 import json
 import logging
-import os
 import sqlite3
 import time
 from collections.abc import Iterator
@@ -13,9 +12,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 import diskcache
-from platformdirs import user_cache_path
 from requests.structures import CaseInsensitiveDict
 
+from shared.cache_folder import cache_folder
 from shared.web.response import Response
 from shared.web.urls import without_secrets
 
@@ -30,7 +29,7 @@ class Kept(NamedTuple):
 
 
 def default_folder() -> Path:
-    return Path(os.environ.get("PULSEMAP_CACHE") or user_cache_path("pulsemap")).expanduser() / "web"
+    return cache_folder() / "web"
 
 
 class Cache:

@@ -1,6 +1,5 @@
 """An HTML page on its own."""
 
-import re
 from collections.abc import Iterator
 
 from shared.documents import limits
@@ -10,11 +9,10 @@ from shared.documents.source import Source
 from shared.documents.tasks import Task
 
 _FIRST_ELEMENTS = frozenset({"html", "head", "body", "meta", "title", "link", "script", "div", "p", "h1"})
-_HOCR = re.compile(r"""class=["']ocr_page|name=["']ocr-(?:system|capabilities)""")
 
 
 def recognises(source: Source) -> bool:
-    if not source.opening or _HOCR.search(source.opening):
+    if not source.opening:
         return False
     if source.opening[:14].lower() == "<!doctype html" or root_element(source.opening) in _FIRST_ELEMENTS:
         return True
