@@ -9,7 +9,7 @@ from typing import Protocol, cast
 from shared.documents import side_files
 from shared.documents.containers import decompressed, is_compressed, is_zip, unzipped
 from shared.documents.folders import File, Folder
-from shared.documents.formats import FORMATS
+from shared.documents.formats import FORMATS, warc
 from shared.documents.groups import Bundle, Copies, Group, Pictures, Single, walk
 from shared.documents.options import Options
 from shared.documents.source import Source, UnreadableError, explain
@@ -29,7 +29,7 @@ class Format(Protocol):
 
 def read_source(source: Source) -> Iterator[Piece]:
     try:
-        if is_compressed(source.head):
+        if is_compressed(source.head) and not warc.needs_salvage(source):
             with decompressed(source) as content:
                 yield from read_source(content)
         elif is_zip(source):

@@ -15,7 +15,7 @@ from shared.documents.options import Options
 from shared.errors import Failure, PulsemapError, ReportFailure
 from shared.web.urls import is_web_url
 
-_HEAD_SIZE = 2**20  # what the format and the encoding are told from
+HEAD_SIZE = 2**20  # what the format and the encoding are told from
 
 
 class UnreadableError(PulsemapError):
@@ -69,7 +69,7 @@ class Source:
 
     @property
     def has_more_than_head(self) -> bool:
-        return len(self.head) == _HEAD_SIZE
+        return len(self.head) == HEAD_SIZE
 
     @cached_property
     def file_name(self) -> str:
@@ -163,7 +163,7 @@ class _Replay(io.RawIOBase):
         self._is_unpacked = is_unpacked
         self._error: StreamError | None = None
         head = bytearray()
-        while len(head) < _HEAD_SIZE and (chunk := self._fetch(_HEAD_SIZE - len(head))):
+        while len(head) < HEAD_SIZE and (chunk := self._fetch(HEAD_SIZE - len(head))):
             head += chunk
         self.head = bytes(head)
         self._unread = io.BytesIO(self.head)

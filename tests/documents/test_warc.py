@@ -10,6 +10,7 @@ import brotlicffi
 import pytest
 from warcio.archiveiterator import ArchiveIterator
 
+from shared import cores
 from shared.web.selection import read_span
 from tests.servers.archive import STORY, page, record
 from tests.worlds import pulsemap
@@ -185,7 +186,7 @@ def test_damage_is_named_and_passed(read_file):
 def test_a_damaged_gzip_member_costs_only_itself(read_file, seed):
     chance = random.Random(seed)
     members = [gzip.compress(record(name, page(), WARC_Record_ID=name), mtime=0) for name in "abcde"]
-    hit, at = chance.randrange(1, 5), chance.randrange(10, 400)
+    hit, at = max(0, chance.randrange(-2, 5)), chance.randrange(10, 400)
     members[hit] = members[hit][:at] + chance.choice([b"", chance.randbytes(30) + members[hit][at + 30 :]])
     documents, failures = read_file(b"".join(members))
     assert (paths(documents), bool(failures)) == ([name for name in "abcde" if name != "abcde"[hit]], True)
@@ -198,6 +199,14 @@ def test_a_cut_file_gives_its_whole_records(read_file, pack):
         pack([record(name, page()) for name in "abc"] + [record("d", noise)])[:-500]
     )
     assert (paths(documents), "cut short" in failure) == (list("abc"), True)
+
+
+@pytest.mark.parametrize("command", ["read", "geoparse", "places", "events"])
+def test_one_job_starts_no_other_process(tmp_path, monkeypatch, command):
+    monkeypatch.setattr(cores, "_WORTH_STARTING", {"fork": 0, "spawn": 0})
+    monkeypatch.setattr(cores, "ProcessPoolExecutor", lambda *_: pytest.fail("a pool was started"))
+    (tmp_path / "a.warc").write_bytes(b"".join(record(name, page()) for name in "abc"))
+    assert pulsemap(command, tmp_path / "a.warc", "--jobs", 1).stdout
 
 
 def test_a_file_that_unpacks_without_end_is_refused(read_file):

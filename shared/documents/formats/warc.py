@@ -1,16 +1,19 @@
 """WARC, WET and ARC: a document for each page that was fetched successfully."""
 
-import re
 from collections.abc import Iterator
 
 from shared.documents.source import Source
 from shared.documents.tasks import Task
-
-_START = re.compile(rb"[\r\n]*(?:WARC/\d\.\d+\r?\n|filedesc://)")
+from shared.documents.warc.signature import START, has_damaged_start
 
 
 def recognises(source: Source) -> bool:
-    return _START.match(source.head) is not None
+    return START.match(source.head) is not None or needs_salvage(source)
+
+
+def needs_salvage(source: Source) -> bool:
+    """Such a file is not unpacked for the reader, which can seek past the damage."""
+    return source.path is not None and has_damaged_start(source.head)
 
 
 def read(source: Source) -> Iterator[Task]:

@@ -7,8 +7,8 @@ from collections.abc import Iterator
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
-from shared.documents.warc.members import GZIP_START
 from shared.documents.warc.records import plain_digest
+from shared.documents.warc.signature import GZIP_START
 from shared.web.moments import read_moment
 
 _SUFFIXES = (".cdxj", ".cdx", ".cdxj.gz", ".cdx.gz")

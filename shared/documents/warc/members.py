@@ -9,8 +9,8 @@ from typing import IO, Any
 
 from shared.documents import limits
 from shared.documents.source import StreamError, UnreadableError
+from shared.documents.warc.signature import GZIP_START
 
-GZIP_START = b"\x1f\x8b\x08"
 _BLOCK_SIZE = 2**16
 _BLOCKS_HELD = 160  # until their checksum has been met, so that no garbled page gets out
 _MOST_FALSE_STARTS = 100  # by chance there is one in 16 MB
@@ -22,8 +22,9 @@ class DamagedMember(UnreadableError):
 
 
 class Members(io.RawIOBase):
-    def __init__(self, file: IO[bytes]) -> None:
-        """From where the file stands."""
+    def __init__(self, file: IO[bytes], *, may_be_one: bool) -> None:
+        """From where the file stands. Of a file that is one member, the sound part is wanted even if damage follows."""
+        self._may_be_one = may_be_one
         self._file = file
         self._first = file.tell()
         self._position = 0
@@ -65,8 +66,9 @@ class Members(io.RawIOBase):
             self._starts.append((self._position, start))
             blocks = self._inflate_member()
             try:
-                # The first member may be the whole file, whose sound part is wanted even if damage follows.
-                yield from chain(list(islice(blocks, _BLOCKS_HELD if start else 0)), blocks)
+                yield from chain(
+                    list(islice(blocks, 0 if self._may_be_one and not start else _BLOCKS_HELD)), blocks
+                )
                 false_starts = 0
             except (zlib.error, EOFError) as error:
                 has_more = self._seek_start(start + 1)  # damage may have swallowed the next start

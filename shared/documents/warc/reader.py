@@ -12,8 +12,8 @@ from shared.documents.source import Source, UnreadableError
 from shared.documents.tasks import Task
 from shared.documents.warc.catalogue import Catalogue, catalogue_of
 from shared.documents.warc.indexes import Entry
-from shared.documents.warc.members import GZIP_START
 from shared.documents.warc.records import Record, Records, records_in
+from shared.documents.warc.signature import GZIP_START
 from shared.web.selection import comparable
 from shared.web.urls import is_web_url
 

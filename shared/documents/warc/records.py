@@ -13,8 +13,9 @@ from warcio.recordloader import ArcWarcRecordLoader
 
 from shared.documents import captures, limits
 from shared.documents.captures import Capture
-from shared.documents.source import StreamError, UnreadableError, explain
-from shared.documents.warc.members import GZIP_START, Members
+from shared.documents.source import HEAD_SIZE, StreamError, UnreadableError, explain
+from shared.documents.warc.members import Members
+from shared.documents.warc.signature import GZIP_START, has_damaged_start
 from shared.web.moments import read_moment
 
 _WARC_START = re.compile(rb"WARC/\d\.\d+\r?\n")
@@ -226,10 +227,10 @@ def plain_digest(digest: str) -> str:
 @contextmanager
 def records_in(path: Path, fail: Fail, offset: int = 0) -> Iterator[Records]:
     with path.open("rb") as file:
-        is_gzipped = file.read(len(GZIP_START)) == GZIP_START
+        head = file.read(len(GZIP_START) if offset else HEAD_SIZE)
         file.seek(offset)
-        if is_gzipped:
-            members = Members(file)
+        if head.startswith(GZIP_START[:2]):
+            members = Members(file, may_be_one=not has_damaged_start(head))
             yield Records(io.BufferedReader(members, _BLOCK_SIZE), fail, members.offset_of)
         else:
             yield Records(file, fail, int)
