@@ -1,6 +1,6 @@
-"""Open a gazetteer, building it first if need be. Heavy imports wait until they are needed."""
+"""Open a gazetteer: the default places, built first if need be, and those imported. Heavy imports are lazy."""
 
-import re
+import logging
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -10,48 +10,59 @@ from shared.geoparser import Geoparser
 
 if TYPE_CHECKING:
     from db.sqlite import SqliteGazetteer
+    from shared.geoparser.gazetteer import Gazetteer
 
-_POSTGRESQL = re.compile(r"postgres(ql)?(\+\w+)?://|(host|hostaddr|dbname|service|user|port)\s*=")
+_log = logging.getLogger(__name__)
 
 
 def open_geoparser(gazetteer: str | None = None) -> Geoparser:
-    """A geoparser on the gazetteer file at this path, or on the default one in the user's cache."""
+    """`gazetteer` names the store of imported places: a file, a PostgreSQL database, or by default the user's."""
     from shared.geoparser.engine import GazetteerGeoparser
 
     return GazetteerGeoparser(open_gazetteer(gazetteer))
 
 
 def read_attribution(gazetteer: str | None) -> str:
-    """The credit that a map must carry. The default gazetteer's is known without building or opening it."""
+    """The credit that a map must carry. It is known without building or opening the default places."""
     from db.default.recipe import ATTRIBUTION
+    from db.layers import credits_of
+    from db.store.opening import open_store
 
-    return ATTRIBUTION if gazetteer is None else open_gazetteer(gazetteer).attribution
+    return credits_of(ATTRIBUTION, open_store(gazetteer).sources())
 
 
-def open_gazetteer(gazetteer: str | None = None) -> "SqliteGazetteer":
+def open_gazetteer(gazetteer: str | None = None) -> "Gazetteer":
+    from db.layers import LayeredGazetteer
+    from db.store.base import INDEX_VERSION
+    from db.store.opening import open_store
+
+    store = open_store(gazetteer)
+    sources, default = store.sources(), open_default()
+    if any(source.index_version < INDEX_VERSION for source in sources):
+        from db.imports.changes import bring_up_to_date
+
+        _log.info("Indexing the places in %s for this version of pulsemap. This happens once.", store.name)
+        bring_up_to_date(store, default)
+        sources = store.sources()
+    if gazetteer and not store.exists():
+        _log.warning("Nothing has been imported into %s, so only the default places are used.", store.name)
+    return LayeredGazetteer(default, store, sources) if sources else default
+
+
+def open_default() -> "SqliteGazetteer":
     from db.default.recipe import fingerprint
     from db.sqlite import SqliteGazetteer
 
-    if gazetteer is None:
-        # Named by its recipe, so that two installs that share a cache do not rebuild each other's file.
-        path = cached_path(fingerprint())
-        note_use(path)
-    elif _POSTGRESQL.match(gazetteer.strip()):
-        # The string may hold a password, so it is not repeated.
-        raise SetupError(
-            "gazetteer: this version cannot use PostgreSQL. Give a file's path, or leave it out."
-        )
-    else:
-        path = Path(gazetteer).expanduser()
+    # Named by its recipe, so that two installs that share a cache do not rebuild each other's file.
+    path = cached_path(fingerprint())
+    note_use(path)
     try:
         if not path.exists():
             _build_once(path)
-            if gazetteer is None:
-                clear_out_others(path)
+            clear_out_others(path)
     except OSError as error:
-        fix = "Set PULSEMAP_CACHE to a folder" if gazetteer is None else "Choose a path"
         raise SetupError(
-            f"cannot build the gazetteer {path}: {error}. {fix} that you can write to."
+            f"cannot build the gazetteer {path}: {error}. Set PULSEMAP_CACHE to a folder that you can write to."
         ) from error
     return SqliteGazetteer(path)
 

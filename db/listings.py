@@ -23,7 +23,7 @@ class Packed(Struct, gc=False, array_like=True):
     lookalikes: str = ""  # the keys that have this one for their outline, separated by spaces
 
 
-_ENTRY, _SEQUEL, _WORD, _LOOKALIKE = range(4)
+ENTRY, SEQUEL, _WORD, _LOOKALIKE = range(4)
 # A piece of a listing: its key's number, its field, its rank or language, and its value.
 Part = tuple[int, int, Any, Any]
 
@@ -37,9 +37,9 @@ def number_of(key: str) -> int:
 
 
 def parts_of_name(name: FiledName, place_number: int, record: PlaceRecord) -> Iterator[Part]:
-    yield number_of(name.key), _ENTRY, place_number, _encode(entry_of(name, record))
+    yield number_of(name.key), ENTRY, place_number, _encode(entry_of(name, record))
     for opening, sequel in name.openings:
-        yield number_of(opening), _SEQUEL, 0, sequel
+        yield number_of(opening), SEQUEL, 0, sequel
     if may_be_misread(name, record.place):
         yield number_of(outline_of(name.key)), _LOOKALIKE, -record.place.population, name.key
 
@@ -48,7 +48,7 @@ def parts_of_area(place_number: int, record: PlaceRecord) -> Iterator[Part]:
     place = record.place
     if place.kind in ("district", "region", "country") and place.codes:
         entry = Entry(place, "main", record.names[0], record.translations)
-        yield number_of(key_of_area(place.codes[0])), _ENTRY, place_number, _encode(entry)
+        yield number_of(key_of_area(place.codes[0])), ENTRY, place_number, _encode(entry)
 
 
 def part_of_word(record: WordRecord) -> Part:
@@ -60,11 +60,11 @@ def pack(parts: Iterable[Part]) -> Iterator[tuple[int, bytes]]:
     for number, own in groupby(parts, itemgetter(0)):
         entries, sequels, words, lookalikes = [], {}, {}, {}
         for _, field, label, value in own:
-            if field == _ENTRY:
+            if field == ENTRY:
                 entries.append(Raw(value))
             elif field == _WORD:
                 words[label] = Raw(value)
-            elif field == _SEQUEL:
+            elif field == SEQUEL:
                 sequels[value] = True
             else:
                 lookalikes[value] = True

@@ -1,4 +1,4 @@
-"""A gazetteer in one SQLite file."""
+"""The default gazetteer's SQLite file."""
 
 import sqlite3
 from collections.abc import Sequence
@@ -11,7 +11,7 @@ from db.listings import Packed, number_of, unpack
 from shared.errors import SetupError
 from shared.geo import Point
 from shared.geoparser.areas import Territory
-from shared.geoparser.gazetteer import Entry, Listing, Word
+from shared.geoparser.gazetteer import Entry, Listing, Place, Word
 
 APPLICATION_ID = 0x706D677A  # "pmgz"
 FORMAT_VERSION = 4
@@ -21,6 +21,8 @@ _NOTHING, _NO_WORD = Packed(), Word()
 
 class SqliteGazetteer:
     """Read-only. It may pass from thread to thread, but serves one at a time."""
+
+    landmarks = None
 
     def __init__(self, path: Path) -> None:
         self._path = path
@@ -67,6 +69,16 @@ class SqliteGazetteer:
     def function_words(self, lang: str) -> Sequence[str]:
         return [word for (word,) in self._rows("SELECT spelling FROM function_words WHERE lang = ?", lang)]
 
+    def count(self) -> int:
+        return int(self._rows("SELECT count(*) FROM places")[0][0])
+
+    def keys(self) -> list[str]:
+        return [key for (key,) in self._rows("SELECT DISTINCT key FROM names")]
+
+    def towns(self) -> list[Place]:
+        rows = self._rows("SELECT * FROM places WHERE kind IN ('town', 'capital')")
+        return [Place(*row[1:]) for row in rows]
+
     def _packed(self, key: str) -> Packed:
         try:
             row = self._cursor.execute(
@@ -80,13 +92,8 @@ class SqliteGazetteer:
         if self._rows("PRAGMA application_id") != [(APPLICATION_ID,)]:
             raise self._unusable("is not a pulsemap gazetteer")
         [(version,)] = self._rows("PRAGMA user_version")
-        if version < FORMAT_VERSION:
-            raise self._unusable(f"is a gazetteer of an older format ({version}, not {FORMAT_VERSION})")
-        if version > FORMAT_VERSION:
-            raise SetupError(
-                f"{self._path} is a gazetteer of a newer format ({version}, not {FORMAT_VERSION}). "
-                "Upgrade pulsemap, or name another file."
-            )
+        if version != FORMAT_VERSION:
+            raise self._unusable(f"is a gazetteer of another format ({version}, not {FORMAT_VERSION})")
 
     def _rows(self, query: str, *values: str | float) -> list[Any]:
         try:
@@ -98,6 +105,4 @@ class SqliteGazetteer:
         return self._unusable(f"is not a pulsemap gazetteer, or is damaged ({error})")
 
     def _unusable(self, reason: str) -> SetupError:
-        return SetupError(
-            f"{self._path} {reason}. Move it away or name another path, and a new one is built."
-        )
+        return SetupError(f"{self._path} {reason}. Delete it, and a new one is built.")

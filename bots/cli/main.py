@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-from bots.cli import documents, events, places, running, sites, upkeep
+from bots.cli import documents, events, gazetteer, places, running, sites, upkeep
 from shared.errors import PulsemapError
 from shared.logs import set_up_logging
 
@@ -32,6 +32,7 @@ class _Commands(click.Group):
         documents.geoparse,
         events.events,
         places.places,
+        gazetteer.gazetteer,
         upkeep.doctor,
         upkeep.status,
         upkeep.redo,

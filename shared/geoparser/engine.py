@@ -11,10 +11,11 @@ from shared.geoparser.areas import Area, Bounds
 from shared.geoparser.candidates import Candidate, Setting
 from shared.geoparser.correcting import Overrides, overrides_of
 from shared.geoparser.cues import guess_language
-from shared.geoparser.explaining import Explainer, explain_street
+from shared.geoparser.explaining import Explainer, explain_landmark, explain_street
 from shared.geoparser.explanation import Explanation
 from shared.geoparser.finding import Finder
 from shared.geoparser.gazetteer import SCALES, Gazetteer
+from shared.geoparser.landmarks import LandmarkFinder
 from shared.geoparser.lexicon import Lexicon
 from shared.geoparser.protocol import Corrections, Mention, NamedArea, Reading
 from shared.geoparser.recognition import Recogniser
@@ -50,6 +51,7 @@ class GazetteerGeoparser:
         )
         self._guidance = repr((within, sorted(self._overrides.entries.items())))
         self.recogniser = lru_cache(_MOST_LANGUAGES)(self._new_recogniser)
+        self._landmark_finder = lru_cache(_MOST_LANGUAGES)(self._new_landmark_finder)
 
     @cached_property
     def revision(self) -> str:
@@ -83,13 +85,17 @@ class GazetteerGeoparser:
         clues = [spot for reading in earlier for spot in reading.clues]
         mentions = self._mentions(spots, clues, setting) if spots else []
         streets = list(find_streets(text, recogniser.lexicon)) if mentions or clues else None
+        landmarks = self._landmark_finder(setting.lang)
+        # The earlier readings' own mentions will not do: they rest on passages yet earlier.
+        before = self._mentions(clues, [], setting) if clues and (streets or landmarks) else []
         if streets:
-            # The earlier readings' own mentions will not do: they rest on passages yet earlier.
-            placed = in_their_towns(
-                text, streets, mentions, self._mentions(clues, [], setting), setting.focus
-            )
+            placed = in_their_towns(text, streets, mentions, before, setting.focus)
             mentions = sorted(
                 [*mentions, *(each for each in placed if each.score >= self._threshold)], key=_START
+            )
+        if landmarks:
+            return Reading(
+                landmarks.added_to(mentions, text, before, setting.focus, self._area), spots, mentions
             )
         return Reading(mentions, spots)
 
@@ -122,6 +128,7 @@ class GazetteerGeoparser:
                 explanations.append(explainer.explain(spot, case, is_place, is_right, outcome))
         mentions = self.parse(text, lang=lang, focus=focus, date=date)
         explanations += [explain_street(each) for each in mentions if each.is_street]
+        explanations += [explain_landmark(each) for each in mentions if each.is_landmark]
         return sorted(explanations, key=_START)
 
     def guided(self, within: Bounds | None, corrections: Corrections | None) -> "GazetteerGeoparser":
@@ -150,6 +157,10 @@ class GazetteerGeoparser:
 
     def _new_recogniser(self, lang: str) -> Recogniser:
         return Recogniser(Lexicon(self._gazetteer, lang, self._overrides), self._weights)
+
+    def _new_landmark_finder(self, lang: str) -> LandmarkFinder | None:
+        look_up = self._gazetteer.landmarks
+        return LandmarkFinder(look_up, self.recogniser(lang).lexicon) if look_up else None
 
 
 def _mention(spot: Spot, candidate: Candidate, score: float, lexicon: Lexicon) -> Mention:

@@ -85,6 +85,11 @@ def explain_street(street: Mention) -> Explanation:
     return Explanation(street.start, street.end, street.text, "kept", why, 1, street.score, {}, [])
 
 
+def explain_landmark(found: Mention) -> Explanation:
+    why = "it was imported, and lies near a town of the text or the focus, or is from your own list"
+    return Explanation(found.start, found.end, found.text, "kept", why, 1, found.score, {}, [])
+
+
 def _why(case: Case, rivals: list[Rival]) -> str:
     if case.choice.candidate.entry.form == "always":
         return "the corrections say so"

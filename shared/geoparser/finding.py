@@ -22,7 +22,7 @@ class Finder:
         own, *areas = map(key_of, name.split(","))
         entries = [
             entry
-            for entry in self._gazetteer.entries(own)
+            for entry in (*self._gazetteer.entries(own), *self._landmarks(own))
             if all(self._lies_in(entry.place, area) for area in areas)
         ]
         ranked = rank(entries, "", Setting("und"), self._prior)
@@ -52,6 +52,15 @@ class Finder:
             for code in codes
             for area in self._gazetteer.entries(key_of_area(code))[:1]
             if area.place.id != gazetteer_id
+        ]
+
+    def _landmarks(self, key: str) -> list[Entry]:
+        """A hamlet may serve as a focus, if its name is not another's too."""
+        found = self._gazetteer.landmarks(key).entries if self._gazetteer.landmarks else ()
+        return [
+            Entry(Place(each.id, "town", each.lon, each.lat, 0, each.country), "other", each.spellings)
+            for each in found
+            if len(found) == 1
         ]
 
     def _lies_in(self, place: Place, key: str) -> bool:

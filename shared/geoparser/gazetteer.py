@@ -1,12 +1,14 @@
 """What the geoparser asks of a store of places and words."""
 
-from collections.abc import Sequence
+from bisect import bisect
+from collections.abc import Callable, Sequence
+from operator import attrgetter
 from typing import Literal, Protocol
 
 from msgspec import Struct
 
 from shared.geo import Point, Scale
-from shared.geoparser.areas import Territory
+from shared.geoparser.areas import Positioned, Territory, kilometres
 
 # A "district" is a second-level division. A "land" is an island, a range or an informal region.
 Kind = Literal["town", "capital", "district", "region", "country", "land", "water", "peak"]
@@ -85,6 +87,35 @@ class Listing(Struct, frozen=True, gc=False):
     word: Word  # with no frequency if the language lacks it
 
 
+# A "feature" is a hamlet, a hill or a stream. A "listed" place is from the operator's own list, and needs no support.
+LandmarkKind = Literal["street", "building", "feature", "listed"]
+
+
+class Landmark(Struct, frozen=True, gc=False, array_like=True):
+    id: str
+    kind: LandmarkKind
+    lon: float
+    lat: float
+    country: str
+    spellings: str  # separated by "|"
+    town: Point | None = None  # that of its municipality, if known
+
+
+class Landmarks(Struct, frozen=True, gc=False, array_like=True):
+    """All that is filed under a key."""
+
+    entries: tuple[Landmark, ...] = ()  # from south to north
+    sequels: str = ""
+
+    def around(self, point: Positioned, km: float) -> list[Landmark]:
+        """The nearest first."""
+        south, north = (
+            bisect(self.entries, point.lat + side * km / 111, key=attrgetter("lat")) for side in (-1, 1)
+        )
+        away = [(kilometres(each, point), each.id, each) for each in self.entries[south:north]]
+        return [each for distance, _, each in sorted(away, key=lambda row: row[:2]) if distance <= km]
+
+
 class Gazetteer(Protocol):
     """Keys are made by `shared.geoparser.keys`. Answers keep their order, and the geoparser caches them."""
 
@@ -93,6 +124,10 @@ class Gazetteer(Protocol):
 
     @property
     def attribution(self) -> str: ...
+
+    @property
+    def landmarks(self) -> Callable[[str], Landmarks] | None:
+        """Looks a key up among the imported places that need support. None if there are none."""
 
     def look_up(self, lang: str, key: str) -> Listing: ...
 

@@ -26,12 +26,18 @@ class Mention(Struct, frozen=True, gc=False):
     gazetteer_id: str
     country: str = ""  # the ISO code of the country where its dot lies, if any
     is_street: bool = False  # the words name a street, and the rest describes its town
+    is_landmark: bool = False  # an imported street, building or other small place, at its own point
 
 
 class Reading(Struct, gc=False):
     mentions: list[Mention]
     # What the passage alone says to those after it. It does not depend on the passages before it.
     clues: Sequence[Any]
+    broad: list[Mention] | None = None  # the mentions before landmarks were looked for, if they were
+
+    def without_landmarks(self) -> list[Mention]:
+        """For a reader that wants towns: Vaduz, and not Schloss Vaduz."""
+        return self.mentions if self.broad is None else self.broad
 
 
 class NamedArea(NamedTuple):

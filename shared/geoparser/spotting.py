@@ -168,6 +168,8 @@ class Spotter:
         self, phrase: str, start: int, end: int, key: str, word: Word, may_be_damaged: bool
     ) -> tuple[Match, ...]:
         if mended := self._mender.mend(key, word, may_be_damaged):
+            if (landmarks := self._lexicon.gazetteer.landmarks) and landmarks(key).entries:
+                return ()  # it is no misreading
             return (Match(start, end - mended.surplus, mended.key, mended.repair),)
         hump = None if word.frequency or phrase[start:end].istitle() else _HUMP.match(phrase, start, end)
         if not hump:

@@ -1,4 +1,4 @@
-"""Streets. The gazetteer has none, so each is given the town that the text is about, or nothing."""
+"""Streets that were not imported. Each is given the town that the text is about, or nothing."""
 
 import re
 from bisect import bisect
@@ -44,8 +44,8 @@ _NO_ADDRESS = frozenset(
 )
 _LONGEST_NAME = 45  # characters
 _HALF_REACH = 150  # characters over which a town's claim falls by half
-_EARLIER = 400  # characters at which the towns of earlier passages are taken to stand
-_ADDRESS_GAP = len(", near ")
+EARLIER = 400  # characters at which the towns of earlier passages are taken to stand
+ADDRESS_GAP = len(", near ")
 _IN_AN_ADDRESS, _AT_HOME = 6, 3  # how much stronger the claim is of "rue X, à Nyon", and of the focus
 _SAME_TOWN_KM = 15
 _UNNAMED_TOWN = 0.1  # the claim of one that the text does not name
@@ -91,13 +91,13 @@ def in_their_towns(
     focus: Point | None,
 ) -> Iterator[Mention]:
     """`mentions` are the text's, in order, and `earlier` those of the passages before it."""
-    earlier_claims = [(town, _claim(town, _EARLIER, focus)) for town in filter(_is_town, earlier)]
+    earlier_claims = [(town, claim_of(town, EARLIER, focus)) for town in filter(is_town, earlier)]
     for start, end in streets:
         at = bisect(mentions, start, key=attrgetter("start"))
         near = mentions[max(0, at - _MENTIONS_AROUND) : at + _MENTIONS_AROUND]
         if any(each.start < end and start < each.end and each.score >= _SURE for each in near):
             continue  # the gazetteer or the corrections know it
-        claims = [(town, _claim(town, town.start - end, focus)) for town in filter(_is_town, near)]
+        claims = [(town, claim_of(town, town.start - end, focus)) for town in filter(is_town, near)]
         if claims := claims + earlier_claims:
             town, share = _strongest(claims, focus)
             if share >= _LEAST_SHARE:
@@ -105,13 +105,13 @@ def in_their_towns(
                 yield replace(town, start=start, end=end, text=text[start:end], score=score, is_street=True)
 
 
-def _is_town(mention: Mention) -> bool:
+def is_town(mention: Mention) -> bool:
     return mention.scale == "point" and mention.score >= _SURE
 
 
-def _claim(town: Mention, offset: int, focus: Point | None) -> float:
+def claim_of(town: Mention, offset: int, focus: Point | None) -> float:
     claim = town.score / (1 + abs(offset) / _HALF_REACH)
-    if 0 <= offset <= _ADDRESS_GAP:
+    if 0 <= offset <= ADDRESS_GAP:
         claim *= _IN_AN_ADDRESS
     return claim * _AT_HOME if focus and kilometres(town, focus) < _SAME_TOWN_KM else claim
 

@@ -1,25 +1,21 @@
 import gc
 import os
-import sqlite3
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing
 from itertools import chain
 from pathlib import Path
 
 import pytest
 
 from db import open_geoparser
+from db.cache import cached_path
 from db.default import recipe
 from db.default.supplement import extra_names
 from db.factory import open_gazetteer
-from db.records import PlaceRecord
-from db.sqlite import FORMAT_VERSION
 from db.sqlite_writing import write_gazetteer
 from shared.errors import SetupError
 from shared.geo import Point
-from shared.geoparser.gazetteer import Place
 from shared.geoparser.keys import key_of
 
 ROOT = Path(__file__).parents[2]
@@ -34,14 +30,6 @@ def python(code, **environment):
         stderr=subprocess.PIPE,
         text=True,
     )
-
-
-@pytest.fixture
-def small_gazetteer(tmp_path):
-    path = tmp_path / "my places?.db"
-    place = Place("mine:1", "town", 7.5, 46.5, 90_000)
-    write_gazetteer(path, [PlaceRecord(place, ["Nullepart"])], [], "first", "My own places")
-    return path
 
 
 def test_processes_that_start_together_build_the_gazetteer_once(tmp_path, geoparser):
@@ -61,8 +49,9 @@ def test_an_interrupted_build_leaves_no_gazetteer(tmp_path, monkeypatch):
 
     monkeypatch.setattr("db.default.build.town_records", list)
     monkeypatch.setattr("db.default.build.word_records", interrupted)
+    monkeypatch.setenv("PULSEMAP_CACHE", str(tmp_path))
     with pytest.raises(KeyboardInterrupt):
-        open_geoparser(str(tmp_path / "places.db"))
+        open_geoparser()
     assert [path for path in tmp_path.iterdir() if path.suffix != ".lock"] == []
 
 
@@ -72,69 +61,31 @@ def test_a_new_data_package_calls_for_a_new_gazetteer(monkeypatch):
     assert recipe.fingerprint() != before
 
 
-def test_a_named_file_is_used_as_it_is(small_gazetteer, geoparser):
-    own = open_geoparser(str(small_gazetteer))
-    assert (own.locate("Nullepart"), own.locate("Paris")) == (Point(7.5, 46.5), None)
-    assert own.attribution == "My own places"
-    assert own.revision != geoparser.revision
-
-
-def test_opening_leaves_the_garbage_collector_alone(small_gazetteer):
+def test_opening_leaves_the_garbage_collector_alone():
     before = gc.get_threshold()
     gc.set_threshold(700)
     try:
-        open_geoparser(str(small_gazetteer))
+        open_geoparser()
         assert gc.get_threshold()[0] == 700
     finally:
         gc.set_threshold(*before)
 
 
-def test_another_thread_may_use_it(small_gazetteer):
-    own = open_geoparser(str(small_gazetteer))
+def test_another_thread_may_use_it():
+    own = open_geoparser()
     with ThreadPoolExecutor(1) as pool:
-        assert pool.submit(own.locate, "Nullepart").result() == Point(7.5, 46.5)
+        assert pool.submit(own.locate, "Vaduz").result() == Point(9.52154, 47.14151)
 
 
-def assert_refused_and_untouched(path, reason):
-    before = path.read_bytes()
-    with pytest.raises(SetupError, match=reason) as refusal:
-        open_geoparser(str(path))
-    assert str(path) in str(refusal.value)
-    assert path.read_bytes() == before
-
-
-@pytest.mark.parametrize("content", [b"", b"my notes\n" * 100])
-def test_another_kind_of_file_is_refused(tmp_path, content):
-    (tmp_path / "notes").write_bytes(content)
-    assert_refused_and_untouched(tmp_path / "notes", "not a pulsemap gazetteer")
-
-
-@pytest.mark.parametrize(
-    ("pragma", "reason"),
-    [
-        (f"user_version = {FORMAT_VERSION + 1}", "newer format"),
-        ("user_version = 1", "older format"),
-        ("application_id = 0", "not a pulsemap"),
-    ],
-)
-def test_another_format_or_a_foreign_database_is_refused(small_gazetteer, pragma, reason):
-    with closing(sqlite3.connect(small_gazetteer)) as connection:
-        connection.execute(f"PRAGMA {pragma}")
-    assert_refused_and_untouched(small_gazetteer, reason)
-
-
-def test_a_path_that_cannot_hold_a_gazetteer_is_refused(small_gazetteer):
+def test_a_cache_that_cannot_be_written_or_is_damaged_is_named(tmp_path, monkeypatch):
+    monkeypatch.setenv("PULSEMAP_CACHE", str(tmp_path))
+    damaged = cached_path(recipe.fingerprint())
+    damaged.write_text("my notes\n" * 100)
+    with pytest.raises(SetupError, match="Delete it, and a new one is built"):
+        open_geoparser()
+    monkeypatch.setenv("PULSEMAP_CACHE", str(damaged))
     with pytest.raises(SetupError, match="cannot build"):
-        open_geoparser(str(small_gazetteer / "places.db"))
-    with pytest.raises(SetupError, match="gazetteer"):
-        open_geoparser(str(small_gazetteer.parent))
-
-
-@pytest.mark.parametrize("address", ["postgresql://me:secret@/places", "dbname=places password=secret"])
-def test_postgresql_is_refused_without_showing_the_password(address):
-    with pytest.raises(SetupError, match="PostgreSQL") as refusal:
-        open_geoparser(address)
-    assert "secret" not in str(refusal.value)
+        open_geoparser()
 
 
 @pytest.mark.usefixtures("geoparser")

@@ -1,0 +1,41 @@
+"""What an import does to accuracy on the labelled sets: python -m benchmarks.gazetteer"""
+
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+from benchmarks.geoparser_sets import SHARED, Sets, answer_all, load_scorer, load_sets
+from db import open_geoparser
+from shared.geoparser import Geoparser
+
+COMMAND = str(Path(sys.executable).with_name("pulsemap"))
+
+
+def figures(
+    geoparser: Geoparser, sets: Sets, shared: Path = SHARED
+) -> dict[tuple[str, str], dict[str, float]]:
+    """Precision and recall, as "p" and "r", by set and by "found" or "mapped"."""
+    scorer, answers = load_scorer(shared), answer_all(geoparser, sets)
+    scores = {name: scorer(sets[name], answers[name]) for name in sets}
+    return {(name, of): scores[name][of] for name in sets for of in ("found", "mapped") if of in scores[name]}
+
+
+def main() -> None:
+    sets = load_sets()
+    with tempfile.TemporaryDirectory() as folder:
+        store, dump = f"{folder}/places.db", SHARED / "data/osm/geonames/CH.txt.gz"
+        subprocess.run([COMMAND, "gazetteer", "import", dump, "--gazetteer", store], check=True)
+        before, after = (
+            figures(open_geoparser(f"{folder}/none.db"), sets),
+            figures(open_geoparser(store), sets),
+        )
+    for (name, of), old in before.items():
+        new = after[name, of]
+        print(
+            f"{name:<16}{of:<8}recall {old['r']:.3f} → {new['r']:.3f}   precision {old['p']:.3f} → {new['p']:.3f}"
+        )
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,94 @@
+"""Import generated places, then time the start and the parsing: python -m benchmarks.gazetteer_scale [COUNT] [STORE]
+
+The places lie around real towns. One in twenty has the name of a real town or a common word, so that texts hit them.
+"""
+
+import random
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Iterator
+from pathlib import Path
+
+from wordfreq import top_n_list
+
+from benchmarks.gazetteer import COMMAND
+from benchmarks.geoparser_sets import answer_all, load_sets
+from db import open_geoparser
+from db.default.recipe import LANGUAGES
+from db.factory import open_default
+
+_SYLLABLES = [a + b + c for a in "bcdfghklmnprstvwz" for b in "aeiou" for c in ("", "n", "r", "l", "s")]
+# A feature's class and code, the form of its name, and its share in percent.
+_KINDS = {
+    ("P", "PPLA3", "{}"): 5,
+    ("P", "PPL", "{}"): 35,
+    ("H", "STM", "{} Creek"): 20,
+    ("T", "MT", "Mont {}"): 15,
+    ("S", "CH", "{} Church"): 15,
+    ("R", "ST", "Rue {}"): 10,
+}
+_ROUNDS = 3
+
+
+def generated_rows(count: int) -> Iterator[str]:
+    chance, default = random.Random(1), open_default()
+    towns = default.towns()
+    real = [key.title() for key in chance.sample(default.keys(), 20_000)]
+    real += [word.title() for lang in LANGUAGES for word in top_n_list(lang, 10_000) if word.isalpha()]
+    kinds = [kind for kind, share in _KINDS.items() for _ in range(share)]
+    for number in range(count):
+        town, (feature_class, code, form) = chance.choice(towns), chance.choice(kinds)
+        stem = chance.choice(real) if number % 20 == 0 else "".join(chance.choices(_SYLLABLES, k=3)).title()
+        name, other = form.format(stem), f"{stem}a" if number % 4 == 0 else ""
+        lat, lon = (0.9999 * degrees + chance.uniform(-0.015, 0.015) for degrees in (town.lat, town.lon))
+        region = town.region.partition(".")[2]
+        yield (
+            f"{10**8 + number}\t{name}\t{name}\t{other}\t{lat:.5f}\t{lon:.5f}\t{feature_class}\t{code}\t"
+            f"{town.country}\t\t{region}\t\t\t\t0\t\t0\tUTC\t2026-01-01\n"
+        )
+
+
+def measured(*arguments: str) -> str:
+    """A small process starts the command, since a child's peak memory starts from its parent's."""
+    launcher = (
+        "import resource, subprocess, sys; subprocess.run(sys.argv[1:], check=True, stdout=subprocess.DEVNULL);"
+        "used = resource.getrusage(resource.RUSAGE_CHILDREN);"
+        "print(f'{used.ru_utime + used.ru_stime:.2f} s of CPU, {used.ru_maxrss / 1024:.0f} MB')"
+    )
+    return subprocess.check_output([sys.executable, "-c", launcher, COMMAND, *arguments], text=True).strip()
+
+
+def parsing_speeds(*stores: str) -> list[float]:
+    """Characters a second from empty caches, by the clock for a database's sake. The best of a few rounds, in turn."""
+    sets = load_sets()
+    size = sum(len(document["text"]) for documents in sets.values() for document in documents)
+
+    def speed(store: str) -> float:
+        geoparser = open_geoparser(store)
+        clock = time.perf_counter if "://" in stores[-1] else time.process_time
+        start = clock()
+        answer_all(geoparser, sets)
+        return size / (clock() - start)
+
+    return list(map(max, zip(*(map(speed, stores) for _ in range(_ROUNDS)), strict=True)))
+
+
+def main(count: str = "5000000", store: str = "") -> None:
+    with tempfile.TemporaryDirectory() as name:
+        dump, note = Path(name, "generated.txt"), Path(name, "note.txt")
+        store = store or f"{name}/places.db"
+        with dump.open("w", encoding="utf-8") as file:
+            file.writelines(generated_rows(int(count)))
+        note.write_text("Le bateau de Genève est arrivé à Lausanne.", encoding="utf-8")
+        print("import:", measured("gazetteer", "import", str(dump), "--gazetteer", store), flush=True)
+        if Path(store).exists():
+            print(f"file: {Path(store).stat().st_size / 2**20:.0f} MB")
+        print("first answer:", measured("geoparse", str(note), "--lang", "fr", "--gazetteer", store))
+        before, after = parsing_speeds(f"{name}/none.db", store)
+        print(f"characters/s: {before:,.0f} without, {after:,.0f} with: {after / before:.2f}")
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])

@@ -1,0 +1,126 @@
+"""The commands that import places, list them and remove them."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from bots.cli import options
+from shared.errors import PulsemapError
+from shared.geoparser.areas import Bounds, read_bounds
+
+if TYPE_CHECKING:
+    from db.imports.box import Box
+    from db.store.base import Imported
+
+_PUBLIC_OVERPASS = "https://overpass-api.de/api/interpreter"
+
+
+def _box_or_bounds(text: str) -> "Box | Bounds":
+    from db.imports.box import read_box
+
+    return read_box(text) or read_bounds(text)
+
+
+def _box_or_name(text: str) -> "Box | str":
+    from db.imports.box import read_box
+
+    return read_box(text) or text.strip()
+
+
+@click.group()
+def gazetteer() -> None:
+    """Add your own places to those that come with pulsemap."""
+
+
+@gazetteer.command("import")
+@click.argument("files", metavar="[FILE]...", nargs=-1, type=click.Path(path_type=Path))
+@click.option(
+    "--overpass",
+    metavar="AREA",
+    callback=options.read_with(_box_or_name),
+    help="Ask Overpass for the places of a named area, or of WEST,SOUTH,EAST,NORTH.",
+)
+@click.option(
+    "--overpass-url", metavar="URL", default=_PUBLIC_OVERPASS, show_default=True, help="Its server."
+)
+@click.option(
+    "--within",
+    metavar="AREA",
+    callback=options.read_with(_box_or_bounds),
+    help='Keep only what lies in these countries, in "50 km around PLACE" or in WEST,SOUTH,EAST,NORTH.',
+)
+@click.option("--name", help="The source's name, by default the file's. It replaces a source of that name.")
+@click.option("--attribution", metavar="TEXT", help="A credit for the map to carry.")
+@click.option("--trust-coordinates", is_flag=True, help="Accept points that seem to be swapped.")
+@options.gazetteer
+def import_places(
+    files: tuple[Path, ...],
+    overpass: "Box | str | None",
+    overpass_url: str,
+    within: "Box | Bounds | None",
+    name: str | None,
+    attribution: str | None,
+    trust_coordinates: bool,
+    gazetteer: str | None,
+) -> None:
+    """Import places from files or from Overpass: all of them, or none.
+
+    FILE is an OpenStreetMap extract, a GeoNames dump with or without its alternate names, GeoJSON, or a table
+    with the columns name, lon and lat.
+    """
+    from db.imports.importer import Importer
+    from db.store.opening import open_store
+
+    if bool(files) == bool(overpass):
+        raise click.UsageError("Give either files or --overpass.")
+    store = open_store(gazetteer)
+    try:
+        importer = Importer(store, name, within, attribution)
+        if overpass:
+            imported = importer.from_overpass(overpass_url, overpass)
+        else:
+            imported = importer.from_files(files, trusts_coordinates=trust_coordinates)
+    except PulsemapError as error:
+        error.args = (f"{error}\nNothing was imported.",)
+        raise
+    for source in imported:
+        click.echo(f"Imported {source.name} into {store.name}: {_counted(source)}", err=True)
+
+
+@gazetteer.command()
+@click.argument("names", metavar="SOURCE...", nargs=-1, required=True)
+@options.gazetteer
+def remove(names: tuple[str, ...], gazetteer: str | None) -> None:
+    """Remove imported sources, by the names that `info` shows."""
+    from db.factory import open_default
+    from db.imports.changes import remove_sources
+    from db.store.opening import open_store
+
+    store = open_store(gazetteer)
+    remove_sources(store, open_default(), names)
+    click.echo(f"Removed {', '.join(names)} from {store.name}.", err=True)
+
+
+@gazetteer.command()
+@options.gazetteer
+def info(gazetteer: str | None) -> None:
+    """Show the sources, their counts, and the attribution that a map must carry."""
+    from db import read_attribution
+    from db.factory import open_default
+    from db.store.opening import open_store
+
+    store = open_store(gazetteer)
+    sources = store.sources()
+    click.echo(f"Default places: {open_default().count():,}")
+    click.echo(f"Imported into {store.name}:{'' if sources else ' nothing'}")
+    for source in sources:
+        click.echo(
+            f"  {source.name} ({source.format}, {source.date}, from {source.origin})\n    {_counted(source)}"
+        )
+    click.echo(f"Attribution: {read_attribution(gazetteer)}")
+
+
+def _counted(source: "Imported") -> str:
+    kinds = ", ".join(f"{kind} {count:,}" for kind, count in sorted(source.counts.items()))
+    return f"{sum(source.counts.values()):,} places ({kinds}), of which {source.known:,} were known"

@@ -1,0 +1,108 @@
+"""GeoNames' dumps, such as CH.zip and allCountries.zip, and its files of alternate names."""
+
+import re
+from collections.abc import Iterable, Iterator
+
+from db.imports.formats.names import add_name, is_a_name
+from db.imports.model import Found, FoundKind
+from db.imports.sorting import scratch_database
+from shared.documents.source import Source, UnreadableError, check_decoded
+from shared.geo import is_on_earth
+
+ATTRIBUTION = "GeoNames (CC BY 4.0)"
+
+_COLUMNS = 19
+_DUMP = re.compile(r"\d+\t(?:[^\t\n]*\t){3}(?:-?[\d.]+\t){2}[A-Z]?\t")
+_ALTERNATE_NAMES = re.compile(r"\d+\t\d+\t[\w-]*\t[^\t\n]+(?:\t1?){4}")
+_BY_CLASS: dict[str, FoundKind] = {
+    "A": "area",
+    "H": "water",
+    "L": "land",
+    "P": "hamlet",
+    "R": "street",
+    "S": "building",
+    "T": "peak",
+    "U": "water",
+    "V": "land",
+}
+_BY_CODE: dict[str, FoundKind | None] = {
+    **dict.fromkeys("PPLC PPLA PPLA2 PPLA3 PPLA4 PPLA5 ADM3 ADM4 ADM3H ADM4H".split(), "town"),
+    **dict.fromkeys("ADM5 ADM5H".split(), "hamlet"),
+    **dict.fromkeys("ISL ISLS VAL PEN PLN PLAT DSRT MTS".split(), "land"),
+    # Firms, whose names are those of people and brands.
+    **dict.fromkeys("BANK RET REST PO ATM BUSTN BUSTP PS".split(), None),
+}
+_SMALLEST_TOWN = 200  # people
+
+
+def is_dump(source: Source) -> bool:
+    return _DUMP.match(source.opening) is not None
+
+
+def is_alternate_names(source: Source) -> bool:
+    return _ALTERNATE_NAMES.match(source.opening) is not None
+
+
+def read_dump(source: Source) -> Iterator[Found]:
+    for number, line in source.lines():
+        try:
+            if place := line.strip() and _place(check_decoded(line).split("\t")):
+                yield place
+        except (UnreadableError, ValueError) as error:
+            source.fail(str(error), f"line {number}")
+
+
+def with_alternate_names(places: Iterable[Found], sources: Iterable[Source]) -> Iterator[Found]:
+    """These tell each name's language, which the dump's own list does not."""
+    with scratch_database() as database:
+        database.execute("CREATE TABLE names (place, lang, name, is_former)")
+        for source in sources:
+            database.executemany("INSERT INTO names VALUES (?, ?, ?, ?)", _alternate_names(source))
+        database.execute("CREATE INDEX by_place ON names (place)")
+        for place in places:
+            for row in database.execute(
+                "SELECT name, lang, is_former FROM names WHERE place = ?", (place.id,)
+            ):
+                add_name(place, *row)
+            yield place
+
+
+def _place(cells: list[str]) -> Found | None:
+    if len(cells) != _COLUMNS:
+        raise UnreadableError(f"{len(cells)} columns, where a GeoNames dump has {_COLUMNS}")
+    number, name, _, others, lat, lon, feature_class, code, country, _, region, district, _, _, people = (
+        cells[:15]
+    )
+    try:
+        point, population = (float(lon), float(lat)), max(0, int(people or 0))
+    except ValueError:
+        raise UnreadableError(f"{lat!r}, {lon!r} and {people!r} are not a point and a population") from None
+    if not is_on_earth(*point):
+        raise UnreadableError(f"latitude {lat}, longitude {lon} is not on the globe")
+    kind = _BY_CODE.get(code, _BY_CLASS.get(feature_class))
+    if not kind or not is_a_name(name):
+        return None
+    if kind == "hamlet" and population >= _SMALLEST_TOWN:
+        kind = "town"
+    if name.endswith(f" ({region})"):  # "Mézières (VD)"
+        name = name.rpartition(" (")[0]
+    region = f"{country}.{region}" if region not in ("", "00") else ""
+    district = f"{region}.{district}" if region and district else ""
+    place = Found(f"geonames:{number}", kind, *point, [name], [], population, country, region, district)
+    place.is_outline = feature_class == "A"
+    for other in others.split(",") if others else ():
+        add_name(place, other, "", False)
+    return place
+
+
+def _alternate_names(source: Source) -> Iterator[tuple[str, str, str, bool]]:
+    for number, line in source.lines():
+        cells = line.rstrip("\n").split("\t")
+        if len(cells) >= 8 and cells[1].isdigit():
+            _, place, lang, name, _, _, is_colloquial, is_historic = cells[:8]
+            # Longer codes mark links, postcodes and abbreviations.
+            if len(lang.partition("-")[0]) <= 3 and not is_colloquial:
+                with source.guard(f"line {number}"):
+                    yield f"geonames:{place}", lang, check_decoded(name), bool(is_historic)
+        elif line.strip():
+            source.fail("not a row of GeoNames' alternate names", f"line {number}")

@@ -1,0 +1,84 @@
+"""The places of a named area or a box, from an Overpass server."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import shapely
+
+from db.imports.atlas import Atlas
+from db.imports.box import Box
+from db.imports.formats.osm import ANY, KINDS, Element, is_boundary, read_elements
+from db.imports.model import Found, Refused
+from db.overpass import Overpass, quoted
+
+# Asked for apart, so that each answer stays within what a public server allows.
+_BATCHES = (("place", "boundary"), ("natural", "waterway", "mountain_pass"), ("highway",))
+
+
+def read_overpass(url: str, where: str | Box, atlas: Atlas) -> Iterator[Found]:
+    rest = tuple(key for key in KINDS if not any(key in batch for batch in _BATCHES))
+    with Overpass(url) as overpass:
+        opening, limit = _limit(overpass, where)
+        results = [overpass.query(_query(opening, limit, keys)) for keys in (*_BATCHES, rest)]
+    elements = {element.id: element for result in results for element in _elements(result)}.values()
+    return read_elements(elements, [each for each in elements if is_boundary(each.tags)], atlas)
+
+
+def _limit(overpass: Overpass, where: str | Box) -> tuple[str, str]:
+    if isinstance(where, Box):
+        return "", f"({where.south},{where.west},{where.north},{where.east})"
+    if where.startswith("relation/") and where[9:].isdecimal():
+        number = int(where[9:])
+    else:
+        found = overpass.query(
+            f'relation["boundary"="administrative"]["name"={quoted(where)}];out tags center;'
+        )
+        number = _only_one(where, [each for each in found.relations if each.tags.get("name") == where])
+    return f"relation({number});map_to_area->.limit;", "(area.limit)"
+
+
+def _only_one(name: str, areas: list[Any]) -> int:
+    if not areas:
+        raise Refused(
+            f"OpenStreetMap has no administrative area named {name!r}. "
+            "Spell it as it is spelt there, or give a box: WEST,SOUTH,EAST,NORTH."
+        )
+    if len(areas) > 1:
+        choices = "".join(
+            f"\n  relation/{area.id}: level {area.tags.get('admin_level', '?')}, "
+            f"around {area.center_lon},{area.center_lat}"
+            for area in areas[:20]
+        )
+        raise Refused(
+            f"{len(areas)} areas are named {name!r}. Give one of these in place of the name:{choices}"
+        )
+    return int(areas[0].id)
+
+
+def _query(opening: str, limit: str, keys: tuple[str, ...]) -> str:
+    tests = (f'["{key}"]' if ANY in KINDS[key] else f'["{key}"~"^({"|".join(KINDS[key])})$"]' for key in keys)
+    selections = "".join(f'nwr{test}["name"]{limit};' for test in tests)
+    return f"{opening}({selections});out geom;"
+
+
+def _elements(result: Any) -> Iterator[Element]:
+    for node in result.nodes:
+        if node.lon is not None:
+            yield Element(f"node/{node.id}", node.tags, shapely.Point(node.lon, node.lat))
+    for way in result.ways:
+        line = _line(
+            [(point["lon"], point["lat"]) for point in way.attributes.get("geometry") or () if point]
+        )
+        is_outline = line.is_ring and "highway" not in way.tags
+        yield Element(f"way/{way.id}", way.tags, shapely.Polygon(line) if is_outline else line)
+    for relation in result.relations:
+        parts = [
+            _line([(each.lon, each.lat) for each in member.geometry or ()]) for member in relation.members
+        ]
+        lines = shapely.union_all(parts)
+        outline = shapely.build_area(lines)
+        yield Element(f"relation/{relation.id}", relation.tags, lines if outline.is_empty else outline)
+
+
+def _line(points: list[tuple[Any, Any]]) -> shapely.LineString:
+    return shapely.LineString([(float(lon), float(lat)) for lon, lat in points] if len(points) > 1 else [])

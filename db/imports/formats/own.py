@@ -1,0 +1,135 @@
+"""The fields of a place in one's own list, be it a table or GeoJSON."""
+
+import re
+from collections.abc import Iterable, Iterator, Mapping
+from typing import get_args
+
+from db.imports.atlas import Atlas
+from db.imports.formats.names import is_a_name
+from db.imports.formats.osm import ANY, KINDS
+from db.imports.model import LONGEST_NAME, Found, FoundKind
+from shared.batches import batches
+from shared.documents.source import Source, UnreadableError, check_decoded
+from shared.geo import Point, is_on_earth
+from shared.geoparser.areas import kilometres
+from shared.geoparser.keys import key_of
+
+_HEADINGS = {
+    "name": "name nom nome placename toponym title",
+    "lon": "lon lng long longitude x laengengrad langengrad lange longitudine",
+    "lat": "lat latitude y breitengrad breite latitudine",
+    "other_names": "othernames altnames altname alternatenames alternativenames aliases oldname oldnames",
+    "kind": "kind type",
+    "population": "population pop",
+    "town": "town city municipality commune gemeinde comune",
+}
+_FIELDS = {heading: field for field, headings in _HEADINGS.items() for heading in headings.split()}
+_KINDS: dict[str, FoundKind] = {
+    **{key_of(value): kind for kinds in KINDS.values() for value, kind in kinds.items() if value != ANY},
+    **{kind: kind for kind in get_args(FoundKind)},
+    **dict.fromkeys(("church", "chapel", "castle", "mill", "inn", "house", "monument"), "building"),
+    **dict.fromkeys(("lane", "avenue"), "street"),
+    "lake": "water",
+    "mountain": "peak",
+}
+_UNIT = re.compile(r"[(\[].*")
+_DEGREES = re.compile(
+    r"([NSEW]?) ?([-+]?\d+(?:\.\d*)?(?:E[-+]\d+)?|[-+]?\.\d+) ?"
+    r"(?:° ?(?:(\d+(?:\.\d+)?) ?['′’] ?(?:(\d+(?:\.\d+)?) ?(?:\"|″|''))?)?)? ?([NSEW]?)"
+)
+_POPULATION = re.compile(r"(\d{1,3}(?:[ ,.'’]\d{3}){1,3}|\d{1,10})(?:[.,]0{1,2})?")
+_NOTHING = frozenset(("", "-", "na", "n/a", "#n/a", "nan", "null", "none"))
+# A point is taken for swapped if it lies far from any town, and would lie near one the other way round.
+_REMOTE_KM, _SETTLED_KM = 20, 8
+_BATCH = 1000
+
+Row = tuple[str, Found]  # with its place in the file
+
+
+def field_of(heading: str) -> str:
+    """Empty for a heading that is not ours."""
+    return _FIELDS.get(key_of(_UNIT.sub("", heading)), "")
+
+
+def fields_of(headings: Iterable[str]) -> list[str]:
+    """Where two headings mean the same, "name" wins over "title"."""
+    headings = list(headings)
+    exact = {key_of(heading) for heading in headings}
+    fields = [field_of(heading) for heading in headings]
+    fields = [
+        "" if key_of(field) in exact and key_of(field) != key_of(heading) else field
+        for field, heading in zip(fields, headings, strict=True)
+    ]
+    for field in filter(None, fields):
+        if fields.count(field) > 1:
+            raise UnreadableError(f"more than one column gives the {field}: rename all but one")
+    return fields
+
+
+def read_point(lon: str, lat: str) -> Point:
+    return checked(_degrees(lon, "longitude", "EW"), _degrees(lat, "latitude", "NS"))
+
+
+def checked(lon: float, lat: float) -> Point:
+    if not is_on_earth(lon, lat):
+        fix = "they seem to be swapped" if is_on_earth(lat, lon) else "give degrees of WGS 84"
+        raise UnreadableError(f"longitude {lon:.10g}, latitude {lat:.10g} is not on the globe: {fix}")
+    if not lon and not lat:
+        raise UnreadableError("0, 0 stands for a missing point: give the real one, or leave the place out")
+    return Point(round(lon, 6), round(lat, 6))
+
+
+def own_place(source_name: str, fields: Mapping[str, str], point: Point) -> Found:
+    cells = {field: " ".join(check_decoded(value).split()) for field, value in fields.items()}
+    name = cells.get("name", "")
+    if not is_a_name(name):
+        fault = f"{name[:50]!r} is not a name: it needs letters, no |, and 2 to {LONGEST_NAME} characters"
+        raise UnreadableError(fault if name else "it has no name")
+    given = {field: value for field, value in cells.items() if value.lower() not in _NOTHING}
+    others = [other.strip() for other in re.split("[;|]", given.get("other_names", ""))]
+    return Found(
+        f"{source_name}:{key_of(name)}@{point.lon:.4f},{point.lat:.4f}",
+        _KINDS.get(key_of(given.get("kind", "")), "place"),
+        *point,
+        list(dict.fromkeys([name, *filter(is_a_name, others)])),
+        population=_population(given.get("population", "0")),
+        town=given.get("town", ""),
+    )
+
+
+def vetted(rows: Iterable[Row], source: Source, atlas: Atlas | None) -> Iterator[Found]:
+    """Without an atlas, no point is suspected of being swapped."""
+    for batch in batches(rows, _BATCH):
+        if atlas:
+            _report_swapped(batch, source, atlas)
+        yield from (place for _, place in batch)
+
+
+def _report_swapped(rows: list[Row], source: Source, atlas: Atlas) -> None:
+    towns = atlas.nearest_towns([place for _, place in rows])
+    for (where, place), town in zip(rows, towns, strict=True):
+        if kilometres(place, town) > _REMOTE_KM and is_on_earth(*(mirrored := Point(place.lat, place.lon))):
+            [other] = atlas.nearest_towns([mirrored])
+            if kilometres(mirrored, other) < _SETTLED_KM:
+                source.fail(
+                    f"longitude {place.lon}, latitude {place.lat} seem to be swapped: that is far from any town, "
+                    f"and the other way round is in {other.country}. If they are right, add --trust-coordinates",
+                    where,
+                )
+
+
+def _degrees(written: str, what: str, sides: str) -> float:
+    text = " ".join(written.upper().split()).replace(",", ".").replace("−", "-").lstrip("'")
+    if not (parts := _DEGREES.fullmatch(text)):
+        raise UnreadableError(f"{written[:50]!r} is not a {what} in degrees" if text else f"it has no {what}")
+    side = parts[1] or parts[5]
+    if side not in sides:
+        raise UnreadableError(f"{written!r} is not a {what}: the two seem to be swapped")
+    degrees = abs(float(parts[2])) + float(parts[3] or 0) / 60 + float(parts[4] or 0) / 3600
+    return -degrees if parts[2].startswith("-") or side == sides[1] else degrees
+
+
+def _population(written: str) -> int:
+    if not (number := _POPULATION.fullmatch(written)):
+        raise UnreadableError(f"{written[:50]!r} is not a population: give a whole number")
+    return int(re.sub(r"\D", "", number[1]))

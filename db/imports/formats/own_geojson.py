@@ -1,0 +1,64 @@
+"""One's own places as GeoJSON."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import msgspec
+import shapely
+from shapely.geometry import shape
+
+from db.imports.formats.own import Row, checked, fields_of, own_place
+from db.imports.formats.shapes import point_inside
+from db.imports.model import Found
+from shared.documents import limits
+from shared.documents.source import Source, UnreadableError, check_decoded, explain
+
+_LARGEST = 300 * 2**20  # it is held in memory
+
+
+class _Collection(msgspec.Struct):
+    features: list[msgspec.Raw]
+
+
+class _Feature(msgspec.Struct):
+    geometry: dict[str, Any] | None = None
+    properties: dict[str, Any] | None = None
+
+
+def read_geojson(source: Source, source_name: str) -> Iterator[Row]:
+    text = source.text.read(_LARGEST + 1).strip("\ufeff\x1a \t\n")
+    if len(text) > _LARGEST:
+        raise UnreadableError(f"{limits.too_large(_LARGEST)}: split it, or save it as CSV")
+    try:
+        features = msgspec.json.decode(check_decoded(text), type=_Collection).features
+    except msgspec.DecodeError as error:
+        raise UnreadableError(f"not a GeoJSON FeatureCollection ({error})") from None
+    for number, feature in enumerate(features, 1):
+        try:
+            yield f"feature {number}", _place(msgspec.json.decode(feature, type=_Feature), source_name)
+        except (UnreadableError, msgspec.DecodeError) as error:
+            source.fail(explain(error), f"feature {number}")
+
+
+def _place(feature: _Feature, source_name: str) -> Found:
+    if not feature.geometry:
+        raise UnreadableError("it has no geometry")
+    try:
+        geometry = shape(feature.geometry)
+        point = point_inside(geometry)
+    except (
+        shapely.errors.ShapelyError,
+        ValueError,
+        TypeError,
+        KeyError,
+        AttributeError,
+        IndexError,
+    ) as error:
+        raise UnreadableError(f"its geometry is not valid ({error})") from None
+    properties = feature.properties or {}
+    fields = {
+        field: ";".join(map(str, value)) if isinstance(value, list) else str(value)
+        for field, value in zip(fields_of(properties), properties.values(), strict=True)
+        if field and value is not None
+    }
+    return own_place(source_name, fields, checked(*point))

@@ -1,0 +1,55 @@
+"""An import, from files or Overpass to a store."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from db.factory import open_default
+from db.imports.atlas import Atlas
+from db.imports.box import Box
+from db.imports.changes import add_sources
+from db.imports.formats import osm
+from db.imports.model import Dataset
+from db.imports.reading import Files
+from db.store.base import Imported, Store
+from shared.errors import SetupError
+from shared.geoparser.areas import Area, Bounds
+from shared.geoparser.engine import GazetteerGeoparser
+
+
+class Importer:
+    def __init__(
+        self, store: Store, name: str | None, within: Box | Bounds | None, attribution: str | None
+    ) -> None:
+        self._store = store
+        self._name = name
+        self._attribution = attribution
+        self._default = open_default()
+        self._atlas = Atlas(self._default.towns)
+        self._within: Area | None = (
+            within if isinstance(within, Box | None) else GazetteerGeoparser(self._default).area(within)
+        )
+
+    def from_files(self, paths: Sequence[Path], *, trusts_coordinates: bool = False) -> list[Imported]:
+        datasets = Files(paths, self._atlas, trusts_coordinates=trusts_coordinates).datasets(self._name)
+        names = [dataset.name for dataset in datasets]
+        if repeated := [name for name in names if names.count(name) > 1]:
+            raise SetupError(
+                f"two sources would be named {repeated[0]!r}. Import them apart, each with its --name."
+            )
+        return add_sources(self._store, self._default, map(self._prepared, datasets))
+
+    def from_overpass(self, url: str, where: str | Box) -> list[Imported]:
+        from db.imports.formats.osm_overpass import read_overpass
+
+        places = read_overpass(url, where, self._atlas)
+        dataset = Dataset(
+            self._name or str(where), f"Overpass: {where}", "OpenStreetMap", osm.ATTRIBUTION, places
+        )
+        return add_sources(self._store, self._default, [self._prepared(dataset)])
+
+    def _prepared(self, dataset: Dataset) -> Dataset:
+        places = self._atlas.situated(dataset.places)
+        return dataset._replace(
+            places=filter(self._within.holds, places) if self._within else places,
+            attribution=", ".join(filter(None, (dataset.attribution, self._attribution))),
+        )

@@ -1,0 +1,59 @@
+"""What a reader finds in a source."""
+
+from collections.abc import Iterable, Iterator
+from typing import Literal, NamedTuple
+
+from msgspec import Struct, json
+
+from db.default.towns import country_languages
+from db.store.base import Store
+from shared.errors import PulsemapError
+from shared.geoparser.gazetteer import Kind, Place
+
+# An "area" is an administrative one above a municipality. A "place" is one whose kind its owner did not give.
+FoundKind = Literal["town", "hamlet", "area", "land", "water", "peak", "building", "street", "place"]
+LONGEST_NAME = 200  # characters
+
+
+class Found(Struct, gc=False, array_like=True, omit_defaults=True):
+    """Stores keep it as it is. A new field goes last, with a default."""
+
+    id: str
+    kind: FoundKind
+    lon: float
+    lat: float
+    names: list[str]  # the usual one first
+    other_names: list[str] = []
+    population: int = 0
+    country: str = ""  # the default gazetteer's codes
+    region: str = ""
+    district: str = ""
+    town: str = ""  # the name of its municipality
+    is_outline: bool = False  # its point is merely one inside a boundary
+
+    def as_place(self, kind: Kind) -> Place:
+        codes = self.country, self.region, self.district
+        languages = country_languages().get(self.country, "")
+        renown = len(self.names) + len(self.other_names)
+        return Place(self.id, kind, self.lon, self.lat, self.population, *codes, languages, renown)
+
+
+class Dataset(NamedTuple):
+    name: str
+    origin: str
+    format: str
+    attribution: str
+    places: Iterable[Found]
+    is_own: bool = False
+
+
+class Refused(PulsemapError):
+    """A source that cannot be imported."""
+
+
+_decode_batch = json.Decoder(list[Found]).decode
+
+
+def stored_places(store: Store, source: int) -> Iterator[Found]:
+    for batch in store.batches_of_places(source):
+        yield from _decode_batch(batch)

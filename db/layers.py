@@ -1,0 +1,87 @@
+"""The default gazetteer with the imported sources laid over it."""
+
+from collections.abc import Sequence
+from operator import attrgetter
+from typing import Any
+
+from msgspec import msgpack
+from msgspec.structs import replace
+
+from db.listings import number_of, unpack
+from db.store.base import Imported, Store
+from shared.geo import Point
+from shared.geoparser.areas import Territory
+from shared.geoparser.gazetteer import Entry, Gazetteer, Landmark, Landmarks, Listing
+
+LANDMARK = "!"  # opens the keys of landmarks, which are read apart from other places
+_unpack_landmarks = msgpack.Decoder(Landmarks).decode
+_NO_LANDMARKS = Landmarks()
+
+
+def credits_of(default: str, sources: Sequence[Imported]) -> str:
+    credits = dict.fromkeys(source.attribution for source in sources)
+    return ", ".join([default, *(credit for credit in credits if credit not in default)])
+
+
+class LayeredGazetteer:
+    def __init__(self, default: Gazetteer, store: Store, sources: Sequence[Imported]) -> None:
+        self._default = default
+        self._store = store
+        self._filters = [(source.number, store.filter(source.number)) for source in sources]
+        self.revision = " ".join(
+            [default.revision, *(f"{each.digest}.{each.index_version}" for each in sources)]
+        )
+        self.attribution = credits_of(default.attribution, sources)
+
+    def look_up(self, lang: str, key: str) -> Listing:
+        listing = self._default.look_up(lang, key)
+        for packed in map(unpack, self._listings(key)):
+            entries = _joined(listing.entries, packed.entries)
+            listing = replace(listing, entries=entries, sequels=f"{listing.sequels} {packed.sequels}".strip())
+        return listing
+
+    def entries(self, key: str) -> Sequence[Entry]:
+        entries = tuple(self._default.entries(key))
+        for packed in map(unpack, self._listings(key)):
+            entries = _joined(entries, packed.entries)
+        return entries
+
+    def landmarks(self, key: str) -> Landmarks:
+        found = list(map(_unpack_landmarks, self._listings(LANDMARK + key)))
+        if len(found) < 2:
+            return found[0] if found else _NO_LANDMARKS
+        by_id: dict[str, Landmark] = {each.id: each for listing in found for each in listing.entries}
+        entries = tuple(sorted(by_id.values(), key=attrgetter("lat")))
+        return Landmarks(entries, " ".join(listing.sequels for listing in found).strip())
+
+    def lookalikes(self, outline: str) -> Sequence[str]:
+        return self._default.lookalikes(outline)
+
+    def well_known_keys(self, lang: str) -> Sequence[str]:
+        return self._default.well_known_keys(lang)
+
+    def territories(self, key: str) -> Sequence[Territory]:
+        return self._default.territories(key)
+
+    def country_at(self, point: Point) -> str:
+        return self._default.country_at(point)
+
+    def function_words(self, lang: str) -> Sequence[str]:
+        return self._default.function_words(lang)
+
+    def _listings(self, key: str) -> list[Any]:
+        """The filters answer for most words, which spares a database on another machine the question."""
+        number = number_of(key)
+        byte, bit = number >> 3, 1 << (number & 7)
+        return [
+            packed
+            for source, filter in self._filters
+            if filter[byte % len(filter)] & bit
+            and (packed := self._store.packed("pulsemap_listings", source, number))
+        ]
+
+
+def _joined(earlier: tuple[Entry, ...], later: tuple[Entry, ...]) -> tuple[Entry, ...]:
+    """A place that two sources know has one id."""
+    known = {entry.place.id for entry in earlier}
+    return (*earlier, *(entry for entry in later if entry.place.id not in known))

@@ -1,0 +1,108 @@
+"""The queries that both stores answer."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Iterator
+from contextlib import AbstractContextManager
+from importlib.resources import files
+from itertools import count
+from typing import Any, Literal
+
+import msgspec
+
+from shared.errors import SetupError
+
+FORMAT_VERSION = (
+    1  # of the tables and the places in them. A new one needs a migration: imports must not be lost
+)
+INDEX_VERSION = 1  # of keys and listings. After a change, each store indexes its places anew
+SCHEMA = files(__package__).joinpath("schema.sql").read_text(encoding="utf-8")
+
+Table = Literal["pulsemap_places", "pulsemap_listings"]
+
+
+class Imported(msgspec.Struct, frozen=True):
+    """A source, as the store describes it."""
+
+    number: int
+    name: str
+    format: str
+    origin: str
+    attribution: str
+    date: str
+    digest: str  # of its places
+    counts: dict[str, int]  # by kind
+    is_own: bool  # the operator's own list
+    index_version: int = 0
+    known: int = 0  # how many of its places an earlier source has too
+
+
+class Store(ABC):
+    name: str  # for messages, so without a password
+
+    @abstractmethod
+    def writing(self) -> AbstractContextManager[None]:
+        """One writer at a time. Nobody else sees its changes until the block ends well."""
+
+    @abstractmethod
+    def add(self, table: Table, source: int, rows: Iterable[tuple[int, bytes]]) -> None:
+        """The rows may not come from this store."""
+
+    @abstractmethod
+    def exists(self) -> bool:
+        """Whether anything was ever imported."""
+
+    @abstractmethod
+    def _rows(self, query: str, *values: Any) -> list[Any]: ...
+
+    def sources(self) -> list[Imported]:
+        """Of two that know a place, the earlier gives its id and point. Own lists, which change most, come last."""
+        if not self.exists():
+            return []
+        self._check_version()
+        rows = self._rows("SELECT description FROM pulsemap_sources")
+        sources = [msgspec.json.decode(description, type=Imported) for (description,) in rows]
+        if any(source.index_version > INDEX_VERSION for source in sources):
+            raise self._too_new()
+        return sorted(sources, key=lambda source: (source.is_own, source.number))
+
+    def filter(self, source: int) -> bytes:
+        rows = self._rows("SELECT filter FROM pulsemap_sources WHERE number = ?", source)
+        return bytes(rows[0][0]) if rows else b"\0"  # it was removed a moment ago
+
+    def packed(self, table: Table, source: int, number: int) -> bytes | None:
+        rows = self._rows(f"SELECT packed FROM {table} WHERE source = ? AND number = ?", source, number)
+        return rows[0][0] if rows else None
+
+    def batches_of_places(self, source: int) -> Iterator[bytes]:
+        for number in count():
+            if (batch := self.packed("pulsemap_places", source, number)) is None:
+                return
+            yield batch
+
+    def describe(self, source: Imported, filter: bytes = b"\0") -> None:
+        self._rows(
+            "INSERT INTO pulsemap_sources VALUES (?, ?, ?) "
+            "ON CONFLICT (number) DO UPDATE SET description = excluded.description, filter = excluded.filter",
+            source.number,
+            msgspec.json.encode(source).decode(),
+            filter,
+        )
+
+    def clear(self, table: Table, source: int) -> None:
+        self._rows(f"DELETE FROM {table} WHERE source = ?", source)
+
+    def remove(self, source: int) -> None:
+        self.clear("pulsemap_places", source)
+        self.clear("pulsemap_listings", source)
+        self._rows("DELETE FROM pulsemap_sources WHERE number = ?", source)
+
+    def _note_version(self) -> None:
+        self._rows("INSERT INTO pulsemap_format VALUES (?)", FORMAT_VERSION)
+
+    def _check_version(self) -> None:
+        [(version,)] = self._rows("SELECT version FROM pulsemap_format")
+        if version > FORMAT_VERSION:
+            raise self._too_new()
+
+    def _too_new(self) -> SetupError:
+        return SetupError(f"{self.name} is a gazetteer of a newer format. Upgrade pulsemap.")

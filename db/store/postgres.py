@@ -1,0 +1,111 @@
+"""Imported places in PostgreSQL, for several machines to share."""
+
+import os
+import re
+import struct
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from io import BytesIO
+from typing import Any
+
+import psycopg2
+from psycopg2.extensions import connection as Connection  # noqa: N812 - it is a class
+from psycopg2.extensions import parse_dsn
+
+from db.store.base import SCHEMA, Store, Table
+from shared.batches import batches
+from shared.errors import PulsemapError, SetupError
+
+_DEFAULTS = {"connect_timeout": "10", "application_name": "pulsemap", "keepalives_idle": "60"}
+_DRIVER = re.compile(r"^(postgres(?:ql)?)\+\w+")  # as SQLAlchemy's addresses have it
+_WRITERS_LOCK = 0x706D6770
+# COPY's binary format: a row is its number of fields, then each field's length and bytes.
+_COPY_START, _COPY_END = b"PGCOPY\n\xff\r\n\0" + bytes(8), b"\xff\xff"
+_COPY_ROW = struct.Struct("!hiiiqi")
+_COPY_BYTES = 2**23
+
+# Bots open the gazetteer in every round, and all of a process share one connection for reading.
+_readers: dict[tuple[int, str], Connection] = {}
+
+
+class PostgresStore(Store):
+    """Readers hold no transaction, so they never block an import, and see it as soon as it is committed."""
+
+    def __init__(self, address: str) -> None:
+        self._address = address
+        self._settings: dict[str, Any] = _DEFAULTS | _read_address(address)
+        host, port, database = (self._settings.get(part, "") for part in ("host", "port", "dbname"))
+        self.name = f"PostgreSQL at {host or 'this machine'}{port and ':'}{port}/{database}"
+        self._writer: Connection | None = None
+
+    def exists(self) -> bool:
+        [(found,)] = self._rows("SELECT to_regclass('pulsemap_format') IS NOT NULL")
+        return bool(found)
+
+    @contextmanager
+    def writing(self) -> Iterator[None]:
+        with self._explained():
+            self._writer = psycopg2.connect(**self._settings)
+            try:
+                self._rows("SELECT pg_advisory_xact_lock(?)", _WRITERS_LOCK)
+                if not self.exists():
+                    self._rows(SCHEMA)
+                    self._note_version()
+                self._check_version()
+                yield
+                self._writer.commit()
+            finally:
+                self._writer.close()
+                self._writer = None
+
+    def add(self, table: Table, source: int, rows: Iterable[tuple[int, bytes]]) -> None:
+        assert self._writer
+        copied = (_COPY_ROW.pack(3, 4, source, 8, number, len(packed)) + packed for number, packed in rows)
+        with self._writer.cursor() as cursor:
+            for batch in batches(copied, _COPY_BYTES, len):
+                data = BytesIO(b"".join((_COPY_START, *batch, _COPY_END)))
+                cursor.copy_expert(f"COPY {table} FROM STDIN (FORMAT binary)", data, 2**16)
+            cursor.execute(f"ANALYZE {table}")
+
+    def _rows(self, query: str, *values: Any) -> list[Any]:
+        with self._explained():
+            if self._writer:
+                return _run(self._writer, query, values)
+            key = os.getpid(), self._address
+            if key in _readers:
+                try:
+                    return _run(_readers[key], query, values)
+                except (psycopg2.OperationalError, psycopg2.InterfaceError):  # the server was restarted
+                    _readers.pop(key, None)
+            reader = psycopg2.connect(**self._settings)
+            reader.autocommit = True
+            return _run(_readers.setdefault(key, reader), query, values)
+
+    @contextmanager
+    def _explained(self) -> Iterator[None]:
+        try:
+            yield
+        except psycopg2.Error as error:
+            reason = " ".join(str(error).split())
+            raise PulsemapError(f"cannot use the gazetteer in {self.name}: {reason}") from None
+
+
+def _run(connection: Connection, query: str, values: tuple[Any, ...]) -> list[Any]:
+    with connection.cursor() as cursor:
+        cursor.execute(query.replace("?", "%s"), values)
+        return cursor.fetchall() if cursor.description else []
+
+
+def _read_address(address: str) -> dict[str, Any]:
+    """libpq quotes what it cannot read, and takes the rest of a password with @ or / for the host or database."""
+    try:
+        settings = parse_dsn(_DRIVER.sub(r"\1", address.strip()))
+    except psycopg2.Error:
+        settings = {}
+    is_spilt = "@" in settings.get("host", "") + settings.get("dbname", "")
+    if not settings or is_spilt or not re.fullmatch(r"[\d,]*", settings.get("port", "")):
+        raise SetupError(
+            "gazetteer: the PostgreSQL connection string cannot be read. Write it as "
+            "postgresql://user@host/database, with the password in PGPASSWORD or ~/.pgpass."
+        )
+    return settings

@@ -1,0 +1,182 @@
+import hashlib
+import json
+import sqlite3
+import sys
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+
+import pytest
+
+from db import open_geoparser
+from db.imports.importer import Importer
+from db.store.base import INDEX_VERSION
+from db.store.opening import open_store
+from tests.servers.postgres import PASSWORD
+from tests.servers.starting import free_port
+from tests.worlds import pulsemap, read_features, write_records
+
+TEXT = "Er zog von Zorbwangen nach Genf."
+
+
+def revision(store):
+    return open_geoparser(str(store.address)).revision
+
+
+def test_an_import_can_be_repeated_replaced_and_removed(either_store, hamlets):
+    plain = revision(either_store)
+    either_store.add(hamlets, "--attribution", "The parish")
+    first = revision(either_store)
+    either_store.add(hamlets, "--attribution", "The parish")
+    assert plain != first == revision(either_store)
+    assert "2 places (place 2)" in either_store.info()
+    assert either_store.info().endswith("iso-codes, The parish\n")
+
+    hamlets.write_text("name,lon,lat\nZorbwangen,7.7,46.9\n")
+    either_store.add(hamlets)
+    assert either_store.find(TEXT)["Zorbwangen"]["lon"] == 7.7
+    assert revision(either_store) != first
+
+    assert "It has: hamlets" in either_store.run("gazetteer", "remove", "hamlet", status=2).stderr
+    either_store.run("gazetteer", "remove", "hamlets")
+    assert list(either_store.find(TEXT)) == ["Genf"]
+    assert revision(either_store) == plain
+
+
+def test_one_bad_file_stops_all(either_store, hamlets, write):
+    either_store.add(hamlets)
+    before = either_store.info()
+    good, bad = write("good.csv", "name,lon,lat\nAlbix,7,46"), write("bad.csv", "name,lon,lat\nAlbix,7,460")
+    assert "Nothing was imported" in either_store.add(good, bad, status=1)
+    assert either_store.info() == before
+
+
+def test_an_interrupted_import_leaves_the_old_places(either_store, hamlets, monkeypatch):
+    def interrupt(*_):
+        raise KeyboardInterrupt
+
+    either_store.add(hamlets)
+    hamlets.write_text("name,lon,lat\nZorbwangen,7.7,46.9\n")
+    monkeypatch.setattr("db.imports.indexing.pack", interrupt)
+    either_store.add(hamlets, status=130)
+    assert either_store.find(TEXT)["Zorbwangen"]["lon"] == 7.61
+
+
+def test_imports_at_the_same_time_both_arrive_while_a_reader_reads(either_store, hamlets, write):
+    either_store.add(hamlets)
+    reader = open_geoparser(str(either_store.address))
+    files = [write(f"list{n}.csv", f"name,lon,lat\nAlbix,7.{n},46.8") for n in range(3)]
+
+    def add(file):
+        Importer(open_store(str(either_store.address)), None, None, None).from_files([file])
+
+    with ThreadPoolExecutor() as pool:
+        list(pool.map(add, files))
+    assert either_store.info().count("(CSV") == 4
+    assert reader.parse(TEXT, lang="de")[0].name == "Zorbwangen"
+
+
+def test_map_redoes_what_an_import_affects_and_carries_its_credit(either_store, hamlets, tmp_path):
+    notes = write_records(tmp_path / "notes.jsonl", TEXT)
+
+    def mapped():
+        either_store.run("map", notes, "--out", tmp_path / "map", "--lang", "de")
+        header = json.loads((tmp_path / "map/geopulses.json").read_bytes())["pulsemap"]
+        names = {feature["properties"]["place"] for feature in read_features(tmp_path / "map")}
+        return names, "The parish" in header["attribution"]
+
+    assert mapped() == ({"Genf"}, False)
+    either_store.add(hamlets, "--attribution", "The parish")
+    assert mapped() == ({"Genf", "Zorbwangen"}, True)
+    either_store.run("gazetteer", "remove", "hamlets")
+    assert mapped() == ({"Genf"}, False)
+
+
+def test_the_default_store_is_not_in_the_cache(hamlets, tmp_path, monkeypatch):
+    monkeypatch.setattr("db.store.opening.user_data_path", lambda name: tmp_path / "data" / name)
+    pulsemap("gazetteer", "import", hamlets)
+    assert (tmp_path / "data/pulsemap/places.db").exists()
+    assert open_geoparser().locate("Zorbwangen") == (7.61, 46.81)
+
+
+def test_an_upgrade_indexes_anew_without_the_files_and_a_downgrade_is_refused(
+    either_store, hamlets, monkeypatch
+):
+    either_store.add(hamlets)
+    hamlets.unlink()
+    before = revision(either_store)
+    with monkeypatch.context() as upgraded:
+        for module in "store.base", "imports.indexing", "imports.changes":
+            upgraded.setattr(f"db.{module}.INDEX_VERSION", INDEX_VERSION + 1)
+        for module in "layers", "imports.indexing":
+            upgraded.setattr(f"db.{module}.LANDMARK", "filed otherwise")
+        assert "Zorbwangen" in either_store.find(TEXT)
+        assert revision(either_store) != before
+    assert "Upgrade pulsemap" in either_store.run("gazetteer", "info", status=2).stderr
+
+
+def test_a_change_to_the_listings_raises_the_index_version(places, write):
+    rows = "St-Zörb-sur-Aar,7.61,46.81,town\nQuaxstraße,7.6,46.8,street\n"
+    places.add(write("mine.csv", f"name,lon,lat,kind\n{rows}"))
+    with closing(sqlite3.connect(places.address)) as database:
+        listings = database.execute("SELECT * FROM pulsemap_listings ORDER BY number").fetchall()
+    assert (INDEX_VERSION, hashlib.sha256(repr(listings).encode()).hexdigest()[:12]) == (1, "d5625c3cb204")
+
+
+def test_a_file_that_is_not_a_store_is_left_alone(places, hamlets):
+    with closing(sqlite3.connect(places.address)) as database:
+        database.execute("CREATE TABLE notes (text)")
+    for content in places.address.read_bytes(), b"my notes\n" * 100:
+        places.address.write_bytes(content)
+        assert "not a pulsemap gazetteer" in places.add(hamlets, status=2)
+        assert places.address.read_bytes() == content
+
+
+def test_a_source_of_another_kind_is_not_replaced_by_its_name(places, hamlets, extract):
+    places.add(hamlets)
+    assert "another --name" in places.add(extract, "--name", "hamlets", status=2)
+
+
+@pytest.mark.parametrize(
+    ("address", "message"),
+    [
+        ("postgresql://me:s3cret@127.0.0.1:{port}/places", "127.0.0.1:{port}/places"),
+        ("host=127.0.0.1 port={port} password=s3cret", "refused"),
+        ("postgresql://me:x@s3cret@127.0.0.1:{port}/places", "cannot be read"),
+        ("postgresql://me:s3cret/x@127.0.0.1:{port}/places", "cannot be read"),
+        ("postgresql://me:s3cret%zz@127.0.0.1:{port}/places", "cannot be read"),
+        ("postgre://me:s3cret@127.0.0.1:{port}/places", "cannot be read"),
+    ],
+)
+def test_a_database_that_is_down_or_mistyped_is_named_without_its_password(address, message, hamlets):
+    port = free_port()
+    result = pulsemap("gazetteer", "import", hamlets, "--gazetteer", address.format(port=port), status=None)
+    assert result.exit_code
+    assert message.format(port=port) in result.stderr
+    assert "s3cret" not in result.output
+
+
+def test_doctor_checks_the_store(in_postgres, hamlets, write):
+    in_postgres.add(hamlets, "--attribution", "The parish")
+    bots = "bots: {geoparsing: {follow: [{account: notes, focus: Zorbwangen}]}}"
+    config = write("config.yaml", f"gazetteer: {in_postgres.address}\n{bots}")
+    output = pulsemap("doctor", "--config", config, status=None).output
+    assert "The parish" in output
+    assert PASSWORD not in output + in_postgres.info()
+
+
+def test_a_reader_outlives_its_connection(in_postgres, hamlets, postgres):
+    in_postgres.add(hamlets)
+    reader = open_geoparser(in_postgres.address)
+    postgres.run(
+        "SELECT pg_terminate_backend(pid, 5000) FROM pg_stat_activity WHERE application_name = 'pulsemap'"
+    )
+    assert reader.locate("Zorbwangen") == (7.61, 46.81)
+
+
+def test_without_the_extra_the_install_command_is_given(monkeypatch):
+    monkeypatch.delitem(sys.modules, "db.store.postgres", raising=False)
+    monkeypatch.setitem(sys.modules, "psycopg2", None)
+    assert (
+        "pip install '.[postgres]'"
+        in pulsemap("gazetteer", "info", "--gazetteer", "dbname=x", status=2).stderr
+    )
