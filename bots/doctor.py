@@ -11,7 +11,8 @@ from typing import NamedTuple
 from urllib.parse import urlsplit
 
 from db import open_geoparser
-from shared.config import ANYONE, Config, GeoparsingConfig, Source
+from db.geoparsepy_engine import open_engine
+from shared.config import ANYONE, Config, Followed, GeoparsingConfig, Source
 from shared.config.corrections import load_corrections
 from shared.documents import find_inputs
 from shared.documents.sifting import LeftOut
@@ -64,6 +65,9 @@ class _Doctor:
         yield "data folder", self._data_folder
         if self._bots.geoparsing or self._sources:
             yield "gazetteer", self._gazetteer
+        for followed in self._bots.geoparsing.follow if self._bots.geoparsing else ():
+            if followed.engine == "geoparsepy":
+                yield f"geoparsepy for @{followed.account}", partial(self._geoparsepy, followed)
         for source in self._sources:
             yield f"input of @{source.account}", partial(self._input, source)
         if self._bots.geoparsing and self._bots.mapbot:
@@ -119,6 +123,10 @@ class _Doctor:
         for followed in follow:
             geoparser.guided(followed.within, load_corrections(followed.corrections))
         return f"opens, and knows the places in the config ({geoparser.attribution})"
+
+    def _geoparsepy(self, followed: Followed) -> str:
+        engine = open_engine(open_geoparser(self._config.gazetteer), followed, self._config.gazetteer)
+        return f"is installed, with NLTK's data, and its tables have places ({engine.attribution})"
 
     def _input(self, source: Source) -> str:
         failures: list[Failure] = []

@@ -43,6 +43,10 @@ def read(inputs: tuple[str, ...], lang: str | None, jobs: int | None, reading: R
 @options.within
 @options.corrections
 @options.gazetteer
+@options.engine
+@options.postgis
+@options.tables
+@options.overpass
 @click.option("--explain", is_flag=True, help="Add each name's candidates, and why one won or none was kept.")
 @options.jobs
 @reading_options
@@ -53,6 +57,10 @@ def geoparse(
     within: "Bounds | None",
     corrections: Path | None,
     gazetteer: str | None,
+    engine: str,
+    postgis: str | None,
+    tables: tuple[str, ...],
+    overpass: str | None,
     explain: bool,
     jobs: int | None,
     reading: Reading,
@@ -63,7 +71,13 @@ def geoparse(
     """
     from bots.cli.parsing import Parser, on_all_cores
 
-    parser = Parser(gazetteer, within, corrections)
+    if engine == "geoparsepy":
+        jobs = jobs or 1  # each process would hold all its places in memory
+    elif postgis or tables or overpass:
+        raise click.UsageError("--postgis, --tables and --overpass need --engine geoparsepy.")
+    parser = Parser(
+        gazetteer, within, corrections, engine=engine, postgis=postgis, tables=tables, overpass=overpass
+    )
     failures = options.Failures()
     texts = parser.texts(inputs, lang, focus, failures, reading)
     print_lines(on_all_cores(parser.explained_line if explain else parser.line, texts, jobs))

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 import click
 
 from bots.cli import options
+from bots.cli.geoparsepy_export import export_geoparsepy
 from shared.errors import PulsemapError
 from shared.geoparser.areas import Bounds, read_bounds
 
@@ -28,7 +29,7 @@ def _box_or_name(text: str) -> "Box | str":
     return read_box(text) or text.strip()
 
 
-@click.group()
+@click.group(commands=[export_geoparsepy])
 def gazetteer() -> None:
     """Add your own places to those that come with pulsemap."""
 

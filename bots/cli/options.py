@@ -85,6 +85,25 @@ jobs = click.option(
 gazetteer = click.option(
     "--gazetteer", metavar="FILE", help="The gazetteer to use in place of the default one."
 )
+engine = click.option(
+    "--engine",
+    type=click.Choice(["pulsemap", "geoparsepy"], case_sensitive=False),
+    default="pulsemap",
+    help="geoparsepy is an optional extra, licensed only for research, education and evaluation.",
+)
+postgis = click.option(
+    "--postgis", metavar="URL", help="The database of geoparsepy's tables. By default the gazetteer's."
+)
+tables = click.option(
+    "--tables",
+    metavar="NAME",
+    multiple=True,
+    type=str.lower,
+    help="Read only these of geoparsepy's tables, such as europe_places.",
+)
+overpass = click.option(
+    "--overpass", metavar="URL", help="Ask this Overpass server for the coordinates of geoparsepy's places."
+)
 title = click.option("--title", default="pulsemap", help="The title of the page.")
 port = click.option(
     "--port", type=click.IntRange(0, 65535), default=8000, show_default=True, help="0 takes any free port."

@@ -1,8 +1,8 @@
 """Geoparsing the documents that a command is given."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, fields
-from functools import cached_property, lru_cache, partial
+from dataclasses import KW_ONLY, dataclass, fields
+from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
@@ -10,6 +10,8 @@ from msgspec.json import encode
 
 from bots.cli.reading_options import Reading
 from db import open_geoparser
+from db.geoparsepy_engine import Prefetching, open_engine
+from shared.batches import batches
 from shared.cores import in_order, usable_cores
 from shared.errors import Failure, ReportFailure
 from shared.geo import Point
@@ -19,6 +21,7 @@ from shared.geoparser.focus import resolve_focus
 
 Result = TypeVar("Result")
 _LEAST_SIZE = 100  # what an empty text counts for, in characters
+_READ_AHEAD = 200_000  # characters, whose places are asked of Overpass at once
 
 
 class Text(NamedTuple):
@@ -41,6 +44,11 @@ class Parser:
     gazetteer: str | None
     within: Bounds | None
     corrections: Path | None
+    _: KW_ONLY
+    engine: str = "pulsemap"
+    postgis: str | None = None
+    tables: Sequence[str] = ()
+    overpass: str | None = None
 
     def __getstate__(self) -> dict[str, Any]:
         return {field.name: getattr(self, field.name) for field in fields(self)}
@@ -52,7 +60,8 @@ class Parser:
             from shared.config.corrections import load_corrections
 
             corrections = load_corrections(self.corrections)
-        return open_geoparser(self.gazetteer).guided(self.within, corrections)
+        chosen = open_engine(open_geoparser(self.gazetteer), self, self.gazetteer)
+        return chosen.guided(self.within, corrections)
 
     def mentions(self, text: Text) -> tuple[str, list[Mention]]:
         return text.text, self.geoparser.parse(text.text, lang=text.lang, focus=text.focus, date=text.date)
@@ -72,7 +81,15 @@ class Parser:
         report: ReportFailure,
         reading: Reading,
     ) -> Texts:
-        return partial(self._read, inputs, lang, focus, report, reading)
+        return lambda jobs: self._prefetched(self._read(inputs, lang, focus, report, reading, jobs))
+
+    def _prefetched(self, texts: Iterator[Text]) -> Iterator[Text]:
+        if self.overpass and isinstance(self.geoparser, Prefetching):
+            for batch in batches(texts, _READ_AHEAD, lambda text: len(text.text) + _LEAST_SIZE):
+                self.geoparser.prefetch((text.text, text.focus) for text in batch)
+                yield from batch
+        else:
+            yield from texts
 
     def _read(
         self,

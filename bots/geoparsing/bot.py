@@ -11,6 +11,7 @@ from bots.geoparsing.reading import Item, PulseReader, items_of
 from bots.geoparsing.threads import THREADS_SCHEMA, Threads
 from bots.geoparsing.withdrawals import Withdrawals
 from db import open_geoparser
+from db.geoparsepy_engine import open_engine
 from shared.batches import batches
 from shared.config import GeoparsingConfig
 from shared.errors import PulsemapError
@@ -52,7 +53,8 @@ class _GeoParsingBot:
         self._readers: dict[str, PulseReader] = {}  # of the accounts whose settings are in order
         for account, followed in self._followed.items():
             with this_round.apart():
-                self._readers[account] = PulseReader(followed, geoparser, self._platform, self._threads)
+                engine = open_engine(geoparser, followed, this_round.config.gazetteer)
+                self._readers[account] = PulseReader(followed, engine, self._platform, self._threads)
 
     def run(self, redo: Collection[str]) -> None:
         for account in self._readers.keys() & redo:

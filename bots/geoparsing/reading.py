@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from bots.geoparsing.threads import Threads
+from db.geoparsepy_engine import Prefetching
 from shared.config import Followed
 from shared.config.corrections import load_corrections
 from shared.geoparser import Geoparser, Mention, Reading
@@ -45,6 +46,8 @@ class PulseReader:
 
     def mentions(self, items: Sequence[Item]) -> Iterator[list[Mention]]:
         """For each item, in the light of the earlier passages of its document."""
+        if isinstance(self._geoparser, Prefetching):
+            self._geoparser.prefetch((text_to_parse(pulse), self._focus) for _, pulse in items)
         earlier = self._threads.earlier([post.id for post, _ in items])
         self._at_hand = readings = self._readings_before(items, earlier)
         for item in items:

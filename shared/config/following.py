@@ -1,7 +1,11 @@
 """The keys of an account that GeoParsingBot follows."""
 
+from typing import Annotated, Literal, Self
+
+from pydantic import Field, model_validator
+
 from shared.config.sections import Section
-from shared.config.values import Account, Date, Focus, Folder, Language
+from shared.config.values import Account, AnyCase, Date, Focus, Folder, Language, OneOrMore, WebAddress
 from shared.config.within import Within
 
 
@@ -13,3 +17,14 @@ class Followed(Section):
     corrections: Folder | None = None  # a file, found as a folder is: from the config's own place
     since: Date | None = None
     unlisted: bool = False
+    engine: Annotated[Literal["pulsemap", "geoparsepy"], AnyCase] = "pulsemap"
+    postgis: str | None = Field(None, repr=False)  # it may hold a password
+    tables: Annotated[list[Annotated[str, AnyCase]], OneOrMore] = Field(default_factory=list)
+    overpass: WebAddress | None = None
+
+    @model_validator(mode="after")
+    def _keys_suit_the_engine(self) -> Self:
+        for key in ("postgis", "tables", "overpass"):
+            if getattr(self, key) and self.engine != "geoparsepy":
+                raise ValueError(f"{key} is only for geoparsepy: add `engine: geoparsepy`, or take it out")
+        return self
