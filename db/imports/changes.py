@@ -20,7 +20,7 @@ _BATCH = 1000
 
 
 def add_sources(store: Store, default: Gazetteer, datasets: Iterable[Dataset]) -> list[Imported]:
-    """Each takes the place of the source that has its name."""
+    """Each replaces the source of its name, unless two files only happen to share that."""
     with store.writing():
         names = [_add(store, dataset) for dataset in datasets]
         _index_what_changed(store, default)
@@ -55,9 +55,10 @@ def _index_what_changed(store: Store, default: Gazetteer) -> None:
 def _add(store: Store, dataset: Dataset) -> str:
     sources = store.sources()
     old = next((source for source in sources if source.name == dataset.name), None)
-    if old and old.format != dataset.format:
+    if old and old.origin != dataset.origin and not dataset.is_named_by_operator:
         raise SetupError(
-            f"{store.name} has a source named {old.name!r}, from {old.origin}. Remove it, or give another --name."
+            f"{store.name} has a source named {old.name!r}, from {old.origin}. "
+            f"To replace it add --name {old.name!r}, and to keep it give another --name."
         )
     number = old.number if old else max((source.number for source in sources), default=0) + 1
     digest, counts = hashlib.sha256(), Counter[str]()

@@ -51,5 +51,6 @@ class Importer:
         places = self._atlas.situated(dataset.places)
         return dataset._replace(
             places=filter(self._within.holds, places) if self._within else places,
+            is_named_by_operator=bool(self._name),
             attribution=", ".join(filter(None, (dataset.attribution, self._attribution))),
         )

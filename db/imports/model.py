@@ -45,6 +45,7 @@ class Dataset(NamedTuple):
     attribution: str
     places: Iterable[Found]
     is_own: bool = False
+    is_named_by_operator: bool = False
 
 
 class Refused(PulsemapError):

@@ -46,17 +46,18 @@ class Files:
         ]
 
     def _dataset(self, path: Path, name: str, format: str, alternate_names: list[Path]) -> Dataset:
+        origin = str(path.resolve())
         if format in ("pbf", "osm"):
             with needing_extra("osm", "An OpenStreetMap extract"):
                 from db.imports.formats.osm_extract import read_extract
             places = read_extract(path, "pbf" if format == "pbf" else "", self._atlas)
-            return Dataset(name, str(path), "OpenStreetMap", osm.ATTRIBUTION, places)
+            return Dataset(name, origin, "OpenStreetMap", osm.ATTRIBUTION, places)
         places = self._places(path, name, format)
         if format != "GeoNames":
-            return Dataset(name, str(path), format, "", places, is_own=True)
+            return Dataset(name, origin, format, "", places, is_own=True)
         if alternate_names:
             places = self._with_alternate_names(places, alternate_names)
-        return Dataset(name, str(path), format, geonames.ATTRIBUTION, places)
+        return Dataset(name, origin, format, geonames.ATTRIBUTION, places)
 
     def _places(self, path: Path, name: str, format: str) -> Iterator[Found]:
         with self._opened(path) as source:

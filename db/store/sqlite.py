@@ -76,6 +76,8 @@ class SqliteStore(Store):
         assert self._connection
         try:
             return self._connection.execute(query, values).fetchall()
+        except sqlite3.OperationalError as error:  # a full disk, for one
+            raise SetupError(f"cannot use the gazetteer {self.name}: {error}") from error
         except sqlite3.DatabaseError as error:
             raise SetupError(f"{self.name} is not a pulsemap gazetteer, or is damaged ({error})") from error
 

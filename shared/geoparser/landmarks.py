@@ -5,25 +5,17 @@ from bisect import bisect
 from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache
 from operator import attrgetter
-from typing import NamedTuple
 
 from shared.geo import Point
-from shared.geoparser.areas import Area, Positioned, kilometres
+from shared.geoparser.areas import Area, kilometres
+from shared.geoparser.cues import GIVEN_NAMES
 from shared.geoparser.gazetteer import Landmark, Landmarks
 from shared.geoparser.keys import SEQUEL, key_of, key_words
+from shared.geoparser.landmark_support import TOWN_RADIUS_KM, Anchor, Support
 from shared.geoparser.lexicon import CACHE_SIZE, FREQUENT_NAME, Lexicon
 from shared.geoparser.protocol import Mention
 from shared.geoparser.spotting import CAPITALS, without_addresses
 from shared.geoparser.streets import ADDRESS_GAP, EARLIER, claim_of, is_town
-
-
-class _Anchor(NamedTuple):
-    """A town of the text, or the focus."""
-
-    point: Positioned
-    claim: float
-    is_address: bool = False
-
 
 # The words that a language writes in lower case at the head of such a name.
 _HEADS = {
@@ -33,6 +25,7 @@ _HEADS = {
     "it": "via viale vicolo piazza piazzale corso largo calle campo riva fondamenta ponte parco castello chiesa "
     "basilica duomo torre palazzo stazione teatro museo ospedale porto porta lago monte passo val valle",
 }
+_GERMAN_STREETS = ("strasse", "str", "gasse", "weg")
 _WORD_REST = r"[^\W_]{0,40}+(?:(?:[¬\xad]\s?|-\n(?=[a-z]))[^\W_]{1,30}+)?+"  # perhaps broken over lines
 _NEXT_WORD = re.compile(rf"(?:\. ?|[ \xa0\n'’-]{{1,2}})([^\W_]{_WORD_REST})")
 _LINE_BREAK = re.compile(r"[¬\xad]\s?|-\n")
@@ -42,17 +35,9 @@ _MOST_WORDS = 8
 _SHORTEST_WORD = 4
 _EVERYDAY = 4.0  # on the Zipf scale
 _SIZEABLE = 20_000  # people
-_CLEARLY_FURTHER = 1.5  # times
 _MENTIONS_AROUND = 10  # on each side
-_REACH_KM = {"street": 15, "building": 30, "feature": 80, "listed": 30}
-_FURTHEST_KM = max(_REACH_KM.values())
 _ELSEWHERE_KM = 30
-_SAME_POINT_KM = 1
-_NEXT_DOOR_KM = 1.2  # to a quarter, or to a village that is part of a municipality
-_TOWN_RADIUS_KM = 3  # where boundaries are unknown
 _CLAIM_OF_FOCUS = 0.6  # as much as that of a town named a sentence away
-_OUT_OF_TOWN = 0.5  # the share of a claim that goes to a place in the surroundings
-_LEAST_SHARE = 0.4  # of all claims, for a name that any town might have
 # Set by hand: no labelled set has such places.
 _SCORE_IN_AN_ADDRESS, _SCORE_OTHERWISE = 0.9, 0.7
 
@@ -63,6 +48,7 @@ class LandmarkFinder:
     def __init__(self, look_up: Callable[[str], Landmarks], lexicon: Lexicon) -> None:
         self._lexicon = lexicon
         self._look_up = lru_cache(CACHE_SIZE)(look_up)
+        self._support = Support(self._look_up)
         self._opening = lru_cache(CACHE_SIZE)(self._read_opening)
         heads = "".join(rf"|{head}\b" for head in _HEADS.get(lexicon.lang, "").split())
         self._first_word = re.compile(rf"\b(?:[{CAPITALS}]{_WORD_REST}{heads})")
@@ -84,8 +70,11 @@ class LandmarkFinder:
     def _find(
         self, text: str, mentions: list[Mention], earlier: Sequence[Mention], focus: Point | None
     ) -> Iterator[Mention]:
-        far = [_Anchor(town, claim_of(town, EARLIER, focus)) for town in filter(is_town, earlier)]
-        far += [_Anchor(focus, _CLAIM_OF_FOCUS)] if focus else []
+        far = [
+            Anchor(Point(town.lon, town.lat), claim_of(town, EARLIER, focus))
+            for town in filter(is_town, earlier)
+        ]
+        far += [Anchor(focus, _CLAIM_OF_FOCUS)] if focus else []
         taken = 0
         for start, end, key in self._spot(without_addresses(text)):
             if start < taken:
@@ -126,7 +115,7 @@ class LandmarkFinder:
         end: int,
         key: str,
         near: list[Mention],
-        far: list[_Anchor],
+        far: list[Anchor],
         focus: Point | None,
     ) -> Mention | None:
         written, namesakes = text[start:end], self._look_up(key)
@@ -134,12 +123,16 @@ class LandmarkFinder:
             return None
         words = _words_of(written)
         anchors = far + [
-            _Anchor(town, claim_of(town, town.start - end, focus), 0 <= town.start - end <= ADDRESS_GAP)
+            Anchor(
+                Point(town.lon, town.lat),
+                claim_of(town, town.start - end, focus),
+                0 <= town.start - end <= ADDRESS_GAP,
+            )
             for town in filter(is_town, near)
             if not town.is_street and (town.end <= start or town.start >= end)
         ]
-        addressed = self._named_after_its_town(words, namesakes) or _addressed(namesakes, anchors)
-        landmark = addressed or _supported(namesakes, anchors, self._is_everyday(words))
+        addressed = self._named_after_its_town(words, namesakes) or self._support.by_address(key, anchors)
+        landmark = addressed or self._support.by_claims(key, anchors, self._is_everyday(words))
         if not landmark or not self._sounds_like_it(text, start, end, landmark, bool(addressed)):
             return None
         name = self._lexicon.spell(landmark.spellings, written)
@@ -158,7 +151,7 @@ class LandmarkFinder:
             for town in towns
             if town.form == "main" and town.place.kind in ("town", "capital")
             if listing.word.frequency < _EVERYDAY or town.place.population > _SIZEABLE
-            for landmark in namesakes.around(town.place, _TOWN_RADIUS_KM)[:1]
+            for landmark in namesakes.around(town.place, TOWN_RADIUS_KM)[:1]
             if landmark.kind != "street"
         }
         return found.pop() if len(found) == 1 else None
@@ -176,76 +169,26 @@ class LandmarkFinder:
         if cue in ("title", "peer") or text[start - 1 : start] == "-":
             return False
         own = [word for word in _words_of(written) if word not in lexicon.function_words]
-        if len(own) > 1 and not (landmark.kind == "feature" and self._is_everyday(own) and not is_addressed):
-            return True
+        if len(own) > 1:
+            is_doubtful = own[0] in GIVEN_NAMES or (landmark.kind == "feature" and self._is_everyday(own))
+            return not is_doubtful or is_addressed or cue == "locative" or landmark.kind == "listed"
         if not own or len(own[-1]) < _SHORTEST_WORD or text.startswith("-", end):
             return False
         if before and before[1].istitle() and not cue and before[1].lower() not in lexicon.function_words:
             return False  # a surname
         word = lexicon.look_up(own[-1]).word
         is_pointed_to = cue in ("locative", "settlement", "landform")
-        if (
-            landmark.kind == "street"
-            and lexicon.lang == "de"
-            and own[-1].endswith(("strasse", "str", "gasse", "weg"))
-        ):
+        if landmark.kind == "street" and own[-1].endswith(_GERMAN_STREETS):
             return is_addressed or not word.is_common
         if word.is_common or word.frequency_abroad > FREQUENT_NAME:
-            return (is_addressed and landmark.kind != "feature") or (
-                is_pointed_to and landmark.kind == "listed"
-            )
+            if landmark.kind == "listed":
+                return is_addressed or is_pointed_to
+            return is_addressed and landmark.kind != "feature"
         return is_addressed or is_pointed_to or landmark.kind == "listed"
 
 
 def _words_of(written: str) -> list[str]:
     return key_words(_LINE_BREAK.sub("", written))
-
-
-def _addressed(namesakes: Landmarks, anchors: list[_Anchor]) -> Landmark | None:
-    """As in "Landstrasse in Schaan"."""
-    fitting = (_nearby(namesakes, anchor.point) for anchor in anchors if anchor.is_address)
-    return next(
-        (found[0] for found in fitting if found and (found[1] == 1 or not _has_a_town(found[0]))), None
-    )
-
-
-def _supported(namesakes: Landmarks, anchors: list[_Anchor], is_everyday: bool) -> Landmark | None:
-    support: dict[Landmark, float] = {}
-    for anchor in anchors:
-        if found := _nearby(namesakes, anchor.point):
-            support[found[0]] = support.get(found[0], 0) + anchor.claim * found[1]
-    if not support:
-        listed = [each for each in namesakes.entries if each.kind == "listed"]
-        return listed[0] if len(listed) == 1 else None
-    best = max(support, key=support.__getitem__)
-    if best.kind == "street" or (best.kind != "listed" and is_everyday):
-        # Every town has a rue de la Gare, imported or not.
-        is_elsewhere = any(anchor.is_address for anchor in anchors)
-        if is_elsewhere or support[best] < _LEAST_SHARE * sum(anchor.claim for anchor in anchors):
-            return None
-    return best
-
-
-def _nearby(namesakes: Landmarks, town: Positioned) -> tuple[Landmark, float] | None:
-    """The one in this town, or else clearly the nearest, with the share of the town's claim that it gets."""
-    around = [
-        each
-        for each in namesakes.around(town, _FURTHEST_KM)
-        if kilometres(each, town) <= _REACH_KM[each.kind]
-    ]
-    inside = [each for each in around if each.town and kilometres(each.town, town) < _SAME_POINT_KM] or [
-        each for each in around if kilometres(each, town) < (_NEXT_DOOR_KM if each.town else _TOWN_RADIUS_KM)
-    ]
-    if inside:
-        return inside[0], 1
-    is_clear = len(around) == 1 or (
-        around and kilometres(around[1], town) > _CLEARLY_FURTHER * kilometres(around[0], town)
-    )
-    return (around[0], _OUT_OF_TOWN) if is_clear else None
-
-
-def _has_a_town(landmark: Landmark) -> bool:
-    return landmark.town is not None and landmark.kind in ("street", "building")
 
 
 def _gives_way(other: Mention, landmark: Mention) -> bool:
@@ -254,9 +197,7 @@ def _gives_way(other: Mention, landmark: Mention) -> bool:
         return True
     if other.score == 1 and other.end - other.start >= landmark.end - landmark.start:  # a correction
         return False
-    if other.is_street:  # which has only its town's point
-        return landmark.start <= other.start and other.end <= landmark.end
-    if (other.start, other.end) == (landmark.start, landmark.end):
+    if (other.start, other.end) == (landmark.start, landmark.end) and not other.is_street:
         is_elsewhere = other.scale == "point" and kilometres(other, landmark) > _ELSEWHERE_KM
         return is_elsewhere and landmark.score == _SCORE_IN_AN_ADDRESS
     return landmark.start <= other.start and other.end <= landmark.end

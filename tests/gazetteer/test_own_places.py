@@ -49,6 +49,7 @@ def test_a_list_is_read_as_people_save_it(places, write, text, encoding):
     [
         ("", "mine.csv: it is empty"),
         ("Dear reader,\n", "a table with the columns name, lon and lat"),
+        ("name,lon,north\nZorb,7,46", "line 1 has no column named 'lat'"),
         ("name,lon,lat\n", "it has no named places"),
         ("name,lon,lat,lat\n", "more than one column gives the lat"),
         (

@@ -131,9 +131,12 @@ def test_a_file_that_is_not_a_store_is_left_alone(places, hamlets):
         assert places.address.read_bytes() == content
 
 
-def test_a_source_of_another_kind_is_not_replaced_by_its_name(places, hamlets, extract):
+def test_another_file_replaces_a_source_only_if_asked_to(places, hamlets, write):
     places.add(hamlets)
-    assert "another --name" in places.add(extract, "--name", "hamlets", status=2)
+    other = write("hamlets.2020.csv", "name,lon,lat\nZorbwangen,7.7,46.9\n")
+    assert "To replace it add --name 'hamlets'" in places.add(other, status=2)
+    places.add(other, "--name", "hamlets")
+    assert places.find(TEXT)["Zorbwangen"]["lon"] == 7.7
 
 
 @pytest.mark.parametrize(

@@ -76,6 +76,8 @@ class Element(NamedTuple):
 def kind_of(tags: Mapping[str, str]) -> FoundKind | None:
     for key, kinds in KINDS.items():
         if (value := tags.get(key)) and (kind := kinds.get(value) or kinds.get(ANY)):
+            if value == "memorial":  # a plaque or a statue, which bears only a person's name
+                return None
             if key == "building" and any(firm in tags for firm in _FIRMS):
                 return None
             if key == "boundary" and kind == "area" and (level := _level(tags)) >= _MUNICIPALITY - 1:

@@ -32,6 +32,7 @@ _KINDS: dict[str, FoundKind] = {
     "lake": "water",
     "mountain": "peak",
 }
+_CONTROLS = re.compile(r"[\x00-\x1f\x7f]")
 _UNIT = re.compile(r"[(\[].*")
 _DEGREES = re.compile(
     r"([NSEW]?) ?([-+]?\d+(?:\.\d*)?(?:E[-+]\d+)?|[-+]?\.\d+) ?"
@@ -80,7 +81,9 @@ def checked(lon: float, lat: float) -> Point:
 
 
 def own_place(source_name: str, fields: Mapping[str, str], point: Point) -> Found:
-    cells = {field: " ".join(check_decoded(value).split()) for field, value in fields.items()}
+    cells = {
+        field: " ".join(_CONTROLS.sub(" ", check_decoded(value)).split()) for field, value in fields.items()
+    }
     name = cells.get("name", "")
     if not is_a_name(name):
         fault = f"{name[:50]!r} is not a name: it needs letters, no |, and 2 to {LONGEST_NAME} characters"

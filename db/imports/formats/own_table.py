@@ -38,7 +38,7 @@ def read_table(source: Source, source_name: str) -> Iterator[Row]:
 
 
 def _find_header(lines: Iterator[str]) -> tuple[int, str, list[str]]:
-    first = ""
+    first = fault = ""
     for number, line in enumerate(islice(lines, TITLE_ROWS), 1):
         first = first or line.strip()
         for separator in _SEPARATORS:
@@ -47,6 +47,10 @@ def _find_header(lines: Iterator[str]) -> tuple[int, str, list[str]]:
             )
             if _is_header(cells):
                 return number, separator, cells
+            if len(missing := _NEEDED - set(map(field_of, cells))) == 1:
+                fault = fault or f"line {number} has no column named {missing.pop()!r}: add or rename one"
+    if fault:
+        raise UnreadableError(fault)
     raise UnreadableError(
         "not an OpenStreetMap extract, a GeoNames dump, GeoJSON, "
         f"or a table with the columns name, lon and lat. It starts with {first[:80]!r}"

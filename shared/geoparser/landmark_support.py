@@ -1,0 +1,78 @@
+"""Which of the landmarks of one name the text's towns and the focus point to, if any."""
+
+from collections.abc import Callable
+from functools import lru_cache
+from typing import NamedTuple
+
+from shared.geo import Point
+from shared.geoparser.areas import kilometres
+from shared.geoparser.gazetteer import Landmark, Landmarks
+from shared.geoparser.lexicon import CACHE_SIZE
+
+TOWN_RADIUS_KM = 3  # where boundaries are unknown
+_NEXT_DOOR_KM = 1.2  # to a quarter, or to a village that is part of a municipality
+_SAME_POINT_KM = 1
+_REACH_KM = {"street": 15, "building": 30, "feature": 80, "listed": 30}
+_CLEARLY_FURTHER = 1.5  # times
+_OUT_OF_TOWN = 0.5  # the share of a town's claim that goes to a place in its surroundings
+_LEAST_SHARE = 0.4  # of all claims, for a name that any town might have
+
+
+class Anchor(NamedTuple):
+    """A town of the text, or the focus."""
+
+    point: Point
+    claim: float
+    is_address: bool = False  # it follows the name
+
+
+class _Nearby(NamedTuple):
+    landmark: Landmark
+    is_in_town: bool
+
+
+class Support:
+    def __init__(self, look_up: Callable[[str], Landmarks]) -> None:
+        self._look_up = look_up
+        self._nearby = lru_cache(CACHE_SIZE)(self._find_nearby)
+
+    def by_address(self, key: str, anchors: list[Anchor]) -> Landmark | None:
+        """As in "Landstrasse in Schaan". One that is known to lie in the next town will not do."""
+        for anchor in anchors:
+            if anchor.is_address and (nearby := self._nearby(key, anchor.point)):
+                landmark = nearby.landmark
+                if nearby.is_in_town or not landmark.town or landmark.kind not in ("street", "building"):
+                    return landmark
+        return None
+
+    def by_claims(self, key: str, anchors: list[Anchor], is_everyday: bool) -> Landmark | None:
+        support: dict[Landmark, float] = {}
+        for anchor in anchors:
+            if nearby := self._nearby(key, anchor.point):
+                claim = anchor.claim * (1 if nearby.is_in_town else _OUT_OF_TOWN)
+                support[nearby.landmark] = support.get(nearby.landmark, 0) + claim
+        if not support:
+            listed = [each for each in self._look_up(key).entries if each.kind == "listed"]
+            return listed[0] if len(listed) == 1 else None
+        best = max(support, key=support.__getitem__)
+        if best.kind == "street" or (best.kind != "listed" and is_everyday):
+            # Every town has a rue de la Gare, imported or not.
+            is_elsewhere = any(anchor.is_address for anchor in anchors)
+            if is_elsewhere or support[best] < _LEAST_SHARE * sum(anchor.claim for anchor in anchors):
+                return None
+        return best
+
+    def _find_nearby(self, key: str, town: Point) -> _Nearby | None:
+        """The one in this town, or else one that is clearly the nearest."""
+        around = [
+            (distance, each)
+            for each in self._look_up(key).around(town, max(_REACH_KM.values()))
+            if (distance := kilometres(each, town)) <= _REACH_KM[each.kind]
+        ]
+        inside = [each for _, each in around if each.town and kilometres(each.town, town) < _SAME_POINT_KM]
+        inside += [each for km, each in around if km < (_NEXT_DOOR_KM if each.town else TOWN_RADIUS_KM)]
+        if inside:
+            return _Nearby(inside[0], is_in_town=True)
+        if not around or (around[1:] and around[1][0] <= _CLEARLY_FURTHER * around[0][0]):
+            return None
+        return _Nearby(around[0][1], is_in_town=False)
