@@ -26,6 +26,7 @@ SCALES: dict[Kind, Scale] = {
     "water": "region",
     "peak": "point",
 }
+_LATITUDE = attrgetter("lat")
 
 
 class Place(Struct, frozen=True, gc=False, array_like=True):
@@ -109,9 +110,10 @@ class Landmarks(Struct, frozen=True, gc=False, array_like=True):
 
     def around(self, point: Positioned, km: float) -> list[Landmark]:
         """The nearest first."""
-        south, north = (
-            bisect(self.entries, point.lat + side * km / 111, key=attrgetter("lat")) for side in (-1, 1)
-        )
+        south = bisect(self.entries, point.lat - km / 111, key=_LATITUDE)
+        north = bisect(self.entries, point.lat + km / 111, south, key=_LATITUDE)
+        if south == north:
+            return []
         away = [(kilometres(each, point), each.id, each) for each in self.entries[south:north]]
         return [each for distance, _, each in sorted(away, key=lambda row: row[:2]) if distance <= km]
 

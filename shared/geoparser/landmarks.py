@@ -8,11 +8,11 @@ from operator import attrgetter
 
 from shared.geo import Point
 from shared.geoparser.areas import Area, kilometres
-from shared.geoparser.cues import GIVEN_NAMES
 from shared.geoparser.gazetteer import Landmark, Landmarks
-from shared.geoparser.keys import SEQUEL, key_of, key_words
+from shared.geoparser.keys import SEQUEL, key_of
 from shared.geoparser.landmark_support import TOWN_RADIUS_KM, Anchor, Support
-from shared.geoparser.lexicon import CACHE_SIZE, FREQUENT_NAME, Lexicon
+from shared.geoparser.landmark_wording import Wordings
+from shared.geoparser.lexicon import CACHE_SIZE, Lexicon
 from shared.geoparser.protocol import Mention
 from shared.geoparser.spotting import CAPITALS, without_addresses
 from shared.geoparser.streets import ADDRESS_GAP, EARLIER, claim_of, is_town
@@ -25,14 +25,10 @@ _HEADS = {
     "it": "via viale vicolo piazza piazzale corso largo calle campo riva fondamenta ponte parco castello chiesa "
     "basilica duomo torre palazzo stazione teatro museo ospedale porto porta lago monte passo val valle",
 }
-_GERMAN_STREETS = ("strasse", "str", "gasse", "weg")
 _WORD_REST = r"[^\W_]{0,40}+(?:(?:[¬\xad]\s?|-\n(?=[a-z]))[^\W_]{1,30}+)?+"  # perhaps broken over lines
 _NEXT_WORD = re.compile(rf"(?:\. ?|[ \xa0\n'’-]{{1,2}})([^\W_]{_WORD_REST})")
-_LINE_BREAK = re.compile(r"[¬\xad]\s?|-\n")
-_WORD_BEFORE = re.compile(r"(\w{1,20})\.?[\s'’]\Z")
 _START = attrgetter("start")
 _MOST_WORDS = 8
-_SHORTEST_WORD = 4
 _EVERYDAY = 4.0  # on the Zipf scale
 _SIZEABLE = 20_000  # people
 _MENTIONS_AROUND = 10  # on each side
@@ -48,6 +44,8 @@ class LandmarkFinder:
     def __init__(self, look_up: Callable[[str], Landmarks], lexicon: Lexicon) -> None:
         self._lexicon = lexicon
         self._look_up = lru_cache(CACHE_SIZE)(look_up)
+        self._kinds = lru_cache(CACHE_SIZE)(lambda key: {each.kind for each in self._look_up(key).entries})
+        self._wording = Wordings(lexicon)
         self._support = Support(self._look_up)
         self._opening = lru_cache(CACHE_SIZE)(self._read_opening)
         heads = "".join(rf"|{head}\b" for head in _HEADS.get(lexicon.lang, "").split())
@@ -77,9 +75,13 @@ class LandmarkFinder:
         far += [Anchor(focus, _CLAIM_OF_FOCUS)] if focus else []
         taken = 0
         for start, end, key in self._spot(without_addresses(text)):
-            if start < taken:
+            wording = self._wording.of(text[start:end])
+            if start < taken or not wording.addressed:
                 continue
             at = bisect(mentions, start, key=_START)
+            may_be_addressed = len(wording.words) > 1 or (at < len(mentions) and _follows(mentions[at], end))
+            if self._wording.kinds(text, start, end, may_be_addressed).isdisjoint(self._kinds(key)):
+                continue  # as for most, before the slower search for support
             near = mentions[max(0, at - _MENTIONS_AROUND) : at + _MENTIONS_AROUND]
             mention = self._place(text, start, end, key, near, far, focus)
             if mention and all(_gives_way(other, mention) for other in near):
@@ -118,22 +120,18 @@ class LandmarkFinder:
         far: list[Anchor],
         focus: Point | None,
     ) -> Mention | None:
-        written, namesakes = text[start:end], self._look_up(key)
-        if written.islower() or any(entry.form == "never" for entry in self._lexicon.look_up(key).entries):
-            return None
-        words = _words_of(written)
+        written = text[start:end]
         anchors = far + [
-            Anchor(
-                Point(town.lon, town.lat),
-                claim_of(town, town.start - end, focus),
-                0 <= town.start - end <= ADDRESS_GAP,
-            )
-            for town in filter(is_town, near)
-            if not town.is_street and (town.end <= start or town.start >= end)
+            Anchor(Point(town.lon, town.lat), claim_of(town, town.start - end, focus), _follows(town, end))
+            for town in near
+            if is_town(town) and not town.is_street and (town.end <= start or town.start >= end)
         ]
-        addressed = self._named_after_its_town(words, namesakes) or self._support.by_address(key, anchors)
-        landmark = addressed or self._support.by_claims(key, anchors, self._is_everyday(words))
-        if not landmark or not self._sounds_like_it(text, start, end, landmark, bool(addressed)):
+        namesakes, wording = self._look_up(key), self._wording.of(written)
+        addressed = self._named_after_its_town(wording.words, namesakes) or self._support.by_address(
+            key, anchors
+        )
+        landmark = addressed or self._support.by_claims(key, anchors, wording.is_everyday)
+        if not landmark or landmark.kind not in self._wording.kinds(text, start, end, bool(addressed)):
             return None
         name = self._lexicon.spell(landmark.spellings, written)
         score = _SCORE_IN_AN_ADDRESS if addressed else _SCORE_OTHERWISE
@@ -156,39 +154,9 @@ class LandmarkFinder:
         }
         return found.pop() if len(found) == 1 else None
 
-    def _is_everyday(self, words: list[str]) -> bool:
-        return all(self._lexicon.look_up(word).word.is_common for word in words)
 
-    def _sounds_like_it(
-        self, text: str, start: int, end: int, landmark: Landmark, is_addressed: bool
-    ) -> bool:
-        """Hamlets and inns are called Müller, Sonne or La Croix. Such a name needs a word that points to a place."""
-        lexicon, written = self._lexicon, text[start:end]
-        before = _WORD_BEFORE.search(text, max(0, start - 22), start)
-        cue = lexicon.cues.get(key_of(before[1])) if before else None
-        if cue in ("title", "peer") or text[start - 1 : start] == "-":
-            return False
-        own = [word for word in _words_of(written) if word not in lexicon.function_words]
-        if len(own) > 1:
-            is_doubtful = own[0] in GIVEN_NAMES or (landmark.kind == "feature" and self._is_everyday(own))
-            return not is_doubtful or is_addressed or cue == "locative" or landmark.kind == "listed"
-        if not own or len(own[-1]) < _SHORTEST_WORD or text.startswith("-", end):
-            return False
-        if before and before[1].istitle() and not cue and before[1].lower() not in lexicon.function_words:
-            return False  # a surname
-        word = lexicon.look_up(own[-1]).word
-        is_pointed_to = cue in ("locative", "settlement", "landform")
-        if landmark.kind == "street" and own[-1].endswith(_GERMAN_STREETS):
-            return is_addressed or not word.is_common
-        if word.is_common or word.frequency_abroad > FREQUENT_NAME:
-            if landmark.kind == "listed":
-                return is_addressed or is_pointed_to
-            return is_addressed and landmark.kind != "feature"
-        return is_addressed or is_pointed_to or landmark.kind == "listed"
-
-
-def _words_of(written: str) -> list[str]:
-    return key_words(_LINE_BREAK.sub("", written))
+def _follows(town: Mention, end: int) -> bool:
+    return 0 <= town.start - end <= ADDRESS_GAP
 
 
 def _gives_way(other: Mention, landmark: Mention) -> bool:
