@@ -70,8 +70,10 @@ def geoparse(
     Offsets count the code points of the document's text. A record's own language and focus win over the options.
     """
     from bots.cli.parsing import Parser, on_all_cores
+    from db.geoparsepy_engine import tell_licence
 
     if engine == "geoparsepy":
+        tell_licence()  # before a first run builds the gazetteer
         jobs = jobs or 1  # each process would hold all its places in memory
     elif postgis or tables or overpass:
         raise click.UsageError("--postgis, --tables and --overpass need --engine geoparsepy.")
