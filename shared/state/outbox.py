@@ -30,8 +30,7 @@ class Message(NamedTuple):
     """All the posts about one subject. Drafts with no parent form a thread; no drafts takes the posts down."""
 
     subject: str
-    drafts: Sequence[Draft]
-    kept: int = 0  # how many posts come before the drafts, and are left as they are
+    drafts: Sequence[Draft | None]  # None leaves a post as it is
 
 
 class _Step(NamedTuple):
@@ -120,11 +119,14 @@ class Outbox:
         self.catch_up()
         return next(part for part in count() if not self._ledger[part_key(subject, part)].post)
 
-    def posted(self, subject: str, at_most: int, first: int = 0) -> list[Post]:
-        """The first posts about a subject, as they stand on the platform."""
-        ids = [post for part in range(first, at_most) if (post := self._ledger[part_key(subject, part)].post)]
-        found = self._platform.fetch(ids)
-        return [found[post_id] for post_id in ids if post_id in found]
+    def thread(self, subject: str, at_most: int) -> list[Post | None]:
+        """The first posts about a subject as they stand on the platform, with None for one deleted by hand."""
+        ids = [post for part in range(at_most) if (post := self._ledger[part_key(subject, part)].post)]
+        found = self._platform.fetch(ids) if ids else {}
+        return [found.get(post_id) for post_id in ids]
+
+    def posted(self, subject: str, at_most: int) -> list[Post]:
+        return [post for post in self.thread(subject, at_most) if post]
 
     def _recover(self, subject: str, post: Post) -> None:
         for part in count():
@@ -139,20 +141,23 @@ class Outbox:
 
     def _plan(self, messages: Iterable[Message]) -> _Plan:
         plan = _Plan([], [], [])
-        for subject, drafts, kept in messages:
-            if self._plan_parts(plan, subject, drafts, kept) or not drafts:
-                self._plan_deletions(plan, subject, kept + len(drafts))
+        for subject, drafts in messages:
+            if self._plan_parts(plan, subject, drafts) or not drafts:
+                self._plan_deletions(plan, subject, len(drafts))
         return plan
 
-    def _plan_parts(self, plan: _Plan, subject: str, drafts: Sequence[Draft], kept: int) -> bool:
+    def _plan_parts(self, plan: _Plan, subject: str, drafts: Sequence[Draft | None]) -> bool:
         """Whether the last part was sent before, so that there may be more after it."""
-        previous = self._ledger[part_key(subject, kept - 1)].post if kept else None
+        previous = None
         previous_is_planned = was_sent = False
-        for part, draft in enumerate(drafts, kept):
+        for part, draft in enumerate(drafts):
             key = part_key(subject, part)
             entry = self._ledger[key]
-            wanted = _digest(draft)
             was_sent = entry.digest is not None
+            if draft is None:
+                previous, previous_is_planned = entry.post, False
+                continue
+            wanted = _digest(draft)
             if entry.post:
                 if entry.digest != wanted:
                     plan.edits.append(_Step(key, entry, draft, wanted))

@@ -153,6 +153,128 @@ def test_the_cap_holds_events_back_and_loses_none(local):
     assert sorted(tolls(local)) == [1, 3]
 
 
+def run_in_rounds(world, *records, **source):
+    for count in range(1, len(records) + 1):
+        run(world, *records[:count], **source)
+
+
+def test_papers_that_disagree_do_not_make_the_toll_swing(local):
+    run_in_rounds(local, *(report(n, ("Three", "Four")[n % 2]) for n in range(6)))
+    assert tolls(local) == [3, 4]
+    run(local, report(6, "Three", day=17))
+    assert tolls(local) == [3, 4, 3]
+
+
+def test_a_toll_that_keeps_rising_ends_in_edits(local):
+    run_in_rounds(local, *(report(killed, killed) for killed in range(2, 10)))
+    assert (tolls(local), [dot["event"]["killed"] for dot in local.dots()]) == ([2, 3, 4, 5, 9], [9])
+
+
+def test_no_reply_says_the_same_words_again(local):
+    flood = {"title": "Flood hits Sion", "date": "2007-04-16", "lang": "en"}
+    text = "A flood swept through Sion on Monday, and five people were injured."
+    run_in_rounds(local, flood | {"text": text}, flood | {"text": f"{text} No one was killed."})
+    assert tolls(local) == [0]
+
+
+@pytest.mark.parametrize(
+    "later",
+    [
+        "Police arrested the suspect, John Doe, 16.",
+        "The shooting was accidental: the gun went off by accident.",
+    ],
+    ids=["minor", "accident"],
+)
+def test_a_later_report_takes_the_age_out_of_the_whole_thread(world, later):
+    adult = "Police arrested the suspect, John Doe, 23, and charged him with murder."
+    run_in_rounds(world, report(1, more=adult), report(2, "Four", day=17, more=adult))
+    assert ["#age_23" in post.text for post in world.posts("news")] == [True, True]
+    run(world, report(3, "Four", day=18, more=later))
+    assert tolls(world) == [3, 4]
+    assert not any("#age" in post.text for post in world.posts("news") + world.posts("geoparsingbot"))
+    assert [dot["event"]["age"] for dot in world.dots()] == [None]
+
+
+def test_a_new_warning_covers_the_whole_thread(local):
+    run_in_rounds(local, report(1), report(2, "Four", day=17), warning="no")
+    run(local)
+    assert (tolls(local), [post.warning for post in local.posts("news")]) == ([3, 4], ["Shooting"] * 2)
+
+
+def test_an_event_has_a_warning_if_any_of_its_sources_asks_for_one(local):
+    source = {"account": "news", "as": "events"}
+    local.configure(
+        ingest={"sources": [source | {"input": "a.jsonl"}, source | {"input": "b.jsonl", "warning": "no"}]}
+    )
+    write_records(local.folder / "a.jsonl", report(1))
+    write_records(local.folder / "b.jsonl", report(2, "Four", day=17))
+    local.run()
+    assert (tolls(local), [post.warning for post in local.posts("news")]) == ([4], ["Shooting"])
+
+
+def test_removing_a_source_posts_nothing_past_the_cap(local):
+    local.configure({"as": "events", "input": "in", "per_hour": 1})
+    write_records(local.folder / "in" / "a.jsonl", QUAKE | {"id": "again"})
+    write_records(local.folder / "in" / "b.jsonl", QUAKE, report(1))
+    local.run()
+    local.command("remove", local.folder / "in" / "a.jsonl", status=None)
+    assert tolls(local) == [3]
+    run(local, input="in", per_hour=5)
+    assert tolls(local) == [3, 1]
+
+
+def test_after_a_lost_ledger_an_earlier_report_joins_the_event_that_another_founded(local):
+    named = "Police arrested the suspect, John Doe, 23, at his home on Maple Street. Jane Roe, 19, died."
+    late = report(1, more=named) | {"date": "2007-06-20"}
+    early = report(2, "Two", town="Christiansburg, Va.", more=named)
+    run_in_rounds(local, late, early)
+    before = local.posts("news")
+    shutil.rmtree(local.data / "ledgers")
+    run(local)
+    assert len(before) == 1
+    assert local.posts("news") == before
+
+
+HEADLINES = {
+    "Gunman opens fire on campus - KMOV.com": "Gunman opens fire on campus",
+    "Gunman opens fire on campus - WMC Action News 5 - Memphis, Tennessee": "Gunman opens fire on campus",
+    "Gunman opens fire on campus « CBS Philly": "Gunman opens fire on campus",
+    "BBC News - Gunman opens fire on campus | World": "Gunman opens fire on campus",
+    "Gunman opens fire on campus – The Example": "Gunman opens fire on campus",
+    "Campus : gunman opens fire at dawn - 3 dead": "Campus : gunman opens fire at dawn - 3 dead",
+    "Gunman on campus #killed_99 #p1_0_2_0 @all": "Gunman on campus #killed_99 #p1_0_2_0 @all",
+    "Two dead in campus shooting": "A gunman opened fire on a campus in Blacksburg, Va. on Monday, police said",
+    "News": "A gunman opened fire on a campus in Blacksburg, Va. on Monday, police said",
+}
+
+
+@pytest.mark.parametrize(("title", "headline"), HEADLINES.items())
+def test_the_headline_has_no_sites_name_and_no_other_toll(local, title, headline):
+    run(local, report(1, more="Three people died at the scene.") | {"title": title}, form="articles")
+    [post] = local.posts("news")
+    assert read_pulse(post.text).text.partition(": ")[2] == f"{headline}. 3 killed, 5 injured."
+    assert [(dot["place"], dot["event"]["killed"]) for dot in local.dots()] == [("Blacksburg", 3)]
+
+
+def test_a_sentence_that_names_the_suspect_is_not_picked_as_headline(local):
+    text = "John Doe, 16, was arrested after he shot and killed three people in Blacksburg, Va. on Monday."
+    run(local, report(1) | {"title": None, "text": text})
+    [post] = local.posts("news")
+    assert "16 April 2007: Shooting. 3 killed" in post.text
+
+
+def test_a_long_pulse_keeps_its_dateline_and_tolls(replica):
+    long = {
+        "title": "Gunman opens fire on campus " + "and students flee " * 20,
+        "url": "https://example.org/" + "a" * 900,
+    }
+    run(replica, report(1) | long, warning="Violence " * 11)
+    [post] = replica.posts("news")
+    assert post.text.startswith("Blacksburg, Virginia, United States, 16 April 2007: Gunman opens fire")
+    assert "3 killed, 5 injured.\n" in post.text
+    assert replica.places() == ["Blacksburg"]
+
+
 def test_real_articles_reach_a_site_whose_charts_agree_with_the_merged_records(shared_data, tmp_path, page):
     with gzip.open(shared_data / "events" / "gva" / "dev.jsonl.gz") as file:
         rows = sorted(map(json.loads, file), key=lambda row: row["incident"])[:150]

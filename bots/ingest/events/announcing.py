@@ -1,16 +1,23 @@
 """Posting the events that have news: a pulse for a new one, a reply for a new toll, an edit for anything else."""
 
+from collections.abc import Sequence
+from datetime import timedelta
 from functools import partial
 
 from msgspec.structs import replace
 
 from bots.ingest.events.files import Due, EventFiles, News
-from bots.ingest.events.wording import event_pulse, settled, teller_of
-from shared.platform import Postponed
-from shared.pulse import read_pulse, write_pulse
+from bots.ingest.events.wording import Story, event_pulse, is_shielded, settled, teller_of, tolls_of
+from shared.events import Facts
+from shared.platform import Draft, Post, Postponed
+from shared.pulse import Pulse, read_pulse, write_pulse
 from shared.rounds import Round
 from shared.state import Memory, Message, Outbox, word
 from shared.times import now
+
+# A thread of this many posts gets one reply a day. Other changes of its toll are edits.
+_LONG_THREAD = 5
+_DAY = timedelta(days=1)
 
 
 class Announcer:
@@ -25,38 +32,61 @@ class Announcer:
         size = 1 if per_hour else self._memory.platform.batch_size
         while batch := self._files.news(due, size, newest_first=bool(per_hour)):
             self._round.check_stop()
+            threads = [self._outbox.thread(key, self._outbox.count_posts(key)) for key, *_ in batch]
+            messages = map(self._message, batch, threads)
             try:
-                self._outbox.send([message for news in batch if (message := self._message(news))], per_hour)
+                self._outbox.send([message for message in messages if message], per_hour)
             except Postponed:
                 self._round.backlog.append(f"{self._files.count_news()} events")
                 raise
-            for news in batch:
-                self._files.note_told(news.event)
+            for news, thread in zip(batch, threads, strict=True):
+                # A rewrite posts nothing: an event that was waiting for the cap goes on waiting.
+                self._files.note_told(news.event, is_waiting=due == Due.REWRITE and not thread)
             self._memory.database.commit()
 
-    def _message(self, news: News) -> Message | None:
+    def _message(self, news: News, thread: Sequence[Post | None]) -> Message | None:
         stories = self._files.stories(news.event)
         if not stories:
             return Message(news.event, [])
-        facts = settled(stories)
-        posted = self._outbox.count_posts(news.event)
-        if not posted and news.expires and news.expires < now():
+        if news.due == Due.REWRITE:
+            facts = settled(stories)
+            story = teller_of(stories, facts)
+            drafts = [self._draft(news, story, facts, n) if post else None for n, post in enumerate(thread)]
+            return Message(news.event, drafts) if drafts else None
+        if not thread and news.expires and news.expires < now():
             self._round.tally["skipped (expired)"] += 1
             return None
+
+        told = [tolls_of(event) for post in thread if post and (event := read_pulse(post.text).event)]
+        facts = settled(stories, told)
         story = teller_of(stories, facts)
-        if story.blank is None:
-            return None  # our own last post still tells it best
-        parts = range(max(posted, 1))
-        if posted and news.due == Due.UPDATE:
-            last = self._outbox.posted(news.event, posted, first=posted - 1)
-            if not last:
-                return None  # the operator has deleted it
-            told = read_pulse(last[0].text).event
-            has_same_toll = told and (told.killed, told.injured) == (facts.killed, facts.injured)
-            parts = parts[-1:] if has_same_toll else range(posted, posted + 1)
-        drafts = []
-        for part in parts:
-            pulse, dateline = event_pulse(story, facts, is_update=part > 0)
-            write = partial(write_pulse, replace(pulse, key=news.event), keep=[dateline])
-            drafts.append(word(write, self._memory.platform.limit, story.blank))
-        return Message(news.event, drafts, kept=parts[0])
+        hides_age = is_shielded(stories)
+        drafts = [self._amended(post, story.blank, hides_age) if post else None for post in thread]
+        if not thread:
+            drafts.append(self._draft(news, story, facts, 0))
+        elif last := thread[-1]:  # unless the operator has deleted it
+            may_reply = len(thread) < _LONG_THREAD or last.created < now(minus=_DAY)
+            part = len(thread) if may_reply and tolls_of(facts) not in told[-1:] else len(thread) - 1
+            if draft := self._draft(news, story, facts, part):
+                drafts[part:] = [draft]
+        return Message(news.event, drafts)
+
+    def _draft(self, news: News, story: Story, facts: Facts, part: int) -> Draft | None:
+        """None if our own last post still tells it best."""
+        pulse, _ = event_pulse(story, facts, is_update=part > 0)
+        return story.blank and self._written(replace(pulse, key=news.event), story.blank)
+
+    def _amended(self, post: Post, blank: Draft | None, hides_age: bool) -> Draft | None:
+        """An earlier post keeps its words and tolls, but takes as much care of people as the latest."""
+        pulse = read_pulse(post.text)
+        warning = blank.warning if blank else post.warning
+        if hides_age and pulse.event and pulse.event.age is not None:
+            pulse = replace(pulse, event=replace(pulse.event, age=None))
+        elif warning == post.warning:
+            return None
+        return self._written(pulse, Draft("", post.lang, post.visibility, warning))
+
+    def _written(self, pulse: Pulse, blank: Draft) -> Draft:
+        # It is shortened in the middle, between the dateline and the tolls.
+        keep = [(0, pulse.text.find(": ") + 1), (len(pulse.text) - 1, len(pulse.text))]
+        return word(partial(write_pulse, pulse, keep=keep), self._memory.platform.limit, blank)

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import msgspec
 
 from bots.ingest.events.wording import Story
-from shared.events import EVENTS_PER_KEY, REPORTS_COMPARED, Merger
+from shared.events import EVENTS_PER_KEY, REPORTS_COMPARED, Merger, Report
 from shared.pulse import new_key
 
 SCHEMA = """
@@ -50,6 +50,8 @@ class EventFiles:
 
     def receive(self, document: str, story: Story, expires: str | None) -> None:
         published = story.report.published or story.report.date or ""
+        if self._event_of(_founded_by(document)):
+            published = ""  # it goes first, so that the others meet its whole report and not only our post
         row = (document, published, msgspec.json.encode(story), expires)
         self._execute("INSERT OR REPLACE INTO inbox VALUES (?, ?, ?, ?)", row)
 
@@ -87,16 +89,17 @@ class EventFiles:
     def count_news(self) -> int:
         return int(self._execute("SELECT count(*) FROM events WHERE due").fetchone()[0])
 
-    def note_told(self, event: str) -> None:
-        self._execute("UPDATE events SET due = 0 WHERE key = ?", (event,))
+    def note_told(self, event: str, *, is_waiting: bool) -> None:
+        self._execute("UPDATE events SET due = ? WHERE key = ?", (Due.UPDATE if is_waiting else 0, event))
 
     def _file(self, document: str, story: Story, merger: Merger, expires: str | None) -> None:
         """A document that is filed again, because it was corrected, replaces its own story."""
         former = self._event_of(document)
-        # Keys follow from documents, so after a lost ledger the first document of an event finds its posts.
-        founded = new_key(f"event {document}")
+        founded = _founded_by(document)
         if self._execute("DELETE FROM stories WHERE document = ?", (founded,)).rowcount:
             event = founded
+        elif former and self._report_of(document) == story.report:
+            event = former  # only an option has changed, and its event has grown since it was chosen
         else:
             event = self._choose(story, merger) or self._unused_key(founded, document, former)
         if former and former != event:
@@ -135,6 +138,15 @@ class EventFiles:
         row = self._execute("SELECT event FROM stories WHERE document = ?", (document,)).fetchone()
         return row[0] if row else None
 
+    def _report_of(self, document: str) -> Report:
+        [(story,)] = self._execute("SELECT story FROM stories WHERE document = ?", (document,))
+        return _decode(story).report
+
     def _has_stories(self, event: str, besides: str) -> bool:
         query = "SELECT 1 FROM stories WHERE event = ? AND document != ?"
         return self._execute(query, (event, besides)).fetchone() is not None
+
+
+def _founded_by(document: str) -> str:
+    """Keys follow from documents, so after a lost ledger the first document of an event finds its posts."""
+    return new_key(f"event {document}")

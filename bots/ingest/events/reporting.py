@@ -4,17 +4,14 @@ from functools import cached_property, lru_cache
 
 from msgspec.structs import replace
 
+from bots.ingest.events.headlines import headlines
 from bots.ingest.events.wording import Story
 from bots.ingest.places import PlaceFinder
-from bots.ingest.tidying import tidy
 from shared.config import Source
 from shared.documents import Document
 from shared.events import Extractor, Merger, Perpetrator, Place, Report, load_kinds
 from shared.platform import Draft, Post
 from shared.pulse import Pulse
-from shared.text.excerpt import excerpt
-
-_LONGEST_HEADLINE = 200
 
 
 class Reporter:
@@ -40,21 +37,20 @@ class Reporter:
         label = kind.label(document.lang)
         if kind.is_violent and self._source.warning is None:
             blank = replace(blank, warning=label)
-        headline = " ".join(tidy(document.title or report.sentence).split())
         return Story(
             report=replace(
                 report, evidence={}, perpetrator=report.perpetrator if kind.has_perpetrator else None
             ),
             where=self._where(report.place, document.lang, document.date) if report.place else "",
             label=label,
-            headline=excerpt(headline, [], lambda text: len(text) <= _LONGEST_HEADLINE),
+            headlines=headlines(document, report, self._extractor),
             blank=blank,
         )
 
     def recall(self, post: Post, pulse: Pulse) -> Story | None:
         """What one of our own event pulses says, for when the ledger was lost."""
         event = pulse.event
-        if not event or not event.kind or event.kind not in self.kinds:
+        if not event or not event.kind:
             return None
         dateline, _, text = pulse.text.partition(": ")
         found = self._places.geoparser.parse(dateline, lang=post.lang, date=pulse.date)[:1]
@@ -84,7 +80,8 @@ class Reporter:
         geoparser = self._places.geoparser
 
         def leads_to(names: list[str], wanted: str | None) -> bool:
-            found = geoparser.parse(", ".join(names), lang=lang, date=date)
+            dateline = ", ".join(names).partition(": ")[0]  # GeoParsingBot reads no further
+            found = geoparser.parse(dateline, lang=lang, date=date)
             return (found[0].gazetteer_id if found else None) == wanted
 
         if place.gazetteer_id is None:

@@ -3,7 +3,9 @@
 from collections.abc import Sequence
 
 from msgspec import Struct
+from msgspec.structs import replace
 
+from bots.ingest.events.headlines import Headline
 from shared.events import Facts, Report, settle
 from shared.platform import Draft
 from shared.pulse import Pulse
@@ -21,6 +23,8 @@ _TOLLS = {
 }
 _UPDATE = {"en": "Update.", "fr": "Mise à jour.", "de": "Nachtrag.", "it": "Aggiornamento."}
 
+Tolls = tuple[int, int]
+
 
 class Story(Struct, kw_only=True):
     """One document's report, with all that it takes to post it."""
@@ -28,7 +32,7 @@ class Story(Struct, kw_only=True):
     report: Report
     where: str = ""  # the dateline's place
     label: str = ""  # of the kind
-    headline: str = ""
+    headlines: list[Headline] = []
     citation: str | None = None
     link: str | None = None
     blank: Draft | None = None  # None for one that is known only from our own post
@@ -37,25 +41,45 @@ class Story(Struct, kw_only=True):
 def teller_of(stories: Sequence[Story], facts: Facts) -> Story:
     """The first that agrees best, so that the pulse does not change with each further article."""
 
-    def agreement(story: Story) -> tuple[bool, bool, int, bool]:
+    def agreement(story: Story) -> tuple[bool, ...]:
         report = story.report
-        same_tolls = (report.killed == facts.killed) + (report.injured == facts.injured)
         return (
             _place_of(report) == _place_of(facts),
             not _is_outdated(report, facts),
-            same_tolls,
+            story.blank is None or any(headline.fits(facts) for headline in story.headlines[:1]),
+            report.killed == facts.killed,
+            report.injured == facts.injured,
             report.kind == facts.kind,
         )
 
-    return max(stories, key=agreement)
+    teller = max(stories, key=agreement)
+    if teller.blank and not teller.blank.warning:  # one source's `warning: no` does not speak for another
+        warning = next((each.blank.warning for each in stories if each.blank and each.blank.warning), "")
+        return replace(teller, blank=replace(teller.blank, warning=warning))
+    return teller
 
 
-def settled(stories: Sequence[Story]) -> Facts:
-    """If any report takes the perpetrator for a minor, no vote says otherwise."""
-    facts = settle([story.report for story in stories])
-    if any(_is_minor(story.report) for story in stories):
-        facts.perpetrator = None
-    return facts
+def settled(stories: Sequence[Story], told: Sequence[Tolls] = ()) -> Facts:
+    """`told` are the tolls of the event's posts. The last has a casting vote against a return to an earlier one."""
+    reports = [story.report for story in stories]
+    facts = settle(reports)
+    if tolls_of(facts) in told[:-1]:
+        latest_first = sorted(reports, key=lambda report: report.published or "", reverse=True)
+        killed, injured = told[-1]
+        votes = [replace(r, injured=None) for r in latest_first if r.killed == killed][:1]
+        votes += [replace(r, killed=None) for r in latest_first if r.injured == injured][:1]
+        facts = settle(reports + votes)
+    return replace(facts, perpetrator=None) if is_shielded(stories) else facts
+
+
+def is_shielded(stories: Sequence[Story]) -> bool:
+    """If any report tells of a minor or an accident, no vote says otherwise."""
+    return any(_is_shielded(story.report) for story in stories)
+
+
+def tolls_of(facts: Facts | Event) -> Tolls:
+    """As a follower reads them: the text tells neither an unknown toll nor one of 0."""
+    return facts.killed or 0, facts.injured or 0
 
 
 def event_pulse(story: Story, facts: Facts, *, is_update: bool = False) -> tuple[Pulse, Span]:
@@ -63,7 +87,7 @@ def event_pulse(story: Story, facts: Facts, *, is_update: bool = False) -> tuple
     lang = story.blank.lang if story.blank else None
     words = lang if lang in _TOLLS else "en"
     dateline = ", ".join(filter(None, [story.where, facts.date and date_in_words(facts.date, lang)]))
-    headline = story.label if _is_outdated(story.report, facts) else story.headline or story.label
+    headline = next((each.text for each in story.headlines if each.fits(facts)), story.label)
     ending = "" if headline.rstrip("\"'”’» ").endswith(tuple(".!?…")) else "."
     parts = [
         f"{dateline or story.label}:",
@@ -71,8 +95,7 @@ def event_pulse(story: Story, facts: Facts, *, is_update: bool = False) -> tuple
         headline + ending,
         _tolls(facts, words),
     ]
-    may_tell_age = facts.perpetrator and not facts.accidental and not _is_minor(facts)
-    age = facts.perpetrator.age if facts.perpetrator and may_tell_age else None
+    age = facts.perpetrator.age if facts.perpetrator and not _is_shielded(facts) else None
     pulse = Pulse(
         " ".join(part for part in parts if part),
         story.citation,
@@ -90,13 +113,12 @@ def _tolls(facts: Facts, lang: str) -> str:
     return told and f"{told}."
 
 
-def _is_minor(facts: Facts) -> bool:
+def _is_shielded(facts: Facts) -> bool:
     age = facts.perpetrator.age if facts.perpetrator else None
-    return age is not None and age < _ADULT
+    return facts.accidental or (age is not None and age < _ADULT)
 
 
 def _is_outdated(report: Report, facts: Facts) -> bool:
-    """Its headline may then give a toll that no longer holds."""
     return report.killed not in (None, facts.killed) or report.injured not in (None, facts.injured)
 
 

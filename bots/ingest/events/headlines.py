@@ -1,0 +1,87 @@
+"""The words in which a document tells its event, and the tolls that they state."""
+
+import re
+from itertools import takewhile
+
+from msgspec import Struct
+
+from bots.ingest.tidying import tidy
+from shared.documents import Document
+from shared.events import Extractor, Facts, Report
+from shared.text.excerpt import excerpt
+
+_LONGEST = 200  # characters
+_FEWEST_WORDS = 3  # "News" and "Faits divers" tell nothing
+_WORD = re.compile(r"\w{3,}")
+_BAR = re.compile(r"\||::|«(?!.*»)")  # no headline has one of its own
+_DASH = re.compile(r"( [-–—:] )")
+_SITE = re.compile(
+    r"\w\.(?:com|org|net|co\.uk|ch|fr|de|it)\b|\b(?:News|Online|TV|FOX|[KW][A-Z]{3}|[A-Z]{3,4} ?\d+)\b"
+)
+
+
+class Headline(Struct):
+    text: str
+    killed: tuple[int, ...] = ()
+    injured: tuple[int, ...] = ()
+
+    def fits(self, facts: Facts) -> bool:
+        """Whether it can stand beside their tolls."""
+        dead = {facts.killed}
+        if facts.killed and facts.outcome in ("killed", "suicide"):
+            dead.add(facts.killed - 1)  # "Gunman kills six" leaves him out
+        return (facts.killed is None or not self.killed or not dead.isdisjoint(self.killed)) and (
+            facts.injured is None or not self.injured or facts.injured in self.injured
+        )
+
+
+def headlines(document: Document, report: Report, extractor: Extractor) -> list[Headline]:
+    """The title, then the sentence that tells the event. That one is our choice, so it must accuse nobody."""
+    title = _without_site(_one_line(document.title or "")[: 2 * _LONGEST], document)
+    sentence = _one_line(report.sentence)
+    if sentence == _one_line(document.title or ""):
+        sentence = ""
+    name = report.perpetrator.name if report.perpetrator else None
+    if name and not set(_WORD.findall(name)).isdisjoint(_WORD.findall(sentence)):
+        sentence = ""
+    story = extractor.story(sentence, title, document.lang, None)
+    # "Girl killed" is one victim's story, and no toll.
+    claims = [c for c in (story.claims if story else []) if not c.is_part and c.form not in ("one", "named")]
+    return [
+        Headline(
+            excerpt(text, [], lambda short: len(short) <= _LONGEST),
+            tuple(c.count for c in claims if c.fate == "killed" and (c.sentence == 0) == is_title),
+            tuple(c.count for c in claims if c.fate == "injured" and (c.sentence == 0) == is_title),
+        )
+        for text, is_title in ((title, True), (sentence, False))
+        if len(text.split()) >= _FEWEST_WORDS
+    ]
+
+
+def _one_line(text: str) -> str:
+    return " ".join(tidy(text).split())
+
+
+def _without_site(title: str, document: Document) -> str:
+    own_names = _letters(f"{document.publication or ''} {_host(document.url or '')}")
+
+    def is_site(part: str) -> bool:
+        name = _letters(part).removeprefix("the")
+        return bool(_SITE.search(part)) or (len(name) > 2 and name in own_names)
+
+    sections = [_DASH.split(section.strip()) for section in _BAR.split(title)]
+    # The headline opens with the first part that is long enough to be one, and ends where a site's name begins.
+    starts = [(parts, at) for parts in sections for at in range(0, len(parts), 2)]
+    parts, start = max(starts, key=lambda s: min(len(s[0][s[1]].split()), _FEWEST_WORDS + 1))
+    before = list(takewhile(lambda at: not is_site(parts[at]), range(start - 2, -1, -2)))
+    after = list(takewhile(lambda at: not is_site(parts[at]), range(start + 2, len(parts), 2)))
+    return "".join(parts[min([start, *before]) : max([start, *after]) + 1]).rstrip(" -–—:")
+
+
+def _host(url: str) -> str:
+    """That of the page itself, where the address is an archive's."""
+    return url.rpartition("://")[2].partition("/")[0]
+
+
+def _letters(text: str) -> str:
+    return "".join(filter(str.isalnum, text.lower()))
