@@ -1,7 +1,8 @@
 """From a document to the drafts of its pulses."""
 
-from collections import deque
+from bisect import bisect_left
 from functools import cached_property, partial
+from itertools import accumulate
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -16,7 +17,6 @@ from bots.ingest.tidying import tidy
 from shared.config import Source
 from shared.digest import digest
 from shared.documents import Document
-from shared.documents.model import count_letters
 from shared.platform import Draft
 from shared.pulse import Pulse, new_key, part_key, room_for_text, write_pulse
 from shared.pulse.defusing import defuse
@@ -86,17 +86,14 @@ class Composer:
 
     def _passages(self, document: Document, text: str) -> list[Pulse]:
         """Each cites the page on which it begins."""
-        turns = deque(document.later_pages)
-        sources = {page: self._source_of(replace(document, page=page)) for _, page in turns}
-        citation, link, room = self._source_of(document)
-        left = count_letters(text) if turns else 0
-        pulses = []
-        for passage in _cut_to_fit(text, min([room, *(other for *_, other in sources.values())])):
-            while turns and left <= turns[0][0]:
-                citation, link, _ = sources[turns.popleft()[1]]
-            pulses.append(Pulse(passage, citation, link, document.date))
-            left -= count_letters(passage) if turns else 0
-        return pulses
+        later = (replace(document, page=page) for page, _ in document.later_pages)
+        sources = list(map(self._source_of, (document, *later)))
+        passages = _cut_to_fit(text, min(room for *_, room in sources))
+        turns = _pages_turned(passages, [lines for _, lines in document.later_pages])
+        return [
+            Pulse(passage, *sources[turned][:2], document.date)
+            for passage, turned in zip(passages, turns, strict=True)
+        ]
 
     def _source_of(self, document: Document) -> tuple[str | None, str | None, int]:
         """The citation, the link, and the room that they leave for text."""
@@ -120,3 +117,15 @@ def _cut_to_fit(text: str, room: int) -> list[str]:
         else:
             passages.extend(_cut_to_fit(passage, max(room - growth, room // 2)) if room > 20 else [passage])
     return passages
+
+
+def _pages_turned(passages: list[str], later_pages: list[str]) -> list[int]:
+    """Before each passage. Letters are counted from the end, since the title is taken off and words are mended."""
+
+    def letters_left(texts: list[str]) -> list[int]:
+        return list(accumulate(sum(map(str.isalnum, text)) for text in reversed(texts)))
+
+    if not later_pages:
+        return [0] * len(passages)
+    tops = letters_left(later_pages)
+    return [len(tops) - bisect_left(tops, left) for left in reversed(letters_left(passages))]

@@ -4,6 +4,7 @@ import io
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from datetime import date, timedelta
 from functools import partial
 
 from shared.documents import limits, sifting
@@ -75,8 +76,15 @@ def read_capture(capture: Capture, *, all_pages: bool = False) -> Document:
         is_labelled = content_type.startswith(("text/", "application/xhtml"))
         document = read_page(body, content_type if is_labelled else "", capture.url, all_pages=all_pages)
     document.captured = capture.captured
+    if capture.captured and document.date and document.date > _day_after(capture.captured):
+        document.date = None  # it cannot have been published later
     document.memento = capture.memento and without_secrets(capture.memento)
     return document
+
+
+def _day_after(moment: str) -> str:
+    """The latest date that any time zone has at that moment."""
+    return (date.fromisoformat(moment[:10]) + timedelta(1)).isoformat()
 
 
 def _read(
@@ -91,7 +99,7 @@ def _read(
             raise UnreadableError("the page has no text") from None
         report(sifting.LeftOut(capture.url or name, str(reason)))
         return
-    document.id = without_secrets(document.url) if document.url else name
+    document.id = document.url or name
     # A live page that changes is corrected. Captures are history: each stands for itself, and edits no other.
     document.permanent_id = f"{document.url} {capture.captured}" if capture.captured else document.url
     document.record = record

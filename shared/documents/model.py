@@ -34,12 +34,6 @@ class Document(Struct, kw_only=True, gc=False):
     paper: str | None = None  # the library's code for the publication, such as GDL
     issue: str | None = None  # the same for all documents of one issue or volume
     article: str | None = None  # the library's id for it within the issue
-    # Where an article goes on, each later page with the number of letters and digits from its top to the text's end.
-    later_pages: tuple[tuple[int, str], ...] = ()
+    later_pages: tuple[tuple[str, str], ...] = ()  # where an article goes on: each page, and its lines there
     confidence: float | None = None  # the OCR engine's, from 0 to 1
     extra: Extra | None = None
-
-
-def count_letters(text: str) -> int:
-    """And digits. Unlike an offset, it stays the same when broken words and spaces are mended."""
-    return sum(map(str.isalnum, text))

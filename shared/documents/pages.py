@@ -1,5 +1,6 @@
 """A web page, from an archive or on its own, becomes a Document."""
 
+import re
 from typing import Any
 
 from shared.documents import limits, page_kinds, sifting
@@ -14,6 +15,7 @@ from shared.text.language import check_declared_language
 # What Wayback, Archive-It and pywb put into a page where they do not serve it raw.
 _BANNER_IDS = ("wm-ipp-base", "wm-ipp-print", "wm-ipp", "wm-disclaim", "_wb_frame_top_banner", "donato")
 _FIRST_ELEMENTS = ("html", "head", "body", "title", "meta", "div", "p", "h1", "pre")
+_META_CHARSET = re.compile(rb"<meta\s[^<>]{0,200}(charset=[\"' ]*[\w-]+)", re.IGNORECASE)
 _LONGEST_FORWARDING = 300  # characters of "this page has moved"
 
 
@@ -27,7 +29,7 @@ def read_page(body: bytes, content_type: str, url: str | None, *, all_pages: boo
         raise UnreadableError(limits.too_large(limits.MAX_PAGE_SIZE))
     if not body.strip():
         raise NoArticle(sifting.NO_TEXT)
-    encoding, media_type = identify(body, content_type)
+    encoding, media_type = identify(body, _with_stated_charset(content_type, body))
     if encoding is None:
         if not content_type.startswith("text/html"):  # text/plain is many servers' default
             raise NoArticle(sifting.OTHER_TYPE)
@@ -42,6 +44,12 @@ def read_page(body: bytes, content_type: str, url: str | None, *, all_pages: boo
         if root not in _FIRST_ELEMENTS:
             raise NoArticle(sifting.OTHER_TYPE)
     return _read_html(content, url, all_pages)
+
+
+def _with_stated_charset(content_type: str, body: bytes) -> str:
+    """The server's comes first, as in a browser."""
+    stated = _META_CHARSET.search(body, 0, 4096)
+    return f"{content_type}; {stated[1].decode()}" if stated else content_type
 
 
 def _read_html(content: str, url: str | None, all_pages: bool) -> Document:

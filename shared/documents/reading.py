@@ -14,7 +14,7 @@ from shared.documents.source import explain
 from shared.documents.tasks import Piece, Task
 from shared.errors import Failure, ReportFailure
 from shared.text.language import detect_language, normalise_language
-from shared.web.urls import without_secrets
+from shared.web.urls import is_web_url, without_secrets
 
 _DETECTING_COST = 100
 
@@ -89,5 +89,6 @@ def _do(lang: str | None, step: Input | Piece | Failure) -> list[Outcome | Input
 
 def _finished(document: Document, lang: str | None) -> Document:
     document.lang = document.lang or lang or detect_language(document.text)
+    document.id = without_secrets(document.id) if is_web_url(document.id) else document.id
     document.url = document.url and without_secrets(document.url)
     return document

@@ -6,8 +6,10 @@ from shared.text.links import LINK
 
 _WEB_URL = re.compile(r"https?://[^\s/?#]", re.IGNORECASE)
 _USER = re.compile(r"(?<=://)[^/?#]*@")
+_SESSION_IN_PATH = re.compile(r";jsessionid=[\w.!:-]*", re.IGNORECASE)
 _SECRET = re.compile(
     r"""(?: (?:[\w-]*[_-])? (?:token|secret|password|passwd|pwd|auth|sig|signature|credential|session(?:id)?)=
+          | (?:phpsessid|jsessionid|aspsessionid\w*)=
           | (?:api|access|auth|private|feed)[_-]?(?:key|token)= | x-amz-[\w-]+=
           | key=.{16}  # a short one is more likely the name of a page
         )""",
@@ -21,7 +23,7 @@ def is_web_url(text: str) -> bool:
 
 def without_secrets(url: str) -> str:
     """The address with no user, password, or parameter that is named like a token."""
-    address, hash_sign, fragment = _USER.sub("", url, count=1).partition("#")
+    address, hash_sign, fragment = _SESSION_IN_PATH.sub("", _USER.sub("", url, count=1)).partition("#")
     path, _, query = address.partition("?")
     parameters = query.split("&")
     kept = [parameter for parameter in parameters if not _SECRET.match(parameter)]

@@ -225,3 +225,26 @@ def test_limits(tmp_path, read_file, read_all, monkeypatch):
     assert read_all(tmp_path) == ([], [f"{tmp_path}/1.xml.gz: {limits.EXPANDS_TOO_FAR}"])
     monkeypatch.setattr(limits, "MAX_XML_SIZE", 2**20)
     assert "larger than the limit of 1 MB" in read_file(bomb)[1][0]
+
+
+ORDER = (
+    '<ReadingOrder><OrderedGroup><ElementRef REF="b1"/><ElementRef REF="b3"/></OrderedGroup></ReadingOrder>'
+)
+
+
+@pytest.mark.parametrize(
+    ("old", "new"), [("<Layout>", f"{ORDER}<Layout>"), ('ID="b1"', 'ID="b1" IDNEXT="b3"')]
+)
+def test_alto_is_read_in_the_order_that_it_states(read_file, old, new):
+    (document,), _ = read_file(alto("First.", "Third.", "Second.").replace(old, new))
+    assert document.text == "First.\nSecond.\nThird."
+
+
+def test_a_word_that_alto_spells_out_is_read_once_across_blocks(read_file):
+    content = alto("Near Lau", "sanne today").replace('"sanne"', '"sanne" SUBS_TYPE="HypPart2"')
+    content = content.replace('"Lau"', '"Lau" SUBS_TYPE="HypPart1" SUBS_CONTENT="Lausanne"')
+    assert read_file(content)[0][0].text == "Near Lausanne today"
+
+
+def test_a_page_of_single_characters_is_not_taken_for_specks(read_file):
+    assert read_file(alto("東 京 で 火 事"))[0][0].text == "東 京 で 火 事"

@@ -39,7 +39,7 @@ READ = [
     ("head", None, "Price one penny", "1", "recurring"),
     ("flood", "THE FLOOD", "The river rose at Martigny and at Saint-Maurice.", "1", None),
     ("market", "Markets", "Wheat is dear.", "1", None),
-    ("market-tables", None, "Wheat 12 Rye 9", "1", "table"),
+    ("market-tables", None, "Wheat 12 Rye 9", "2", "table"),
     ("soap", None, "Buy our soap", "2", "advert"),
     (None, None, "Left over here.", "2", None),
 ]

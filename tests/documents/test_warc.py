@@ -209,6 +209,27 @@ def test_one_job_starts_no_other_process(tmp_path, monkeypatch, command):
     assert pulsemap(command, tmp_path / "a.warc", "--jobs", 1).stdout
 
 
+def test_a_stray_byte_does_not_overrule_the_charset_in_the_page(read_file):
+    body = page("<meta charset=utf-8>").encode().replace(b"2019", b"\xa92019")
+    assert read_file(record("a", body))[0][0].text == STORY
+
+
+@pytest.mark.parametrize(
+    ("stated", "date"), [("2016-02-06", "2016-02-06"), ("2016-02-07", None), ("2099", None)]
+)
+def test_no_page_is_published_after_its_capture(read_file, stated, date):
+    assert read_file(record("a", page(f'<meta name="date" content="{stated}">')))[0][0].date == date
+
+
+@pytest.mark.parametrize("secret", ["?token=1f", "?PHPSESSID=1f", ";jsessionid=1F.node2"])
+def test_no_secret_stays_in_an_id_or_address(read_file, secret):
+    url = f"https://example.org/a{secret}"
+    feed = f"<rss><channel><item><guid>{url}</guid><link>{url}</link><title>{STORY}</title></item></channel></rss>"
+    for content in (record(f"a{secret}", page()), json.dumps({"text": STORY, "url": url}), feed):
+        (document,), _ = read_file(content)
+        assert document.id == document.url == "https://example.org/a"
+
+
 def test_a_file_that_unpacks_without_end_is_refused(read_file):
     documents, (failure,) = read_file(
         by_record([record("a", page()), record("b.iso", bytes(2**26), "206 Part")])

@@ -70,24 +70,41 @@ class Sheet:
                 self._take(start, end, "text")
         lines = (self._row[index] for index in self._breaks[:3] + self._breaks[-3:])
         places = [(line.get("HPOS"), line.get("VPOS")) for line in lines]
-        return Page(self._take(0, len(self._row), "text"), printed, f"{self._page.get('WIDTH')} {places}")
+        blocks = [block for name in self._reading_order() for block in self.take(name, None) or ()]
+        blocks += self._take(0, len(self._row), "text")
+        return Page(blocks, printed, f"{self._page.get('WIDTH')} {places}")
+
+    def _reading_order(self) -> list[str]:
+        """The ids of the blocks, if the file states an order other than that in which they stand."""
+        order = next(self._page.getroottree().getroot().iterchildren(f"{self._namespace}ReadingOrder"), None)
+        if order is not None:
+            return [name for ref in order.iter("{*}ElementRef") for name in ref.get("REF", "").split()]
+        if not any(self._row[start].get(b"IDNEXT") for start in self._blocks):
+            return []
+        following = {self._row[start].get("ID"): self._row[start].get("IDNEXT") for start in self._blocks}
+        sequels, names = set(following.values()), []
+        for name in [name for name in following if name not in sequels]:
+            while name in following:
+                names.append(name)
+                name = following.pop(name)
+        return names
 
     def _mark_breaks(self) -> None:
         row, words = self._row, self._words
         line_tag, block_tag = f"{self._namespace}TextLine", f"{self._namespace}TextBlock"
         previous = None  # the line before, in the same block
-        whole = None  # the word that it broke, if the file spells that out
+        whole = None  # the word that the last line broke, if the file spells that out
         for start, end in pairwise([*self._breaks, len(row)]):
             line = row[start]
             if line.tag != line_tag or end == start + 1:
                 words[start] = ""
                 if line.tag == block_tag:
                     self._blocks.append(start)
-                    previous = whole = None
+                    previous = None
                 continue
             words[start] = _LINE
             if previous is None or whole:
-                if _is_second_half(row[start + 1], whole):
+                if _is_second_half(row[start + 1], whole, is_in_same_block=previous is not None):
                     words[start + 1] = ""
             elif words[start - 1].endswith(SENTENCE_ENDS) and _starts_paragraph(line, previous):
                 words[start] = _PARAGRAPH
@@ -204,11 +221,11 @@ def _line_end(word: str, element: Element, after: Element | None) -> tuple[str, 
     return (f"{half}{SOFT_HYPHEN}{_LINE}{rest}" if rest != whole and rest[0].isalpha() else whole), whole
 
 
-def _is_second_half(element: Element, whole: str | None) -> bool:
+def _is_second_half(element: Element, whole: str | None, *, is_in_same_block: bool) -> bool:
     """Of a word that was read whole at its first half: on the line before, or else in another block or page."""
     is_marked = element.get(b"SUBS_TYPE") == "HypPart2"
     if whole:
-        return is_marked or whole.endswith(element.get(b"CONTENT"))
+        return is_marked or (is_in_same_block and whole.endswith(element.get(b"CONTENT")))
     return is_marked and element.get(b"SUBS_CONTENT") not in (None, element.get(b"CONTENT"))
 
 

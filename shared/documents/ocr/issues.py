@@ -8,7 +8,7 @@ from itertools import groupby
 from typing import Literal, NamedTuple
 
 from shared.digest import digest
-from shared.documents.model import Document, Extra, count_letters
+from shared.documents.model import Document, Extra
 from shared.documents.ocr.extras import is_masthead, is_name_of, is_table
 from shared.documents.ocr.names import date_and_paper, stem
 from shared.documents.ocr.parsing import Fail
@@ -25,7 +25,7 @@ _NO_TITLE = re.compile(
 _NO_DATE = re.compile(r"[sno]\. ?[dja]\.?|unknown|undated", re.IGNORECASE)
 # As catalogues write a book's year: "[1888]", "c1900", "1869-70", "[ca. 1850?]".
 _CATALOGUE_YEAR = re.compile(r"[\[(]?(?:ca?\.? ?|©)?(\d{4})\??[\])]?(?: ?[-–,] ?(?:\d{4}|[2-9]\d))?[\]).]*")
-_WORD = re.compile(r"[^\W_]{3}")
+_WORD = re.compile(r"[^\W_]{3}|[\u3040-\ud7a3]")  # in East Asian scripts each character may stand alone
 _FULL_STOP = re.compile(r"(?<=\w{4})\.$")  # not that of an abbreviation
 _LONGEST_TITLE = 300
 _ITEMS_IN_MASTHEAD = 3
@@ -173,14 +173,14 @@ def _confidence(blocks: list[Block]) -> float | None:
     return round(mean, 3) if 0 <= mean <= 1 else None
 
 
-def _later_pages(item: Item) -> tuple[tuple[int, str], ...]:
-    if not any(block.page for block in item.blocks):
+def _later_pages(item: Item) -> tuple[tuple[str, str], ...]:
+    if item.is_page:
         return ()
-    left, turns = 0, []
-    for page, blocks in groupby(reversed(item.blocks), lambda block: block.page or item.page):
-        left += sum(count_letters(block.text) for block in blocks)
-        turns.append((left, page or ""))
-    return tuple(reversed(turns[:-1]))
+    _, *later = (
+        (page, "\n".join(block.text for block in blocks))
+        for page, blocks in groupby(item.blocks, lambda block: block.page or item.page or "")
+    )
+    return tuple(later)
 
 
 def _divided(item: Item) -> Iterator[Item]:

@@ -16,6 +16,8 @@ from shared.documents.ocr.parsing import Element, attribute, number_in
 _PARTS: dict[str, Extra | None] = {
     **dict.fromkeys("article section textcontent contribution obituary deathnotice familynotice".split()),
     **dict.fromkeys("illustration picture photograph caption letter review poem news weather".split()),
+    **dict.fromkeys("artikel articolo articulo".split()),
+    **dict.fromkeys("anzeige inserat werbung advertentie".split(), "advert"),
     **dict.fromkeys(
         "advertisement advertisements advert advertising ad freead sponsoredad".split(), "advert"
     ),
