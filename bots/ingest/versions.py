@@ -9,24 +9,37 @@ import sqlite3
 from array import array
 from bisect import bisect_right
 from collections.abc import Iterable, Sequence
-from itertools import count
 from zlib import crc32
 
 from bots.ingest.register import Marks, Register
+from shared.digest import digest
 from shared.documents import Document
 from shared.pulse import Pulse, new_key, read_pulse
 from shared.state import Outbox
 from shared.web.selection import comparable
+from shared.web.tracking import without_tracking
 
 SCHEMA = """
     CREATE TABLE versions (
         page TEXT NOT NULL,
-        key TEXT NOT NULL,
-        whole BLOB NOT NULL,  -- the sketch of its text; empty while it is known only from its posts
+        number INTEGER NOT NULL,
+        opening INTEGER,      -- of its first pulse, while it is known only from its posts
+        captured TEXT,        -- once it is known from its capture
+        whole BLOB NOT NULL,  -- the sketch of its text
         posted BLOB NOT NULL, -- and of what its pulses say
-        UNIQUE (page, key)
+        UNIQUE (page, number)
     );
+    CREATE INDEX versions_by_opening ON versions (page, opening) WHERE opening IS NOT NULL;
+    CREATE INDEX versions_by_time ON versions (page, captured);
 """
+# The nearest in time, since a front page may have thousands.
+_NEIGHBOURS = """
+    WITH own AS NOT MATERIALIZED (SELECT * FROM versions WHERE page = ?1)
+    SELECT * FROM (SELECT whole, posted FROM own WHERE captured <= ?2 ORDER BY captured DESC LIMIT 25)
+    UNION ALL SELECT * FROM (SELECT whole, posted FROM own WHERE captured > ?2 ORDER BY captured LIMIT 25)
+    UNION ALL SELECT whole, posted FROM own WHERE captured IS NULL
+"""
+_SAVE = "INSERT OR REPLACE INTO versions VALUES (?, ?, ?, ?, ?, ?)"
 _SKETCH_SIZE = 128
 _WORD = re.compile(
     r"[\u2e80-\u9fff\u0e00-\u0e7f]|[^\W\u2e80-\u9fff\u0e00-\u0e7f]+"
@@ -35,53 +48,58 @@ _WORD = re.compile(
 
 class Versions:
     def __init__(self, database: sqlite3.Connection, register: Register, outbox: Outbox) -> None:
-        self._execute = database.cursor().execute
+        self._database = database
         self._register = register
         self._outbox = outbox
 
     def key_for(self, capture: Document, marks: Marks, pulses: Sequence[Pulse]) -> str | None:
         """For a capture that the register does not know. None if followers have had most of it."""
-        page = new_key(comparable(capture.url or ""))
+        page = new_key(comparable(without_tracking(capture.url or "")))
         whole, posted = _sketch([capture.title or "", capture.text]), _sketch(pulse.text for pulse in pulses)
-        earlier = self._versions(page)
-        for key, old_whole, old in earlier:
-            if not old_whole and _repeats(old, posted) and self._has_begun(key, pulses):
-                self._register.take(key, marks, None)
-                self._save(page, key, whole, posted)
-                return key
-        if any(_repeats(whole, old_whole) or _repeats(posted, old) for _, old_whole, old in earlier):
+        unused = self._catch_up(page)
+        if (number := self._begun(page, pulses)) is not None:
+            self._register.take(key := _key(page, number), marks, None)
+        elif any(
+            _repeats(whole, old_whole) or _repeats(posted, old_posted)
+            for old_whole, old_posted in self._database.execute(_NEIGHBOURS, (page, capture.captured))
+        ):
             return None
-        key = self._register.add(marks._replace(slot=_key(page, len(earlier))))
-        self._save(page, key, whole, posted)
+        else:
+            number, key = unused, self._register.add(marks._replace(slot=_key(page, unused)))
+        self._database.execute(_SAVE, (page, number, None, capture.captured, whole, posted))
         return key
 
-    def _versions(self, page: str) -> list[tuple[str, bytes, bytes]]:
-        versions = self._execute("SELECT key, whole, posted FROM versions WHERE page = ?", (page,)).fetchall()
-        for key in (_key(page, number) for number in count(len(versions))):
-            if not self._outbox.has_sent(key):
-                break
-            versions.append((key, b"", _sketch(pulse.text for pulse in self._pulses(key))))
-            self._save(page, *versions[-1])
-        return versions
+    def _catch_up(self, page: str) -> int:
+        """Note the versions that are posted but not known here. Returns the next number."""
+        query = "SELECT coalesce(max(number) + 1, 0) FROM versions WHERE page = ?"
+        number: int = self._database.execute(query, (page,)).fetchone()[0]
+        while self._outbox.has_sent(_key(page, number)):
+            pulses = self._posted(page, number)
+            opening, posted = _essence(pulses[0]) if pulses else None, _sketch(pulse.text for pulse in pulses)
+            self._database.execute(_SAVE, (page, number, opening, None, b"", posted))
+            number += 1
+        return number
 
-    def _save(self, page: str, key: str, whole: bytes, posted: bytes) -> None:
-        self._execute("INSERT OR REPLACE INTO versions VALUES (?, ?, ?, ?)", (page, key, whole, posted))
+    def _begun(self, page: str, pulses: Sequence[Pulse]) -> int | None:
+        """The version, of those known only from their posts, that has these very pulses or the first of them."""
+        query = "SELECT number FROM versions WHERE page = ? AND opening = ?"
+        for (number,) in self._database.execute(query, (page, _essence(pulses[0]))).fetchall():
+            old = list(map(_essence, self._posted(page, number)))
+            if old == list(map(_essence, pulses[: len(old)])):
+                return int(number)
+        return None
 
-    def _pulses(self, key: str) -> list[Pulse]:
+    def _posted(self, page: str, number: int) -> list[Pulse]:
+        key = _key(page, number)
         return [read_pulse(post.text) for post in self._outbox.posted(key, self._outbox.count_posts(key))]
-
-    def _has_begun(self, key: str, pulses: Sequence[Pulse]) -> bool:
-        """Whether the posts under a key are these very pulses, or the first of them."""
-        old = list(map(_essence, self._pulses(key)))
-        return bool(old) and old == list(map(_essence, pulses[: len(old)]))
 
 
 def _key(page: str, number: int) -> str:
     return new_key(f"{page} version {number}")
 
 
-def _essence(pulse: Pulse) -> object:
-    return _WORD.findall(pulse.text), pulse.date, pulse.link
+def _essence(pulse: Pulse) -> int:
+    return digest(_WORD.findall(pulse.text), pulse.date, pulse.link)
 
 
 def _sketch(texts: Iterable[str]) -> bytes:

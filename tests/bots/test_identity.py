@@ -146,7 +146,8 @@ def story(seed, sentences=14):
 
 def write_captures(world, name, *stories, year=2016):
     dates = (f"{year}-01-{day:02}T00:00:00Z" for day in range(1, 29))
-    records = (record("a", page(story=text), date=date) for text, date in zip(stories, dates, strict=False))
+    path = f"a?utm_source={name}"
+    records = (record(path, page(story=text), date=date) for text, date in zip(stories, dates, strict=False))
     (world.folder / "crawls").mkdir(exist_ok=True)
     (world.folder / "crawls" / name).write_bytes(b"".join(records))
 
