@@ -13,7 +13,7 @@ import pypdfium2
 
 from shared.documents import limits
 from shared.documents.model import Document
-from shared.documents.ocr.prose import mend_words
+from shared.documents.ocr.prose import HYPHENS, running_text
 from shared.documents.source import UnreadableError
 
 _log = logging.getLogger(__name__)
@@ -91,10 +91,9 @@ def _lines(text_page: Any) -> Iterator[_Line]:
 
     above = None
     for match in _LINE.finditer(text_page.get_text_range()):
-        line = mend_words(match[0].replace(_BROKEN_WORD, "-\n"))
         drop = 0 if above is None else above - height_of(match.start())
         above = height_of(match.end() - 1)
-        yield _Line(" ".join(_CONTROLS.sub("", line).split()), drop)
+        yield _Line(" ".join(_CONTROLS.sub("", match[0]).split()).replace(_BROKEN_WORD, "-\n"), drop)
 
 
 def _paragraphs(lines: list[_Line]) -> str:
@@ -105,5 +104,5 @@ def _paragraphs(lines: list[_Line]) -> str:
     parts = [lines[0].text]
     for above, line in pairwise(lines):
         is_new = (len(above.text) < short or line.drop > wide) and not line.text[:1].islower()
-        parts += ["\n" if is_new else " ", line.text]
-    return "".join(parts).strip()
+        parts += ["\0" if is_new and not above.text.endswith(HYPHENS) else "\n", line.text]
+    return running_text("".join(parts).split("\0"))

@@ -35,6 +35,11 @@ def test_lines_become_paragraphs_and_broken_words_are_joined(read_file):
     assert (second, document.lang, document.date, failures) == (STORY[-1], "fr", None, [])
 
 
+def test_a_hyphen_of_its_own_stays(read_file):
+    [document], _ = read_file(make_pdf(["En 1914-", "1918, la GRAN-", "DE guerre, dit-", "il."]))
+    assert document.text == "En 1914-1918, la GRANDE guerre, dit-il."
+
+
 def test_a_gap_ends_a_paragraph_whose_last_line_is_full(read_file):
     [document], _ = read_file(make_pdf([*STORY[-1:] * 3, " ", STORY[-1]]))
     assert document.text.split("\n") == [" ".join(STORY[-1:] * 3), STORY[-1]]

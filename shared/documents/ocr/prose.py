@@ -27,7 +27,7 @@ def running_text(blocks: Iterable[str]) -> str:
                 paragraphs[-1].append(block)
             else:
                 paragraphs.append([block])
-    text = mend_words("\0".join(map("\n".join, paragraphs)))
+    text = _LINE_BREAK.sub(_mend, "\0".join(map("\n".join, paragraphs)))
     text = text.replace("\n", " ").replace("\0", "\n").replace(SOFT_HYPHEN, "-") + "\n"
     while "  " in text:
         text = text.replace("  ", " ")
@@ -36,11 +36,6 @@ def running_text(blocks: Iterable[str]) -> str:
     if " ." in text:
         text = text.replace(" . ", ". ").replace(" .\n", ".\n")
     return text.rstrip()
-
-
-def mend_words(text: str) -> str:
-    """Join each line that ends in a hyphen to the next."""
-    return _LINE_BREAK.sub(_mend, text)
 
 
 def goes_on(before: str, after: str) -> bool:
