@@ -63,10 +63,11 @@ def cpu_seconds(readers: list[Callable[[], int]], runs: int) -> list[float]:
     return best
 
 
-def run_command(folder: Path) -> tuple[float, float, float, float]:
-    """Seconds on the clock, the CPU seconds of all processes and of the first alone, and their most memory in MB."""
+def run_command(folder: Path, jobs: int) -> tuple[float, float, float]:
+    """Seconds on the clock, how many cores were busy, and the most memory of all processes in MB."""
     start = time.perf_counter()
-    process = psutil.Popen([COMMAND, "read", folder], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+    command = [COMMAND, "read", folder, "--jobs", str(jobs)]
+    process = psutil.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
     cpu: dict[int, float] = {}
     memory = 0
     while process.poll() is None:
@@ -77,7 +78,8 @@ def run_command(folder: Path) -> tuple[float, float, float, float]:
         except psutil.Error:
             pass
         time.sleep(0.05)
-    return time.perf_counter() - start, sum(cpu.values()), cpu[process.pid], memory / 2**20
+    clock = time.perf_counter() - start
+    return clock, sum(cpu.values()) / clock, memory / 2**20
 
 
 def scale(folder: Path, copies: int) -> None:
@@ -87,8 +89,9 @@ def scale(folder: Path, copies: int) -> None:
             archive = Path(scratch, str(count))
             for number in range(count):
                 shutil.copytree(original, archive / f"{number:05}", copy_function=os.link)
-            clock, cpu, parent, memory = run_command(archive)
-            print(f"{folder.name}\t{count}\t{clock:.1f}\t{cpu / clock:.2f}\t{parent / cpu:.0%}\t{memory:.0f}")
+            for jobs in (usable_cores(), 1) if count > copies else (usable_cores(),):
+                clock, cores, memory = run_command(archive, jobs)
+                print(f"{folder.name}\t{count}\t{jobs}\t{clock:.1f}\t{cores:.2f}\t{memory:.0f}")
 
 
 def main() -> None:
@@ -98,7 +101,7 @@ def main() -> None:
     parser.add_argument("--scale", type=int, nargs="?", const=50, metavar="COPIES")
     arguments = parser.parse_args()
     if arguments.scale:
-        print(f"input\tcopies\tseconds\tcores busy of {usable_cores()}\tCPU in the first process\tMB")
+        print("input\tcopies\tjobs\tseconds\tcores busy\tMB")
         for folder in arguments.folders:
             scale(folder, arguments.scale)
         return

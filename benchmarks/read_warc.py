@@ -93,27 +93,26 @@ def measure_command(warc: Path, jobs: int) -> str:
     command = [Path(sys.executable).with_name("pulsemap"), "read", warc, "--jobs", str(jobs)]
     with tempfile.TemporaryFile() as output:
         before, start = os.times(), time.monotonic()
-        peak, own = 0, 0.0
+        peak = 0
         with psutil.Popen(command, stdout=output) as process:
             while process.poll() is None:
                 with suppress(psutil.Error):
                     peak = max(peak, *(each.memory_info().rss for each in (process, *process.children())))
-                    own = sum(process.cpu_times()[:2])
                 time.sleep(0.05)
         after, seconds = os.times(), time.monotonic() - start
         output.seek(0)
         pages = sum(1 for _ in output)
     cpu = after.children_user + after.children_system - before.children_user - before.children_system
-    use = f"{cpu / seconds:.1f}\t{1 - own / cpu:.0%}\t{peak / 2**20:.0f}"
+    use = f"{cpu / seconds:.1f}\t{peak / 2**20:.0f}"
     return f"{pages}\t{jobs}\t{pages / seconds:.0f}\t{pages / cpu:.0f}\t{use}"
 
 
 def print_scaling(warc: Path, copies: int) -> None:
-    print("pages\tjobs\tpages/s\tpages/CPU s\tcores busy\tin workers\tMB")
+    print("pages\tjobs\tpages/s\tpages/CPU s\tcores busy\tMB")
     with tempfile.TemporaryDirectory() as folder:
-        for count in (copies, 10 * copies):
+        for count, jobs in ((copies, usable_cores()), (10 * copies, usable_cores()), (10 * copies, 1)):
             write_copies(warc, count, copied := Path(folder) / "copies.warc.gz")
-            print(measure_command(copied, usable_cores()))
+            print(measure_command(copied, jobs))
 
 
 def main() -> None:
