@@ -124,4 +124,5 @@ def info(gazetteer: str | None) -> None:
 
 def _counted(source: "Imported") -> str:
     kinds = ", ".join(f"{kind} {count:,}" for kind, count in sorted(source.counts.items()))
-    return f"{sum(source.counts.values()):,} places ({kinds}), of which {source.known:,} were known"
+    total = sum(source.counts.values())
+    return f"{total:,} {'place' if total == 1 else 'places'} ({kinds}), {source.known:,} already known"

@@ -33,7 +33,7 @@ class PostgresStore(Store):
 
     def __init__(self, address: str) -> None:
         self._address = address
-        self._settings: dict[str, Any] = _DEFAULTS | _read_address(address)
+        self._settings: dict[str, Any] = _DEFAULTS | read_address(address)
         host, port, database = (self._settings.get(part, "") for part in ("host", "port", "dbname"))
         self.name = f"PostgreSQL at {host or 'this machine'}{port and ':'}{port}/{database}"
         self._writer: Connection | None = None
@@ -96,7 +96,7 @@ def _run(connection: Connection, query: str, values: tuple[Any, ...]) -> list[An
         return cursor.fetchall() if cursor.description else []
 
 
-def _read_address(address: str) -> dict[str, Any]:
+def read_address(address: str) -> dict[str, Any]:
     """libpq quotes what it cannot read, and takes the rest of a password with @ or / for the host or database."""
     try:
         settings = parse_dsn(_DRIVER.sub(r"\1", address.strip()))

@@ -26,6 +26,8 @@ class SqliteStore(Store):
 
     def exists(self) -> bool:
         if self._connection is None and self._path.exists():
+            if self._path.is_dir():
+                raise SetupError(f"the gazetteer {self.name} is a folder. Name a file in it.")
             with self._explained("read"):
                 address = f"{self._path.as_uri()}?mode=ro"
                 self._connection = sqlite3.connect(address, uri=True, check_same_thread=False)

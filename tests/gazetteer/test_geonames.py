@@ -30,7 +30,7 @@ def test_a_zip_is_read_with_its_alternate_names(places, tmp_path, write):
         archive.writestr("readme.txt", "About the dump")
         archive.writestr("CH.txt", row(1, "Zorblikon") + row(2, "Zorblikon (BE)", "ADM3", lon=7.7))
     names = write("names.txt", "7\t1\tfr\tZorbligny\t\t\t\t\t\t\n8\t1\tlink\tQuaxwil\t\t\t\t\t\t\n")
-    assert "1 places" in places.add(tmp_path / "CH.zip", names)
+    assert "1 place " in places.add(tmp_path / "CH.zip", names)
     found = places.find("Il vit à Zorbligny, Berne, et non à Quaxwil.", lang="fr")
     assert (found["Zorbligny"]["gazetteer_id"], found["Zorbligny"]["lon"]) == ("geonames:1", 7.61)
     assert "Quaxwil" not in found
@@ -40,7 +40,7 @@ def test_a_zip_is_read_with_its_alternate_names(places, tmp_path, write):
 def test_a_later_source_adds_names_and_stands_alone_once_the_earlier_is_removed(either_store, write):
     either_store.add(write("first.txt", row(1, "Zorblikon")))
     second = write("second.txt", row(2, "Zorblikon", others="Zorbelingen", lon=7.62))
-    assert "1 were known" in either_store.add(second)
+    assert "1 already known" in either_store.add(second)
 
     def ids():
         found = either_store.find("Er wohnt in Zorblikon. Sie wohnt in Zorbelingen.", "--focus", "Thun")

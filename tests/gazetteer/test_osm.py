@@ -124,6 +124,14 @@ def test_an_import_can_be_limited_to_an_area(places, extract, area):
     assert list(places.find("Schloss Gutenberg und die Äulestrasse.", *VADUZ)) == ["Schloss Gutenberg"]
 
 
+def test_a_large_extract_keeps_its_nodes_on_disk_with_the_same_result(
+    liechtenstein, places, extract, monkeypatch
+):
+    monkeypatch.setattr("db.imports.formats.osm_extract._LARGEST_IN_MEMORY", 0)
+    places.add(extract)
+    assert len({open_geoparser(str(each.address)).revision for each in (liechtenstein, places)}) == 1
+
+
 def test_a_cut_extract_is_named(places, extract, tmp_path):
     (tmp_path / "cut.osm.pbf").write_bytes(extract.read_bytes()[:300_000])
     assert "cut.osm.pbf: an OpenStreetMap extract that is cut short" in places.add(

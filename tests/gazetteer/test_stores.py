@@ -9,6 +9,7 @@ import pytest
 
 from db import open_geoparser
 from db.imports.importer import Importer
+from db.sqlite_writing import write_gazetteer
 from db.store.base import INDEX_VERSION
 from db.store.opening import open_store
 from tests.servers.postgres import PASSWORD
@@ -96,6 +97,14 @@ def test_the_default_store_is_not_in_the_cache(hamlets, tmp_path, monkeypatch):
     pulsemap("gazetteer", "import", hamlets)
     assert (tmp_path / "data/pulsemap/places.db").exists()
     assert open_geoparser().locate("Zorbwangen") == (7.61, 46.81)
+
+
+def test_imports_outlast_other_default_places(places, hamlets, tmp_path, monkeypatch):
+    places.add(hamlets)
+    monkeypatch.setenv("PULSEMAP_CACHE", str(tmp_path / "cache"))
+    monkeypatch.setattr("db.default.build.build", lambda path: write_gazetteer(path, [], [], "next", ""))
+    geoparser = open_geoparser(str(places.address))
+    assert (geoparser.locate("Zorbwangen"), geoparser.locate("Genf")) == ((7.61, 46.81), None)
 
 
 def test_an_upgrade_indexes_anew_without_the_files_and_a_downgrade_is_refused(
