@@ -55,7 +55,8 @@ class LayeredGazetteer:
         return Landmarks(entries, " ".join(listing.sequels for listing in found).strip())
 
     def lookalikes(self, outline: str) -> Sequence[str]:
-        return self._default.lookalikes(outline)
+        imported = (key for packed in self._listings(outline) for key in unpack(packed).lookalikes.split())
+        return [*self._default.lookalikes(outline), *imported]
 
     def well_known_keys(self, lang: str) -> Sequence[str]:
         return self._default.well_known_keys(lang)

@@ -13,8 +13,8 @@ from db.imports.merging import same_km
 from db.imports.model import Found, FoundKind, stored_places
 from db.imports.sorting import sorted_on_disk
 from db.layers import LANDMARK, LayeredGazetteer
-from db.listings import ENTRY, SEQUEL, Part, number_of, pack
-from db.records import FiledName, PlaceRecord, entry_of, file_names
+from db.listings import ENTRY, SEQUEL, Part, number_of, pack, parts_of_name
+from db.records import FiledName, PlaceRecord, file_names
 from db.store.base import INDEX_VERSION, Imported, Store
 from shared.geo import Point
 from shared.geoparser.areas import kilometres
@@ -48,7 +48,7 @@ _FAMILIAR = 2.7  # on the Zipf scale
 _GERMAN_STREET = re.compile(r"(.{3,})(strasse|gasse|weg|platz|allee)")
 _TOWN_REACH_KM = 25
 _WITHIN_A_VILLAGE_KM = 3  # two sources may put its point this far apart
-_FILTER_BYTES_PER_KEY = 2  # one word in 16 that is not there is then asked for in vain
+_FILTER_BYTES_PER_NAME = 4  # with two keys a name, one absent word in 16 is then asked for in vain
 _encode = msgpack.Encoder().encode
 
 
@@ -73,13 +73,13 @@ class _Indexer:
         self._look_up = earlier.look_up
         self._entries = lru_cache(1000)(earlier.entries)
         self._landmarks = lru_cache(100)(earlier.landmarks)  # places come sorted by name
-        self._known = self._part_count = 0
+        self._known = self._name_count = 0
 
     def write(self, store: Store) -> None:
         source = self._source
         store.clear("pulsemap_listings", source.number)
         with sorted_on_disk(self._all_parts(stored_places(store, source.number)), 4) as parts:
-            filter = bytearray(self._part_count * _FILTER_BYTES_PER_KEY + 1)
+            filter = bytearray(self._name_count * _FILTER_BYTES_PER_NAME + 1)
             store.add("pulsemap_listings", source.number, _noted_in(filter, pack(parts)))
         store.describe(replace(source, index_version=INDEX_VERSION, known=self._known), bytes(filter))
 
@@ -103,21 +103,16 @@ class _Indexer:
             record = PlaceRecord(place, found.names, found.other_names)
             for name in file_names(record):
                 if twin or found.kind not in ("hamlet", "place") or not self._means_more(name.key):
-                    yield from self._filed("", name, -place.population, entry_of(name, record))
+                    self._name_count += 1
+                    yield from parts_of_name(name, -place.population, record)
         kind = (
             "listed" if self._source.is_own and found.kind not in ("street", "building") else filing.landmark
         )
         if kind and not twin:
             landmark = self._landmark(found, kind)
             for name in _landmark_names(found):
-                entry = replace(landmark, spellings="|".join(name.spellings))
-                yield from self._filed(LANDMARK, name, entry.lat, entry)
-
-    def _filed(self, prefix: str, name: FiledName, rank: float, entry: object) -> Iterator[Part]:
-        self._part_count += 1
-        yield number_of(prefix + name.key), ENTRY, rank, _encode(entry)
-        for opening, sequel in name.openings:
-            yield number_of(prefix + opening), SEQUEL, 0, sequel
+                self._name_count += 1
+                yield from _parts_of_landmark(name, landmark)
 
     def _means_more(self, key: str) -> bool:
         """Than a hamlet: L'Orient and La Plaine then need support, as buildings do."""
@@ -159,6 +154,13 @@ def _is_same_spot(place: Place, found: Found) -> bool:
             place.kind != "district" or kilometres(place, found) < same_km(found)
         )
     return kilometres(place, found) < max(same_km(found), _WITHIN_A_VILLAGE_KM)
+
+
+def _parts_of_landmark(name: FiledName, landmark: Landmark) -> Iterator[Part]:
+    entry = replace(landmark, spellings="|".join(name.spellings))
+    yield number_of(LANDMARK + name.key), ENTRY, entry.lat, _encode(entry)
+    for opening, sequel in name.openings:
+        yield number_of(LANDMARK + opening), SEQUEL, 0, sequel
 
 
 def _landmark_names(found: Found) -> Iterable[FiledName]:

@@ -34,6 +34,7 @@ def test_a_zip_is_read_with_its_alternate_names(places, tmp_path, write):
     found = places.find("Il vit à Zorbligny, Berne, et non à Quaxwil.", lang="fr")
     assert (found["Zorbligny"]["gazetteer_id"], found["Zorbligny"]["lon"]) == ("geonames:1", 7.61)
     assert "Quaxwil" not in found
+    assert places.find("Il vit à Zorbiikon, Berne.", lang="fr")["Zorbiikon"]["name"] == "Zorblikon"
     assert "Give their dump" in places.add(names, status=1)
 
 
