@@ -1,5 +1,6 @@
 """The words of events that may stand in the term cloud."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 from functools import cache
@@ -13,6 +14,7 @@ _SHORTEST_TERM = 3
 # So many of a language's commonest words say nothing of an event. In English, "school" comes soon after.
 _STOP_WORDS = 175
 _DATELINE_END = ": "
+_TOLLS = re.compile(r"(?<=\W )\d+ \w+(?:, \d+ \w+)?\.$")  # what IngestBot adds to a headline
 
 
 class _Terms(dict[str, list[tuple[int, str]]]):
@@ -40,7 +42,7 @@ def list_terms(rows: Sequence[Row]) -> tuple[list[str], list[str], list[list[int
     """The terms as a search knows them, their commonest spellings where those differ, and each row's terms.
 
     A row lists every term by which a search finds it, as twice the term's number. One is added if the term
-    is in its story, and not only in its dateline, links or tags.
+    is in its story, and not only in its dateline, tolls, links or tags.
     """
     numbers: dict[str, int] = {}
     by_language: dict[str | None, _Terms] = {}
@@ -51,7 +53,8 @@ def list_terms(rows: Sequence[Row]) -> tuple[list[str], list[str], list[list[int
             by_language[card.lang] = _Terms(numbers, _stop_words(card.lang))
         terms = by_language[card.lang]
         dateline, end, story = card.content.partition(_DATELINE_END)
-        told = [run for run in (story if end else dateline).split() if "://" not in run]
+        story = _TOLLS.sub("", story) if end else dateline
+        told = [run for run in story.split() if "://" not in run]
         tags = [word for label in row.labels.values() if label[0] == "#" for word in label_words(label)[1:]]
         terms.uses.update(told)
         in_story = terms.among(told)

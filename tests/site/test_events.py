@@ -248,6 +248,11 @@ def test_the_cloud_counts_events_on_a_log_scale_and_a_click_finds_as_many(show, 
     assert sorted(links) == sorted(each["source"] for each in both)
 
 
+def test_the_dateline_and_the_tolls_give_no_terms(show, page):
+    show([event("Genève, 3 March 1901: Convent burns. 3 killed, 5 injured.", killed=3)], "#tab=events")
+    assert sorted(cloud(page)) == ["Convent", "burns"]
+
+
 def test_the_visitor_chooses_how_many_terms(show, page):
     words = [f"term{letter}{other}" for letter in "abcdefghij" for other in "abcdefghij"]
     show([event(" ".join(words[: size + 1]), post=str(size)) for size in range(100)], "#tab=events")
