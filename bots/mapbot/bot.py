@@ -11,7 +11,8 @@ from bots.mapbot.features import to_dots
 from bots.mapbot.geojson import GeoJsonFile
 from bots.mapbot.profile import advertise
 from db import read_attribution
-from shared.config import ANYONE, MapBotConfig
+from db.geoparsepy_engine import CREDITS
+from shared.config import ANYONE, Config, MapBotConfig
 from shared.platform import Feed, Post, Watcher
 from shared.platform.consent import reason_to_leave_alone
 from shared.progress import progress
@@ -34,7 +35,7 @@ def run(settings: MapBotConfig, this_round: Round) -> None:
         bot = _MapBot(memory, watcher, collection, this_round, settings.ignore)
         with suppress(Stopped):
             bot.gather()
-        collection.save(read_attribution(config.gazetteer))
+        collection.save(_attribution(config))
         for cursor, position in bot.reached.items():
             cursor.save(position)
         this_round.check_stop()
@@ -44,6 +45,13 @@ def run(settings: MapBotConfig, this_round: Round) -> None:
                 advertise(memory.platform, settings.url)
             if settings.digest and is_up_to_date:
                 post_digest(file, settings.url, settings.digest, memory, this_round)
+
+
+def _attribution(config: Config) -> str:
+    own = read_attribution(config.gazetteer)
+    follow = config.bots.geoparsing.follow if config.bots.geoparsing else []
+    further = CREDITS if any(followed.engine == "geoparsepy" for followed in follow) else ()
+    return "; ".join([own, *(credit for credit in further if credit not in own)])
 
 
 class _MapBot:

@@ -7,12 +7,12 @@ from typing import Any, NamedTuple
 
 from msgspec.structs import replace
 
-from db.geoparsepy_engine import places
+from db.geoparsepy_engine import OSM_CREDIT, places
 from db.geoparsepy_engine.correcting import corrected
 from db.geoparsepy_engine.library import Index, Location, Match, load_library
 from db.geoparsepy_engine.loading import load, revision_of
 from db.geoparsepy_engine.offsets import pieces_of
-from db.geoparsepy_engine.tables import OSM_CREDIT, Tables, describe
+from db.geoparsepy_engine.tables import Tables, describe
 from db.overpass import ElementId, Overpass, require_https
 from shared.digest import digest
 from shared.errors import SetupError

@@ -1,24 +1,21 @@
 """Finding geoparsepy's tables in a PostGIS database."""
 
-import re
 from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
 from typing import Any, NamedTuple
 
 import psycopg2
-from psycopg2.extensions import parse_dsn
 
+from db.geoparsepy_engine import OSM_CREDIT
 from db.store.opening import open_store
-from db.store.postgres import PostgresStore
+from db.store.postgres import PostgresStore, read_address
 from shared.digest import digest
 from shared.errors import PulsemapError, SetupError
 
 SHAPES = ("admin", "poly", "line", "point")  # an area has a table for each
 OWN_MARK = "pulsemap 1: "  # opens the comment of a table that we wrote; the credit for its places follows
 PLAIN_NAME = "[a-z_][a-z0-9_]*"  # geoparsepy puts names into its queries unquoted
-OSM_CREDIT = "© OpenStreetMap contributors (ODbL)"
 _EXAMPLE = "postgresql://user@host/database"
-_DEFAULTS: dict[str, Any] = {"connect_timeout": 10}
 _TABLES = f"""
     SELECT nspname, relname, coalesce(obj_description(pg_class.oid, 'pg_class'), '')
     FROM pg_class JOIN pg_namespace ON pg_namespace.oid = relnamespace JOIN pg_attribute ON attrelid = pg_class.oid
@@ -66,7 +63,7 @@ def transaction(database: str) -> Iterator[Any]:
     """A cursor. No error shows the password."""
     settings = _settings_of(database)
     try:
-        connection = psycopg2.connect(**_DEFAULTS | settings)
+        connection = psycopg2.connect(**settings)
     except psycopg2.Error as error:
         raise PulsemapError(
             f"cannot connect to {describe(database)}: {_first_line(error)}. "
@@ -118,18 +115,7 @@ def _state_of(table: Table, cursor: Any) -> tuple[int, object]:
 
 
 def _settings_of(database: str) -> dict[str, Any]:
-    try:
-        settings: dict[str, Any] = parse_dsn(database)
-    except psycopg2.Error:  # it would quote the string
-        settings = {}
-    # An @ or a / in a password spills the rest of it into these.
-    is_spilt = "@" in settings.get("host", "") + settings.get("dbname", "")
-    if not settings or is_spilt or not re.fullmatch(r"[\d,]*", settings.get("port", "")):
-        raise SetupError(
-            f"the PostGIS connection string cannot be read. Write it as {_EXAMPLE}, with the password in "
-            "PGPASSWORD or ~/.pgpass, or else percent-encoded."
-        )
-    return settings
+    return read_address(database, "postgis")
 
 
 def _first_line(error: Exception) -> str:

@@ -33,7 +33,7 @@ class PostgresStore(Store):
 
     def __init__(self, address: str) -> None:
         self._address = address
-        self._settings: dict[str, Any] = _DEFAULTS | read_address(address)
+        self._settings: dict[str, Any] = read_address(address, "gazetteer")
         host, port, database = (self._settings.get(part, "") for part in ("host", "port", "dbname"))
         self.name = f"PostgreSQL at {host or 'this machine'}{port and ':'}{port}/{database}"
         self._writer: Connection | None = None
@@ -96,7 +96,7 @@ def _run(connection: Connection, query: str, values: tuple[Any, ...]) -> list[An
         return cursor.fetchall() if cursor.description else []
 
 
-def read_address(address: str) -> dict[str, Any]:
+def read_address(address: str, key: str) -> dict[str, Any]:
     """libpq quotes what it cannot read, and takes the rest of a password with @ or / for the host or database."""
     try:
         settings = parse_dsn(_DRIVER.sub(r"\1", address.strip()))
@@ -105,7 +105,7 @@ def read_address(address: str) -> dict[str, Any]:
     is_spilt = "@" in settings.get("host", "") + settings.get("dbname", "")
     if not settings or is_spilt or not re.fullmatch(r"[\d,]*", settings.get("port", "")):
         raise SetupError(
-            "gazetteer: the PostgreSQL connection string cannot be read. Write it as "
+            f"{key}: the PostgreSQL connection string cannot be read. Write it as "
             "postgresql://user@host/database, with the password in PGPASSWORD or ~/.pgpass."
         )
-    return settings
+    return _DEFAULTS | settings

@@ -95,6 +95,9 @@ def test_a_pulse_goes_through_geoparsepy_postgis_and_overpass_to_the_map(local, 
         "Suisse": [7.5, 47],
     }
     assert len(overpass.queries) == 1
+    credit = json.loads((local.data / "geopulses.json").read_bytes())["pulsemap"]["attribution"]
+    assert "OpenStreetMap" in credit
+    assert "Southampton" in credit
     assert (local.data / "site" / "index.html").stat().st_size
     assert "quai Wilson\tQuai Wilson\tCH" in local.command("places").stdout
 
