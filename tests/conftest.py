@@ -29,6 +29,13 @@ def shared_data():
     return folder
 
 
+@pytest.fixture(scope="session", autouse=True)
+def _no_imports_of_ones_own(tmp_path_factory):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("XDG_DATA_HOME", str(tmp_path_factory.mktemp("data")))
+        yield
+
+
 def pytest_addoption(parser):
     parser.addoption(
         "--faults", type=int, default=12, help="how many faults the fault test strikes each platform with"

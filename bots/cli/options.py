@@ -83,7 +83,7 @@ jobs = click.option(
     help="Processes for a large input. By default one for each core.",
 )
 gazetteer = click.option(
-    "--gazetteer", metavar="FILE", help="The gazetteer to use in place of the default one."
+    "--gazetteer", metavar="STORE", help="The file or PostgreSQL database of imported places."
 )
 engine = click.option(
     "--engine",

@@ -71,6 +71,7 @@ def map_inputs(
     from bots.overlap import run_overlapping
     from bots.pipeline import FLOW
     from db import open_geoparser
+    from db.store.opening import address_to_keep
     from shared.config import MAP_CONFIG, Config, write_config
     from shared.config.corrections import load_corrections
     from shared.files import replacing
@@ -92,7 +93,9 @@ def map_inputs(
     with sole_copies(config.data, FLOW):
         # For the commands that take this folder as their --config.
         with replacing(config.data / MAP_CONFIG) as file:
-            file.write(write_config(config))
+            file.write(
+                write_config(config.model_copy(update={"gazetteer": address_to_keep(config.gazetteer)}))
+            )
         status = until_signal(partial(run_overlapping, config, FLOW))
     if status < 2 and (config.site / "index.html").exists():
         click.echo(f"The map is in {out / 'site' / 'index.html'}", err=True)

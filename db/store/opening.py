@@ -22,3 +22,12 @@ def open_store(gazetteer: str | None) -> Store:
     with needing_extra("postgres", "A gazetteer in PostgreSQL"):
         from db.store.postgres import PostgresStore
     return PostgresStore(gazetteer)
+
+
+def address_to_keep(gazetteer: str | None) -> str | None:
+    """The same setting, fit to be written into a folder that may be published."""
+    if not gazetteer or not _CONNECTION_STRING.search(gazetteer):
+        return gazetteer
+    from db.store.postgres import without_password
+
+    return without_password(gazetteer)

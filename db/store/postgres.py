@@ -10,7 +10,7 @@ from typing import Any
 
 import psycopg2
 from psycopg2.extensions import connection as Connection  # noqa: N812 - it is a class
-from psycopg2.extensions import parse_dsn
+from psycopg2.extensions import make_dsn, parse_dsn
 
 from db.store.base import SCHEMA, Store, Table
 from shared.batches import batches
@@ -94,6 +94,12 @@ def _run(connection: Connection, query: str, values: tuple[Any, ...]) -> list[An
     with connection.cursor() as cursor:
         cursor.execute(query.replace("?", "%s"), values)
         return cursor.fetchall() if cursor.description else []
+
+
+def without_password(address: str) -> str:
+    settings = read_address(address, "gazetteer")
+    first = [key for key in ("host", "hostaddr", "dbname", "service", "user", "port") if key in settings]
+    return str(make_dsn(**{key: settings[key] for key in (*first, *settings) if "password" not in key}))
 
 
 def read_address(address: str, key: str) -> dict[str, Any]:

@@ -86,7 +86,9 @@ def _path(value: Any, info: ValidationInfo) -> Path:
 def _location(value: Any, info: ValidationInfo) -> str:
     """A path, or what only looks like one: standard input, a URL, a connection string."""
     text = _text(value)
-    is_path = text != "-" and not re.match(r"[a-zA-Z][\w+]+://|(?:host|dbname|service|user)=", text)
+    is_path = text != "-" and not re.match(
+        r"[a-zA-Z][\w+]+://|(?:host|hostaddr|dbname|service|user|password|port) *=", text
+    )
     return str(_path(text, info)) if is_path else text
 
 

@@ -192,3 +192,14 @@ def test_without_the_extra_the_install_command_is_given(monkeypatch):
         "pip install '.[postgres]'"
         in pulsemap("gazetteer", "info", "--gazetteer", "dbname=x", status=2).stderr
     )
+
+
+def test_a_maps_folder_keeps_the_database_but_not_its_password(in_postgres, hamlets, tmp_path):
+    in_postgres.add(hamlets)
+    notes = tmp_path / "notes.txt"
+    notes.write_text("Gestern brannte in Zorbwangen eine Scheune.")
+    in_postgres.run("map", notes, "--lang", "de", "--focus", "Bern", "--out", tmp_path / "map")
+    assert PASSWORD in in_postgres.address
+    assert PASSWORD not in (tmp_path / "map" / ".config.yaml").read_text()
+    review = pulsemap("places", "--config", tmp_path / "map", env={"PGPASSWORD": PASSWORD})
+    assert "Zorbwangen" in review.stdout
