@@ -28,6 +28,7 @@ _ALL_TELLTALES = frozenset().union(*_TELLTALES.values())
 _TELLTALES_NEEDED = 3
 _NO_LANGUAGE = frozenset({"und", "zxx", "mul", "mis"})
 _TAG = re.compile(r"([a-z]{2,3})(?:[-_.@][\w.@-]+)?")
+_CAPITAL_RUN = re.compile(r"[A-ZÀ-ÖØ-ÞΑ-ΩА-Я]{2,}\W*")
 _LETTER = re.compile(r"[^\W\d_]")
 
 
@@ -37,6 +38,8 @@ def detect_language(text: str, *, expected: str | None = None) -> str | None:
     sample = text[middle : middle + _SAMPLE_LENGTH]
     if not _LETTER.search(sample):
         return expected
+    if 2 * len(_CAPITAL_RUN.sub("", sample)) < len(sample):  # the detector learnt from text in lower case
+        sample = sample.lower()
     if plain := _told_by_its_words(sample):
         return plain
 

@@ -34,6 +34,7 @@ def test_what_is_no_language(value):
 )
 def test_detection(text, code):
     assert detect_language(text) == code
+    assert detect_language(text.upper()) == code
 
 
 def test_a_declared_language_yields_only_to_plain_evidence():
