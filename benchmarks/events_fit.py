@@ -14,7 +14,8 @@ from db import open_geoparser
 from shared.events import Extractor, Merger, violence
 from shared.events.merging import MemoryStore
 from shared.events.people import Person, accusations, perpetrator_choice, read_people
-from shared.events.scene import place_choice
+from shared.events.places import Naming
+from shared.events.scene_choice import place_choice
 from shared.events.story import Story
 from shared.events.timing import date_choice
 from shared.events.toll_choice import toll_choice
@@ -23,8 +24,8 @@ from shared.geoparser import Geoparser
 from shared.geoparser.weights import Linear
 
 WEIGHTS = Path(shared.events.__file__).with_name("weights.json")
-PENALTIES = {"tolls": 8.0, "place": 4.0, "date": 1.5, "perpetrator": 2.0, "merge": 0.7}
-_SMALL_SET = 2.5  # what an article of the shootings set counts for, beside one of the much larger gva
+PENALTIES = {"tolls": 10.0, "place": 5.0, "date": 1.5, "perpetrator": 2.0, "merge": 0.7}
+_SMALL_SET = 3.0  # what an article of the shootings set counts for, beside one of the much larger gva
 
 
 def fit(records: Sequence[Record], geoparser: Geoparser) -> Weights:
@@ -47,11 +48,7 @@ def lessons_of(record: Record, story: Story, extractor: Extractor) -> Iterator[t
     yield "tolls", Lesson(tolls, {(record["killed"], record["wounded"])}, weight)
 
     places = extractor.places.read(story, None)
-    city = _plain(record["city"])
-    right = {
-        n.key for n in places if city in (_plain(n.place.name), _plain(n.place.text)) and n.role != "street"
-    }
-    yield "place", Lesson(place_choice(story, places), right or {None}, weight)
+    yield "place", place_lesson(record, story, places, weight)
 
     if record["published"]:
         days, day = date_choice(story), date.fromisoformat(record["date"])
@@ -61,8 +58,17 @@ def lessons_of(record: Record, story: Story, extractor: Extractor) -> Iterator[t
     yield "perpetrator", Lesson(perpetrator_choice(story, people), _accused(record, story, people), weight)
 
 
+def place_lesson(record: Record, story: Story, places: list[Naming], weight: float) -> Lesson:
+    """A label that the article does not name says nothing of the places that it does."""
+    city = _plain(record["city"])
+    right = {
+        n.key for n in places if city in (_plain(n.place.name), _plain(n.place.text)) and n.role != "street"
+    }
+    return Lesson(place_choice(story, places), right, weight)
+
+
 def _plain(city: str) -> str:
-    return re.sub(r"\W|\(.*| city$", "", city.lower().replace("saint ", "st "))
+    return re.sub(r"\W|\(.*| city$", "", city.lower().replace("saint ", "st ").replace("(county)", "county"))
 
 
 def _accused(record: Record, story: Story, people: list[Person]) -> set[Person | None]:

@@ -35,10 +35,10 @@ class Article:
     def sentence_count(self) -> int:
         return len(self._ends)
 
-    @property
-    def has_title_case(self) -> bool:
-        words = [word for word in self.tokens[1 : self._ends[0]] if len(word) > 3]
-        return 2 * sum(word[0].islower() for word in words) < len(words)
+    def has_title_case(self, sentence: int) -> bool:
+        start, end = self.bounds(sentence)
+        words = [word for word in self.tokens[start + 1 : end] if len(word) > 3]
+        return 3 * sum(word[0].islower() for word in words) < len(words)
 
     def sentence_of(self, position: int) -> int:
         return bisect_left(self._ends, position)

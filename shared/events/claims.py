@@ -71,9 +71,14 @@ def _chains(article: Article) -> Iterator[list[_Group]]:
             yield from _split(chain, joined)
             chain, joined = [], 0
         chain.append(group)
-        if joint and (joint["and"] or (group.start < title_end and group.form == chain[0].form == "one")):
+        if joint and (joint["and"] or (group.start < title_end and _are_listed(chain))):
             joined = len(chain)
     yield from _split(chain, joined)
+
+
+def _are_listed(chain: list[_Group]) -> bool:
+    """As in "Man, 2 children killed", where the number of "Man, 22, killed" has no noun."""
+    return all(group.form in ("one", "count") for group in chain)
 
 
 def _split(chain: list[_Group], joined: int) -> Iterator[list[_Group]]:
@@ -86,8 +91,11 @@ def _split(chain: list[_Group], joined: int) -> Iterator[list[_Group]]:
 def _claims_of(chain: list[_Group], article: Article) -> Iterator[Claim]:
     first, last = chain[0], chain[-1]
     after = article.after("fate_after", last.end)
+    if (one := article.before("one_of", first.start, 3)) and (died := article.after("one_died", last.end)):
+        yield from _one_of_them_died(_claim(chain, None, article), one.start(), died.end())
+        return
     if after and after.lastgroup == "killed" and article.before("some_of", first.start, 3):
-        after = None  # "one of five victims has died"
+        after = None  # "two of five victims were killed"
     before = (
         article.before("fate_before", first.start, _REACH) if first.form != "named" or not after else None
     )
@@ -98,6 +106,12 @@ def _claims_of(chain: list[_Group], article: Article) -> Iterator[Claim]:
         yield _claim(chain, fate, article)
     elif first.form in ("count", "multiple") or any(group.form != "bare" for group in chain[1:]):
         yield _claim(chain, None, article)
+
+
+def _one_of_them_died(people: Claim, start: int, end: int) -> Iterator[Claim]:
+    """ "One of five people wounded on Sunday has died" tells of five hit and one killed."""
+    yield replace(people, fate="hit")
+    yield Claim(1, "killed", "one", start, start + 1, (start, end), people.sentence)
 
 
 def _claim(chain: list[_Group], fate: re.Match[str] | None, article: Article) -> Claim:

@@ -56,9 +56,7 @@ class Extractor:
         draft = _Draft(story, date)
         places = self.places.read(story, focus)
         if scene := event_place(story, places, weights):
-            draft.add(
-                "place", self.places.placed(scene, places, article.grammar.lang), (scene.start, scene.end)
-            )
+            draft.add("place", self.places.placed(scene, places, story), (scene.start, scene.end))
         people = read_people(article, places)
         if story.kind.has_perpetrator:
             draft.add_violence(perpetrator(story, people, weights))
@@ -76,9 +74,8 @@ class Extractor:
         return draft.report
 
     def story(self, text: str, title: str | None, lang: str | None, date: str | None) -> Story | None:
-        is_misread = lang != "en" and text[: _SAMPLE // 2].isupper()  # capitals mislead the detector
-        if is_misread or lang not in self._languages:
-            lang = detect_language(f"{title or ''} {text[:_SAMPLE]}".lower())
+        if lang not in self._languages:
+            lang = detect_language(f"{title or ''} {text[:_SAMPLE]}")
         if lang is None or lang not in self._languages:
             return None
         grammar, phrases = self._language(lang)

@@ -1,18 +1,23 @@
 """The places that an article names, and the part that each plays in its sentence."""
 
+import re
 from collections.abc import Iterator, Sequence
+from functools import partial
 from typing import Literal, NamedTuple
 
 from shared.events.grammar import Memo
 from shared.events.model import Place, distance
+from shared.events.namesakes import likeliest_namesake, places_called
 from shared.events.story import Story
-from shared.geo import Point
+from shared.geo import Point, Scale
 from shared.geoparser import Geoparser, Mention, Reading
 from shared.geoparser.explanation import Rival
 
 # Geoparsing is the slowest step, so a text is read on only while the town is in doubt.
 _READINGS = (110, 260)  # words, after which it may stop
-CITY = 100_000  # inhabitants
+_CALL_LETTERS = re.compile("[KW][A-Z]{2,3}")  # of an American station
+_BEYOND_DOUBT = 0.95
+CITY, LARGER_THAN_A_QUARTER = 100_000, 30_000  # inhabitants
 FAR_KM = 500  # a town this far from the middle of a region is taken to lie outside it
 
 Role = Literal["dateline", "home_of", "taken_to", "far_from", "institution", "scene", "street", "other"]
@@ -46,11 +51,7 @@ class Naming(NamedTuple):
 class PlaceReader:
     def __init__(self, geoparser: Geoparser) -> None:
         self._geoparser = geoparser
-        self._namesakes = Memo(self._places_called)
-
-    def _places_called(self, name: str) -> Sequence[Rival]:
-        explanations = self._geoparser.explain(f"in {name}", lang="en")
-        return next((each.candidates for each in explanations if each.text == name), ())
+        self._namesakes = Memo(partial(places_called, geoparser))
 
     def read(self, story: Story, focus: Point | None) -> list[Naming]:
         article = story.article
@@ -65,48 +66,69 @@ class PlaceReader:
             reading = self._geoparser.read(
                 text, lang=article.grammar.lang, focus=focus, date=year, earlier=readings
             )
-            namings += (self._listed(mention, offset, story) for mention in reading.mentions)
+            namings += (self._listed(mention, offset, story) for mention in reading.without_landmarks())
             readings.append(reading)
             offset += len(text)
             if _is_town_clear(namings, story):
                 break
-        return sorted([*namings, *self._unlisted(story, namings, end)], key=lambda naming: naming.start)
+        countries = _countries(namings, story)
+        # "In Bordeaux, in the 300 block of East Lane" is a quarter of an American city.
+        namings = [n for n in namings if n.place.country in countries or n.score > _BEYOND_DOUBT]
+        return sorted(
+            [*namings, *self._unlisted(story, namings, end, countries)], key=lambda naming: naming.start
+        )
 
-    def placed(self, naming: Naming, namings: list[Naming], lang: str) -> Place:
-        """A name that the geoparser could not settle is tried once more, with each region that the text names."""
+    def placed(self, naming: Naming, namings: list[Naming], story: Story) -> Place:
+        """A name that the geoparser could not settle is tried once more, with each region that it may lie in."""
         if naming.score or not naming.namesakes:
             return naming.place
-        for region in dict.fromkeys(n.place.name for n in namings if n.place.scale == "region"):
-            found = self._geoparser.parse(f"{naming.place.name}, {region}", lang=lang)
-            if (
-                len(found) == 2
-                and found[0].text == naming.place.name
-                and found[0].country == found[1].country
-            ):
+        name, lang = naming.place.name, story.article.grammar.lang
+        for region in self._likely_regions(naming, namings, story):
+            found = self._geoparser.parse(f"{name}, {region}", lang=lang)
+            if len(found) == 2 and found[0].text == name and found[0].country == found[1].country:
                 town, area = (_place(each, naming.place.text) for each in found)
-                if distance(town, area) < FAR_KM:
+                if distance(town, area) < FAR_KM or any(
+                    each.gazetteer_id == area.gazetteer_id
+                    for each in self._geoparser.areas_around(town.name, found[0].gazetteer_id, lang)
+                ):
                     return town
         return naming.place
+
+    def _likely_regions(self, naming: Naming, namings: list[Naming], story: Story) -> Iterator[str]:
+        """The one written after it; or else the story's, that of its likeliest namesake, and the site's."""
+        regions = [n for n in namings if n.score and n.place.scale == "region" and n.role not in ELSEWHERE]
+        ends = {n.end + 1 for n in namings if n.key == naming.key and story.article.after("COMMA", n.end)}
+        own = [region for region in regions if region.start in ends]
+        if own:
+            yield own[0].place.name
+            return
+        yield from dict.fromkeys(n.place.name for n in regions if not story.is_site_name(n.start))
+        known = [n.place for n in namings if n.score and not story.is_site_name(n.start)]
+        if likeliest := likeliest_namesake(naming.namesakes, known, _countries(namings, story)):
+            lang = story.article.grammar.lang
+            around = self._geoparser.areas_around(likeliest.name, likeliest.gazetteer_id, lang)
+            yield from (area.name for area in around[-2:])
+        yield from (n.place.name for n in regions if story.is_site_name(n.start))
 
     def _listed(self, found: Mention, offset: int, story: Story) -> Naming:
         start, end = story.article.positions(offset + found.start, offset + found.end)
         sentence, role = _position(start, end, story)
-        namesakes = (
-            self._namesakes[found.name]
-            if found.scale != "country" and not found.is_street and story.is_like_the_fitted
-            else ()
+        is_weighed = story.is_like_the_fitted and not (
+            found.scale == "country" or found.is_street or story.article.after("DIVISION", end - 1)
         )
+        namesakes = self._namesakes[found.name] if is_weighed else ()
         entry = next((each for each in namesakes if each.gazetteer_id == found.gazetteer_id), None)
         role = "street" if found.is_street else role
         return Naming(_place(found, found.text), start, end, sentence, role, found.score, namesakes, entry)
 
-    def _unlisted(self, story: Story, listed: list[Naming], limit: int) -> Iterator[Naming]:
+    def _unlisted(
+        self, story: Story, listed: list[Naming], limit: int, countries: set[str]
+    ) -> Iterator[Naming]:
         """Names that stand where a town's would, but that the geoparser lacks or could not settle."""
         article = story.article
         taken = {position for naming in listed for position in range(naming.start, naming.end)}
         seen = {naming.place.text.lower(): naming.place for naming in listed if naming.role != "street"}
         areas = {n.start for n in listed if n.place.scale == "region" and article.after("COMMA", n.start - 1)}
-        title_end = article.bounds(0)[1]
         for match in article.find("unlisted_place", 0, limit):
             start, end = match.span()
             if end - 1 in taken or (start in taken and not article.after("DIVISION", end - 1)):
@@ -118,27 +140,50 @@ class PlaceReader:
                 or article.before("town_of", start, 2)
             )
             if not (is_plain or text.lower() in seen):
-                is_cued = article.before("town_after", start, 3) or article.after("town_before", end)
-                is_capitalised_anyway = (
-                    start < title_end and article.text.count(text) < 2 and article.has_title_case
-                )
-                if is_capitalised_anyway or not is_cued or not self._namesakes[text]:
+                if not self._may_be_a_town(start, end, story, countries):
                     continue
-            place = seen.setdefault(text.lower(), Place(text.title() if text.isupper() else text, text))
+            elif _CALL_LETTERS.fullmatch(text) and not self._namesakes[text]:
+                continue
+            scale: Scale = "region" if article.after("county", end - 1) else "point"
+            place = Place(text.title() if text.isupper() else text, text, scale=scale)
+            place = seen.setdefault(text.lower(), place)
             yield Naming(place, start, end, *_position(start, end, story), 0, self._namesakes[place.name])
+
+    def _may_be_a_town(self, start: int, end: int, story: Story, countries: set[str]) -> bool:
+        """Capitals say little in a headline that has them throughout, so there only a large town counts."""
+        article = story.article
+        if not (article.before("town_after", start, 3) or article.after("town_before", end)):
+            return False
+        name = " ".join(article.spelling(start, end).split())
+        least = 0
+        if article.has_title_case(article.sentence_of(start)):
+            lead = story.lead
+            is_used_again = name in article.sentence_text(lead) and not article.has_title_case(lead)
+            least = 0 if is_used_again else LARGER_THAN_A_QUARTER if countries else CITY
+        return any(
+            each.population >= least and (not countries or each.area[:2] in countries)
+            for each in self._namesakes[name]
+        )
 
 
 def _is_town_clear(namings: list[Naming], story: Story) -> bool:
-    """Whether it is the dateline's, or a scene that is named twice, or one that could not be a mere quarter."""
+    """Whether it is a full dateline's, a scene that is named twice, or a city that the story opens with."""
     towns = [naming for naming in namings if naming.place.scale == "point" and naming.role != "street"]
     keys = [town.key for town in towns]
     return any(
-        town.role == "dateline"
-        or town.population > CITY
+        (town.role == "dateline" and story.article.after("[COMMA OPEN]", town.end))
+        or (town.population > CITY and (town.sentence <= story.lead + 2 or keys.count(town.key) > 1))
         or (town.role == "scene" and keys.count(town.key) > 1)
         for town in towns
         if (town.role == "dateline" or 0 < story.lead <= town.sentence) and town.role not in ELSEWHERE
     )
+
+
+def _countries(namings: list[Naming], story: Story) -> set[str]:
+    """Those that the text is about, if it shows any."""
+    if story.article.first("american"):
+        return {"US", "CA", *(n.place.country for n in namings if n.place.scale == "country")}
+    return {naming.place.country for naming in namings if naming.score}
 
 
 def _place(found: Mention, text: str) -> Place:
@@ -158,6 +203,8 @@ def _role(start: int, end: int, sentence: int, story: Story) -> Role:
         is_first = opens and sentence <= story.lead
         if (is_first and is_shouted) or ((opens or is_shouted) and article.after("dateline", end)):
             return "dateline"
+    if article.after("policed", end) and not article.before("scene", start):
+        return "other"
     if article.after("institution", end):
         return "institution"
     if article.after("suburb", end) or (article.after("END", end) and article.before("said_in", start, 10)):

@@ -1,22 +1,14 @@
 """Which of an article's places its event happened in."""
 
-import math
-from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections import Counter
 
+from shared.events.geography import NEAR_KM, lies_inside, may_lie_in, radius_km
 from shared.events.model import distance
-from shared.events.places import CITY, ELSEWHERE, FAR_KM, Naming
+from shared.events.places import CITY, ELSEWHERE, Naming
+from shared.events.scene_choice import SURE, is_name_of, place_choice, possible_scenes
 from shared.events.story import Story
-from shared.events.weights import Choice, Weights, one_of
-from shared.geo import Point
-from shared.geoparser.areas import kilometres
+from shared.events.weights import Weights
 
-_LEAST_CHANCE = 0.1
-_BESIDE_KM, _NEAR_KM = 20, 80
-_SURE = 0.8  # a quarter or a hotel is easily taken for a distant place of its name
-_LARGER_THAN_A_QUARTER = 30_000  # inhabitants
-_MOST_COMPARED = 12
-_ZONES = ("title", "before", "lead", "early", "middle", "late")
 _FINENESS = {"point": 0, "region": 1, "country": 2}
 
 
@@ -28,22 +20,92 @@ def event_place(story: Story, namings: list[Naming], weights: Weights) -> Naming
 
 
 def _likeliest(story: Story, namings: list[Naming], weights: Weights) -> Naming | None:
-    key = place_choice(story, namings).best(weights, _LEAST_CHANCE)
-    own = [naming for naming in namings if naming.key == key and naming.role not in (*ELSEWHERE, "street")]
-    # Of one place's spellings, the dateline's or else the most used: Philadelphia rather than Philly.
-    uses = Counter(naming.place.name for naming in own if naming.sentence)
-    return max(own, key=lambda n: (n.score > 0, n.role == "dateline", uses[n.place.name]), default=None)
+    chances = place_choice(story, namings).chances(weights)
+    ranked = sorted(
+        (n for n in namings if n.key in chances and n.role not in (*ELSEWHERE, "street")),
+        key=lambda naming: -chances[naming.key],
+    )
+    if not ranked:
+        return None
+    best = ranked[0]
+    for outranks in (_is_headlined, _is_scene_within, _holds_as_a_quarter):
+        best = next((n for n in ranked if outranks(n, best, ranked, story)), best)
+    return _best_spelt([naming for naming in ranked if naming.key == best.key], story)
+
+
+def _is_headlined(town: Naming, rival: Naming, namings: list[Naming], story: Story) -> bool:
+    """The scene in both the headline and the text. Labels often give the nearest city, and mislead the model."""
+    if town.sentence or town.role != "scene" or town.place.scale != "point" or story.is_site_name(town.start):
+        return False
+    own = [naming for naming in namings if naming.key == town.key and naming.sentence]
+    if rival.role == "dateline" or any(is_name_of("qualifies", naming, story) for naming in own):
+        return False
+    km = distance(town.place, rival.place)
+    is_suburb = radius_km(rival) < km < NEAR_KM or _has_its_region(own, namings, story)
+    may_be_a_quarter = rival.population > CITY and not is_suburb
+    return not may_be_a_quarter and any(naming.role in ("scene", "dateline") for naming in own)
+
+
+def _is_scene_within(town: Naming, area: Naming, namings: list[Naming], story: Story) -> bool:
+    """An area gives way to a town of its own, even to one that the gazetteer lacks."""
+    if area.place.scale == "point" or town.place.scale != "point" or story.is_elsewhen(town.sentence):
+        return False
+    if _is_written_before(town, area, namings, story):
+        return True
+    return town.role == "scene" and (not (town.score and area.score) or may_lie_in(town, area))
+
+
+def _holds_as_a_quarter(city: Naming, town: Naming, namings: list[Naming], story: Story) -> bool:
+    """Whether the text treats a town as part of a city: "the Austin neighborhood", or "in Flatbush, Brooklyn"."""
+    if city.place.scale != "point" or city.population < CITY or city.key == town.key:
+        return False
+    own = [naming for naming in namings if naming.key == town.key]
+    if _has_its_region(own, namings, story):
+        return False
+    is_called_one = any(is_name_of("neighbourhood", naming, story) for naming in own)
+    is_inside = lies_inside(town, city)
+    if is_called_one and (is_inside or city.role == "dateline" or town.population < CITY):
+        return all(naming.role != "dateline" for naming in own) or is_inside
+    return is_inside and (
+        any(_is_written_before(naming, city, namings, story) for naming in own)
+        or (
+            town.population < CITY
+            and (city.role == "dateline" or bool(story.article.after("policed", city.end)))
+        )
+    )
+
+
+def _has_its_region(own: list[Naming], namings: list[Naming], story: Story) -> bool:
+    """A town is written "Cicero, Illinois", and a quarter is not."""
+    regions = [naming for naming in namings if naming.place.scale == "region"]
+    return any(_is_written_before(naming, region, regions, story) for naming in own for region in regions)
+
+
+def _is_written_before(naming: Naming, area: Naming, namings: list[Naming], story: Story) -> bool:
+    is_next = any(n.key == area.key and n.start == naming.end + 1 for n in namings)
+    return is_next and story.article.after("COMMA", naming.end) is not None
+
+
+def _best_spelt(namings: list[Naming], story: Story) -> Naming:
+    """Of one place's names, that of its dateline or its police, or else the most used: Philadelphia, not Philly."""
+    uses = Counter(naming.place.name for naming in namings if naming.sentence)
+
+    def merit(naming: Naming) -> tuple[bool, bool, bool, int]:
+        is_policed = story.article.after("policed", naming.end) is not None
+        return naming.score > 0, naming.role == "dateline", is_policed, uses[naming.place.name]
+
+    return max(namings, key=merit)
 
 
 def _country_of_scene(story: Story, namings: list[Naming]) -> bool:
     """Whether the story opens with nothing finer than "in Kenya", as a correspondent's does."""
     scenes = [n for n in namings if n.role == "scene" and n.sentence in story.opening]
-    return bool(scenes) and all(scene.place.scale == "country" and scene.score > _SURE for scene in scenes)
+    return bool(scenes) and all(scene.place.scale == "country" and scene.score > SURE for scene in scenes)
 
 
 def _as_stated(story: Story, namings: list[Naming]) -> Naming | None:
     """The finest place in which the story opens, or one inside it that soon follows; failing that, the dateline."""
-    possible = [n for n in _possible(story, namings) if n.score and not story.is_elsewhen(n.sentence)]
+    possible = [n for n in possible_scenes(story, namings) if n.score and not story.is_elsewhen(n.sentence)]
     elsewhere = {n.key for n in possible if n.role in ELSEWHERE}
     opening = [n for n in possible if n.sentence in story.opening and n.role in ("scene", "other")]
     opening = [n for n in opening if n.role == "scene"] or [n for n in opening if n.key not in elsewhere]
@@ -55,7 +117,7 @@ def _as_stated(story: Story, namings: list[Naming]) -> Naming | None:
     if best.place.scale == "point":
         return best
     is_local = best.place.scale == "region" and not story.kind.is_wide
-    finer = [n for n in (*soon, *(datelines if is_local else ())) if _may_lie_in(n, best)]
+    finer = [n for n in (*soon, *(datelines if is_local else ())) if may_lie_in(n, best)]
     return min([best, *finer], key=_fineness)
 
 
@@ -70,131 +132,3 @@ def _last_resort(story: Story, namings: list[Naming]) -> Naming | None:
 
 def _fineness(naming: Naming) -> int:
     return _FINENESS[naming.place.scale]
-
-
-def _may_lie_in(naming: Naming, area: Naming) -> bool:
-    if naming.area and area.area and area.place.scale == "region":
-        return naming.area == area.area
-    is_near = area.place.scale == "country" or distance(naming.place, area.place) < FAR_KM
-    return is_near and naming.place.country == area.place.country
-
-
-def _possible(story: Story, namings: list[Naming]) -> list[Naming]:
-    """A dateline is where the reporter sat. It is ruled out when the story opens with a scene far from it."""
-    dateline = next((naming for naming in namings if naming.score and naming.role == "dateline"), None)
-    scenes = [n for n in namings if n.score and n.sentence in story.opening and n.role == "scene"]
-    if dateline is None or not scenes or not all(_is_far(scene, dateline) for scene in scenes):
-        return namings
-    rest = story.article.after("dateline", dateline.end)
-    return [n for n in namings if not dateline.start <= n.start < (rest.end() if rest else dateline.end)]
-
-
-def _is_far(scene: Naming, dateline: Naming) -> bool:
-    if scene.score < _SURE:
-        return False
-    if scene.place.scale != "point" or scene.place.country != dateline.place.country:
-        return not _may_lie_in(dateline, scene)
-    is_town = not scene.namesakes or scene.population > _LARGER_THAN_A_QUARTER
-    return (
-        is_town
-        and distance(scene.place, dateline.place) > _NEAR_KM
-        and not _has_namesake_beside(scene, dateline)
-    )
-
-
-def _has_namesake_beside(naming: Naming, other: Naming) -> bool:
-    there = Point(other.place.lon or 0, other.place.lat or 0)
-    return any(kilometres(each, there) < _BESIDE_KM for each in naming.namesakes)
-
-
-def place_choice(story: Story, namings: list[Naming]) -> Choice[str | None]:
-    features: dict[str, set[str]] = defaultdict(set)
-    possible = [naming for naming in _possible(story, namings) if naming.role != "street"]
-    here = {naming.key for naming in possible if naming.role not in ELSEWHERE}
-    possible = [naming for naming in possible if naming.key in here]
-    has_scene = any(
-        n.score and n.role in ("scene", "dateline") and n.place.scale == "point" for n in possible
-    )
-    starts, ends = {naming.start for naming in namings}, {naming.end for naming in namings}
-    for naming in possible:
-        own = features[naming.key]
-        sort = (
-            naming.place.scale
-            if naming.place.gazetteer_id
-            else "unsettled"
-            if naming.namesakes
-            else "unlisted"
-        )
-        if not own:
-            own.add(f"{sort} {'with' if has_scene else 'without'} a town for scene")
-            own.add(f"{sort} number {min(3, sum(sort in each for each in features.values()) + 1)}")
-        own.add(f"{sort} thrice" if f"{sort} twice" in own else f"{sort} twice" if sort in own else sort)
-        own.update(_features(naming, story, sort))
-        if naming.end + 1 in starts and story.article.after("COMMA", naming.end):
-            own.add(f"{sort} before its area")
-        if naming.start - 1 in ends and story.article.after("COMMA", naming.start - 1):
-            own.add(f"{sort} after a place")
-    _add_geography(possible, features)
-    return one_of("place", features)
-
-
-def _features(naming: Naming, story: Story, sort: str) -> Iterator[str]:
-    article, role = story.article, naming.role
-    zone = story.zone(naming.sentence)
-    if zone == "title" and article.first("site_name", 3, naming.start):
-        zone = "site's name"
-    yield from (zone, role, f"{sort} {zone}", f"{sort} {role}", f"{role} {zone}")
-    yield f"{sort} score {int(naming.score * 5)}"
-    if role == "dateline":
-        return
-    if role == "scene" and article.before("town_of", naming.start, 2):
-        yield "town of"
-    if role == "scene" and (naming.sentence in story.telling or article.within("HAPPENED", naming.sentence)):
-        yield "scene of the event"
-    yield from (f"{sort} {cue}" for cue in ("policed", "quarter_of") if article.after(cue, naming.end))
-    if story.is_elsewhen(naming.sentence):
-        yield "elsewhen"
-    words = article.forms(naming.start - 1, naming.end + 1)
-    yield from (f"after {words[0]}", f"then {words[-1]}")
-    if article.after("DIVISION", naming.end - 1):
-        yield f"ends in {words[-2]}"
-    if article.first("STREET", naming.start - 3, naming.start):
-        yield "after a street"
-
-
-def _add_geography(namings: list[Naming], features: dict[str, set[str]]) -> None:
-    """How each town lies to the rest. A quarter is beside a city that is larger, or gives the dateline."""
-    places = {naming.key: naming for naming in namings[:_MOST_COMPARED] if naming.place.gazetteer_id}
-    for key, town in places.items():
-        own = features[key]
-        if own.isdisjoint(_ZONES):
-            own.add("only in the site's name")
-        if town.place.scale != "point":
-            continue
-        own.add(f"size {int(_size(town))}")
-        for other in places.values():
-            if other is town:
-                continue
-            km = distance(town.place, other.place)
-            own.update(_bearings(town, other, km, features[other.key]))
-            if km > _NEAR_KM and other.population > CITY and _has_namesake_beside(town, other):
-                own.add("perhaps a quarter")
-                features[other.key].add("perhaps named by its quarter")
-
-
-def _bearings(town: Naming, other: Naming, km: float, its_features: set[str]) -> Iterator[str]:
-    nearness = "beside" if km < _BESIDE_KM else "near" if km < _NEAR_KM else "far from"
-    yield f"{nearness} a {other.place.scale}"
-    if other.place.scale == "region":
-        when = "later" if its_features.isdisjoint(("title", "lead")) else "opening"
-        yield f"{'inside' if _may_lie_in(town, other) else 'outside'} the {when} region"
-    elif other.place.scale == "point":
-        for role in ("point dateline", "point policed", "point quarter_of"):
-            if role in its_features:
-                yield f"{nearness} {role}"
-        if km < _NEAR_KM:
-            yield f"{nearness} one {max(-2, min(2, round(_size(other) - _size(town))))} sizes larger"
-
-
-def _size(town: Naming) -> float:
-    return math.log10(town.population + 1)

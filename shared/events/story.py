@@ -12,6 +12,7 @@ from shared.events.phrases import Hit
 
 _OPENING = 12  # sentences. Pages put captions and credits before their story
 _LEAD = 3
+_STEM = 5  # letters
 _HEADLINE_WORDS = 10
 _IN_TITLE, _IN_LEAD, _FURTHER_ON, _HINT = 3.0, 2.0, 0.4, 0.7
 _MOST_FURTHER_ON = 5
@@ -56,10 +57,30 @@ class Story:
         is_headline = not self.article.bounds(0)[1] and last - first <= _HEADLINE_WORDS
         return {0, self.lead, self.lead + is_headline}
 
+    @cached_property
+    def follows_its_title(self) -> bool:
+        """False of a page whose story is lost, and whose text is teasers for others."""
+        end = self.article.bounds(0)[1]
+        tokens = self.article.tokens
+        particular = self.article.find("particular", 0, self._headline_end)
+        words = {word for match in particular if len(word := tokens[match.start()].lower()) >= _STEM - 1}
+        text = self.article.text[self.article.span(end, end + 1)[1] :].lower()
+        return sum(word[:_STEM] in text for word in words) >= len(words) / 2
+
     @property
     def is_like_the_fitted(self) -> bool:
         """The models for tolls and places were fitted on English reports of shootings."""
         return self.kind.name == "shooting" and self.article.grammar.lang == "en"
+
+    def is_site_name(self, position: int) -> bool:
+        """Whether a word follows the headline in a title such as "Two shot - WXYZ Detroit News"."""
+        return self._headline_end <= position < self.article.bounds(0)[1]
+
+    @cached_property
+    def _headline_end(self) -> int:
+        end = self.article.bounds(0)[1]
+        site = self.article.first("site_name", 3, end)
+        return site.start() if site else end
 
     def zone(self, sentence: int) -> str:
         if sentence in (0, self.lead):

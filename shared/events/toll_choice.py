@@ -20,7 +20,7 @@ def toll_choice(story: Story, perpetrator_died: bool) -> Choice[Pair]:
     counts = list(dict.fromkeys([1, *(claim.count for claim in claims)]))[:_MOST_COUNTS]
     claims = [claim for claim in claims if claim.count in counts]
     of_count = _features_by_count(claims, story)
-    pairs = list(_pairs(claims, set(of_count), perpetrator_died))
+    pairs = list(_pairs(claims, set(of_count), perpetrator_died, story.lead))
 
     overall = {"any", *_casualty_words(story), *(["perpetrator died"] if perpetrator_died else [])}
     most: dict[str, int] = defaultdict(int)
@@ -40,7 +40,34 @@ def toll_choice(story: Story, perpetrator_died: bool) -> Choice[Pair]:
         parts["killed", number] = parts["injured", number] = parts["total", number] = features
         if perpetrator_died and number:
             parts["victims", number] = of_count.get(number, ())
+    for pair, tellings in _told_pairs(claims, story, perpetrator_died).items():
+        parts["pair", pair] = tellings
     return Choice({pair: _parts(*pair) for pair in pairs}, parts)
+
+
+def _told_pairs(claims: list[Claim], story: Story, perpetrator_died: bool) -> dict[Pair, set[str]]:
+    """What each sentence comes to by itself, and the opening as a whole: "4 shot, 1 fatally" is 1 and 3."""
+    passages: dict[tuple[str, int], dict[str, int]] = defaultdict(lambda: defaultdict(int))
+    for claim in claims:
+        if claim.fate and not story.is_elsewhen(claim.sentence):
+            own = [(story.zone(claim.sentence), claim.sentence), ("whole", 0)]
+            for passage in [*own, ("opening", 0)] if claim.sentence <= story.lead + 2 else own:
+                passages[passage][claim.fate] = max(passages[passage][claim.fate], claim.count)
+    told: dict[Pair, set[str]] = defaultdict(set)
+    for (zone, _), most in passages.items():
+        killed = most["killed"]
+        injured = max(most["injured"], most["hit"] - killed) or most["hospital"]
+        shape = f"{min(killed, 2)} and {min(injured, 2)}"
+        told[killed, injured].update((f"{zone} {shape}", f"{zone} {perpetrator_died}"))
+        if zone == "title" and not story.follows_its_title:
+            told[killed, injured].add("title alone")
+        if perpetrator_died:
+            told[killed + 1, injured].add(f"{zone} {shape}, and the perpetrator")
+            told[max(killed, most["hit"]) + 1, most["injured"]].add(f"{zone} all hit, and the perpetrator")
+    for features in told.values():
+        if {"title", "lead"} <= {feature.partition(" ")[0] for feature in features}:
+            features.add("title and lead agree")
+    return told
 
 
 def _features_by_count(claims: list[Claim], story: Story) -> dict[int, set[str]]:
@@ -62,12 +89,16 @@ def _features_by_count(claims: list[Claim], story: Story) -> dict[int, set[str]]
             and (claim.count, claim.fate == "killed") in titled
         ):
             of_count[claim.count].add(f"title and lead agree {claim.fate} {min(claim.count, 2)}")
+    headlined = sum({claim.count for claim in claims if claim.fate and claim.sentence == 0})
+    opened = {claim.count for claim in claims if claim.sentence <= story.lead}
     for count, features in of_count.items():
+        if count > headlined > 2 and count not in opened:
+            features.add("more than the title, and only later")
         features.add(f"a count of {min(count, 2)}")
     return of_count
 
 
-def _pairs(claims: list[Claim], counts: set[int], perpetrator_died: bool) -> Iterator[Pair]:
+def _pairs(claims: list[Claim], counts: set[int], perpetrator_died: bool, lead: int) -> Iterator[Pair]:
     """A count that is only ever given for the injured is not that of the killed, nor the other way round."""
     of_killed = {claim.count for claim in claims if claim.fate == "killed"}
     of_injured = {claim.count for claim in claims if claim.fate in ("injured", "hospital", "grave")}
@@ -78,6 +109,8 @@ def _pairs(claims: list[Claim], counts: set[int], perpetrator_died: bool) -> Ite
         tolls = {claim.count for claim in deaths if not claim.is_inflicted}
         hit = {claim.count for claim in claims if claim.fate == "hit" or claim.form == "multiple"}
         dead = (dead - (victims - tolls) - {0}) | {1} | {count + 1 for count in victims | (hit - tolls) | {1}}
+        least = max((c.count + c.is_inflicted for c in deaths if c.sentence <= lead), default=0)
+        dead = {count for count in dead if count >= least}
     for killed in sorted(dead):
         for injured in sorted(hurt | {total - killed for total in counts if total > killed}):
             yield killed, injured
@@ -89,6 +122,7 @@ def _parts(killed: int, injured: int) -> tuple[Part, ...]:
         ("injured", injured),
         ("total", killed + injured),
         ("victims", killed - 1),
+        ("pair", (killed, injured)),
         ("any killed", killed > 0),
         ("any injured", injured > 0),
         ("both", killed > 0 and injured > 0),
@@ -104,6 +138,12 @@ def _features(claim: Claim, story: Story) -> list[str]:
     if claim.is_part:
         return [f"{role} part"]
     features = [f"{role} {story.zone(claim.sentence)}", role]
+    if article.before("some_of", claim.start, 3):
+        features.append(f"{size} some of")
+    if claim.sentence and not story.follows_its_title:
+        features.append(f"{role} astray")
+    if claim.fate and article.before("among", claim.start):
+        features.append(f"{role} among")
     if claim.fate:
         first, last = claim.words
         verb = article.form(last - 1 if last > claim.end else first)

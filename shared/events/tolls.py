@@ -11,7 +11,7 @@ from shared.events.weights import Weights
 
 _LARGEST_FITTED = 17  # the labelled shootings have few tolls above this
 # The chances of nobody killed, and of nobody injured, are scaled by these: a missed toll is the commoner error.
-_WEIGHT_OF_NOBODY = (0.6, 0.4)
+_WEIGHT_OF_NOBODY = (0.55, 0.35)
 
 
 class Toll(NamedTuple):
@@ -29,11 +29,18 @@ def tolls(story: Story, perpetrator_died: bool, weights: Weights) -> tuple[Toll 
             Toll(injured.count, injured.words) if injured else None,
         )
     chances = toll_choice(story, perpetrator_died).chances(weights)
-    dead = _likeliest(chances, 0)
+    dead = 0 if _only_teasers_tell_of_death(story) else _likeliest(chances, 0)
     hurt = _likeliest({pair: chance for pair, chance in chances.items() if pair[0] == dead}, 1)
     if perpetrator_died and injured and injured.fate == "injured" and injured.sentence <= story.lead:
         hurt = hurt or injured.count  # his death is not that of someone said to be wounded
     return _grounded(story, killed, True, dead, hurt), _grounded(story, injured, False, hurt, dead)
+
+
+def _only_teasers_tell_of_death(story: Story) -> bool:
+    titled = {claim.fate for claim in story.claims if claim.sentence == 0}
+    return (
+        "injured" in titled and not story.article.within("word_of_death", 0) and not story.follows_its_title
+    )
 
 
 def _likeliest(chances: dict[Pair, float], which: int) -> int:

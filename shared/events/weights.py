@@ -25,7 +25,9 @@ class Choice(NamedTuple, Generic[Option]):
     def chances(self, weights: Weights) -> dict[Option, float]:
         of_part: dict[Part, float] = defaultdict(float)
         for part, features in self.features.items():
-            of_part[part] = weights[part[0]].total(features)
+            of_part[part] = sum(
+                filter(None, map(weights[part[0]].get, features))
+            )  # twice as quick as `total`
         scores = [sum(map(of_part.__getitem__, parts)) for parts in self.options.values()]
         highest = max(scores)
         odds = [math.exp(score - highest) for score in scores]

@@ -89,6 +89,27 @@ def test_a_town_that_the_gazetteer_lacks_has_a_name_and_no_point(extractor):
     assert (place.name, place.lon, place.gazetteer_id) == ("Quorrow", None, None)
 
 
+@pytest.mark.parametrize(
+    ("text", "name", "lon"),
+    [
+        ("Four people were shot at a party in Toledo on Sunday, police said.", "Toledo", -84),
+        ("Two died in a shooting in Durham on Sunday, in the 300 block of Elm Street.", "Durham", -79),
+        ("Two people died in a shooting in Springfield on Sunday, police said.", "Springfield", None),
+        ("Two died in a shooting in Winnipeg on Sunday, in the 300 block of Elm Street.", "Winnipeg", -97),
+        ("CHICAGO — Two people died in a shooting in the Austin neighborhood on Sunday.", "Chicago", -88),
+        ("Two died in a shooting in East Flatbush, Brooklyn, on Sunday, police said.", "Brooklyn", -74),
+    ],
+)
+def test_a_town_is_placed_as_far_as_the_evidence_goes(extractor, text, name, lon):
+    place = extractor.extract(text).place
+    assert (place.name, place.lon and round(place.lon)) == (name, lon)
+
+
+def test_a_capitalised_word_in_a_headline_is_no_town(extractor):
+    text = "Two people were wounded in a shooting on Sunday, police said."
+    assert extractor.extract(text, title="Two Shot, Man Found in Possession of Rifle").place is None
+
+
 def test_the_focus_settles_a_name(tmp_path):
     path = write_records(
         tmp_path / "a.jsonl", "Two people were killed in a house fire in Paris on Monday, police said."
