@@ -16,7 +16,7 @@ _SPACE = re.compile(rb"<SP [^<>\n]*+(?<=/)>")
 _BOX = rb'HPOS="[^"]*+" VPOS="[^"]*+" WIDTH="[^"]*+" HEIGHT="[^"]*+" '
 _WORD_BOX = re.compile(_BOX + rb"(?=CONTENT=|WC=)")
 _WORD_ID_AND_BOX = re.compile(rb'ID="(?<=<String ID=")[^"]*+" ' + _BOX)
-_LETTER_CONFIDENCES = re.compile(rb' CC="[^"]*+"')
+_LETTER_CONFIDENCES = re.compile(rb'CC="(?<= CC=")[^"]*+"')
 _HYPHENS = "".join(HYPHENS)
 _LINE = "\n"
 _PARAGRAPH = "\0"
