@@ -16,7 +16,6 @@ _SPACE = re.compile(rb"<SP [^<>\n]*+(?<=/)>")
 _BOX = rb'HPOS="[^"]*+" VPOS="[^"]*+" WIDTH="[^"]*+" HEIGHT="[^"]*+" '
 _WORD_BOX = re.compile(_BOX + rb"(?=CONTENT=|WC=)")
 _WORD_ID_AND_BOX = re.compile(rb'ID="(?<=<String ID=")[^"]*+" ' + _BOX)
-_LETTER_CONFIDENCES = re.compile(rb'CC="(?<= CC=")[^"]*+"')
 _HYPHENS = "".join(HYPHENS)
 _LINE = "\n"
 _PARAGRAPH = "\0"
@@ -30,7 +29,7 @@ _SHORT_LINE = 0.85  # of the next one's width
 
 
 def read_sheets(content: bytes, fail: Fail, *, with_word_ids: bool = False) -> list["Sheet"]:
-    unused = (_SPACE, _LETTER_CONFIDENCES, _WORD_BOX if with_word_ids else _WORD_ID_AND_BOX)
+    unused = (_SPACE, _WORD_BOX if with_word_ids else _WORD_ID_AND_BOX)
     return [Sheet(page) for page in parse(content, fail, unused=unused).iter("{*}Page")]
 
 
