@@ -4,6 +4,7 @@ from tests.servers.archive import STORY, page, record
 from tests.worlds import pulsemap, read_features
 
 REVISED = STORY.replace("deux", "trois")
+ANOTHER = "Le train de Berne est resté bloqué toute la nuit par la neige près de Fribourg."
 
 
 def versions(world):
@@ -16,12 +17,12 @@ def test_captures_of_one_address_never_edit_each_other(local):
     local.configure({"input": "crawl"})
     (crawl / "1.warc").write_bytes(record("a", page()))
     local.run("ingest")
-    later = record("a", page(story=REVISED), date="2016-03-01T00:00:00Z")
+    later = record("a", page(story=ANOTHER), date="2016-03-01T00:00:00Z")
     (crawl / "2.warc").write_bytes(later + record("a", page(), date="2016-04-01T00:00:00Z"))
     for _ in range(2):
         local.run("ingest")
         (crawl / "1.warc").touch()
-    assert versions(local) == [(STORY, None), (REVISED, None)]
+    assert versions(local) == [(STORY, None), (ANOTHER, None)]
 
 
 def test_a_changed_filter_reads_the_file_again(local):
@@ -47,13 +48,13 @@ def test_an_unchanged_archive_on_the_web_is_neither_downloaded_nor_read_again(lo
 
 def test_a_memento_that_failed_is_tried_in_the_next_round(local, archive):
     archive.capture("http://example.org/a", "20160101", page())
-    archive.capture("http://example.org/a", "20160201", page(story=REVISED))
+    archive.capture("http://example.org/a", "20160201", page(story=ANOTHER))
     archive.serve(busy := "/web/20160201000000id_/http://example.org/a", "", 503)
     local.configure({"input": archive.timemap_url("http://example.org/a")})
     local.run("ingest", status=1)
     del archive.answers[busy]
     local.run("ingest")
-    assert versions(local) == [(STORY, None), (REVISED, None)]
+    assert versions(local) == [(STORY, None), (ANOTHER, None)]
 
 
 def test_a_feeds_articles_are_fetched_in_the_first_round_only(local, site):
