@@ -53,7 +53,7 @@ class PulseReader:
         for item in items:
             before = [readings[post] for post in earlier.get(item.post.id, ()) if post in readings]
             readings[item.post.id] = reading = self._read(item, before)
-            yield reading.mentions[:1] if item.pulse.event else reading.mentions
+            yield _scene(item.pulse, reading.mentions) if item.pulse.event else reading.mentions
 
     def _readings_before(self, items: Sequence[Item], earlier: dict[str, list[str]]) -> dict[str, Reading]:
         needed: set[str] = set()
@@ -71,9 +71,17 @@ class PulseReader:
         # A bot's pulse has its document's language. A person's often has only that of their interface.
         stated = (post.lang if pulse.key else None) or self._followed.lang
         lang = stated or detect_language(pulse.text, expected=post.lang)
+        # A dateline is written to need no focus, and one could only bend it. Prefetched places lie round the focus.
+        focus = None if pulse.event and not isinstance(self._geoparser, Prefetching) else self._focus
         return self._geoparser.read(
-            text_to_parse(pulse), lang=lang, focus=self._focus, date=pulse.date, earlier=earlier
+            text_to_parse(pulse), lang=lang, focus=focus, date=pulse.date, earlier=earlier
         )
+
+
+def _scene(pulse: Pulse, mentions: list[Mention]) -> list[Mention]:
+    """The dateline's first name. If that is beyond the area or dropped, its region does not stand in."""
+    first_name = pulse.text.partition(", ")[0]
+    return [mention for mention in mentions[:1] if mention.start < len(first_name)]
 
 
 def items_of(posts: Sequence[Post]) -> list[Item]:

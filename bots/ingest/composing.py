@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from bots.ingest.articles import summarise
 from bots.ingest.citations import cite, link_to
 from bots.ingest.events.reporting import Reporter
-from bots.ingest.events.wording import Story, event_pulse
+from bots.ingest.events.wording import Story, essentials, event_pulse
 from bots.ingest.passages import cut_passages
 from bots.ingest.places import PlaceFinder
 from bots.ingest.tidying import tidy
@@ -70,8 +70,8 @@ class Composer:
             story.citation, story.link = citation, link
             if self.form == "events":
                 return Composition([], [], blank, story)
-            pulse, dateline = event_pulse(story, story.report)
-            return Composition([pulse], [dateline], story.blank or blank)
+            pulse = event_pulse(story, story.report)
+            return Composition([pulse], essentials(pulse), story.blank or blank)
         if self.form == "events":
             texts = []
         else:

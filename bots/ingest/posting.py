@@ -6,7 +6,7 @@ from uuid import uuid4
 from bots.ingest.composing import Composer, Composition
 from bots.ingest.events.announcing import Announcer
 from bots.ingest.events.files import Due, EventFiles
-from bots.ingest.events.reporting import Reporter
+from bots.ingest.events.reporting import Reporter, is_retold
 from bots.ingest.likeness import is_respelled, is_reworded
 from bots.ingest.register import Known, Marks, Register, marks_of
 from bots.ingest.versions import Versions
@@ -154,14 +154,16 @@ class Poster:
             return False  # a file may give one id to several records
         if known.is_removed:
             return True  # no pulse is left to compare with, and in doubt it stays down
+        # The id proves little if it is only a position, or was given in a file that is gone.
+        has_same_id = (document.has_own_id or document.url) and not known.is_from_another_file(marks)
+        is_alike = is_reworded if has_same_id else is_respelled
+        if told := self._events.story_of(known.key):
+            return is_retold(told, composition.story, document, is_alike)
         pulses = [read_pulse(post.text) for post in self._outbox.posted(known.key, _PASSAGES_COMPARED)]
         if not pulses or not composition.pulses:
             return False
         old = " ".join(map(_own_words, pulses))
         new = " ".join(map(_own_words, composition.pulses[:_PASSAGES_COMPARED]))
-        # The id proves little if it is only a position, or was given in a file that is gone.
-        has_same_id = (document.has_own_id or document.url) and not known.is_from_another_file(marks)
-        is_alike = is_reworded if has_same_id else is_respelled
         # Alike but for the date and a figure is the next report of a series.
         return old == new or (pulses[0].date == composition.pulses[0].date and is_alike(old, new))
 

@@ -153,6 +153,44 @@ def test_the_cap_holds_events_back_and_loses_none(local):
     assert sorted(tolls(local)) == [1, 3]
 
 
+@pytest.mark.parametrize("url", ["https://example.org/1", None])
+def test_a_corrected_document_corrects_its_event(local, url):
+    run(local, report(1) | {"url": url})
+    run(local, report(1, town="Richmond, Va.") | {"url": url})
+    assert (tolls(local), local.places()) == ([3], ["Richmond"])
+
+
+def test_a_retracted_report_takes_its_event_down(local):
+    run(local, report(1))
+    run(local, report(1) | {"title": "Drill on campus", "text": "The campus held an exercise on Monday."})
+    assert (local.posts("news"), local.dots()) == ([], [])
+
+
+def test_another_report_under_a_used_id_is_another_event(local):
+    run(local, report(1) | {"url": None})
+    run(local, QUAKE | {"id": 1})
+    assert local.places() == ["Blacksburg", "Sion"]
+
+
+def test_the_readers_focus_does_not_move_an_event(local):
+    local.configure({"as": "events"}, follow=[{"account": "news", "focus": "Genève"}])
+    local.notes(
+        QUAKE
+        | {"text": "Ein starkes Erdbeben hat gestern Mexico erschüttert. Es gab drei Tote.", "lang": "de"}
+    )
+    local.run()
+    assert [dot["scale"] for dot in local.dots()] == ["point"]
+
+
+def test_an_event_beyond_the_readers_area_is_not_moved_to_its_region(local):
+    local.configure(
+        {"as": "events"}, follow=[{"account": "news", "within": "200 km around Richmond, Virginia"}]
+    )
+    local.notes(report(1))
+    local.run()
+    assert (tolls(local), local.dots()) == ([3], [])
+
+
 def run_in_rounds(world, *records, **source):
     for count in range(1, len(records) + 1):
         run(world, *records[:count], **source)
@@ -263,12 +301,18 @@ def test_a_sentence_that_names_the_suspect_is_not_picked_as_headline(local):
     assert "16 April 2007: Shooting. 3 killed" in post.text
 
 
-def test_a_long_pulse_keeps_its_dateline_and_tolls(replica):
+@pytest.mark.parametrize("form", ["events", "articles"])
+def test_a_long_pulse_keeps_its_dateline_and_tolls(replica, form):
     long = {
         "title": "Gunman opens fire on campus " + "and students flee " * 20,
         "url": "https://example.org/" + "a" * 900,
     }
-    run(replica, report(1) | long, warning="Violence " * 11)
+    run(
+        replica,
+        report(1, more="The suspect, John Doe, 23, fired a handgun, a rifle and a shotgun.") | long,
+        form=form,
+        warning="Violence " * 11,
+    )
     [post] = replica.posts("news")
     assert post.text.startswith("Blacksburg, Virginia, United States, 16 April 2007: Gunman opens fire")
     assert "3 killed, 5 injured.\n" in post.text

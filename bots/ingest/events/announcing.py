@@ -7,7 +7,15 @@ from functools import partial
 from msgspec.structs import replace
 
 from bots.ingest.events.files import Due, EventFiles, News
-from bots.ingest.events.wording import Story, event_pulse, is_shielded, settled, teller_of, tolls_of
+from bots.ingest.events.wording import (
+    Story,
+    essentials,
+    event_pulse,
+    is_shielded,
+    settled,
+    teller_of,
+    tolls_of,
+)
 from shared.events import Facts
 from shared.platform import Draft, Post, Postponed
 from shared.pulse import Pulse, read_pulse, write_pulse
@@ -73,7 +81,7 @@ class Announcer:
 
     def _draft(self, news: News, story: Story, facts: Facts, part: int) -> Draft | None:
         """None if our own last post still tells it best."""
-        pulse, _ = event_pulse(story, facts, is_update=part > 0)
+        pulse = event_pulse(story, facts, is_update=part > 0)
         return story.blank and self._written(replace(pulse, key=news.event), story.blank)
 
     def _amended(self, post: Post, blank: Draft | None, hides_age: bool) -> Draft | None:
@@ -87,6 +95,4 @@ class Announcer:
         return self._written(pulse, Draft("", post.lang, post.visibility, warning))
 
     def _written(self, pulse: Pulse, blank: Draft) -> Draft:
-        # It is shortened in the middle, between the dateline and the tolls.
-        keep = [(0, pulse.text.find(": ") + 1), (len(pulse.text) - 1, len(pulse.text))]
-        return word(partial(write_pulse, pulse, keep=keep), self._memory.platform.limit, blank)
+        return word(partial(write_pulse, pulse, keep=essentials(pulse)), self._memory.platform.limit, blank)

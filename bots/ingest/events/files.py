@@ -8,7 +8,7 @@ from typing import NamedTuple
 import msgspec
 
 from bots.ingest.events.wording import Story
-from shared.events import EVENTS_PER_KEY, REPORTS_COMPARED, Merger, Report
+from shared.events import EVENTS_PER_KEY, REPORTS_COMPARED, Merger
 from shared.pulse import new_key
 
 SCHEMA = """
@@ -75,6 +75,10 @@ class EventFiles:
                 self._execute("DELETE FROM stories WHERE document IN (?, ?)", (document, event))
                 self._execute("UPDATE events SET due = ? WHERE key = ?", (Due.REWRITE, event))
 
+    def story_of(self, document: str) -> Story | None:
+        row = self._execute("SELECT story FROM stories WHERE document = ?", (document,)).fetchone()
+        return _decode(row[0]) if row else None
+
     def stories(self, event: str, at_most: int = -1) -> list[Story]:
         rows = self._execute(
             "SELECT story FROM stories WHERE event = ? ORDER BY rowid LIMIT ?", (event, at_most)
@@ -98,7 +102,7 @@ class EventFiles:
         founded = _founded_by(document)
         if self._execute("DELETE FROM stories WHERE document = ?", (founded,)).rowcount:
             event = founded
-        elif former and self._report_of(document) == story.report:
+        elif former and (told := self.story_of(document)) and told.report == story.report:
             event = former  # only an option has changed, and its event has grown since it was chosen
         else:
             event = self._choose(story, merger) or self._unused_key(founded, document, former)
@@ -137,10 +141,6 @@ class EventFiles:
     def _event_of(self, document: str) -> str | None:
         row = self._execute("SELECT event FROM stories WHERE document = ?", (document,)).fetchone()
         return row[0] if row else None
-
-    def _report_of(self, document: str) -> Report:
-        [(story,)] = self._execute("SELECT story FROM stories WHERE document = ?", (document,))
-        return _decode(story).report
 
     def _has_stories(self, event: str, besides: str) -> bool:
         query = "SELECT 1 FROM stories WHERE event = ? AND document != ?"

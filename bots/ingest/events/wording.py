@@ -82,8 +82,8 @@ def tolls_of(facts: Facts | Event) -> Tolls:
     return facts.killed or 0, facts.injured or 0
 
 
-def event_pulse(story: Story, facts: Facts, *, is_update: bool = False) -> tuple[Pulse, Span]:
-    """The pulse without its key, and the span of its dateline."""
+def event_pulse(story: Story, facts: Facts, *, is_update: bool = False) -> Pulse:
+    """Without its key."""
     lang = story.blank.lang if story.blank else None
     words = lang if lang in _TOLLS else "en"
     dateline = ", ".join(filter(None, [story.where, facts.date and date_in_words(facts.date, lang)]))
@@ -96,14 +96,18 @@ def event_pulse(story: Story, facts: Facts, *, is_update: bool = False) -> tuple
         _tolls(facts, words),
     ]
     age = facts.perpetrator.age if facts.perpetrator and not _is_shielded(facts) else None
-    pulse = Pulse(
+    return Pulse(
         " ".join(part for part in parts if part),
         story.citation,
         story.link,
         facts.date or story.report.published,
         event=Event(facts.kind, facts.killed, facts.injured, age, facts.weapons),
     )
-    return pulse, (0, len(dateline or story.label) + 2)
+
+
+def essentials(pulse: Pulse) -> list[Span]:
+    """An event pulse is shortened in the middle, between its dateline and its tolls."""
+    return [(0, pulse.text.find(": ") + 1), (len(pulse.text) - 1, len(pulse.text))]
 
 
 def _tolls(facts: Facts, lang: str) -> str:
