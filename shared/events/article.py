@@ -93,7 +93,7 @@ class Article:
             return (self.grammar.number(self.tokens[start]) or 0) * (
                 self.grammar.value("SCALE", self.tokens[end - 1]) or 1
             )
-        return self.grammar.number(self.spelling(start, end))
+        return self.grammar.numbers[self.spelling(start, end)]
 
     def words(self, start: int, end: int) -> Words:
         first, last = self.span(start, end)

@@ -91,10 +91,15 @@ def _split(chain: list[_Group], joined: int) -> Iterator[list[_Group]]:
 def _claims_of(chain: list[_Group], article: Article) -> Iterator[Claim]:
     first, last = chain[0], chain[-1]
     after = article.after("fate_after", last.end)
-    if (one := article.before("one_of", first.start, 3)) and (died := article.after("one_died", last.end)):
+    is_some = first.size > 1 and article.before("some_of", first.start, 3)
+    if (
+        is_some
+        and (one := article.before("one_of", first.start, 3))
+        and (died := article.after("one_died", last.end))
+    ):
         yield from _one_of_them_died(_claim(chain, None, article), one.start(), died.end())
         return
-    if after and after.lastgroup == "killed" and article.before("some_of", first.start, 3):
+    if after and after.lastgroup == "killed" and is_some:
         after = None  # "two of five victims were killed"
     before = (
         article.before("fate_before", first.start, _REACH) if first.form != "named" or not after else None

@@ -84,6 +84,7 @@ class Grammar:
         for lists, code in self._codes.items():
             for name in lists:
                 self._members[name].append(code)
+        self.numbers = Memo(self.number)
         self.symbols = Memo(self._symbol)
         self.forms = Memo(self._form)
         self.patterns = Memo(lambda name: re.compile(self._expand(self._sources.get(name, name)), re.VERBOSE))

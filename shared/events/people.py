@@ -61,7 +61,10 @@ def read_people(article: Article, places: list[Naming]) -> list[Person]:
 
 
 def _span_of(match: re.Match[str], *groups: str) -> Span | None:
-    return next((match.span(group) for group in groups if match[group]), None)
+    for group in groups:
+        if match[group]:
+            return match.span(group)
+    return None
 
 
 def _age_of(match: re.Match[str], article: Article) -> tuple[int, Span] | None:

@@ -20,7 +20,8 @@ def event_place(story: Story, namings: list[Naming], weights: Weights) -> Naming
 
 
 def _likeliest(story: Story, namings: list[Naming], weights: Weights) -> Naming | None:
-    chances = place_choice(story, namings).chances(weights)
+    keys = {naming.key for naming in namings if naming.role not in (*ELSEWHERE, "street")}
+    chances = place_choice(story, namings).chances(weights) if len(keys) > 1 else dict.fromkeys(keys, 1.0)
     ranked = sorted(
         (n for n in namings if n.key in chances and n.role not in (*ELSEWHERE, "street")),
         key=lambda naming: -chances[naming.key],

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from functools import cache
 
 from shared.events.claims import Claim
 from shared.events.stated_tolls import stated_tolls
@@ -116,6 +117,7 @@ def _pairs(claims: list[Claim], counts: set[int], perpetrator_died: bool, lead: 
             yield killed, injured
 
 
+@cache
 def _parts(killed: int, injured: int) -> tuple[Part, ...]:
     return (
         ("killed", killed),

@@ -23,12 +23,12 @@ class Choice(NamedTuple, Generic[Option]):
     features: Mapping[Part, Iterable[str]]
 
     def chances(self, weights: Weights) -> dict[Option, float]:
-        of_part: dict[Part, float] = defaultdict(float)
+        of_part: dict[Part, float] = {}
         for part, features in self.features.items():
             of_part[part] = sum(
                 filter(None, map(weights[part[0]].get, features))
             )  # twice as quick as `total`
-        scores = [sum(map(of_part.__getitem__, parts)) for parts in self.options.values()]
+        scores = [sum(filter(None, map(of_part.get, parts))) for parts in self.options.values()]
         highest = max(scores)
         odds = [math.exp(score - highest) for score in scores]
         total = sum(odds)
