@@ -101,9 +101,7 @@ def _claims_of(chain: list[_Group], article: Article) -> Iterator[Claim]:
         return
     if after and after.lastgroup == "killed" and is_some:
         after = None  # "two of five victims were killed"
-    before = (
-        article.before("fate_before", first.start, _REACH) if first.form != "named" or not after else None
-    )
+    before = _fate_before(first.start, article) if first.form != "named" or not after else None
     if after and before and len(chain) > 1:  # "killed a man and three others were hurt"
         yield _claim(chain[:-1], before, article)
         yield _claim(chain[-1:], after, article)
@@ -111,6 +109,12 @@ def _claims_of(chain: list[_Group], article: Article) -> Iterator[Claim]:
         yield _claim(chain, fate, article)
     elif first.form in ("count", "multiple") or any(group.form != "bare" for group in chain[1:]):
         yield _claim(chain, None, article)
+
+
+def _fate_before(position: int, article: Article) -> re.Match[str] | None:
+    """The pattern is slow, so it is not tried on the sentence before."""
+    opening = article.bounds(article.sentence_of(position))[0]
+    return article.before("fate_before", position, min(_REACH, position - opening))
 
 
 def _one_of_them_died(people: Claim, start: int, end: int) -> Iterator[Claim]:

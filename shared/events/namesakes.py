@@ -16,8 +16,6 @@ _DOMINANT = 2  # times as likely as any other
 
 def places_called(geoparser: Geoparser, name: str) -> Sequence[Rival]:
     """The likeliest few. Slow, so worth remembering."""
-    if geoparser.locate(name) is None:
-        return ()
     explanations = geoparser.explain(f"in {name}", lang="en")
     found = next((each.candidates for each in explanations if each.text == name), ())
     # The geoparser also offers the names that this one may be a misprint of.

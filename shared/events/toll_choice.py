@@ -33,12 +33,16 @@ def toll_choice(story: Story, perpetrator_died: bool) -> Choice[Pair]:
     parts: dict[Part, Iterable[str]] = {
         (model, True): overall for model in ("any killed", "any injured", "both")
     }
-    for number in range(max(map(sum, pairs)) + 1):
+    dead, hurt = {killed for killed, _ in pairs}, {injured for _, injured in pairs}
+    totals = set(map(sum, pairs))
+    for number in range(max(totals) + 1):
         features = [
             *of_count.get(number, ()),
             *(f"under {source}" for source in most if number < most[source]),
         ]
-        parts["killed", number] = parts["injured", number] = parts["total", number] = features
+        for model, numbers in (("killed", dead), ("injured", hurt), ("total", totals)):
+            if number in numbers:
+                parts[model, number] = features
         if perpetrator_died and number:
             parts["victims", number] = of_count.get(number, ())
     for pair, tellings in _told_pairs(claims, story, perpetrator_died).items():
