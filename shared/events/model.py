@@ -24,7 +24,7 @@ class Words(Struct, frozen=True, gc=False):
 
 
 class Place(Struct, frozen=True, gc=False):
-    """A town or an area, never an address. One that the gazetteer lacks has no point and no id."""
+    """A town or an area, never an address. One that could not be placed has no point and no id."""
 
     name: str
     text: str

@@ -7,13 +7,14 @@ from benchmarks.events_news import ordinary_news, score_news
 from tests.worlds import pulsemap
 
 FLOORS = {
-    "shootings killed": 0.80,
-    "shootings injured": 0.80,
-    "shootings city": 0.74,
+    "shootings killed": 0.85,
+    "shootings injured": 0.82,
+    "shootings city": 0.75,
     "shootings shooter": 0.80,
-    "gva killed": 0.75,
+    "gva killed": 0.77,
     "gva injured": 0.68,
-    "gva city": 0.70,
+    "gva city": 0.71,
+    "gva has a point": 0.89,
     "gva dated": 0.85,
     "gva date right": 0.85,
     "gva merge F1": 0.85,
