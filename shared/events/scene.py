@@ -51,7 +51,7 @@ def _is_scene_within(town: Naming, area: Naming, namings: list[Naming], story: S
     """An area gives way to a town of its own, even to one that the gazetteer lacks."""
     if area.place.scale == "point" or town.place.scale != "point" or story.is_elsewhen(town.sentence):
         return False
-    if _is_written_before(town, area, namings, story):
+    if _is_written_before([town], [naming for naming in namings if naming.key == area.key], story):
         return True
     return town.role == "scene" and (not (town.score and area.score) or may_lie_in(town, area))
 
@@ -68,7 +68,7 @@ def _holds_as_a_quarter(city: Naming, town: Naming, namings: list[Naming], story
     if is_called_one and (is_inside or city.role == "dateline" or town.population < CITY):
         return all(naming.role != "dateline" for naming in own) or is_inside
     return is_inside and (
-        any(_is_written_before(naming, city, namings, story) for naming in own)
+        _is_written_before(own, [naming for naming in namings if naming.key == city.key], story)
         or (
             town.population < CITY
             and (city.role == "dateline" or bool(story.article.after("policed", city.end)))
@@ -78,13 +78,12 @@ def _holds_as_a_quarter(city: Naming, town: Naming, namings: list[Naming], story
 
 def _has_its_region(own: list[Naming], namings: list[Naming], story: Story) -> bool:
     """A town is written "Cicero, Illinois", and a quarter is not."""
-    regions = [naming for naming in namings if naming.place.scale == "region"]
-    return any(_is_written_before(naming, region, regions, story) for naming in own for region in regions)
+    return _is_written_before(own, [naming for naming in namings if naming.place.scale == "region"], story)
 
 
-def _is_written_before(naming: Naming, area: Naming, namings: list[Naming], story: Story) -> bool:
-    is_next = any(n.key == area.key and n.start == naming.end + 1 for n in namings)
-    return is_next and story.article.after("COMMA", naming.end) is not None
+def _is_written_before(namings: list[Naming], areas: list[Naming], story: Story) -> bool:
+    commas = {area.start - 1 for area in areas}
+    return any(naming.end in commas and story.article.after("COMMA", naming.end) for naming in namings)
 
 
 def _best_spelt(namings: list[Naming], story: Story) -> Naming:
