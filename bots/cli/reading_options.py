@@ -9,15 +9,9 @@ import click
 
 from bots.cli.options import read_with
 from shared.web.selection import PERIOD_LENGTHS, read_span
-from shared.web.urls import is_web_url
+from shared.web.urls import check_web_url
 
 Reading = dict[str, Any]  # those that were given, by their names in `Options` and in config.yaml
-
-
-def _timegate(text: str) -> str:
-    if not is_web_url(text):
-        raise ValueError(f"{text!r} is not a web address: start it with https://")
-    return text
 
 
 _OPTIONS: dict[str, dict[str, Any]] = {
@@ -39,7 +33,7 @@ _OPTIONS: dict[str, dict[str, Any]] = {
     "full_text": {"is_flag": True, "help": "Read the article that each entry of a feed links to."},
     "timegate": {
         "metavar": "URL",
-        "callback": read_with(_timegate),
+        "callback": read_with(check_web_url),
         "help": "The web archive to ask for listed addresses and dead links.",
     },
     "allow": {

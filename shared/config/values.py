@@ -13,7 +13,7 @@ from pydantic import BeforeValidator, PlainSerializer, PlainValidator, Validatio
 from shared.geo import Point, read_focus
 from shared.text.dates import read_date
 from shared.text.language import normalise_language
-from shared.web.urls import is_web_url
+from shared.web.urls import check_web_url, is_web_url
 
 _SECONDS = {"s": 1, "m": 60, "h": 3600, "d": 86400, "w": 604800}
 _DURATION = re.compile(
@@ -47,12 +47,6 @@ def _account(text: str) -> str:
     if not _ACCOUNT.fullmatch(name):
         raise ValueError(f"{text!r} is not an account: write it as name, or name@server")
     return name
-
-
-def _web_address(text: str) -> str:
-    if not is_web_url(text):
-        raise ValueError(f"{text!r} is not a web address: start it with https://")
-    return text
 
 
 def _platform(text: str) -> str:
@@ -107,4 +101,4 @@ Folder = Annotated[Path, PlainValidator(_path)]
 Language = Annotated[str, from_text(normalise_language)]
 Location = Annotated[str, PlainValidator(_location)]
 PlatformAddress = Annotated[str, from_text(_platform)]
-WebAddress = Annotated[str, from_text(_web_address)]
+WebAddress = Annotated[str, from_text(check_web_url)]

@@ -6,6 +6,7 @@ from typing import Literal
 from msgspec import Struct
 
 from shared.geo import Point, Scale
+from shared.geoparser import Mention
 from shared.geoparser.areas import kilometres
 
 VERSION = 1  # of a stored report
@@ -33,6 +34,14 @@ class Place(Struct, frozen=True, gc=False):
     scale: Scale = "point"
     country: str = ""  # its ISO code
     gazetteer_id: str | None = None
+
+    @classmethod
+    def of(cls, found: Mention, text: str) -> "Place":
+        return cls(found.name, text, found.lon, found.lat, found.scale, found.country, found.gazetteer_id)
+
+    @property
+    def identity(self) -> str:
+        return self.gazetteer_id or self.name
 
 
 def distance(one: Place, other: Place) -> float:

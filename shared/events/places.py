@@ -86,7 +86,7 @@ class PlaceReader:
         for region in self._likely_regions(naming, namings, story):
             found = self._geoparser.parse(f"{name}, {region}", lang=lang)
             if len(found) == 2 and found[0].text == name and found[0].country == found[1].country:
-                town, area = (_place(each, naming.place.text) for each in found)
+                town, area = (Place.of(each, naming.place.text) for each in found)
                 if distance(town, area) < FAR_KM or any(
                     each.gazetteer_id == area.gazetteer_id
                     for each in self._geoparser.areas_around(town.name, found[0].gazetteer_id, lang)
@@ -119,7 +119,7 @@ class PlaceReader:
         namesakes = self._namesakes[found.name] if is_weighed else ()
         entry = next((each for each in namesakes if each.gazetteer_id == found.gazetteer_id), None)
         role = "street" if found.is_street else role
-        return Naming(_place(found, found.text), start, end, sentence, role, found.score, namesakes, entry)
+        return Naming(Place.of(found, found.text), start, end, sentence, role, found.score, namesakes, entry)
 
     def _unlisted(
         self, story: Story, listed: list[Naming], limit: int, countries: set[str]
@@ -184,10 +184,6 @@ def _countries(namings: list[Naming], story: Story) -> set[str]:
     if story.article.first("american"):
         return {"US", "CA", *(n.place.country for n in namings if n.place.scale == "country")}
     return {naming.place.country for naming in namings if naming.score}
-
-
-def _place(found: Mention, text: str) -> Place:
-    return Place(found.name, text, found.lon, found.lat, found.scale, found.country, found.gazetteer_id)
 
 
 def _position(start: int, end: int, story: Story) -> tuple[int, Role]:

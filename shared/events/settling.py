@@ -21,7 +21,7 @@ def settle(reports: Sequence[Report]) -> Event:
     facts = {
         name: poll.winner(name, attrgetter(name)) for name in ("kind", "date", "time", *sorted(_CHANGING))
     }
-    place = poll.winner("place", attrgetter("place"), _place_key, _place_vote)
+    place = poll.winner("place", attrgetter("place"), attrgetter("identity"), _place_vote)
     perpetrator = Perpetrator(
         poll.winner("perpetrator.name", lambda r: r.perpetrator and r.perpetrator.name, _surname),
         poll.winner("perpetrator.age", lambda r: r.perpetrator and r.perpetrator.age),
@@ -66,10 +66,6 @@ class _Poll:
         for number in agreeing:
             self.wins[number] += 1
         return winner
-
-
-def _place_key(place: Place) -> str:
-    return place.gazetteer_id or place.name
 
 
 def _place_vote(place: Place) -> float:

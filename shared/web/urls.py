@@ -21,6 +21,12 @@ def is_web_url(text: str) -> bool:
     return _WEB_URL.match(text) is not None
 
 
+def check_web_url(text: str) -> str:
+    if not is_web_url(text):
+        raise ValueError(f"{text!r} is not a web address: start it with https://")
+    return text
+
+
 def without_secrets(url: str) -> str:
     """The address with no user, password, or parameter that is named like a token."""
     address, hash_sign, fragment = _SESSION_IN_PATH.sub("", _USER.sub("", url, count=1)).partition("#")

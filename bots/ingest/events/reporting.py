@@ -55,9 +55,7 @@ class Reporter:
             return None
         dateline, _, text = pulse.text.partition(": ")
         found = self._places.geoparser.parse(dateline, lang=post.lang, date=pulse.date)[:1]
-        place = next(
-            (Place(m.name, m.text, m.lon, m.lat, m.scale, m.country, m.gazetteer_id) for m in found), None
-        )
+        place = next((Place.of(m, m.text) for m in found), None)
         wording = self._extractor.extract(text, lang=post.lang)
         report = Report(
             kind=event.kind,

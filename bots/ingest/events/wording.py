@@ -127,4 +127,4 @@ def _is_outdated(report: Report, facts: Facts) -> bool:
 
 
 def _place_of(facts: Facts) -> str | None:
-    return (facts.place.gazetteer_id or facts.place.name) if facts.place else None
+    return facts.place.identity if facts.place else None
