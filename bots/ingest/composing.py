@@ -7,13 +7,13 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from bots.ingest.articles import summarise
-from bots.ingest.citations import cite, link_to
 from bots.ingest.events.reporting import Reporter
 from bots.ingest.events.wording import Story, essentials, event_pulse
 from bots.ingest.passages import cut_passages
 from bots.ingest.places import PlaceFinder
-from bots.ingest.tidying import tidy
+from shared.composing.articles import summarise
+from shared.composing.citations import cite, link_to
+from shared.composing.tidying import tidy
 from shared.config import Source
 from shared.digest import digest
 from shared.documents import Document

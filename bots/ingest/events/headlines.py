@@ -5,7 +5,7 @@ from itertools import takewhile
 
 from msgspec import Struct
 
-from bots.ingest.tidying import tidy
+from shared.composing.tidying import tidy
 from shared.documents import Document
 from shared.events import Extractor, Facts, Report
 from shared.text.excerpt import excerpt

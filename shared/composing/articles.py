@@ -19,7 +19,7 @@ def summarise(title: str, text: str, mentions: Sequence[Mention]) -> tuple[str, 
     """
     body_start = len(title) + 1
     whole = f"{title}\n{text}"
-    main = _main_place(mentions)
+    main = main_place(mentions)
     sentences = [(start + body_start, end + body_start) for start, end in sentence_spans(text)]
     lead_end = next((end for _, end in sentences if end - body_start >= _SHORTEST_LEAD), len(whole))
 
@@ -37,7 +37,7 @@ def summarise(title: str, text: str, mentions: Sequence[Mention]) -> tuple[str, 
     return summary, [(0, len(heading)), *places]
 
 
-def _main_place(mentions: Sequence[Mention]) -> list[Mention]:
+def main_place(mentions: Sequence[Mention]) -> list[Mention]:
     """The mentions of the place named most often. In a tie a town beats an area, and then the first wins."""
     counts = Counter(mention.gazetteer_id for mention in mentions)
     best = max(mentions, key=lambda m: (counts[m.gazetteer_id], m.scale == "point"), default=None)

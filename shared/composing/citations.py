@@ -4,7 +4,7 @@ import re
 from functools import lru_cache
 from pathlib import PurePath
 
-from bots.ingest.tidying import tidy
+from shared.composing.tidying import tidy
 from shared.config.links import fill_link
 from shared.documents import Document
 from shared.text.dates_in_words import date_in_words
