@@ -11,7 +11,8 @@ from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
 from contextlib import closing
-from typing import Any, Generic, TypeVar
+from functools import partial
+from typing import Any, Generic, Protocol, TypeVar
 
 from shared.errors import PulsemapError
 from shared.logs import set_up_logging
@@ -28,6 +29,21 @@ _MOST_AHEAD = 32  # batches; enough to keep this process busy while the workers 
 _MOST_CORES = 8  # about as many as one reader can feed
 
 _work: Callable[[Any], Any]  # in a worker
+
+
+class Spread(Protocol):
+    """`map(work, jobs)`, with help from elsewhere. Work, jobs and results may be pickled."""
+
+    def __call__(
+        self, work: Callable[[Job], Result], jobs: Iterable[Job], cost: Callable[[Job], int]
+    ) -> Iterator[Result]: ...
+
+
+Workers = int | Spread | None  # so many processes, a cluster, or one process for each core
+
+
+def spread_over(workers: Workers) -> Spread:
+    return workers if callable(workers) else partial(in_order, cores=workers or usable_cores())
 
 
 def usable_cores() -> int:

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from functools import partial
 from itertools import chain, groupby
 
-from shared.cores import in_order, usable_cores
+from shared.cores import Workers, spread_over
 from shared.documents.inputs import Input, find_inputs
 from shared.documents.model import Document
 from shared.documents.ocr.recurring import RecurringText
@@ -19,22 +19,23 @@ from shared.web.urls import is_web_url, without_secrets
 _DETECTING_COST = 100
 
 Outcome = Document | Failure
+Step = Input | Piece | Failure
 
 
 def read_documents(
-    arguments: Iterable[str], report: ReportFailure, options: Options | None = None, jobs: int | None = None
+    arguments: Iterable[str], report: ReportFailure, options: Options | None = None, jobs: Workers = None
 ) -> Iterator[Document]:
     for _, outcomes in read_inputs(find_inputs(arguments, report), options or Options(), jobs):
         yield from documents_among(outcomes, report)
 
 
 def read_inputs(
-    inputs: Iterable[Input], options: Options, jobs: int | None = None
+    inputs: Iterable[Input], options: Options, jobs: Workers = None
 ) -> Iterator[tuple[Input, Iterator[Outcome]]]:
     """Each input with what it gives. Later inputs may be read ahead, so that small ones share the cores too."""
     lang = normalise_language(options.lang) if options.lang else None
-    work = (step for found in inputs for step in _steps(found, options))
-    done = in_order(partial(_do, lang), work, partial(_cost, lang), jobs or usable_cores())
+    work = (step for found in inputs for step in steps_of(found, options))
+    done = spread_over(jobs)(partial(take_step, lang), work, partial(cost_of_step, lang))
     current: Input
 
     def input_of(step: Outcome | Input) -> Input:
@@ -55,7 +56,8 @@ def documents_among(outcomes: Iterable[Outcome], report: ReportFailure) -> Itera
             yield outcome
 
 
-def _steps(found: Input, options: Options) -> Iterator[Input | Piece | Failure]:
+def steps_of(found: Input, options: Options) -> Iterator[Step]:
+    """The input itself, then the work of reading it, which any process can do with `take_step`."""
     yield found
     failures: list[Failure] = []
     for piece in found.pieces(failures.append, options):
@@ -66,13 +68,13 @@ def _steps(found: Input, options: Options) -> Iterator[Input | Piece | Failure]:
     yield from failures
 
 
-def _cost(lang: str | None, step: Input | Piece | Failure) -> int:
+def cost_of_step(lang: str | None, step: Step) -> int:
     if isinstance(step, Document):
         return 0 if lang or step.lang else _DETECTING_COST
     return step.cost if isinstance(step, Task) else 0
 
 
-def _do(lang: str | None, step: Input | Piece | Failure) -> list[Outcome | Input]:
+def take_step(lang: str | None, step: Step) -> list[Outcome | Input]:
     if isinstance(step, Document):
         return [_finished(step, lang)]
     if not isinstance(step, Task):
