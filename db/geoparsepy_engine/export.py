@@ -8,7 +8,7 @@ from typing import Any
 
 from db.geoparsepy_engine.places import osm_element
 from db.geoparsepy_engine.tables import OWN_MARK, PLAIN_NAME, SHAPES, describe, list_tables, transaction
-from db.records import PlaceRecord
+from db.inventory import Listed
 from shared.batches import batches
 from shared.digest import digest
 from shared.errors import SetupError
@@ -32,13 +32,15 @@ _TAGS = {
     "district": {"place": "county", "admin_level": "6"},
     "capital": {"place": "city", "admin_level": "8"},
     "town": {"place": "town", "admin_level": "8"},
+    "street": {"highway": "road"},
+    "building": {"building": "yes"},
 }
 _LONGEST_NAME = 50  # of an area; PostgreSQL cuts names at 63
 _ROWS_AT_ONCE = 10_000
 _OWN_NUMBERS = 2**62  # from here on, far above OpenStreetMap's
 
 
-def export(records: Iterable[PlaceRecord], credit: str, database: str, area: str) -> int:
+def export(places: Iterable[Listed], credit: str, database: str, area: str) -> int:
     """Replace the tables of this area, wholly or not at all. Returns the number of places."""
     if not re.fullmatch(PLAIN_NAME, area) or len(area) > _LONGEST_NAME:
         raise SetupError(
@@ -48,9 +50,9 @@ def export(records: Iterable[PlaceRecord], credit: str, database: str, area: str
     with transaction(database) as cursor, progress("Writing", "places") as bar:
         _require_extensions(cursor, database)
         _create_tables(cursor, database, area, credit)
-        for batch in batches(records, _ROWS_AT_ONCE):
-            _copy(cursor, f"{area}_admin", (record for record in batch if _code_of(record.place)))
-            _copy(cursor, f"{area}_point", (record for record in batch if not _code_of(record.place)))
+        for batch in batches(places, _ROWS_AT_ONCE):
+            for shape in SHAPES:
+                _copy(cursor, f"{area}_{shape}", (each for each in batch if _shape_of(each) == shape))
             count += len(batch)
             bar.update(len(batch))
         if not count:
@@ -91,19 +93,24 @@ def _create_tables(cursor: Any, database: str, area: str, credit: str) -> None:
         cursor.execute(f"COMMENT ON TABLE {area}_{shape} IS %s", (OWN_MARK + credit,))
 
 
-def _copy(cursor: Any, table: str, records: Iterable[PlaceRecord]) -> None:
+def _copy(cursor: Any, table: str, places: Iterable[Listed]) -> None:
     lines = io.StringIO()
-    csv.writer(lines, quoting=csv.QUOTE_ALL).writerows(row for record in records for row in _rows_of(record))
+    csv.writer(lines, quoting=csv.QUOTE_ALL).writerows(row for each in places for row in _rows_of(each))
     lines.seek(0)
     cursor.copy_expert(f"COPY {table} (name, osm_id_set, admin_regions, geom, tags) FROM STDIN CSV", lines)
 
 
-def _rows_of(record: PlaceRecord) -> Iterator[tuple[str, ...]]:
-    place = record.place
+def _shape_of(listed: Listed) -> str:
+    return "line" if listed.landmark == "street" else "admin" if _code_of(listed.record.place) else "point"
+
+
+def _rows_of(listed: Listed) -> Iterator[tuple[str, ...]]:
+    record, place = listed.record, listed.record.place
     name, *others = dict.fromkeys([*record.names, *record.acronyms, *record.other_names])
     codes = filter(None, (place.country, place.region, place.district))
     ids, parents = _array(_numbers_of(place)), _array(map(_own_number, codes))
-    tags = _TAGS.get(place.kind, {"place": "region"} if SCALES[place.kind] == "region" else _LOCALITY) | {
+    usual = {"place": "region"} if SCALES[place.kind] == "region" else _LOCALITY
+    tags = _TAGS.get(listed.landmark or place.kind, usual) | {
         "name": name,
         "population": str(place.population),
         "is_in:country_code": place.country,

@@ -12,6 +12,7 @@ from db import geoparsepy_engine
 from db.geoparsepy_engine import library, loading
 from db.geoparsepy_engine.export import export
 from db.geoparsepy_engine.offsets import pieces_of
+from db.inventory import Listed
 from db.records import PlaceRecord
 from shared.errors import SetupError
 from shared.geoparser.gazetteer import Place
@@ -220,7 +221,10 @@ def test_tables_are_indexed_once_and_again_when_they_change(local, postgis):
     assert local.places() == ["Genève", "Vevey"]
 
 
-def test_a_gazetteer_with_imports_is_exported_for_an_area(geoparse, postgis, postgres_url, shared_data):
+def test_a_gazetteer_with_imports_is_exported_for_an_area(
+    geoparse, postgis, postgres_url, shared_data, monkeypatch
+):
+    monkeypatch.setattr("db.sqlite.SqliteGazetteer.keys", lambda _: ["feldkirch", "zurich"])  # all take long
     store = ["--gazetteer", postgres_url]
     pulsemap("gazetteer", "import", shared_data / "osm" / "liechtenstein-2013-08-03.osm.pbf", *store)
     pulsemap("gazetteer", "export-geoparsepy", "--within", "30 km around Vaduz", *store)
@@ -228,6 +232,12 @@ def test_a_gazetteer_with_imports_is_exported_for_an_area(geoparse, postgis, pos
     assert fields(places, "name", "country") == [("Feldkirch", "AT"), ("Schloss Vaduz", "LI")]
     assert [place["gazetteer_id"].partition(":")[0] for place in places] == ["geonames", "osm"]
     assert fields(places, "lon", "lat")[1] == pytest.approx((9.524, 47.139), abs=0.002)
+    # Not as towns: the Rathaus of Vaduz would then be every town hall.
+    places = geoparse("Vom Rathaus zur Zollstrasse", *store, postgis=None).places
+    assert fields(places, "name", "scale") == [("Zollstrasse", "point")]
+    tags = postgis.run("SELECT akeys(tags) FROM pulsemap_line WHERE name = 'Zollstrasse'", postgres_url)
+    assert "highway" in tags
+    assert "place" not in tags
 
 
 def test_an_export_keeps_names_areas_and_osm_ids(geoparse, postgis, postgres_url, overpass):
@@ -238,7 +248,7 @@ def test_an_export_keeps_names_areas_and_osm_ids(geoparse, postgis, postgres_url
         PlaceRecord(Place("osm:way/7", "town", -95.55, 33.66, 25_000, "US", "US.TX"), ["Paris"]),
         PlaceRecord(Place("osm:relation/5", "region", -99, 31, 30_000_000, "US", "US.TX"), ["Texas"]),
     ]
-    assert export(records, "Ours", postgres_url, "mine") == 3
+    assert export(map(Listed, records), "Ours", postgres_url, "mine") == 3
     places = geoparse(
         ["Lutèce", "Paris", "Paris, Texas"], "--overpass", overpass.endpoint, postgis=postgres_url
     ).places
@@ -253,7 +263,7 @@ def test_an_export_keeps_names_areas_and_osm_ids(geoparse, postgis, postgres_url
 def test_an_export_replaces_only_its_own_tables_and_only_wholly(postgis):
     url = load_dump(postgis)
     for name in ("Sion", "Sierre"):
-        export([PlaceRecord(Place("own:1", "town", 7.4, 46.2, 1), [name])], "Ours", url, "mine")
+        export([Listed(PlaceRecord(Place("own:1", "town", 7.4, 46.2, 1), [name]))], "Ours", url, "mine")
     for area, cause in (("mine", "no place"), ("alps", "did not write"), ("a; b", "cannot name")):
         with pytest.raises(SetupError, match=cause):
             export([], "Ours", url, area)
