@@ -22,6 +22,7 @@ def test_the_swiss_dump_adds_recall_and_no_noise(places, shared_data):
     before, after = (figures(open_geoparser(store), sets) for store in (None, str(places.address)))
     assert sum(after[name, "found"]["r"] - before[name, "found"]["r"] for name in sets) > 0.01
     assert max(before[figure]["p"] - after[figure]["p"] for figure in before) <= 0.01
+    assert places.find("Sie wohnt im Marzili in Bern.")["Marzili"]["name"] == "Marzili"  # "Bern / Marzili"
     assert places.find("La guerre d'Orient continue.", "--focus", "Lausanne", lang="fr")["Orient"]["lon"] > 20
 
 

@@ -14,6 +14,8 @@ ATTRIBUTION = "GeoNames (CC BY 4.0)"
 _COLUMNS = 19
 _DUMP = re.compile(r"\d+\t(?:[^\t\n]*\t){3}(?:-?[\d.]+\t){2}[A-Z]?\t")
 _ALTERNATE_NAMES = re.compile(r"\d+\t\d+\t[\w-]*\t[^\t\n]+(?:\t1?){4}")
+# "Bern / Marzili", "Zürich (Kreis 7) / Hottingen", "Seuzach / Seuzach (Dorf)". Elsewhere a slash parts two languages.
+_PART_OF_A_TOWN = re.compile(r"([^/(]+?)(?: \([^/]*\))? / ([^/(]{2,}?)(?: \(.*)?")
 _BY_CLASS: dict[str, FoundKind] = {
     "A": "area",
     "H": "water",
@@ -68,7 +70,7 @@ def with_alternate_names(places: Iterable[Found], sources: Iterable[Source]) -> 
 
 
 def _place(cells: list[str]) -> Found | None:
-    if len(cells) != _COLUMNS:
+    if len(cells) < _COLUMNS or "".join(cells[_COLUMNS:]).strip():
         raise UnreadableError(f"{len(cells)} columns, where a GeoNames dump has {_COLUMNS}")
     number, name, _, others, lat, lon, feature_class, code, country, _, region, district, _, _, people = (
         cells[:15]
@@ -86,10 +88,13 @@ def _place(cells: list[str]) -> Found | None:
         kind = "town"
     if name.endswith(f" ({region})"):  # "Mézières (VD)"
         name = name.rpartition(" (")[0]
+    town = ""
+    if country == "CH" and (part := _PART_OF_A_TOWN.fullmatch(name)):
+        town, name = part.groups()
     region = f"{country}.{region}" if region not in ("", "00") else ""
     district = f"{region}.{district}" if region and district else ""
     place = Found(f"geonames:{number}", kind, *point, [name], [], population, country, region, district)
-    place.is_outline = feature_class == "A"
+    place.town, place.is_outline = town, feature_class == "A"
     for other in others.split(",") if others else ():
         add_name(place, other, "", False)
     return place
