@@ -7,9 +7,16 @@ from pathlib import Path
 
 from benchmarks.geoparser_sets import SHARED, Sets, answer_all, load_scorer, load_sets
 from db import open_geoparser
+from db.factory import open_default
 from shared.geoparser import Geoparser
+from shared.geoparser.engine import GazetteerGeoparser
 
 COMMAND = str(Path(sys.executable).with_name("pulsemap"))
+
+
+def geoparser_on(store: str | None) -> Geoparser:
+    """With no store, the default places alone, whatever the user has imported."""
+    return open_geoparser(store) if store else GazetteerGeoparser(open_default())
 
 
 def figures(
@@ -26,10 +33,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         store, dump = f"{folder}/places.db", SHARED / "data/osm/geonames/CH.txt.gz"
         subprocess.run([COMMAND, "gazetteer", "import", dump, "--gazetteer", store], check=True)
-        before, after = (
-            figures(open_geoparser(f"{folder}/none.db"), sets),
-            figures(open_geoparser(store), sets),
-        )
+        before, after = (figures(geoparser_on(each), sets) for each in (None, store))
     for (name, of), old in before.items():
         new = after[name, of]
         print(

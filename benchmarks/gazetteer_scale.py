@@ -13,9 +13,8 @@ from pathlib import Path
 
 from wordfreq import top_n_list
 
-from benchmarks.gazetteer import COMMAND
+from benchmarks.gazetteer import COMMAND, geoparser_on
 from benchmarks.geoparser_sets import answer_all, load_sets
-from db import open_geoparser
 from db.default.recipe import LANGUAGES
 from db.factory import open_default
 
@@ -60,19 +59,19 @@ def measured(*arguments: str) -> str:
     return subprocess.check_output([sys.executable, "-c", launcher, COMMAND, *arguments], text=True).strip()
 
 
-def parsing_speeds(*stores: str) -> list[float]:
-    """Characters a second from empty caches, by the clock for a database's sake. The best of a few rounds, in turn."""
+def parsing_speeds(store: str) -> list[float]:
+    """Characters a second from empty caches, without the store and with it. The best of a few rounds, in turn."""
     sets = load_sets()
     size = sum(len(document["text"]) for documents in sets.values() for document in documents)
+    clock = time.perf_counter if "://" in store else time.process_time  # a database works in another process
 
-    def speed(store: str) -> float:
-        geoparser = open_geoparser(store)
-        clock = time.perf_counter if "://" in stores[-1] else time.process_time
+    def speed(store: str | None) -> float:
+        geoparser = geoparser_on(store)
         start = clock()
         answer_all(geoparser, sets)
         return size / (clock() - start)
 
-    return list(map(max, zip(*(map(speed, stores) for _ in range(_ROUNDS)), strict=True)))
+    return list(map(max, zip(*((speed(None), speed(store)) for _ in range(_ROUNDS)), strict=True)))
 
 
 def main(count: str = "5000000", store: str = "") -> None:
@@ -86,7 +85,7 @@ def main(count: str = "5000000", store: str = "") -> None:
         if Path(store).exists():
             print(f"file: {Path(store).stat().st_size / 2**20:.0f} MB")
         print("first answer:", measured("geoparse", str(note), "--lang", "fr", "--gazetteer", store))
-        before, after = parsing_speeds(f"{name}/none.db", store)
+        before, after = parsing_speeds(store)
         print(f"characters/s: {before:,.0f} without, {after:,.0f} with: {after / before:.2f}")
 
 

@@ -44,8 +44,6 @@ def open_gazetteer(gazetteer: str | None = None) -> "Gazetteer":
         _log.info("Indexing the places in %s for this version of pulsemap. This happens once.", store.name)
         bring_up_to_date(store, default)
         sources = store.sources()
-    if gazetteer and not store.exists():
-        _log.warning("Nothing has been imported into %s, so only the default places are used.", store.name)
     return LayeredGazetteer(default, store, sources) if sources else default
 
 

@@ -71,11 +71,11 @@ def import_places(
     with the columns name, lon and lat.
     """
     from db.imports.importer import Importer
-    from db.store.opening import open_store
+    from db.store.opening import store_to_import_into
 
     if bool(files) == bool(overpass):
         raise click.UsageError("Give either files or --overpass.")
-    store = open_store(gazetteer)
+    store = store_to_import_into(gazetteer)
     try:
         importer = Importer(store, name, within, attribution)
         if overpass:

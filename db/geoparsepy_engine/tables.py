@@ -7,8 +7,8 @@ from typing import Any, NamedTuple
 import psycopg2
 
 from db.geoparsepy_engine import OSM_CREDIT
-from db.store.opening import open_store
-from db.store.postgres import PostgresStore, read_address
+from db.store.postgres import read_address
+from shared.connection_strings import may_be_a_connection_string
 from shared.digest import digest
 from shared.errors import PulsemapError, SetupError
 
@@ -51,7 +51,7 @@ class Tables(NamedTuple):
 def choose_database(postgis: str | None, gazetteer: str | None) -> str:
     if postgis:
         return postgis
-    if gazetteer and isinstance(open_store(gazetteer), PostgresStore):
+    if gazetteer and may_be_a_connection_string(gazetteer):
         return gazetteer
     raise SetupError(
         f"geoparsepy needs a PostGIS database. Give it as `postgis:` or --postgis, in the form {_EXAMPLE}"

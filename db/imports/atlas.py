@@ -1,7 +1,9 @@
 """The default gazetteer's towns by position, which tell the country, region and district of any point."""
 
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
+from itertools import product
 from typing import Any
 
 import numpy as np
@@ -15,6 +17,7 @@ from shared.geoparser.gazetteer import Place
 _BATCH = 5000
 _OPEN_SEA_KM = 400  # from any town
 _SAME_REGION_KM = 50
+_CELL_DEGREES = 0.25
 
 
 class Atlas:
@@ -24,6 +27,11 @@ class Atlas:
     def nearest_towns(self, points: Sequence[Positioned]) -> list[Place]:
         _, found = self._tree.query_nearest(_on_mercator(points), all_matches=False)
         return [self._towns[index] for index in found]
+
+    def count_towns_around(self, point: Positioned) -> int:
+        """Within some 40 km."""
+        x, y = _cell_of(point)
+        return sum(self._cells[cell] for cell in product((x - 1, x, x + 1), (y - 1, y, y + 1)))
 
     def towns_in(self, shapes: Sequence[Any]) -> list[list[Place]]:
         """For each shape, given in degrees."""
@@ -46,6 +54,10 @@ class Atlas:
         return self._read_towns()
 
     @cached_property
+    def _cells(self) -> Counter[tuple[float, float]]:
+        return Counter(map(_cell_of, self._towns))
+
+    @cached_property
     def _tree(self) -> shapely.STRtree:
         return shapely.STRtree(_on_mercator(self._towns))
 
@@ -56,6 +68,10 @@ def take_codes(place: Found, town: Place) -> None:
         place.country = town.country
         if distance < _SAME_REGION_KM:
             place.region, place.district = town.region, town.district
+
+
+def _cell_of(point: Positioned) -> tuple[float, float]:
+    return point.lon // _CELL_DEGREES, point.lat // _CELL_DEGREES
 
 
 def _on_mercator(points: Sequence[Positioned]) -> Any:

@@ -10,6 +10,7 @@ from db.imports.changes import add_sources
 from db.imports.formats import osm
 from db.imports.model import Dataset
 from db.imports.reading import Files
+from db.layers import LayeredGazetteer
 from db.store.base import Imported, Store
 from shared.errors import SetupError
 from shared.geoparser.areas import Area, Bounds
@@ -25,9 +26,7 @@ class Importer:
         self._attribution = attribution
         self._default = open_default()
         self._atlas = Atlas(self._default.towns)
-        self._within: Area | None = (
-            within if isinstance(within, Box | None) else GazetteerGeoparser(self._default).area(within)
-        )
+        self._within: Area | None = within if isinstance(within, Box | None) else self._area(within)
 
     def from_files(self, paths: Sequence[Path], *, trusts_coordinates: bool = False) -> list[Imported]:
         datasets = Files(paths, self._atlas, trusts_coordinates=trusts_coordinates).datasets(self._name)
@@ -46,6 +45,10 @@ class Importer:
             self._name or str(where), f"Overpass: {where}", "OpenStreetMap", osm.ATTRIBUTION, places
         )
         return add_sources(self._store, self._default, [self._prepared(dataset)])
+
+    def _area(self, within: Bounds) -> Area:
+        known = LayeredGazetteer(self._default, self._store, self._store.sources())
+        return GazetteerGeoparser(known).area(within)
 
     def _prepared(self, dataset: Dataset) -> Dataset:
         places = self._atlas.situated(dataset.places)

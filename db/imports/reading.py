@@ -6,10 +6,11 @@ from pathlib import Path
 
 from db.extras import needing_extra
 from db.imports.atlas import Atlas
-from db.imports.formats import geonames, osm, own
+from db.imports.formats import geonames, osm
 from db.imports.formats.own_geojson import read_geojson
 from db.imports.formats.own_table import read_table
 from db.imports.model import Dataset, Found, Refused
+from db.imports.swaps import reporting_swaps
 from shared.documents import containers
 from shared.documents.options import Options
 from shared.documents.source import Source, StreamError, UnreadableError, explain
@@ -65,7 +66,9 @@ class Files:
                 yield from geonames.read_dump(source)
             else:
                 rows = (read_geojson if format == "GeoJSON" else read_table)(source, name)
-                yield from own.vetted(rows, source, None if self._trusts_coordinates else self._atlas)
+                if not self._trusts_coordinates:
+                    rows = reporting_swaps(rows, source, self._atlas)
+                yield from (place for _, place in rows)
 
     def _with_alternate_names(self, places: Iterator[Found], paths: list[Path]) -> Iterator[Found]:
         def sources() -> Iterator[Source]:

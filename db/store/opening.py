@@ -1,6 +1,5 @@
 """The store that the `gazetteer` setting names."""
 
-import re
 from pathlib import Path
 
 from platformdirs import user_data_path
@@ -8,16 +7,26 @@ from platformdirs import user_data_path
 from db.extras import needing_extra
 from db.store.base import Store
 from db.store.sqlite import SqliteStore
-
-# Wide, so that a mistyped one is never taken for a path and shown with its password.
-_CONNECTION_STRING = re.compile(r"://|\b(host|hostaddr|dbname|service|user|password|port)\s*=")
+from shared.connection_strings import may_be_a_connection_string
+from shared.errors import SetupError
 
 
 def open_store(gazetteer: str | None) -> Store:
+    """One that is named must exist, or a typo would quietly give other results."""
+    store = store_to_import_into(gazetteer)
+    if gazetteer and not store.exists():
+        raise SetupError(
+            f"there is no gazetteer in {store.name}. Correct its name, make it with "
+            "`pulsemap gazetteer import`, or name none to use the default places."
+        )
+    return store
+
+
+def store_to_import_into(gazetteer: str | None) -> Store:
     if not gazetteer:
         # Not in the cache: that may be cleared, and imports cannot be built again.
         return SqliteStore(user_data_path("pulsemap") / "places.db")
-    if not _CONNECTION_STRING.search(gazetteer):
+    if not may_be_a_connection_string(gazetteer):
         return SqliteStore(Path(gazetteer).expanduser())
     with needing_extra("postgres", "A gazetteer in PostgreSQL"):
         from db.store.postgres import PostgresStore
@@ -26,7 +35,7 @@ def open_store(gazetteer: str | None) -> Store:
 
 def address_to_keep(gazetteer: str | None) -> str | None:
     """The same setting, fit to be written into a folder that may be published."""
-    if not gazetteer or not _CONNECTION_STRING.search(gazetteer):
+    if not gazetteer or not may_be_a_connection_string(gazetteer):
         return gazetteer
     from db.store.postgres import without_password
 

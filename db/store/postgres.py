@@ -98,8 +98,7 @@ def _run(connection: Connection, query: str, values: tuple[Any, ...]) -> list[An
 
 def without_password(address: str) -> str:
     settings = read_address(address, "gazetteer")
-    first = [key for key in ("host", "hostaddr", "dbname", "service", "user", "port") if key in settings]
-    return str(make_dsn(**{key: settings[key] for key in (*first, *settings) if "password" not in key}))
+    return str(make_dsn(**{key: value for key, value in settings.items() if "password" not in key}))
 
 
 def read_address(address: str, key: str) -> dict[str, Any]:

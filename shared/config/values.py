@@ -10,6 +10,7 @@ from urllib.parse import urlsplit
 
 from pydantic import BeforeValidator, PlainSerializer, PlainValidator, ValidationInfo
 
+from shared.connection_strings import may_be_a_connection_string
 from shared.geo import Point, read_focus
 from shared.text.dates import read_date
 from shared.text.language import normalise_language
@@ -80,9 +81,7 @@ def _path(value: Any, info: ValidationInfo) -> Path:
 def _location(value: Any, info: ValidationInfo) -> str:
     """A path, or what only looks like one: standard input, a URL, a connection string."""
     text = _text(value)
-    is_path = text != "-" and not re.match(
-        r"[a-zA-Z][\w+]+://|(?:host|hostaddr|dbname|service|user|password|port) *=", text
-    )
+    is_path = not (text == "-" or "://" in text or may_be_a_connection_string(text))
     return str(_path(text, info)) if is_path else text
 
 

@@ -57,6 +57,11 @@ def test_a_list_is_read_as_people_save_it(places, write, text, encoding):
             "line 3: longitude 35.6, latitude 139.7 is not on the globe: they",
         ),
         ("name,lon,lat\nZorb,46.81,7.61", "line 2: longitude 46.81, latitude 7.61 seem to be swapped"),
+        ("name,lon,lat\nZorb,47.43,8.47", "seem to be swapped: the other way round, the point is in CH"),
+        (
+            "name,lon,lat\nAlba,57,30.3\nZorb,30.2,57.6\nQuax,57.1,30.4",
+            "line 3: longitude 30.2, latitude 57.6 seem to be swapped: the other way round, the point is among",
+        ),
         ("name,lon,lat\nZorb,2600000,1200000", "give degrees of WGS 84"),
         ("name,lon,lat\nZorb,0,0", "missing point"),
         ("name,lon,lat\nZorb,nan,46", "'nan' is not a longitude"),
@@ -87,9 +92,26 @@ def test_a_remote_point_can_be_vouched_for(places, write):
     assert places.find(TEXT)["Zörblikon"]["lon"] == 46.81
 
 
+@pytest.mark.parametrize(
+    "points",
+    [
+        "7.6,46.8 6.6,46.6 -74,40.7 28.9,41.1 38.75,9.02 -58.4,-34.6",
+        "36.8,-1.3 34.75,-0.1 39.5,-0.4",  # Kenya. The last mirrors Valencia
+    ],
+)
+def test_sound_points_are_not_taken_for_swapped(places, write, points):
+    rows = "".join(f"Zorb,{point}\n" for point in points.split())
+    assert f"{len(points.split())} places" in places.add(write("mine.csv", f"name,lon,lat\n{rows}"))
+
+
+def test_a_limit_may_name_an_imported_place(places, hamlets):
+    places.add(hamlets)
+    assert "1 place " in places.add(hamlets, "--within", "1 km around Quaxwil", "--name", "near")
+
+
 def test_own_streets_and_buildings_need_support_and_other_places_do_not(places, write):
     rows = (
-        "chapelle des Zorbes,7.15,46.8,church\nchemin du Quax,7.16,46.8,street\nPré aux Zorbes,7.15,46.81,\n"
+        "chapelle des Zorbes,7.15,46.8,Église\nchemin du Quax,7.16,46.8,street\nPré aux Zorbes,7.15,46.81,\n"
     )
     places.add(write("mine.csv", f"name,lon,lat,kind\n{rows}"))
     text = "On va de la chapelle des Zorbes au lac par le chemin du Quax."

@@ -12,6 +12,7 @@ from db.imports.importer import Importer
 from db.sqlite_writing import write_gazetteer
 from db.store.base import INDEX_VERSION
 from db.store.opening import open_store
+from shared.config import load_config
 from tests.servers.postgres import PASSWORD
 from tests.servers.starting import free_port
 from tests.worlds import pulsemap, read_features, write_records
@@ -24,7 +25,7 @@ def revision(store):
 
 
 def test_an_import_can_be_repeated_replaced_and_removed(either_store, hamlets):
-    plain = revision(either_store)
+    plain = open_geoparser().revision
     either_store.add(hamlets, "--attribution", "The parish")
     first = revision(either_store)
     either_store.add(hamlets, "--attribution", "The parish")
@@ -76,7 +77,7 @@ def test_imports_at_the_same_time_both_arrive_while_a_reader_reads(either_store,
     assert reader.parse(TEXT, lang="de")[0].name == "Zorbwangen"
 
 
-def test_map_redoes_what_an_import_affects_and_carries_its_credit(either_store, hamlets, tmp_path):
+def test_map_redoes_what_an_import_affects_and_carries_its_credit(either_store, hamlets, tmp_path, write):
     notes = write_records(tmp_path / "notes.jsonl", TEXT)
 
     def mapped():
@@ -85,11 +86,33 @@ def test_map_redoes_what_an_import_affects_and_carries_its_credit(either_store, 
         names = {feature["properties"]["place"] for feature in read_features(tmp_path / "map")}
         return names, "The parish" in header["attribution"]
 
+    either_store.add(write("other.csv", "name,lon,lat\nAlbix,7,46"))
     assert mapped() == ({"Genf"}, False)
     either_store.add(hamlets, "--attribution", "The parish")
     assert mapped() == ({"Genf", "Zorbwangen"}, True)
     either_store.run("gazetteer", "remove", "hamlets")
     assert mapped() == ({"Genf"}, False)
+
+
+def test_a_named_store_must_exist(either_store, tmp_path):
+    notes = write_records(tmp_path / "notes.jsonl", TEXT)
+    for command in (
+        ("geoparse", notes),
+        ("map", notes, "--out", tmp_path / "map"),
+        ("gazetteer", "info"),
+        ("gazetteer", "remove", "hamlets"),
+    ):
+        assert "there is no gazetteer in" in either_store.run(*command, status=2).stderr
+    assert list(tmp_path.iterdir()) == [notes]
+
+
+@pytest.mark.parametrize(
+    ("value", "is_a_path"),
+    [("sslmode=require host=db password=x", False), ("old/port=1.db", True)],
+)
+def test_the_config_tells_a_connection_string_from_a_path(value, is_a_path, write, tmp_path):
+    config = load_config(write("config.yaml", f"gazetteer: {value}\nbots: {{mapapp: {{}}}}"))
+    assert config.gazetteer == (str(tmp_path / value) if is_a_path else value)
 
 
 def test_the_default_store_is_not_in_the_cache(hamlets, tmp_path, monkeypatch):
@@ -156,6 +179,9 @@ def test_another_file_replaces_a_source_only_if_asked_to(places, hamlets, write)
         ("postgresql://me:x@s3cret@127.0.0.1:{port}/places", "cannot be read"),
         ("postgresql://me:s3cret/x@127.0.0.1:{port}/places", "cannot be read"),
         ("postgresql://me:s3cret%zz@127.0.0.1:{port}/places", "cannot be read"),
+        ("postgresql:/me:s3cret@127.0.0.1:{port}/places", "cannot be read"),
+        ("me:s3cret@127.0.0.1:{port}/places", "cannot be read"),
+        ("Host=127.0.0.1;Port={port};Password=s3cret", "cannot be read"),
         ("postgre://me:s3cret@127.0.0.1:{port}/places", "cannot be read"),
     ],
 )

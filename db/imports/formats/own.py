@@ -1,36 +1,41 @@
 """The fields of a place in one's own list, be it a table or GeoJSON."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Mapping
 from typing import get_args
 
-from db.imports.atlas import Atlas
 from db.imports.formats.names import is_a_name
 from db.imports.formats.osm import ANY, KINDS
 from db.imports.model import LONGEST_NAME, Found, FoundKind
-from shared.batches import batches
-from shared.documents.source import Source, UnreadableError, check_decoded
+from shared.documents.source import UnreadableError, check_decoded
 from shared.geo import Point, is_on_earth
-from shared.geoparser.areas import kilometres
 from shared.geoparser.keys import key_of
 
 _HEADINGS = {
     "name": "name nom nome placename toponym title",
     "lon": "lon lng long longitude x laengengrad langengrad lange longitudine",
     "lat": "lat latitude y breitengrad breite latitudine",
-    "other_names": "othernames altnames altname alternatenames alternativenames aliases oldname oldnames",
-    "kind": "kind type",
-    "population": "population pop",
+    "other_names": "othernames altnames altname alternatenames alternativenames aliases oldname oldnames "
+    "autresnoms anderenamen altrinomi",
+    "kind": "kind type typ art tipo",
+    "population": "population pop habitants einwohner abitanti popolazione",
     "town": "town city municipality commune gemeinde comune",
 }
 _FIELDS = {heading: field for field, headings in _HEADINGS.items() for heading in headings.split()}
+_KIND_WORDS: dict[FoundKind, str] = {
+    "town": "ville stadt dorf citta paese",
+    "hamlet": "hameau quartier weiler frazione",
+    "water": "lake lac riviere see fluss bach lago fiume",
+    "peak": "mountain montagne sommet berg gipfel monte",
+    "building": "church chapel castle mill inn house monument batiment eglise chapelle chateau moulin auberge "
+    "maison ferme gebaude kirche kapelle schloss burg muhle gasthaus haus edificio chiesa cappella castello "
+    "mulino palazzo casa",
+    "street": "lane avenue rue chemin route strasse gasse weg platz via strada calle piazza",
+}
 _KINDS: dict[str, FoundKind] = {
     **{key_of(value): kind for kinds in KINDS.values() for value, kind in kinds.items() if value != ANY},
     **{kind: kind for kind in get_args(FoundKind)},
-    **dict.fromkeys(("church", "chapel", "castle", "mill", "inn", "house", "monument"), "building"),
-    **dict.fromkeys(("lane", "avenue"), "street"),
-    "lake": "water",
-    "mountain": "peak",
+    **{word: kind for kind, words in _KIND_WORDS.items() for word in words.split()},
 }
 _CONTROLS = re.compile(r"[\x00-\x1f\x7f]")
 _UNIT = re.compile(r"[(\[].*")
@@ -40,9 +45,6 @@ _DEGREES = re.compile(
 )
 _POPULATION = re.compile(r"(\d{1,3}(?:[ ,.'’]\d{3}){1,3}|\d{1,10})(?:[.,]0{1,2})?")
 _NOTHING = frozenset(("", "-", "na", "n/a", "#n/a", "nan", "null", "none"))
-# A point is taken for swapped if it lies far from any town, and would lie near one the other way round.
-_REMOTE_KM, _SETTLED_KM = 20, 8
-_BATCH = 1000
 
 Row = tuple[str, Found]  # with its place in the file
 
@@ -98,27 +100,6 @@ def own_place(source_name: str, fields: Mapping[str, str], point: Point) -> Foun
         population=_population(given.get("population", "0")),
         town=given.get("town", ""),
     )
-
-
-def vetted(rows: Iterable[Row], source: Source, atlas: Atlas | None) -> Iterator[Found]:
-    """Without an atlas, no point is suspected of being swapped."""
-    for batch in batches(rows, _BATCH):
-        if atlas:
-            _report_swapped(batch, source, atlas)
-        yield from (place for _, place in batch)
-
-
-def _report_swapped(rows: list[Row], source: Source, atlas: Atlas) -> None:
-    towns = atlas.nearest_towns([place for _, place in rows])
-    for (where, place), town in zip(rows, towns, strict=True):
-        if kilometres(place, town) > _REMOTE_KM and is_on_earth(*(mirrored := Point(place.lat, place.lon))):
-            [other] = atlas.nearest_towns([mirrored])
-            if kilometres(mirrored, other) < _SETTLED_KM:
-                source.fail(
-                    f"longitude {place.lon}, latitude {place.lat} seem to be swapped: that is far from any town, "
-                    f"and the other way round is in {other.country}. If they are right, add --trust-coordinates",
-                    where,
-                )
 
 
 def _degrees(written: str, what: str, sides: str) -> float:
