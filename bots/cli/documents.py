@@ -9,6 +9,7 @@ import click
 
 from bots.cli import options
 from bots.cli.reading_options import Reading, reading_options
+from bots.cli.spark import chosen_workers, spark
 from shared.geo import Point
 from shared.web.urls import hide_secrets
 
@@ -49,6 +50,7 @@ def read(inputs: tuple[str, ...], lang: str | None, jobs: int | None, reading: R
 @options.overpass
 @click.option("--explain", is_flag=True, help="Add each name's candidates, and why one won or none was kept.")
 @options.jobs
+@spark
 @reading_options
 def geoparse(
     inputs: tuple[str, ...],
@@ -63,6 +65,7 @@ def geoparse(
     overpass: str | None,
     explain: bool,
     jobs: int | None,
+    master: str | None,
     reading: Reading,
 ) -> None:
     """Print the places of each document as a line of JSON.
@@ -74,15 +77,18 @@ def geoparse(
 
     if engine == "geoparsepy":
         tell_licence()  # before a first run builds the gazetteer
-        jobs = jobs or 1  # each process would hold all its places in memory
+        jobs = jobs if master else jobs or 1  # each process would hold all its places in memory
     elif postgis or tables or overpass:
         raise click.UsageError("--postgis, --tables and --overpass need --engine geoparsepy.")
+    if overpass and master:
+        raise click.UsageError("--overpass does not go with --spark: every executor would ask the server.")
     parser = Parser(
         gazetteer, within, corrections, engine=engine, postgis=postgis, tables=tables, overpass=overpass
     )
     failures = options.Failures()
     texts = parser.texts(inputs, lang, focus, failures, reading)
-    print_lines(on_all_cores(parser.explained_line if explain else parser.line, texts, jobs))
+    with chosen_workers(master, jobs) as workers:
+        print_lines(on_all_cores(parser.explained_line if explain else parser.line, texts, workers))
     failures.exit()
 
 

@@ -8,6 +8,7 @@ import click
 from bots.cli import options
 from bots.cli.documents import print_lines
 from bots.cli.reading_options import Reading, reading_options
+from bots.cli.spark import chosen_workers, spark
 from shared.geo import Point
 
 if TYPE_CHECKING:
@@ -33,6 +34,7 @@ _SHARE = click.FloatRange(0, 1, min_open=True)
 @options.corrections
 @options.gazetteer
 @options.jobs
+@spark
 @reading_options
 def events(
     inputs: tuple[str, ...],
@@ -47,6 +49,7 @@ def events(
     corrections: Path | None,
     gazetteer: str | None,
     jobs: int | None,
+    master: str | None,
     reading: Reading,
 ) -> None:
     """Print the event that each document reports as a line of JSON.
@@ -64,12 +67,15 @@ def events(
     reporter = Reporter(gazetteer, within, corrections, load_kinds(kinds))
     failures = options.Failures()
     texts = reporter.texts(inputs, lang, focus, failures, reading)
-    if merge or rules:
-        found = merged(on_all_cores(reporter.source, texts, jobs), reporter.kinds)
-        if rules:
-            print_lines(map(encode, association_rules([event for event, _ in found], support, confidence)))
+    with chosen_workers(master, jobs) as workers:
+        if merge or rules:
+            found = merged(on_all_cores(reporter.source, texts, workers), reporter.kinds)
+            if rules:
+                print_lines(
+                    map(encode, association_rules([event for event, _ in found], support, confidence))
+                )
+            else:
+                print_lines(merged_line(event, sources) for event, sources in found)
         else:
-            print_lines(merged_line(event, sources) for event, sources in found)
-    else:
-        print_lines(on_all_cores(reporter.report_line, texts, jobs))
+            print_lines(on_all_cores(reporter.report_line, texts, workers))
     failures.exit()

@@ -12,7 +12,8 @@ from bots.cli.reading_options import Reading
 from db import open_geoparser
 from db.geoparsepy_engine import Prefetching, open_engine
 from shared.batches import batches
-from shared.cores import in_order, usable_cores
+from shared.cores import Workers, spread_over
+from shared.documents import Document, Options, read_documents
 from shared.errors import Failure, ReportFailure
 from shared.geo import Point
 from shared.geoparser import Geoparser, Mention
@@ -34,7 +35,7 @@ class Text(NamedTuple):
     url: str | None
 
 
-Texts = Callable[[int], Iterator[Text]]  # reads them, in so many processes
+Texts = Callable[[Workers], Iterator[Text]]  # reads them
 
 
 @dataclass
@@ -51,7 +52,11 @@ class Parser:
     overpass: str | None = None
 
     def __getstate__(self) -> dict[str, Any]:
-        return {field.name: getattr(self, field.name) for field in fields(self)}
+        state = {field.name: getattr(self, field.name) for field in fields(self)}
+        # A Spark executor works in a folder of its own.
+        if self.gazetteer and Path(self.gazetteer).is_file():
+            state["gazetteer"] = str(Path(self.gazetteer).absolute())
+        return state | {"corrections": self.corrections and self.corrections.absolute()}
 
     @cached_property
     def geoparser(self) -> Geoparser:
@@ -81,30 +86,26 @@ class Parser:
         report: ReportFailure,
         reading: Reading,
     ) -> Texts:
-        return lambda jobs: self._prefetched(self._read(inputs, lang, focus, report, reading, jobs))
+        def read(workers: Workers) -> Iterator[Text]:
+            documents = read_documents(inputs, report, Options(lang, **reading), workers)
+            return self._prefetched(self._focused(documents, focus, report))
+
+        return read
 
     def _prefetched(self, texts: Iterator[Text]) -> Iterator[Text]:
         if self.overpass and isinstance(self.geoparser, Prefetching):
-            for batch in batches(texts, _READ_AHEAD, lambda text: len(text.text) + _LEAST_SIZE):
+            for batch in batches(texts, _READ_AHEAD, _size):
                 self.geoparser.prefetch((text.text, text.focus) for text in batch)
                 yield from batch
         else:
             yield from texts
 
-    def _read(
-        self,
-        inputs: Sequence[str],
-        lang: str | None,
-        focus: Point | str | None,
-        report: ReportFailure,
-        reading: Reading,
-        jobs: int,
+    def _focused(
+        self, documents: Iterator[Document], focus: Point | str | None, report: ReportFailure
     ) -> Iterator[Text]:
-        from shared.documents import Options, read_documents
-
         common_focus = resolve_focus(self.geoparser, focus)
         locate = lru_cache(self.geoparser.locate)
-        for document in read_documents(inputs, report, Options(lang, **reading), jobs):
+        for document in documents:
             own = locate(document.focus) if isinstance(document.focus, str) else document.focus
             if document.focus and not own:
                 reason = (
@@ -122,6 +123,9 @@ class Parser:
             )
 
 
-def on_all_cores(work: Callable[[Text], Result], texts: Texts, jobs: int | None) -> Iterator[Result]:
-    jobs = jobs or usable_cores()
-    return in_order(work, texts(jobs), lambda text: len(text.text) + _LEAST_SIZE, jobs)
+def on_all_cores(work: Callable[[Text], Result], texts: Texts, workers: Workers) -> Iterator[Result]:
+    return spread_over(workers)(work, texts(workers), _size)
+
+
+def _size(text: Text) -> int:
+    return len(text.text) + _LEAST_SIZE
