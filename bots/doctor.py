@@ -14,6 +14,7 @@ from db import open_geoparser
 from db.geoparsepy_engine import open_engine
 from shared.config import ANYONE, Config, Followed, GeoparsingConfig, Source
 from shared.config.corrections import load_corrections
+from shared.config.query import QueryConfig
 from shared.documents import find_inputs
 from shared.documents.sifting import LeftOut
 from shared.errors import Failure, PulsemapError
@@ -70,6 +71,8 @@ class _Doctor:
                 yield f"geoparsepy for @{followed.account}", partial(self._geoparsepy, followed)
         for source in self._sources:
             yield f"input of @{source.account}", partial(self._input, source)
+        if query := self._bots.query:
+            yield f"archive of @{query.account}", partial(self._input, query)
         if self._bots.geoparsing and self._bots.mapbot:
             yield "flow", partial(self._flow, self._bots.geoparsing)
         if not self._config.is_local:
@@ -81,7 +84,7 @@ class _Doctor:
         geoparsing, mapbot = self._bots.geoparsing, self._bots.mapbot
         yield "server", self._server
         own = [source.account for source in self._sources] + [
-            bot.account for bot in (geoparsing, mapbot) if bot
+            bot.account for bot in (geoparsing, mapbot, self._bots.query) if bot
         ]
         for account in dict.fromkeys(own):
             yield f"@{account}", partial(self._own_account, account)
@@ -128,7 +131,7 @@ class _Doctor:
         engine = open_engine(open_geoparser(self._config.gazetteer), followed, self._config.gazetteer)
         return f"is installed, with NLTK's data, and its tables have places ({engine.attribution})"
 
-    def _input(self, source: Source) -> str:
+    def _input(self, source: Source | QueryConfig) -> str:
         failures: list[Failure] = []
         inputs = list(find_inputs(source.input, failures.append, skip=self._config.own_files))
         if failures:

@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-from bots.cli import documents, events, gazetteer, places, running, sites, upkeep
+from bots.cli import documents, events, gazetteer, places, query, running, sites, upkeep
 from shared.errors import PulsemapError
 from shared.logs import set_up_logging
 
@@ -32,6 +32,7 @@ class _Commands(click.Group):
         documents.geoparse,
         events.events,
         places.places,
+        query.query,
         gazetteer.gazetteer,
         upkeep.doctor,
         upkeep.status,
@@ -42,7 +43,7 @@ class _Commands(click.Group):
 )
 @click.version_option(package_name="pulsemap")
 def main() -> None:
-    """Turn archives and news into short posts, find their places, and publish a searchable map.
+    """Turn archives and news into short posts, find their places, query, and publish a searchable map.
 
     \b
     To see a map of your own files:

@@ -69,7 +69,6 @@ def map_inputs(
     from bots.cli.stopping import until_signal
     from bots.locks import sole_copies
     from bots.overlap import run_overlapping
-    from bots.pipeline import FLOW
     from db import open_geoparser
     from db.store.opening import address_to_keep
     from shared.config import MAP_CONFIG, Config, write_config
@@ -90,13 +89,13 @@ def map_inputs(
     config = Config.model_validate({"data": out, "gazetteer": gazetteer or None, "bots": bots})
     # A wrong focus or gazetteer is better known now than after a long archive has been read.
     resolve_focus(open_geoparser(config.gazetteer).guided(within, load_corrections(corrections)), focus)
-    with sole_copies(config.data, FLOW):
+    with sole_copies(config.data, list(bots)):
         # For the commands that take this folder as their --config.
         with replacing(config.data / MAP_CONFIG) as file:
             file.write(
                 write_config(config.model_copy(update={"gazetteer": address_to_keep(config.gazetteer)}))
             )
-        status = until_signal(partial(run_overlapping, config, FLOW))
+        status = until_signal(partial(run_overlapping, config, list(bots)))
     if status < 2 and (config.site / "index.html").exists():
         click.echo(f"The map is in {out / 'site' / 'index.html'}", err=True)
         if serve:
@@ -112,7 +111,7 @@ def map_inputs(
 def run(names: tuple[str, ...], once: bool, dry_run: bool, config_file: Path) -> None:
     """Run the configured bots on their schedules.
 
-    BOT is ingest, geoparsing, mapbot or mapapp. Without one, all that the config lists are run.
+    BOT is ingest, geoparsing, mapbot, mapapp or query. Without one, all that the config lists are run.
     """
     from bots.cli.stopping import until_signal
     from bots.locks import sole_copies

@@ -19,6 +19,7 @@ from pydantic import (
 from shared.config.following import Followed
 from shared.config.links import check_link_template
 from shared.config.mapapp import MapAppConfig
+from shared.config.query import QueryConfig
 from shared.config.reading import Reading
 from shared.config.sections import BotConfig, Section
 from shared.config.values import (
@@ -143,6 +144,7 @@ class Bots(BaseModel):
     geoparsing: GeoparsingConfig | None = None
     mapbot: MapBotConfig | None = None
     mapapp: MapAppConfig | None = None
+    query: QueryConfig | None = None
 
     @field_validator("*", mode="before")
     @classmethod

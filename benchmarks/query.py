@@ -1,0 +1,171 @@
+"""`pulsemap query` beside a plain script that parses each file with lxml on one core and counts.
+
+python -m benchmarks.query SAMPLES FOLDER [--words N] [--memory | --spark MASTER]
+
+SAMPLES is the folder of OCR samples. The archive is made in FOLDER, and kept for the next run.
+"""
+
+import argparse
+import json
+import os
+import re
+import shutil
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+import zipfile
+from collections import Counter
+from collections.abc import Iterator
+from pathlib import Path
+
+import psutil
+from lxml import etree
+
+from benchmarks.query_archive import make_archive
+
+COMMAND = str(Path(sys.executable).with_name("pulsemap"))
+FIRST = ["keywords", "--term", "king", "--term", "guerre"]
+LATER = [
+    ["keywords", "--term", "London", "--term", "Transvaal", "--match", "exact"],
+    ["keywords", "--term", "geneve", "--term", "stranger", "--match", "normalised"],
+    ["keywords", "--term", "governments", "--term", "chevaux", "--match", "stem"],
+    ["keywords", "--term", "went", "--term", "eaux", "--match", "lemma"],
+    ["keywords", "--term", "of the"],
+    ["colocates", "--term", "house", "--term", "commons"],
+    ["concordance", "--term", "Transvaal"],
+    ["sentences", "--term", "stranger"],
+    ["totals"],
+]
+# Runs the command in a new process, and tells how long it took once its modules were imported.
+WITHOUT_START_UP = """
+import sys, time
+import bots.query.index, bots.query.lexicon, bots.query.scanning, bots.query.tables, bots.query.writing
+from bots.cli import main
+start = time.perf_counter()
+try:
+    main(sys.argv[1:])
+finally:
+    print(time.perf_counter() - start, file=sys.stderr)
+"""
+
+
+def plain_script(archive: Path, terms: set[str]) -> Counter[str]:
+    """Only the words of the files that hold words: no articles, dates, hyphens or accents."""
+    counts: Counter[str] = Counter()
+    for content in _text_files(archive):
+        root = etree.fromstring(content)
+        if root.tag == "XMD-entity":
+            words = [word.text or "" for word in root.iter("W", "QW")]
+        else:
+            words = [word.get("CONTENT") for word in root.iter("{*}String")]
+        counts["all"] += len(words)
+        counts.update(word for word in re.findall(r"\w+", " ".join(words).lower()) if word in terms)
+    return counts
+
+
+def _text_files(archive: Path) -> Iterator[bytes]:
+    for path in sorted(archive.rglob("*")):
+        if path.suffix == ".zip":
+            with zipfile.ZipFile(path) as books:
+                names = (name for name in books.namelist() if name.startswith("ALTO/"))
+                yield from filter(None, map(books.read, names))
+        elif path.suffix == ".xml" and not re.search("mets|TOC|Pg0", path.name):
+            yield path.read_bytes()
+
+
+def run(arguments: list[str], archive: Path) -> tuple[float, float, float, bytes]:
+    """Seconds on the clock and of CPU, the most memory of all processes in MB, and the output."""
+    with tempfile.TemporaryFile() as output:
+        start, before = time.perf_counter(), os.times()
+        process = psutil.Popen([COMMAND, "query", *arguments, archive, "--format", "json"], stdout=output)
+        memory = 0
+        while process.poll() is None:
+            try:
+                family = [process, *process.children()]
+                memory = max(memory, sum(member.memory_info().rss for member in family))
+                process.wait(0.1)
+            except psutil.Error:
+                pass
+        clock, cpu = time.perf_counter() - start, sum(os.times()[2:4]) - sum(before[2:4])
+        output.seek(0)
+        return clock, cpu, memory / 2**20, output.read()
+
+
+def later_query(arguments: list[str], archive: Path) -> tuple[float, float, int]:
+    """The median seconds of five runs, without start-up and with it, and the number of rows."""
+    command = [sys.executable, "-c", WITHOUT_START_UP, "query", *arguments, str(archive), "--format", "json"]
+    bare, whole = [], []
+    for _ in range(5):
+        start = time.perf_counter()
+        done = subprocess.run(command, capture_output=True, text=True, check=True)
+        whole.append(time.perf_counter() - start)
+        bare.append(float(done.stderr.splitlines()[-1]))
+    return statistics.median(bare), statistics.median(whole), len(json.loads(done.stdout))
+
+
+def speed(archive: Path, cache: Path) -> None:
+    start, start_cpu = time.perf_counter(), time.process_time()
+    counts = plain_script(archive, set(FIRST[2::2]))
+    plain, plain_cpu = time.perf_counter() - start, time.process_time() - start_cpu
+    print(f"plain script: {plain:.1f} s, {plain_cpu:.1f} s of CPU; {dict(counts)}")
+    clock, cpu, memory, indexed = run(FIRST, archive)
+    size = sum(path.stat().st_size for path in cache.rglob("*.segment")) / 2**20
+    print(f"first query: {clock:.1f} s, {cpu:.1f} s of CPU, {plain / clock:.2f} times as fast")
+    print(f"  {memory:.0f} MB of memory, {size:.0f} MB of index")
+    clock, cpu, _, scanned = run([*FIRST, "--no-index"], archive)
+    print(f"without the index: {clock:.1f} s, {cpu:.1f} s of CPU; the same answer: {scanned == indexed}")
+    print("later query\trows\tseconds\ttimes as fast\tseconds with start-up")
+    for arguments in LATER:
+        bare, whole, rows = later_query(arguments, archive)
+        print(f"{' '.join(arguments)}\t{rows}\t{bare:.3f}\t{plain / bare:.0f}\t{whole:.2f}")
+
+
+def memory(archives: list[Path], cache: Path) -> None:
+    print("archive\tfirst query, s\tMB\tlater query, s\tMB\tconcordance, rows\tMB")
+    for archive in archives:
+        shutil.rmtree(cache, ignore_errors=True)
+        first, later = run(FIRST, archive), run(LATER[4], archive)
+        lines = run(["concordance", "--term", "which"], archive)
+        figures = (first[0], first[2], later[0], later[2], lines[3].count(b"\n") - 2, lines[2])
+        print(archive.name, *(f"{figure:.1f}".removesuffix(".0") for figure in figures), sep="\t")
+
+
+def on_spark(archive: Path, master: str) -> None:
+    for arguments in (LATER[2], LATER[5]):
+        clock, _, _, answer = run([*arguments, "--spark", master], archive)
+        print(
+            f"{' '.join(arguments)}: {clock:.1f} s; as the index answers: {answer == run(arguments, archive)[3]}"
+        )
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("samples", type=Path)
+    parser.add_argument("folder", type=Path)
+    parser.add_argument("--words", type=int, default=10_000_000)
+    parser.add_argument("--memory", action="store_true", help="at these words, and at ten times as many")
+    parser.add_argument("--spark", metavar="MASTER")
+    arguments = parser.parse_args()
+    archive = make_archive(arguments.samples, arguments.folder, arguments.words)
+    with tempfile.TemporaryDirectory(dir=arguments.folder) as cache:
+        os.environ["PULSEMAP_CACHE"] = cache
+        if arguments.memory:
+            memory([archive, _ten_times(archive)], Path(cache))
+        elif arguments.spark:
+            on_spark(archive, arguments.spark)
+        else:
+            speed(archive, Path(cache))
+
+
+def _ten_times(archive: Path) -> Path:
+    larger = archive.with_name(f"{archive.name}-ten-times")
+    for copy in (larger / str(number) for number in range(10)):
+        if not copy.exists():
+            shutil.copytree(archive, copy, copy_function=os.link)
+    return larger
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,156 @@
+"""The command that counts and quotes the words of an archive."""
+
+import io
+import sys
+from collections.abc import Generator
+from contextlib import closing
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from bots.cli import options, query_options
+from bots.cli.reading_options import Reading, reading_options
+from bots.cli.running import map_inputs
+from bots.cli.spark import chosen_workers, spark
+from shared.geo import Point
+from shared.web.selection import Period
+
+if TYPE_CHECKING:
+    from bots.query.answer import Answer, Found
+    from bots.query.question import Question
+    from shared.documents import Options
+
+_MOST_NAMED = 10  # papers
+
+
+@click.command(epilog=options.INPUT_HELP)
+@query_options.kind
+@options.inputs
+@query_options.asking
+@query_options.showing
+@options.lang
+@options.focus
+@options.gazetteer
+@click.option("--no-index", is_flag=True, help="Read all the inputs, and keep nothing of them.")
+@options.jobs
+@spark
+@reading_options
+def query(
+    kind: str,
+    inputs: tuple[str, ...],
+    by: Period,
+    output_format: str,
+    plot_file: Path | None,
+    measure: str,
+    map_folder: Path | None,
+    lang: str | None,
+    focus: Point | str | None,
+    gazetteer: str | None,
+    no_index: bool,
+    jobs: int | None,
+    master: str | None,
+    reading: Reading,
+    **asked: Any,
+) -> None:
+    """Count and quote words in newspapers, books and other texts.
+
+    \b
+    KIND is one of:
+      keywords     how often each term occurs, by year, month or day
+      colocates    the passages in which the first term stands near another
+      concordance  each occurrence, with the words on either side
+      sentences    the sentences that hold a term
+      totals       issues, documents, words and OCR quality
+
+    \b
+      pulsemap query keywords archive/ --term Krakatoa --plot krakatoa.png
+      pulsemap query colocates archive/ --term stranger --term danger --match lemma
+
+    The first query builds an index in the cache. Later ones read only the files that are new or have changed.
+    """
+    from bots.query.answer import answered
+    from shared.documents import Options
+
+    question = query_options.question_of(kind, is_mapped=map_folder is not None, **asked)
+    failures = options.Failures()
+    own_files = [path for path in (plot_file, map_folder, asked["lexicon"]) if path]
+    search = _search(question, inputs, failures, Options(lang, **reading), own_files, no_index, jobs, master)
+    with closing(search), answered(question, search, by) as answer:
+        _print(answer, kind, output_format)
+        _tell_what_is_missing(answer)
+        if plot_file:
+            from bots.query.plotting import plot
+
+            plot(answer, measure, plot_file)
+        if map_folder:
+            _map(answer, map_folder, focus, gazetteer)
+    failures.exit()
+
+
+def _search(
+    question: "Question",
+    arguments: tuple[str, ...],
+    failures: options.Failures,
+    reading: "Options",
+    own_files: list[Path],
+    no_index: bool,
+    jobs: int | None,
+    master: str | None,
+) -> "Generator[Found, None, None]":
+    from bots.query.index import open_collection
+    from bots.query.scanning import scan
+    from shared.cache_folder import cache_folder
+    from shared.documents import find_inputs
+
+    inputs = find_inputs(arguments, failures, skip=[cache_folder(), *own_files])
+    if no_index or master:
+        with chosen_workers(master, jobs) as workers:
+            yield from scan(question, inputs, failures, reading, workers)
+    else:
+        with open_collection(arguments, jobs) as collection:
+            collection.take_in(inputs, failures, reading)
+            yield from collection.search(question)
+
+
+def _print(answer: "Answer", kind: str, output_format: str) -> None:
+    from bots.query.tables import TABLES
+    from bots.query.writing import WRITERS
+
+    out = io.TextIOWrapper(sys.stdout.buffer, "utf-8", "replace", newline="")
+    try:
+        WRITERS[output_format](TABLES[kind](answer), out)
+    finally:
+        out.detach()  # which flushes it, and leaves standard output open
+
+
+def _tell_what_is_missing(answer: "Answer") -> None:
+    if answer.too_vague:
+        click.echo(f"Left out by --dates: {answer.too_vague:,} undated or too vaguely dated.", err=True)
+    if not answer.periods and answer.question.filters != type(answer.question.filters)():
+        papers = "; ".join(sorted(answer.papers_left_out)[:_MOST_NAMED])
+        click.echo(
+            f"No document passes the filters.{papers and f' Among the papers are: {papers}'}", err=True
+        )
+
+
+def _map(answer: "Answer", folder: Path, focus: Point | str | None, gazetteer: str | None) -> None:
+    from bots.query.mapping import write_passages
+
+    passages = write_passages(answer, folder)
+    if passages is None:
+        click.echo("No passage matches, so no map was made.", err=True)
+        return
+    title = ", ".join(answer.question.series[:5])
+    try:
+        click.get_current_context().invoke(
+            map_inputs,
+            inputs=(str(passages.parent),),
+            out=folder,
+            focus=focus,
+            gazetteer=gazetteer,
+            title=title,
+        )
+    except SystemExit as end:
+        if end.code:
+            raise

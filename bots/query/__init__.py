@@ -1,0 +1,1 @@
+"""QueryBot and `pulsemap query`: counting and quoting the words of an archive."""

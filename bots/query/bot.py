@@ -1,0 +1,137 @@
+"""One round of QueryBot."""
+
+from collections import Counter
+from contextlib import ExitStack
+from functools import cached_property, partial
+
+from bots.query.asking import TAG, asked_in, is_question
+from bots.query.index import Collection, open_collection
+from bots.query.members import QUESTIONS_SCHEMA, MemberCap
+from bots.query.question import Question
+from bots.query.replies import Reply, is_reply
+from bots.query.summary import summarise
+from shared.cache_folder import cache_folder
+from shared.config.query import QueryConfig
+from shared.documents import find_inputs
+from shared.errors import Failure, PulsemapError
+from shared.platform import Draft, Feed, Post, Postponed, Watcher
+from shared.platform.consent import reason_to_leave_alone
+from shared.rounds import Round
+from shared.state import Memory, Message, Outbox, open_memory
+from shared.state.outbox import word
+from shared.times import now
+
+NAME = "query"
+_LONGEST_WARNING = 100
+
+
+def run(settings: QueryConfig, this_round: Round) -> None:
+    with open_memory(this_round, NAME, settings.account, QUESTIONS_SCHEMA) as memory, ExitStack() as opened:
+        _QueryBot(settings, memory, this_round, opened).run()
+
+
+class _QueryBot:
+    def __init__(self, settings: QueryConfig, memory: Memory, this_round: Round, opened: ExitStack) -> None:
+        self._settings = settings
+        self._memory = memory
+        self._round = this_round
+        self._opened = opened
+        self._watcher = memory.platform.watcher(memory.database)
+        self._outbox = Outbox(memory, this_round, partial(_recognise, self._watcher))
+        self._cap = MemberCap(memory.database, settings.per_member)
+
+    def run(self) -> None:
+        self._outbox.catch_up()
+        try:
+            self._follow_changes()  # first, since taking a reply down needs no archive
+        except Postponed as postponed:
+            self._round.setbacks.append(postponed)  # posting has a budget of its own
+        self._read_questions(self._archive)
+
+    @cached_property
+    def _archive(self) -> Collection:
+        """Brought up to date in every round, so that no question has to wait for that."""
+        settings, unreachable = self._settings, []
+
+        def report(failure: Failure) -> None:
+            self._round.report(failure)
+            if failure.where in settings.input:
+                unreachable.append(failure.where)
+
+        archive = self._opened.enter_context(open_collection(settings.input))
+        inputs = find_inputs(settings.input, report, skip=[cache_folder(), *self._round.config.own_files])
+        archive.take_in(inputs, report, settings.reading_options(settings.lang), self._round.check_stop)
+        if unreachable or archive.is_empty:  # the counts would be wrong
+            raise PulsemapError(f"questions wait until {(unreachable or settings.input)[0]} can be read")
+        return archive
+
+    def _read_questions(self, archive: Collection) -> None:
+        feed = Feed("tag", TAG)
+        cursor = self._memory.cursor(feed)
+        for page in self._memory.platform.read(feed, cursor.position):
+            skipped: Counter[str] = Counter()
+            for post in page.posts:
+                self._round.check_stop()
+                if self._outbox.has_sent(post.id):
+                    self._cap.note(post)
+                elif reason := self._reason_to_ignore(post) or self._reason_to_pass_over(post):
+                    skipped[f"skipped ({reason})"] += 1
+                else:
+                    self._answer(post, archive)
+            self._memory.database.commit()
+            cursor.save(page.position)
+            self._round.tally.update(skipped)  # only now, since a page that is cut short is read again
+
+    def _answer(self, question: Post, archive: Collection) -> None:
+        reply = self._reply_to(question, archive)
+        self._cap.note(question)
+        self._watcher.watch([question])
+        try:
+            self._outbox.send([Message(question.id, [reply])])
+        except Postponed:
+            self._round.backlog.append(f"the questions from {question.created} on")
+            raise
+
+    def _follow_changes(self) -> None:
+        for changes in self._watcher.changes(everything=self._round.recheck_all):
+            edited = [post for post in changes.edited if self._outbox.has_sent(post.id)]
+            withdrawn = [post.id for post in edited if self._reason_to_ignore(post)]
+            self._outbox.send([Message(post_id, []) for post_id in (*changes.deleted, *withdrawn)])
+            for post in edited:
+                if post.id not in withdrawn:
+                    self._outbox.send([Message(post.id, [self._reply_to(post, self._archive)])])
+            self._watcher.settle(changes)
+            self._memory.database.commit()
+        self._memory.database.commit()
+
+    def _reason_to_ignore(self, post: Post) -> str | None:
+        """It holds for a question that has been answered, too."""
+        if post.by_bot:  # other bots copy members' posts, tag and all
+            return "by a bot"
+        if not is_question(post.text):
+            return "no question"
+        return reason_to_leave_alone(post, unlisted_allowed=True)
+
+    def _reason_to_pass_over(self, post: Post) -> str | None:
+        if "@" in post.author and not self._settings.remote_members:
+            return "from another server"
+        if post.created < now(minus=self._settings.max_age):
+            return "too old"
+        return None if self._cap.allows(post) else "over the member's cap"
+
+    def _reply_to(self, question: Post, archive: Collection) -> Draft:
+        settings, mapbot = self._settings, self._round.config.bots.mapbot
+        term = asked_in(question.text)
+        summary = summarise(Question((term,), settings.match), archive) if term else None
+        map_url = settings.url or (mapbot.url if mapbot else None)
+        reply = Reply(question.author, question.lang, map_url, settings.link)
+        # Unlisted is as discreet as any question that is answered, and keeps replies off the public timelines.
+        blank = Draft("", reply.lang, "unlisted", question.warning[:_LONGEST_WARNING], question.id)
+        return word(partial(reply.write, summary), self._memory.platform.limit, blank)
+
+
+def _recognise(watcher: Watcher, post: Post) -> str | None:
+    if not post.parent or not is_reply(post.text):
+        return None
+    watcher.watch_unseen([post.parent])
+    return post.parent

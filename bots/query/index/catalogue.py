@@ -1,0 +1,102 @@
+"""Which inputs the index holds, in what state they were read, and in which segments they lie."""
+
+import os
+import sqlite3
+import time
+from collections.abc import Iterable
+from pathlib import Path
+
+from msgspec import Struct
+from msgspec.json import Decoder, encode
+
+from bots.query.index.segments import SUFFIX
+from shared.database import get_meta, open_database, set_meta
+from shared.documents.folders import is_within
+from shared.errors import Failure
+
+FORMAT_VERSION = 1
+_SCHEMA = """
+    CREATE TABLE inputs (
+        name BLOB,       -- a path need not be valid Unicode
+        basis INTEGER,   -- how it was read
+        record TEXT,
+        PRIMARY KEY (name, basis)
+    ) WITHOUT ROWID;
+"""
+_DAY = 86400
+_LONGEST_UNUSED = 90 * _DAY
+
+
+class Part(Struct, array_like=True, gc=False):
+    """Lots that follow one another in a segment."""
+
+    segment: str
+    start: int
+    stop: int
+
+
+class Record(Struct, array_like=True, gc=False):
+    stamp: str
+    parts: list[Part]
+    failures: list[Failure]
+
+
+_decode_record = Decoder(Record).decode
+
+
+class Catalogue:
+    def __init__(self, folder: Path) -> None:
+        advice = f"Delete the folder {folder}: the index is then built again."
+        self._database: sqlite3.Connection = open_database(
+            folder / "catalogue.db", _SCHEMA, FORMAT_VERSION, if_damaged=advice
+        )
+        self._folder = folder
+        self._segments = self._list_segments()
+        self._has_grown = False
+
+    def find(self, name: str, basis: int, stamp: str) -> Record | None:
+        """None if the input has to be read."""
+        query = "SELECT record FROM inputs WHERE name = ? AND basis = ?"
+        row = self._database.execute(query, (os.fsencode(name), basis)).fetchone()
+        record = _decode_record(row[0]) if row else None
+        return record if record and record.stamp == stamp and self._is_whole(record) else None
+
+    def enter(self, records: Iterable[tuple[str, int, Record]]) -> None:
+        self._has_grown = True
+        rows = ((os.fsencode(name), basis, encode(record)) for name, basis, record in records)
+        with self._database:
+            self._database.executemany("INSERT OR REPLACE INTO inputs VALUES (?, ?, ?)", rows)
+
+    @property
+    def needs_sweeping(self) -> bool:
+        return self._has_grown or time.time() - float(get_meta(self._database, "swept") or 0) > _DAY
+
+    def sweep(self, roots: list[str]) -> None:
+        """Delete what no query will need. Nobody else may have the index open.
+
+        Missing files are forgotten only under `roots`: elsewhere, their disk may just be unplugged.
+        """
+        unused_since = time.time() - _LONGEST_UNUSED
+        present = self._list_segments()
+        self._segments = {name for name in present if (self._folder / name).stat().st_mtime > unused_since}
+        needed: set[str] = set()
+        with self._database:
+            for name, basis, encoded in self._database.execute("SELECT name, basis, record FROM inputs"):
+                record, path = _decode_record(encoded), os.fsdecode(name)
+                is_gone = any(is_within(path, root) for root in roots) and not os.path.lexists(path)
+                if is_gone or not self._is_whole(record):
+                    self._database.execute("DELETE FROM inputs WHERE name = ? AND basis = ?", (name, basis))
+                else:
+                    needed.update(part.segment for part in record.parts)
+            set_meta(self._database, "swept", str(time.time()))
+        for name in present - needed:
+            (self._folder / name).unlink()
+
+    def close(self) -> None:
+        self._database.close()
+
+    def _list_segments(self) -> set[str]:
+        return {path.name for path in self._folder.glob(f"*{SUFFIX}")}
+
+    def _is_whole(self, record: Record) -> bool:
+        return all(part.segment in self._segments for part in record.parts)

@@ -1,0 +1,159 @@
+"""The inputs of one query, brought up to date in the index and searched there."""
+
+import os
+import sqlite3
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import ExitStack, closing, contextmanager, suppress
+from dataclasses import replace
+from functools import partial
+from importlib.metadata import version
+from itertools import chain, groupby
+from operator import itemgetter
+from pathlib import Path
+from typing import NamedTuple
+
+from filelock import ReadWriteLock, Timeout
+from msgspec import DecodeError
+
+from bots.query.answer import Found
+from bots.query.index.building import Builder, Due
+from bots.query.index.catalogue import FORMAT_VERSION, Catalogue, Record
+from bots.query.index.segments import Segment, connect_to_segment
+from bots.query.question import Question
+from bots.query.searching import search
+from shared.cache_folder import cache_folder
+from shared.cores import spread_over
+from shared.digest import digest
+from shared.documents import Input, Options
+from shared.documents.groups import Bundle, Single
+from shared.errors import PulsemapError, ReportFailure, SetupError
+
+_PLACE_BITS = 32  # for the lots of one input
+_COST_OF_A_WORD = 500  # microseconds, to look it up in a segment
+
+
+class _Share(NamedTuple):
+    """What a collection has in one segment."""
+
+    path: Path
+    parts: list[tuple[int, int, int]]  # the first lot's place, its number, and the number after the last
+
+
+def index_folder() -> Path:
+    return cache_folder() / f"query-index-{FORMAT_VERSION}"
+
+
+@contextmanager
+def open_collection(arguments: Sequence[str], jobs: int | None = None) -> Iterator["Collection"]:
+    """Any number of queries may have the index open. It is swept by one that finds itself alone at its end."""
+    folder = index_folder()
+    with ExitStack() as stack:
+        with _cache_faults(folder):
+            folder.mkdir(0o700, parents=True, exist_ok=True)  # it holds the texts
+            lock = stack.enter_context(closing(ReadWriteLock(folder / "readers.lock", is_singleton=False)))
+        with lock.read_lock():
+            with _cache_faults(folder):
+                catalogue = stack.enter_context(closing(Catalogue(folder)))
+            yield Collection(folder, catalogue, stack.enter_context(closing(sqlite3.connect(""))), jobs)
+        if catalogue.needs_sweeping:
+            with suppress(Timeout), lock.write_lock(blocking=False), _cache_faults(folder):
+                catalogue.sweep([os.path.abspath(name) for name in arguments if os.path.isdir(name)])  # noqa: PTH100, PTH112
+
+
+@contextmanager
+def _cache_faults(folder: Path) -> Iterator[None]:
+    try:
+        yield
+    except (OSError, sqlite3.OperationalError) as error:
+        advice = "Make room there, or set PULSEMAP_CACHE to a folder that you can write to."
+        raise SetupError(f"cannot write the index in {folder} ({error}). {advice}") from error
+
+
+class Collection:
+    def __init__(
+        self, folder: Path, catalogue: Catalogue, plan: sqlite3.Connection, jobs: int | None
+    ) -> None:
+        self._folder = folder
+        self._catalogue = catalogue
+        self._jobs = jobs
+        self._plan = plan  # a temporary database, since there may be millions of inputs
+        plan.execute("CREATE TABLE parts (segment, place, start, stop)")
+
+    def take_in(
+        self,
+        inputs: Iterable[Input],
+        report: ReportFailure,
+        options: Options,
+        check_stop: Callable[[], None] = lambda: None,
+    ) -> None:
+        """Only what is new or has changed is read, but all that is unreadable is reported."""
+        builder = Builder(self._folder, self._catalogue, report)
+        with _cache_faults(self._folder):
+            for due in builder.build(self._due(inputs, report, options), options, self._jobs, check_stop):
+                self._include(due.number, due.record)
+
+    @property
+    def is_empty(self) -> bool:
+        return self._plan.execute("SELECT 1 FROM parts").fetchone() is None
+
+    def search(self, question: Question) -> Iterator[Found]:
+        if question.quoting:  # a segment's passages may be too many to hand over at once
+            return chain.from_iterable(map(partial(_search, question), self._shares()))
+        cost = _COST_OF_A_WORD * (1 + sum(len(term.words) for term in question.terms))
+        counted = spread_over(self._jobs)(partial(_count, question), self._shares(), lambda _: cost)
+        return chain.from_iterable(counted)
+
+    def _due(self, inputs: Iterable[Input], report: ReportFailure, options: Options) -> Iterator[Due]:
+        # The same file may give other documents under other options, and if it is asked for by name.
+        reading = (version("pulsemap"), replace(options, delay=None, cache=None, offline=False, allow=()))
+        bases = [digest(*reading, is_named) for is_named in (False, True)]
+        for number, found in enumerate(inputs):
+            basis = bases[_is_named(found)]
+            if found.stamp and (record := self._catalogue.find(found.name, basis, found.stamp)):
+                self._include(number, record)
+                for failure in record.failures:
+                    report(failure)
+            else:
+                is_lasting = found.stamp is not None and not options.full_text
+                yield Due(found, number, basis, Record(found.stamp or "", [], []), is_lasting)
+
+    def _include(self, number: int, record: Record) -> None:
+        place = number << _PLACE_BITS
+        for part in record.parts:
+            self._plan.execute(
+                "INSERT INTO parts VALUES (?, ?, ?, ?)", (part.segment, place, part.start, part.stop)
+            )
+            place += part.stop - part.start
+
+    def _shares(self) -> Iterator[_Share]:
+        for segment, rows in groupby(
+            self._plan.execute("SELECT * FROM parts ORDER BY segment"), itemgetter(0)
+        ):
+            yield _Share(self._folder / segment, [row[1:] for row in rows])
+
+
+def _is_named(found: Input) -> bool:
+    match found.group:
+        case Single(folder=None) | Bundle(is_whole=False):
+            return True
+    return False
+
+
+def _search(question: Question, share: _Share) -> Iterator[Found]:
+    with suppress(OSError):
+        os.utime(share.path)  # a segment that nobody uses is swept away in time
+    try:
+        with closing(connect_to_segment(share.path)) as database:
+            segment = Segment(database)
+            lots = [lot for _, start, stop in share.parts for lot in segment.lots[start:stop]]
+            places = (place + step for place, start, stop in share.parts for step in range(stop - start))
+            yield from map(Found, places, search(question, segment, lots))
+    except (sqlite3.DatabaseError, DecodeError) as error:
+        share.path.unlink(missing_ok=True)
+        raise PulsemapError(
+            f"a part of the index was damaged ({error}). Ask again: it is rebuilt."
+        ) from error
+
+
+def _count(question: Question, share: _Share) -> list[Found]:
+    return list(_search(question, share))

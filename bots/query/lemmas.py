@@ -1,0 +1,76 @@
+"""The forms of a word, from simplemma's dictionaries.
+
+These lead from a form to its lemma. Each is turned round once and kept in the cache, so that a term is expanded
+at once, and no word of the archive has to be lemmatised.
+"""
+
+import logging
+import sqlite3
+from collections import defaultdict
+from collections.abc import Callable
+from contextlib import closing
+from functools import cache
+from importlib.metadata import version
+from pathlib import Path
+
+from filelock import FileLock
+
+from bots.query.words import WORD, plain
+from shared.cache_folder import cache_folder
+from shared.errors import SetupError
+from shared.files import replacing
+
+FORMAT_VERSION = 1
+_SCHEMA = """
+    CREATE VIRTUAL TABLE families USING fts5(
+        lemma, forms, tokenize='unicode61 remove_diacritics 2', detail=none, columnsize=0
+    )
+"""
+_LIKENESSES: tuple[Callable[[str], str], ...] = (str, str.lower, plain)
+_log = logging.getLogger(__name__)
+
+
+def forms_of(word: str, lang: str) -> frozenset[str]:
+    """In lower case, all that share its lemma. Case and accents are heeded as far as they fit the dictionary."""
+    with closing(sqlite3.connect(_dictionary(lang, cache_folder()))) as database:
+        rows = database.execute("SELECT lemma, forms FROM families(?)", (f'"{word}"',)).fetchall()
+    families = [(lemma, forms.split()) for lemma, forms in rows]
+    for alike in _LIKENESSES:
+        found = [forms for _, forms in families if alike(word) in map(alike, forms)]
+        if found := found or [forms for lemma, forms in families if alike(word) == alike(lemma)]:
+            return frozenset(form.lower() for forms in found for form in forms)
+    return frozenset()
+
+
+@cache
+def _dictionary(lang: str, folder: Path) -> Path:
+    path = folder / f"lemmas-{FORMAT_VERSION}" / f"{lang}-{version('simplemma')}.db"
+    try:
+        if not path.exists():
+            with FileLock(path.with_suffix(".lock")):
+                if not path.exists():  # another process may have built it while we waited
+                    _build(lang, path)
+    except OSError as error:
+        advice = "Set PULSEMAP_CACHE to a folder that you can write to."
+        raise SetupError(f"cannot write {path}: {error.strerror}. {advice}") from error
+    return path
+
+
+def _build(lang: str, path: Path) -> None:
+    from simplemma.strategies.dictionaries import DefaultDictionaryFactory
+
+    _log.info("Preparing the lemmas of %s. This happens once.", lang)
+    dictionary = DefaultDictionaryFactory(cache_max_size=0).get_dictionary(lang)
+    families = defaultdict(list)
+    for form, lemma in dictionary.items():
+        if form.isalpha() or WORD.fullmatch(form):
+            families[lemma].append(form)
+    for lemma, forms in families.items():
+        if lemma not in dictionary:
+            forms.append(lemma)
+    with closing(sqlite3.connect(":memory:")) as database, replacing(path) as file:
+        database.execute(_SCHEMA)
+        rows = ((lemma, " ".join(forms)) for lemma, forms in families.items())
+        database.executemany("INSERT INTO families VALUES (?, ?)", rows)
+        database.commit()
+        file.write(database.serialize())

@@ -1,0 +1,33 @@
+"""The passages of an answer as an input for the bots that make a map."""
+
+from pathlib import Path
+
+from msgspec.json import encode
+
+from bots.query.answer import Answer
+from shared.composing.citations import link_to
+from shared.digest import digest
+from shared.errors import SetupError
+from shared.files import replacing
+
+
+def write_passages(answer: Answer, folder: Path) -> Path | None:
+    """A JSON Lines file in the map's folder, named after the question. None if there is no passage."""
+    if not any(sums.occurrences for _, sums in answer.periods):
+        return None
+    path = folder / "passages" / f"{digest(answer.question) % 16**8:08x}.jsonl"
+    try:
+        with replacing(path) as file:
+            for passage in answer.passages():
+                source = passage.source
+                record = {
+                    "id": f"{source.id}@{passage.offset}",
+                    "text": passage.text,
+                    "url": link_to(source, None),
+                    "publication": source.publication or (None if source.url else Path(source.file).name),
+                    **{name: getattr(source, name) for name in ("lang", "date", "page", "focus")},
+                }
+                file.write(encode(record) + b"\n")
+    except OSError as error:
+        raise SetupError(f"cannot use {folder} for the map: {error.strerror}") from None
+    return path

@@ -1,0 +1,171 @@
+"""The words of the bot's reply, in the language of the question."""
+
+from math import ceil
+from typing import NamedTuple
+from urllib.parse import urldefrag, urlencode
+
+from babel.numbers import format_decimal
+
+from bots.query.asking import MOST_WORDS, TAG
+from bots.query.passages import Passage
+from bots.query.summary import Summary
+from shared.composing.citations import cite, link_to
+from shared.composing.tidying import tidy
+from shared.pulse.defusing import defuse_link, defuse_name
+from shared.text.excerpt import excerpt
+from shared.text.length import Limit
+from shared.text.links import LINK
+
+_CLOSING_TAG = "#pulseanswer"
+_PEAKS = 3
+_BARS = "▁▂▃▄▅▆▇█"
+_NO_TEXT = "·"
+_MOST_BARS = 20  # as many as fit a phone's line
+_LONGEST_QUOTATION = 280
+
+
+class _Wording(NamedTuple):
+    quoted: str
+    occurrences: tuple[str, str]  # one, and several
+    documents: tuple[str, str]
+    total: str
+    nothing: str
+    peaks: str
+    undated: str
+    on_the_map: str
+    how_to_ask: str
+
+
+_WORDINGS = {
+    "en": _Wording(
+        "“{}”",
+        ("once", "{} times"),
+        ("1 document", "{} documents"),
+        "{} occurs {} in {}.",
+        "{} does not occur in the archive.",
+        "Most often in {}.",
+        "Undated: {}.",
+        "On the map: {}",
+        "After the tag {}, write a word or a phrase of up to {} words.",
+    ),
+    "fr": _Wording(
+        "«\xa0{}\xa0»",
+        ("une fois", "{} fois"),
+        ("1 document", "{} documents"),
+        "{} apparaît {} dans {}.",
+        "{} n’apparaît pas dans les archives.",
+        "Surtout en {}.",
+        "Sans date\xa0: {}.",
+        "Sur la carte\xa0: {}",
+        "Après le mot-clé {}, écrivez un mot ou une expression de {} mots au plus.",
+    ),
+    "de": _Wording(
+        "„{}“",
+        ("einmal", "{}-mal"),
+        ("1 Dokument", "{} Dokumenten"),
+        "{} kommt {} in {} vor.",
+        "{} kommt im Archiv nicht vor.",
+        "Am häufigsten {}.",
+        "Ohne Datum: {}.",
+        "Auf der Karte: {}",
+        "Schreiben Sie nach dem Hashtag {} ein Wort oder eine Wendung von höchstens {} Wörtern.",
+    ),
+    "it": _Wording(
+        "«{}»",
+        ("una volta", "{} volte"),
+        ("1 documento", "{} documenti"),
+        "{} compare {} in {}.",
+        "{} non compare nell’archivio.",
+        "Soprattutto nel {}.",
+        "Senza data: {}.",
+        "Sulla mappa: {}",
+        "Dopo l’hashtag {}, scrivi una parola o un’espressione di non più di {} parole.",
+    ),
+}
+
+
+def is_reply(text: str) -> bool:
+    return text.startswith("@") and text.rstrip().endswith(_CLOSING_TAG)
+
+
+class Reply:
+    def __init__(self, member: str, lang: str | None, map_url: str | None, link: str | None) -> None:
+        self.lang = lang if lang is not None and lang in _WORDINGS else "en"
+        self._wording = _WORDINGS[self.lang]
+        self._member = member
+        self._map_url = map_url
+        self._link = link
+
+    def write(self, summary: Summary | None, limit: Limit) -> str:
+        """Without a summary, it says how to ask. To fit, the quotation is shortened, and then links go."""
+        if summary is None:
+            return self._post(self._wording.how_to_ask.format(defuse_name(f"#{TAG}"), MOST_WORDS))
+        if summary.quotation is None:
+            return self._post(self._wording.nothing.format(self._wording.quoted.format(summary.term.label)))
+        counts, on_the_map = self._counts(summary), self._on_the_map(summary)
+        for link in dict.fromkeys((link_to(summary.quotation.source, self._link), None)):
+            if whole := self._with_quotation(counts, summary.quotation, link, on_the_map, limit):
+                return whole
+        unquoted = self._post(counts, on_the_map)
+        return unquoted if limit.fits(unquoted) else self._post(counts)
+
+    def _post(self, *paragraphs: str) -> str:
+        return f"@{self._member} " + "\n\n".join(filter(None, (*paragraphs, _CLOSING_TAG)))
+
+    def _counts(self, summary: Summary) -> str:
+        wording = self._wording
+        lines = [
+            wording.total.format(
+                wording.quoted.format(summary.term.label),
+                wording.occurrences[summary.occurrences > 1].format(self._number(summary.occurrences)),
+                wording.documents[summary.documents > 1].format(self._number(summary.documents)),
+            )
+        ]
+        if peaks := [f"{year} ({self._number(summary.years[year])})" for year in summary.peaks[:_PEAKS]]:
+            lines += [wording.peaks.format(", ".join(peaks)), sparkline(summary.years)]
+        if undated := summary.occurrences - sum(summary.years.values()):
+            lines.append(wording.undated.format(self._number(undated)))
+        return "\n".join(lines)
+
+    def _number(self, number: int) -> str:
+        return format_decimal(number, locale=self.lang)
+
+    def _on_the_map(self, summary: Summary) -> str:
+        if not self._map_url:
+            return ""
+        # In quotation marks, the page's search takes it for a phrase of whole words.
+        state = urlencode({"q": f'"{summary.term.label}"'})
+        return self._wording.on_the_map.format(f"{urldefrag(self._map_url).url}#{state}")
+
+    def _with_quotation(
+        self, counts: str, passage: Passage, link: str | None, on_the_map: str, limit: Limit
+    ) -> str | None:
+        citation = cite(passage.source, has_link=bool(link))
+        source = [citation and f"— {defuse_name(citation)}", link and defuse_link(link)]
+
+        def post(quotation: str) -> str:
+            lines = (self._wording.quoted.format(defuse_name(quotation)), *filter(None, source))
+            return self._post(counts, "\n".join(lines), on_the_map)
+
+        # A link in the archive's text would take the post's preview, and is not ours to recommend.
+        text, match = (tidy(" ".join(part.split())) for part in (LINK.sub("…", passage.text), passage.match))
+        start = max(text.find(match), 0)
+        shortened = excerpt(
+            text,
+            [(start, start + len(match))],
+            lambda cut: len(cut) <= _LONGEST_QUOTATION and limit.fits(post(cut)),
+        )
+        return post(shortened) if shortened != "…" else None
+
+
+def sparkline(years: dict[int, int]) -> str:
+    """Between the archive's first year and its last. Only a count of nothing has the lowest bar."""
+    first, last = min(years), max(years)
+    width = ceil((last - first + 1) / _MOST_BARS)
+    spans = (years.keys() & range(start, start + width) for start in range(first, last + 1, width))
+    counts = [sum(map(years.__getitem__, span)) if span else None for span in spans]
+    highest = max(count or 0 for count in counts)
+    bars = (
+        _NO_TEXT if count is None else _BARS[ceil(count * (len(_BARS) - 1) / highest)] for count in counts
+    )
+    return f"{first} {''.join(bars)} {last}"

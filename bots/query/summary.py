@@ -1,0 +1,51 @@
+"""What the bot tells of a term: its counts by year, and one quotation."""
+
+from dataclasses import replace
+from itertools import islice
+from typing import NamedTuple
+
+from bots.query.answer import UNDATED, answered
+from bots.query.index import Collection
+from bots.query.passages import Passage
+from bots.query.question import Filters, Question, Term
+from shared.web.selection import Span
+
+_LOTS_QUOTED_FROM = 5
+_BEST_LENGTH = 140  # characters
+
+
+class Summary(NamedTuple):
+    term: Term
+    occurrences: int
+    documents: int
+    years: dict[int, int]  # the occurrences in each year of which the archive has anything
+    quotation: Passage | None
+
+    @property
+    def peaks(self) -> list[int]:
+        """The years in which it occurs, from the highest count down."""
+        return sorted(filter(self.years.get, self.years), key=lambda year: -self.years[year])
+
+
+def summarise(question: Question, collection: Collection) -> Summary:
+    with answered(question, collection.search(question)) as answer:
+        periods = answer.periods
+    summary = Summary(
+        question.terms[0],
+        sum(sums.occurrences[0] for _, sums in periods),
+        sum(sums.holders[0] for _, sums in periods),
+        {int(year): sums.occurrences[0] for year, sums in periods if year != UNDATED},
+        None,
+    )
+    if not summary.occurrences:
+        return summary
+    peak = next(map(str, summary.peaks), None)
+    quoting = replace(question, quoting="sentences", filters=Filters(Span(peak, peak) if peak else None))
+    found = filter(None, (finding.passages for _, finding in collection.search(quoting)))
+    candidates = (passage for passages in islice(found, _LOTS_QUOTED_FROM) for passage in passages)
+    return summary._replace(quotation=min(candidates, key=_unfitness))
+
+
+def _unfitness(passage: Passage) -> tuple[bool, int]:
+    """An article is better than an advert or a table."""
+    return passage.source.extra is not None, abs(len(passage.text) - _BEST_LENGTH)
