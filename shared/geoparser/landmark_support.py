@@ -13,6 +13,8 @@ TOWN_RADIUS_KM = 3  # where boundaries are unknown
 _NEXT_DOOR_KM = 1.2  # to a quarter, or to a village that is part of a municipality
 _SAME_POINT_KM = 1
 _REACH_KM = {"street": 15, "building": 30, "feature": 80, "listed": 30}
+_WITH_ADDRESSES = ("street", "building")
+_ADDRESS_KM = 10
 _CLEARLY_FURTHER = 1.5  # times
 _OUT_OF_TOWN = 0.5  # the share of a town's claim that goes to a place in its surroundings
 _LEAST_SHARE = 0.4  # of all claims, for a name that any town might have
@@ -23,7 +25,7 @@ class Anchor(NamedTuple):
 
     point: Point
     claim: float
-    is_address: bool = False  # it follows the name
+    is_address: bool = False  # it stands beside the name as its town
 
 
 class _Nearby(NamedTuple):
@@ -41,7 +43,8 @@ class Support:
         for anchor in anchors:
             if anchor.is_address and (nearby := self._nearby(key, anchor.point)):
                 landmark = nearby.landmark
-                if nearby.is_in_town or not landmark.town or landmark.kind not in ("street", "building"):
+                is_next_door = landmark.town and landmark.kind in _WITH_ADDRESSES
+                if nearby.is_in_town or not (is_next_door or _contradicts(anchor, landmark)):
                     return landmark
         return None
 
@@ -55,6 +58,8 @@ class Support:
             listed = [each for each in self._look_up(key).entries if each.kind == "listed"]
             return listed[0] if len(listed) == 1 else None
         best = max(support, key=support.__getitem__)
+        if any(_contradicts(anchor, best) for anchor in anchors):
+            return None
         if best.kind == "street" or (best.kind != "listed" and is_everyday):
             # Every town has a rue de la Gare, imported or not.
             is_elsewhere = any(anchor.is_address for anchor in anchors)
@@ -76,3 +81,9 @@ class Support:
         if not around or (around[1:] and around[1][0] <= _CLEARLY_FURTHER * around[0][0]):
             return None
         return _Nearby(around[0][1], is_in_town=False)
+
+
+def _contradicts(anchor: Anchor, landmark: Landmark) -> bool:
+    """The "Hôtel de Paris à Nice" is not Monaco's, though only Monaco was imported."""
+    has_address = anchor.is_address and landmark.kind in _WITH_ADDRESSES
+    return has_address and kilometres(landmark, anchor.point) > _ADDRESS_KM

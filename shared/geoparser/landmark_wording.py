@@ -11,6 +11,14 @@ from shared.geoparser.lexicon import CACHE_SIZE, FREQUENT_NAME, Lexicon
 
 Kinds = frozenset[LandmarkKind]
 
+# The words that a language writes in lower case at the head of such a name.
+HEADS = {
+    "fr": "rue ruelle avenue boulevard quai place chemin route impasse allée promenade passage sentier faubourg "
+    "cours pont parc jardin square château église chapelle cathédrale temple abbaye tour palais gare hôtel musée "
+    "théâtre hôpital collège école port lac mont col val vallée bois forêt moulin ferme",
+    "it": "via viale vicolo piazza piazzale corso largo calle campo riva fondamenta ponte parco castello chiesa "
+    "basilica duomo torre palazzo stazione teatro museo ospedale porto porta lago monte passo val valle",
+}
 _NONE: Kinds = frozenset()
 _ALL: Kinds = frozenset(get_args(LandmarkKind))
 _LISTED: Kinds = frozenset({"listed"})
@@ -31,6 +39,7 @@ class Wording(NamedTuple):
 class Wordings:
     def __init__(self, lexicon: Lexicon) -> None:
         self._lexicon = lexicon
+        self._fillers = lexicon.function_words - set(key_words(HEADS.get(lexicon.lang, "")))
         self.of = lru_cache(CACHE_SIZE)(self._read)
 
     def kinds(self, text: str, start: int, end: int, is_addressed: bool) -> Kinds:
@@ -50,7 +59,7 @@ class Wordings:
 
     def _read(self, written: str) -> Wording:
         lexicon, words = self._lexicon, key_words(_LINE_BREAK.sub("", written))
-        own = [word for word in words if word not in lexicon.function_words]
+        own = [word for word in words if word not in self._fillers]
         is_everyday = all(lexicon.look_up(word).word.is_common for word in words)
         is_ruled_out = any(entry.form == "never" for entry in lexicon.look_up("".join(words)).entries)
         if is_ruled_out or written.islower() or sum(map(len, own)) < _SHORTEST_WORD:

@@ -11,20 +11,13 @@ from shared.geoparser.areas import Area, kilometres
 from shared.geoparser.gazetteer import Landmark, Landmarks
 from shared.geoparser.keys import SEQUEL, key_of
 from shared.geoparser.landmark_support import TOWN_RADIUS_KM, Anchor, Support
-from shared.geoparser.landmark_wording import Wordings
+from shared.geoparser.landmark_wording import HEADS, Wordings
 from shared.geoparser.lexicon import CACHE_SIZE, Lexicon
 from shared.geoparser.protocol import Mention
 from shared.geoparser.spotting import CAPITALS, without_addresses
-from shared.geoparser.streets import ADDRESS_GAP, EARLIER, claim_of, is_town
+from shared.geoparser.street_addresses import town_after, town_before
+from shared.geoparser.streets import EARLIER, claim_of, is_town
 
-# The words that a language writes in lower case at the head of such a name.
-_HEADS = {
-    "fr": "rue ruelle avenue boulevard quai place chemin route impasse allée promenade passage sentier faubourg "
-    "cours pont parc jardin square château église chapelle cathédrale temple abbaye tour palais gare hôtel musée "
-    "théâtre hôpital collège école port lac mont col val vallée bois forêt moulin ferme",
-    "it": "via viale vicolo piazza piazzale corso largo calle campo riva fondamenta ponte parco castello chiesa "
-    "basilica duomo torre palazzo stazione teatro museo ospedale porto porta lago monte passo val valle",
-}
 _WORD_REST = r"[^\W_]{0,40}+(?:(?:[¬\xad]\s?|-\n(?=[a-z]))[^\W_]{1,30}+)?+"  # perhaps broken over lines
 _NEXT_WORD = re.compile(rf"(?:\. ?|[ \xa0\n'’-]{{1,2}})([^\W_]{_WORD_REST})")
 _START = attrgetter("start")
@@ -48,7 +41,7 @@ class LandmarkFinder:
         self._wording = Wordings(lexicon)
         self._support = Support(self._look_up)
         self._opening = lru_cache(CACHE_SIZE)(self._read_opening)
-        heads = "".join(rf"|{head}\b" for head in _HEADS.get(lexicon.lang, "").split())
+        heads = "".join(rf"|{head}\b" for head in HEADS.get(lexicon.lang, "").split())
         self._first_word = re.compile(rf"\b(?:[{CAPITALS}]{_WORD_REST}{heads})")
 
     def added_to(
@@ -68,10 +61,7 @@ class LandmarkFinder:
     def _find(
         self, text: str, mentions: list[Mention], earlier: Sequence[Mention], focus: Point | None
     ) -> Iterator[Mention]:
-        far = [
-            Anchor(Point(town.lon, town.lat), claim_of(town, EARLIER, focus))
-            for town in filter(is_town, earlier)
-        ]
+        far = [_anchor(town, EARLIER, focus) for town in filter(is_town, earlier)]
         far += [Anchor(focus, _CLAIM_OF_FOCUS)] if focus else []
         taken = 0
         for start, end, key in self._spot(without_addresses(text)):
@@ -79,11 +69,17 @@ class LandmarkFinder:
             if start < taken or not wording.addressed:
                 continue
             at = bisect(mentions, start, key=_START)
-            may_be_addressed = len(wording.words) > 1 or (at < len(mentions) and _follows(mentions[at], end))
+            address = self._address(text, start, end, key, mentions[max(0, at - 2) : at + 2])
+            may_be_addressed = len(wording.words) > 1 or address is not None
             if self._wording.kinds(text, start, end, may_be_addressed).isdisjoint(self._kinds(key)):
                 continue  # as for most, before the slower search for support
             near = mentions[max(0, at - _MENTIONS_AROUND) : at + _MENTIONS_AROUND]
-            mention = self._place(text, start, end, key, near, far, focus)
+            anchors = far + [
+                _anchor(town, town.start - end, focus, town is address)
+                for town in near
+                if _is_named_town(town) and (town.end <= start or town.start >= end)
+            ]
+            mention = self._place(text, start, end, key, anchors)
             if mention and all(_gives_way(other, mention) for other in near):
                 taken = end
                 yield mention
@@ -110,22 +106,14 @@ class LandmarkFinder:
         listing = self._look_up(key := key_of(word))
         return (key, listing) if listing.entries or listing.sequels else None
 
-    def _place(
-        self,
-        text: str,
-        start: int,
-        end: int,
-        key: str,
-        near: list[Mention],
-        far: list[Anchor],
-        focus: Point | None,
-    ) -> Mention | None:
+    def _address(self, text: str, start: int, end: int, key: str, beside: list[Mention]) -> Mention | None:
+        towns = list(filter(_is_named_town, beside))
+        return town_after(text, end, towns) or (
+            town_before(text, start, towns) if "street" in self._kinds(key) else None
+        )
+
+    def _place(self, text: str, start: int, end: int, key: str, anchors: list[Anchor]) -> Mention | None:
         written = text[start:end]
-        anchors = far + [
-            Anchor(Point(town.lon, town.lat), claim_of(town, town.start - end, focus), _follows(town, end))
-            for town in near
-            if is_town(town) and not town.is_street and (town.end <= start or town.start >= end)
-        ]
         namesakes, wording = self._look_up(key), self._wording.of(written)
         addressed = self._named_after_its_town(wording.words, namesakes) or self._support.by_address(
             key, anchors
@@ -155,8 +143,12 @@ class LandmarkFinder:
         return found.pop() if len(found) == 1 else None
 
 
-def _follows(town: Mention, end: int) -> bool:
-    return 0 <= town.start - end <= ADDRESS_GAP
+def _is_named_town(mention: Mention) -> bool:
+    return is_town(mention) and not mention.is_street
+
+
+def _anchor(town: Mention, offset: int, focus: Point | None, is_address: bool = False) -> Anchor:
+    return Anchor(Point(town.lon, town.lat), claim_of(town, offset, focus, is_address), is_address)
 
 
 def _gives_way(other: Mention, landmark: Mention) -> bool:

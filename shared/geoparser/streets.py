@@ -13,6 +13,7 @@ from shared.geoparser.keys import key_of
 from shared.geoparser.lexicon import Lexicon
 from shared.geoparser.protocol import Mention
 from shared.geoparser.spotting import CAPITALS, without_addresses
+from shared.geoparser.street_addresses import town_after, town_before
 
 _NAME = rf"[{CAPITALS}]\w{{1,24}}+(?:(?:¬\s?|-)\w{{1,24}}+){{0,4}}+"
 # Each finds the word for a street, and the name if that follows. Opening with a literal makes the search quick.
@@ -45,7 +46,6 @@ _NO_ADDRESS = frozenset(
 _LONGEST_NAME = 45  # characters
 _HALF_REACH = 150  # characters over which a town's claim falls by half
 EARLIER = 400  # characters at which the towns of earlier passages are taken to stand
-ADDRESS_GAP = len(", near ")
 _IN_AN_ADDRESS, _AT_HOME = 6, 3  # how much stronger the claim is of "rue X, à Nyon", and of the focus
 _SAME_TOWN_KM = 15
 _UNNAMED_TOWN = 0.1  # the claim of one that the text does not name
@@ -97,7 +97,9 @@ def in_their_towns(
         near = mentions[max(0, at - _MENTIONS_AROUND) : at + _MENTIONS_AROUND]
         if any(each.start < end and start < each.end and each.score >= _SURE for each in near):
             continue  # the gazetteer or the corrections know it
-        claims = [(town, claim_of(town, town.start - end, focus)) for town in filter(is_town, near)]
+        towns = list(filter(is_town, near))
+        address = town_after(text, end, towns) or town_before(text, start, towns)
+        claims = [(town, claim_of(town, town.start - end, focus, town is address)) for town in towns]
         if claims := claims + earlier_claims:
             town, share = _strongest(claims, focus)
             if share >= _LEAST_SHARE:
@@ -109,9 +111,9 @@ def is_town(mention: Mention) -> bool:
     return mention.scale == "point" and mention.score >= _SURE
 
 
-def claim_of(town: Mention, offset: int, focus: Point | None) -> float:
+def claim_of(town: Mention, offset: int, focus: Point | None, is_address: bool = False) -> float:
     claim = town.score / (1 + abs(offset) / _HALF_REACH)
-    if 0 <= offset <= ADDRESS_GAP:
+    if is_address:
         claim *= _IN_AN_ADDRESS
     return claim * _AT_HOME if focus and kilometres(town, focus) < _SAME_TOWN_KM else claim
 

@@ -32,6 +32,10 @@ def away(place, point):
         ("Ein Unfall auf der Feldkircher Strasse.", VADUZ, "Feldkircher Strasse", (9.521, 47.176)),
         ("Ein Unfall auf der Landstrasse in Schaan.", VADUZ, "Landstrasse", (9.509, 47.161)),
         ("Ein Unfall auf der Landstrasse in Ruggell.", VADUZ, "Landstrasse", (9.522, 47.239)),
+        ("Ein Unfall an der Landstrasse 140a in Schaan.", (), "Landstrasse", (9.509, 47.161)),
+        ("Die Landstrasse in der Gemeinde Ruggell.", VADUZ, "Landstrasse", (9.522, 47.239)),
+        ("In Schaan an der Landstrasse gab es einen Unfall.", VADUZ, "Landstrasse", (9.509, 47.161)),
+        ("Wohnung in Vaduz, Landstrasse 3 in Ruggell.", VADUZ, "Landstrasse", (9.522, 47.239)),
         ("Sie fuhren nach Malbun, Liechtenstein.", ("--within", "LI"), "Malbun", (9.608, 47.103)),
     ],
 )
@@ -46,6 +50,7 @@ def test_local_places_are_put_within_500_metres(liechtenstein, text, options, na
         ("Ein Brand an der Zollstrasse.", ("--focus", "Hamburg")),
         ("Ein Fest in der Bahnhofstrasse in Zürich.", VADUZ),
         ("In Berlin brannte es gestern. Die Bahnhofstrasse war gesperrt.", VADUZ),
+        ("Sie nahmen die Landstrasse. Schaan schlief noch.", ()),
         ("Das Rathaus ist zu. Herr Steg kam in die Schule.", VADUZ),
         (TEXTS[0], ("--within", "FR")),
     ],
@@ -96,10 +101,16 @@ def test_postgresql_gives_the_same_answers(liechtenstein, in_postgres, extract):
 def test_french_streets_open_in_lower_case(places, shared_data):
     places.add(shared_data / "osm/monaco-latest.osm.pbf")
     found = places.find(
-        "Un vol a eu lieu rue Grimaldi, près de l'avenue du Port.", "--focus", "Monaco", lang="fr"
+        "Un vol rue Grimaldi, près de l'avenue du Port et de la place d'Armes.",
+        "--focus",
+        "Monaco",
+        lang="fr",
     )
-    assert list(found) == ["rue Grimaldi", "avenue du Port"]
+    assert list(found) == ["rue Grimaldi", "avenue du Port", "place d'Armes"]
     assert away(found["rue Grimaldi"], (7.4205, 43.7345)) < 0.5
+    found = places.find("Il va de la rue Grimaldi à Nice à la Villa Bleuette, à Nice.", lang="fr")
+    assert "Nice" in found
+    assert not any(place["is_landmark"] for place in found.values())
 
 
 def test_all_names_are_read_and_the_point_lies_inside_the_shape(places, write):

@@ -15,6 +15,8 @@ def streets(mentions):
         ("en", "In Chicago a bus crashed. On Elm Street nobody saw it.", "Elm Street", "Chicago"),
         ("en", "From Leeds he came to Fifth Avenue, New York.", "Fifth Avenue", "New York"),
         ("fr", "Un incendie rue de la Gare, à Lausanne.", "rue de la Gare", "Lausanne"),
+        ("fr", "De Genève il vint rue du Lac 12 bis, dans la ville de Vevey.", "rue du Lac", "Vevey"),
+        ("fr", "Il habite à Lausanne, rue de Bourg, et part pour Genève.", "rue de Bourg", "Lausanne"),
         ("de", "In Zürich brennt es an der Bahnhofstraße.", "Bahnhofstraße", "Zürich"),
         ("it", "Un incidente in via Garibaldi a Torino.", "via Garibaldi", "Torino"),
     ],
