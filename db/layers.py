@@ -1,12 +1,13 @@
 """The default gazetteer with the imported sources laid over it."""
 
 from collections.abc import Sequence
+from functools import lru_cache, partial
 from operator import attrgetter
-from typing import Any
 
 from msgspec import msgpack
 from msgspec.structs import replace
 
+from db.filters import may_have
 from db.listings import number_of, unpack
 from db.store.base import Imported, Store
 from shared.geo import Point
@@ -16,6 +17,7 @@ from shared.geoparser.gazetteer import Entry, Gazetteer, Landmark, Landmarks, Li
 LANDMARK = "!"  # opens the keys of landmarks, which are read apart from other places
 _unpack_landmarks = msgpack.Decoder(Landmarks).decode
 _NO_LANDMARKS = Landmarks()
+_LISTINGS_KEPT = 20_000
 
 
 def credits_of(default: str, sources: Sequence[Imported]) -> str:
@@ -26,7 +28,8 @@ def credits_of(default: str, sources: Sequence[Imported]) -> str:
 class LayeredGazetteer:
     def __init__(self, default: Gazetteer, store: Store, sources: Sequence[Imported]) -> None:
         self._default = default
-        self._store = store
+        # Kept, since each language asks anew.
+        self._listing = lru_cache(_LISTINGS_KEPT)(partial(store.packed, "pulsemap_listings"))
         self._filters = [(source.number, store.filter(source.number)) for source in sources]
         self.revision = " ".join(
             [default.revision, *(f"{each.digest}.{each.index_version}" for each in sources)]
@@ -70,16 +73,12 @@ class LayeredGazetteer:
     def function_words(self, lang: str) -> Sequence[str]:
         return self._default.function_words(lang)
 
-    def _listings(self, key: str) -> list[Any]:
-        """The filters answer for most words, which spares a database on another machine the question."""
-        number = number_of(key)
-        byte, bit = number >> 3, 1 << (number & 7)
-        return [
-            packed
-            for source, filter in self._filters
-            if filter[byte % len(filter)] & bit
-            and (packed := self._store.packed("pulsemap_listings", source, number))
-        ]
+    def _listings(self, key: str) -> list[bytes]:
+        number, found = number_of(key), []
+        for source, filter in self._filters:
+            if may_have(filter, number) and (packed := self._listing(source, number)):
+                found.append(packed)
+        return found
 
 
 def _joined(earlier: tuple[Entry, ...], later: tuple[Entry, ...]) -> tuple[Entry, ...]:

@@ -9,6 +9,7 @@ from msgspec import msgpack
 from msgspec.structs import replace
 
 from db.default.recipe import LANGUAGES
+from db.filters import empty_filter, noted_in
 from db.imports.merging import same_km
 from db.imports.model import Found, FoundKind, stored_places
 from db.imports.sorting import sorted_on_disk
@@ -48,7 +49,6 @@ _FAMILIAR = 2.7  # on the Zipf scale
 _GERMAN_STREET = re.compile(r"(.{3,})(strasse|gasse|weg|platz|allee)")
 _TOWN_REACH_KM = 25
 _WITHIN_A_VILLAGE_KM = 3  # two sources may put its point this far apart
-_FILTER_BYTES_PER_NAME = 4  # with two keys a name, one absent word in 16 is then asked for in vain
 _encode = msgpack.Encoder().encode
 
 
@@ -79,8 +79,8 @@ class _Indexer:
         source = self._source
         store.clear("pulsemap_listings", source.number)
         with sorted_on_disk(self._all_parts(stored_places(store, source.number)), 4) as parts:
-            filter = bytearray(self._name_count * _FILTER_BYTES_PER_NAME + 1)
-            store.add("pulsemap_listings", source.number, _noted_in(filter, pack(parts)))
+            filter = empty_filter(self._name_count)
+            store.add("pulsemap_listings", source.number, noted_in(filter, pack(parts)))
         store.describe(replace(source, index_version=INDEX_VERSION, known=self._known), bytes(filter))
 
     def is_new(self, found: Found) -> bool:
@@ -178,10 +178,3 @@ def _landmark_names(found: Found) -> Iterable[FiledName]:
                 short = key.removesuffix("asse")
                 filed.setdefault(short, FiledName(short, "main", [name], set()))
     return filed.values()
-
-
-def _noted_in(filter: bytearray, listings: Iterable[tuple[int, bytes]]) -> Iterator[tuple[int, bytes]]:
-    size = len(filter)
-    for listing in listings:
-        filter[(listing[0] >> 3) % size] |= 1 << (listing[0] & 7)
-        yield listing

@@ -11,10 +11,9 @@ import msgspec
 
 from shared.errors import SetupError
 
-FORMAT_VERSION = (
-    1  # of the tables and the places in them. A new one needs a migration: imports must not be lost
-)
-INDEX_VERSION = 1  # of keys and listings. After a change, each store indexes its places anew
+# Of the tables and the places in them. A new one needs a migration: imports must not be lost.
+FORMAT_VERSION = 1
+INDEX_VERSION = 2  # of keys, listings and filters. After a change, each store indexes its places anew
 SCHEMA = files(__package__).joinpath("schema.sql").read_text(encoding="utf-8")
 
 Table = Literal["pulsemap_places", "pulsemap_listings"]
