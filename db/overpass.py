@@ -40,6 +40,10 @@ class OverpassError(PulsemapError):
     pass
 
 
+class PartialReplyError(OverpassError):
+    """Mostly, the query ran out of time or memory."""
+
+
 class ElementId(NamedTuple):
     """Nodes, ways and relations are numbered apart."""
 
@@ -107,15 +111,15 @@ class Overpass:
         try:
             data = json.loads(reply)
             if "remark" in data:  # the elements are then only a part of the answer
-                raise self._error(f"it reports {str(data['remark']).strip()}")
+                raise self._error(f"it reports {str(data['remark']).strip()}", PartialReplyError)
             return overpy.Result.from_json({"elements": data["elements"]})
         except (ValueError, KeyError, TypeError, AttributeError, overpy.exception.OverPyException) as error:
             raise self._error(
                 "its reply is cut short, or is not Overpass's JSON. The address usually ends in /api/interpreter"
             ) from error
 
-    def _error(self, reason: str) -> OverpassError:
-        return OverpassError(f"Overpass at {without_secrets(self._url)} failed: {reason}")
+    def _error(self, reason: str, kind: type[OverpassError] = OverpassError) -> OverpassError:
+        return kind(f"Overpass at {without_secrets(self._url)} failed: {reason}")
 
     def _recall(self, key: str, life: float) -> bytes | None:
         kept = self._cache.get(f"overpass {self._url} {key}")

@@ -7,6 +7,7 @@ import click
 
 from bots.cli import options
 from bots.cli.geoparsepy_export import export_geoparsepy
+from shared.connection_strings import may_be_a_connection_string
 from shared.errors import PulsemapError
 from shared.geoparser.areas import Bounds, read_bounds
 
@@ -75,6 +76,8 @@ def import_places(
 
     if bool(files) == bool(overpass):
         raise click.UsageError("Give either files or --overpass.")
+    if any(may_be_a_connection_string(str(file)) and not file.exists() for file in files):
+        raise click.UsageError("A FILE looks like a database. Put --gazetteer before it.")
     store = store_to_import_into(gazetteer)
     try:
         importer = Importer(store, name, within, attribution)

@@ -74,8 +74,8 @@ def _add(store: Store, dataset: Dataset) -> str:
         store.add("pulsemap_places", number, enumerate(packed(places)))
     if not counts:
         raise Refused(
-            f"{dataset.origin}: it has no named places, or none in the area asked for. "
-            "A box starts with a longitude: WEST,SOUTH,EAST,NORTH."
+            f"{dataset.origin}: it has no named places, or none in the area asked for "
+            "(a box goes WEST,SOUTH,EAST,NORTH)"
         )
     about = dataset.name, dataset.format, dataset.origin, dataset.attribution
     today = datetime.now(UTC).date().isoformat()

@@ -82,6 +82,8 @@ def test_an_error_in_a_later_reply_imports_nothing(places, overpass, shared_data
     overpass.reply((shared_data / "osm/overpass/remark-runtime-error-01.json").read_bytes())
     message = places.add("--overpass", "7.5,46.7,7.7,46.9", "--overpass-url", overpass.endpoint, status=1)
     assert "runtime error" in message
+    assert "(2 of 4)" in message
+    assert "ask for a smaller area" in message
     assert not places.address.exists()
 
 

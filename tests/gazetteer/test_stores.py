@@ -194,6 +194,12 @@ def test_a_database_that_is_down_or_mistyped_is_named_without_its_password(addre
     assert "s3cret" not in result.output
 
 
+def test_a_database_given_as_a_file_is_not_shown(places, hamlets):
+    message = places.add(hamlets, "postgresql://me:s3cret@127.0.0.1/places", status=2)
+    assert "Put --gazetteer before it" in message
+    assert "s3cret" not in message
+
+
 def test_doctor_checks_the_store(in_postgres, hamlets, write):
     in_postgres.add(hamlets, "--attribution", "The parish")
     bots = "bots: {geoparsing: {follow: [{account: notes, focus: Zorbwangen}]}}"

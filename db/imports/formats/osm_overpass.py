@@ -1,5 +1,6 @@
 """The places of a named area or a box, from an Overpass server."""
 
+import logging
 from collections.abc import Iterator
 from typing import Any
 
@@ -9,17 +10,28 @@ from db.imports.atlas import Atlas
 from db.imports.box import Box
 from db.imports.formats.osm import ANY, KINDS, Element, is_boundary, read_elements
 from db.imports.model import Found, Refused
-from db.overpass import Overpass, quoted
+from db.overpass import Overpass, PartialReplyError, quoted
 
 # Asked for apart, so that each answer stays within what a public server allows.
-_BATCHES = (("place", "boundary"), ("natural", "waterway", "mountain_pass"), ("highway",))
+_BATCHES: dict[str, tuple[str, ...]] = {
+    "settlements": ("place", "boundary"),
+    "natural features": ("natural", "waterway", "mountain_pass"),
+    "streets": ("highway",),
+}
+_BATCHES["buildings"] = tuple(key for key in KINDS if not any(key in keys for keys in _BATCHES.values()))
+_log = logging.getLogger(__name__)
 
 
 def read_overpass(url: str, where: str | Box, atlas: Atlas) -> Iterator[Found]:
-    rest = tuple(key for key in KINDS if not any(key in batch for batch in _BATCHES))
     with Overpass(url) as overpass:
         opening, limit = _limit(overpass, where)
-        results = [overpass.query(_query(opening, limit, keys)) for keys in (*_BATCHES, rest)]
+        results: list[Any] = []
+        for subject, keys in _BATCHES.items():
+            _log.info("Asking Overpass for %s (%s of %s).", subject, len(results) + 1, len(_BATCHES))
+            try:
+                results.append(overpass.query(_query(opening, limit, keys)))
+            except PartialReplyError as error:
+                raise Refused(f"{error}\nTry again, ask for a smaller area, or import an extract.") from error
     elements = {element.id: element for result in results for element in _elements(result)}.values()
     return read_elements(elements, [each for each in elements if is_boundary(each.tags)], atlas)
 
