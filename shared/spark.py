@@ -12,7 +12,7 @@ from itertools import chain
 from typing import Any
 
 from py4j.protocol import Py4JError, Py4JJavaError
-from pyspark import SparkConf, SparkContext
+from pyspark import SparkContext
 from pyspark.errors import PySparkException
 
 from shared.batches import batches
@@ -33,18 +33,17 @@ def on_spark(master: str) -> Iterator[Spread]:
     os.environ.setdefault("PYSPARK_PYTHON", sys.executable)
     settings = {
         "spark.app.name": "pulsemap",
-        "spark.log.level": "OFF",
+        "spark.log.level": "WARN",
         "spark.ui.showConsoleProgress": "false",
     }
     if master.startswith("local"):  # nothing on one machine needs the network
         os.environ.setdefault("SPARK_LOCAL_IP", _LOOPBACK)
         settings |= {"spark.driver.host": _LOOPBACK, "spark.ui.enabled": "false"}
     try:
-        SparkContext._ensure_initialized()  # only then does a SparkConf have what spark-submit was told
-        conf = SparkConf().setMaster(master)
         for name, value in settings.items():
-            conf.setIfMissing(name, value)
-        context = SparkContext(conf=conf)
+            if SparkContext.getSystemProperty(name) is None:  # what spark-submit was told wins
+                SparkContext.setSystemProperty(name, value)
+        context = SparkContext(master)
     except Py4JJavaError as error:
         raise SetupError(f"Spark did not start on {master}: {_explain(error)}") from None
     except (OSError, PySparkException) as error:
@@ -83,7 +82,7 @@ class _Cluster:
         return max(len(partition), _LARGEST_WAVE // (_PARTITIONS_A_CORE * self._context.defaultParallelism))
 
     def _run(self, work: bytes, wave: list[bytes]) -> list[bytes]:
-        return self._context.parallelize(wave, len(wave)).map(partial(_do_partition, work)).collect()
+        return list(self._context.parallelize(wave, len(wave)).map(partial(_do_partition, work)).collect())
 
 
 def _results(wave: Future[list[bytes]]) -> Iterator[Any]:
