@@ -46,9 +46,9 @@ def parts_of_name(name: FiledName, place_number: int, record: PlaceRecord) -> It
 
 def parts_of_area(place_number: int, record: PlaceRecord) -> Iterator[Part]:
     place = record.place
-    if place.kind in ("district", "region", "country") and place.codes:
+    for code in place.codes[:1] if place.kind in ("district", "region", "country") else record.quarters:
         entry = Entry(place, "main", record.names[0], record.translations)
-        yield number_of(key_of_area(place.codes[0])), ENTRY, place_number, _encode(entry)
+        yield number_of(key_of_area(code)), ENTRY, place_number, _encode(entry)
 
 
 def part_of_word(record: WordRecord) -> Part:

@@ -26,11 +26,13 @@ _LANGUAGES_READ = frozenset(("en", "fr", "de", "it"))  # as a country's first la
 
 class PlaceRecord(NamedTuple):
     place: Place
-    names: Sequence[str]  # the first is the one shown for an acronym or a qualifier
+    names: Sequence[str]  # the first is the one shown for an acronym, a qualifier or a nickname
     other_names: Sequence[str] = ()
     acronyms: Sequence[str] = ()
     qualifiers: Sequence[str] = ()
     translations: dict[str, str] | None = None  # shown for them in other languages
+    nicknames: Sequence[str] = ()
+    quarters: Sequence[str] = ()  # the ids of its own
 
 
 class WordRecord(NamedTuple):
@@ -87,6 +89,8 @@ def _ways_to_name(record: PlaceRecord) -> Iterator[tuple[Form, list[str], str]]:
         yield "acronym", list(key_of(acronym)), record.names[0]
     for name in record.names:
         yield "main", key_words(name), name
+    for nickname in record.nicknames:
+        yield "main", key_words(nickname), record.names[0]
     for qualifier in record.qualifiers:
         yield "qualifier", list(key_of(qualifier)), record.names[0]
     for name in record.names:

@@ -1,4 +1,4 @@
-"""Our own tables, for what the data packages lack. Model-labelled, from general knowledge."""
+"""Our own tables, for what the data packages lack. Each says where it comes from."""
 
 from collections.abc import Iterator, Sequence
 from functools import cache
@@ -27,6 +27,7 @@ class ExtraNames(NamedTuple):
     names: Sequence[str] = ()
     acronyms: Sequence[str] = ()
     qualifiers: Sequence[str] = ()
+    nicknames: Sequence[str] = ()
 
 
 @cache
@@ -38,6 +39,11 @@ def extra_names() -> dict[str, ExtraNames]:
 @cache
 def middles() -> dict[str, Point]:
     return {code: Point(float(lon), float(lat)) for code, lon, lat in _rows("middles")}
+
+
+@cache
+def quarter_ids() -> frozenset[str]:
+    return frozenset(f"geonames:{number}" for row in _rows("quarters") for number in row)
 
 
 def feature_records(towns: Sequence[Place]) -> Iterator[PlaceRecord]:
@@ -69,7 +75,9 @@ def _sort_names(listed: str) -> ExtraNames:
     names = listed.split("|")
     qualifiers = [name for name in names if name.endswith(".")]
     acronyms = [name for name in names if name.isupper() and name not in qualifiers]
-    return ExtraNames([name for name in names if name not in qualifiers + acronyms], acronyms, qualifiers)
+    nicknames = [name for name in names if name.startswith('"')]
+    plain = [name for name in names if name not in qualifiers + acronyms + nicknames]
+    return ExtraNames(plain, acronyms, qualifiers, [name.strip('"') for name in nicknames])
 
 
 def _rows(table: str) -> list[list[str]]:

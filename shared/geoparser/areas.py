@@ -90,3 +90,8 @@ def read_bounds(text: str) -> Bounds:
     if names := tuple(filter(None, map(str.strip, text.split(",")))):
         return names
     raise ValueError("name countries or continents, or write a radius as 50 km around Genève")
+
+
+def town_radius_km(population: int) -> float:
+    """20 km for three million people, 4 km for a hundred thousand."""
+    return 0.012 * math.sqrt(population)

@@ -15,9 +15,10 @@ from shared.geoparser.explaining import Explainer, explain_landmark, explain_str
 from shared.geoparser.explanation import Explanation
 from shared.geoparser.finding import Finder
 from shared.geoparser.gazetteer import SCALES, Gazetteer
+from shared.geoparser.keys import key_of_area
 from shared.geoparser.landmarks import LandmarkFinder
 from shared.geoparser.lexicon import Lexicon
-from shared.geoparser.protocol import Corrections, Mention, NamedArea, Reading
+from shared.geoparser.protocol import Corrections, Mention, NamedArea, Namesake, Reading
 from shared.geoparser.recognition import Recogniser
 from shared.geoparser.spots import Spot
 from shared.geoparser.streets import find_streets, in_their_towns
@@ -143,6 +144,18 @@ class GazetteerGeoparser:
 
     def locate(self, name: str) -> Point | None:
         return self._finder.point(name)
+
+    def namesakes(self, name: str, lang: str) -> list[Namesake]:
+        setting = self.setting(name, lang, None, None)
+        recogniser = self.recogniser(setting.lang)
+        return [
+            Namesake(recogniser.lexicon.name_of(each.entry, name), each.place, each.prior)
+            for each in recogniser.candidates(name, setting)
+        ]
+
+    def city_of(self, gazetteer_id: str) -> Namesake | None:
+        cities = self._gazetteer.entries(key_of_area(gazetteer_id))
+        return Namesake(cities[0].spellings, cities[0].place, 0) if cities else None
 
     def areas_around(self, name: str, gazetteer_id: str, lang: str | None) -> list[NamedArea]:
         return self._finder.areas_around(name, gazetteer_id, lang)

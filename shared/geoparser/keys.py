@@ -42,5 +42,5 @@ def outline_of(key: str) -> str:
 
 
 def key_of_area(code: str) -> str:
-    """A country, region or district is filed under its code too, with its usual name. No name has this key."""
+    """No name has this key. An area is filed under its code too, and a city under the id of each of its quarters."""
     return f"@{code}"

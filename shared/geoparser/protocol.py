@@ -8,6 +8,7 @@ from msgspec import Struct
 from shared.geo import Point, Scale
 from shared.geoparser.areas import Area, Bounds
 from shared.geoparser.explanation import Explanation
+from shared.geoparser.gazetteer import Place
 
 PASSAGES_REMEMBERED = 6  # how many earlier ones are worth giving to `read`
 
@@ -43,6 +44,14 @@ class Reading(Struct, gc=False):
 class NamedArea(NamedTuple):
     name: str
     gazetteer_id: str
+
+
+class Namesake(NamedTuple):
+    """One of the places that a name may mean."""
+
+    name: str
+    place: Place
+    prior: float  # its log odds, before the text is read
 
 
 class Corrections(NamedTuple):
@@ -92,6 +101,12 @@ class Geoparser(Protocol):
 
     def locate(self, name: str) -> Point | None:
         """The best-known place of this name ("Genève", "Paris, Texas"), to serve as a focus."""
+
+    def namesakes(self, name: str, lang: str) -> list[Namesake]:
+        """The places that may be meant by just this name, the likeliest first."""
+
+    def city_of(self, gazetteer_id: str) -> Namesake | None:
+        """The city of which a place is a quarter."""
 
     def areas_around(self, name: str, gazetteer_id: str, lang: str | None) -> list[NamedArea]:
         """The district, region and country that hold a mention's place, as far as it has them."""

@@ -3,9 +3,10 @@
 from functools import lru_cache, partial
 from itertools import pairwise
 
-from shared.geoparser.candidates import Setting
+from shared.geoparser.candidates import Candidates, Setting
 from shared.geoparser.context import Context
 from shared.geoparser.cues import GIVEN_NAMES
+from shared.geoparser.keys import key_of
 from shared.geoparser.lexicon import CACHE_SIZE, Lexicon
 from shared.geoparser.names import name_features, read_name
 from shared.geoparser.spots import FOLLOWED_BY_ITS_AREA, WIDEST_GAP, Spot, narrow, tie_neighbours
@@ -18,6 +19,7 @@ _LEAST_AS_ITS_AREA = 2.0  # for the code in "Raleigh, NC", which the gazetteer h
 _LEAST_AROUND_HASHTAG = 1.5  # a hashtag is a whole name, whatever stands beside it
 _MOST_IF_RULED_OUT = -2.5  # the sets label streets, so they reward taking Oxford Road for Oxford
 _NOT_WORTH_READING = -4.0  # no context makes a place of a spelling with worse odds
+
 _EVERYDAY = 4.8  # on the Zipf scale
 
 
@@ -57,6 +59,11 @@ class Recogniser:
                 first.odds_beside += second.log_odds
                 second.odds_beside += first.log_odds
         return spots
+
+    def candidates(self, spelling: str, setting: Setting) -> Candidates:
+        """None for a word that is hardly ever a place."""
+        name = self._name(spelling, key_of(spelling), "", setting)
+        return name.candidates if name.log_odds > _NOT_WORTH_READING else ()
 
     def features(self, spot: Spot, setting: Setting) -> Features:
         """What its log odds add up, for fitting and explaining."""
