@@ -54,7 +54,7 @@ def lessons_of(record: Record, story: Story, extractor: Extractor) -> Iterator[t
         days, day = date_choice(story), date.fromisoformat(record["date"])
         yield "date", Lesson(days, {day if day in days.options else None})
 
-    people = read_people(story.article, places)
+    people = read_people(story, places)
     yield "perpetrator", Lesson(perpetrator_choice(story, people), _accused(record, story, people), weight)
 
 

@@ -3,6 +3,7 @@
 import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
+from functools import partial
 from itertools import accumulate
 
 from shared.events.grammar import END, TOKEN, Grammar
@@ -30,6 +31,9 @@ class Article:
         self.symbols = "".join(map(grammar.symbols.__getitem__, self.tokens))
         self._patterns = grammar.patterns
         self._ends = [end.start() for end in self.find("END")]
+        # Both are asked some seventy times an article, so neither is a Python function.
+        self.bounds = list(zip([0, *(end + 1 for end in self._ends)], self._ends, strict=False)).__getitem__
+        self.sentence_of = partial(bisect_left, self._ends)
 
     @property
     def sentence_count(self) -> int:
@@ -39,12 +43,6 @@ class Article:
         start, end = self.bounds(sentence)
         words = [word for word in self.tokens[start + 1 : end] if len(word) > 3]
         return 3 * sum(word[0].islower() for word in words) < len(words)
-
-    def sentence_of(self, position: int) -> int:
-        return bisect_left(self._ends, position)
-
-    def bounds(self, sentence: int) -> tuple[int, int]:
-        return self._ends[sentence - 1] + 1 if sentence else 0, self._ends[sentence]
 
     def find(self, pattern: str, start: int = 0, end: int = LONGEST_TEXT * 2) -> Iterator[re.Match[str]]:
         """`pattern` is the name of one, or else a list or a pattern itself."""
@@ -61,16 +59,16 @@ class Article:
 
     def before(self, pattern: str, position: int, reach: int = 8) -> re.Match[str] | None:
         """For a pattern that ends in $."""
-        return self._patterns[pattern].search(self.symbols, max(0, position - reach), position)
+        return self._patterns[pattern].search(self.symbols, position - reach, position)
 
     def form(self, position: int) -> str:
         return self.grammar.forms[self.tokens[position]]
 
     def forms(self, start: int, end: int) -> list[str]:
         """Padded beyond the ends of the text."""
-        forms = list(map(self.grammar.forms.__getitem__, self.tokens[max(0, start) : max(0, end)]))
-        if len(forms) == end - start:
-            return forms
+        if start >= 0 and end <= len(self.tokens):
+            return list(map(self.grammar.forms.__getitem__, self.tokens[start:end]))
+        forms = self.forms(max(0, start), min(max(0, end), len(self.tokens)))
         return (["END"] * -start + forms + ["END"] * (end - len(self.tokens)))[: end - start]
 
     def span(self, start: int, end: int) -> tuple[int, int]:

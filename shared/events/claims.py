@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from typing import NamedTuple
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -25,7 +24,7 @@ class Claim(Struct, gc=False):
     is_inflicted: bool = False  # "he killed three" leaves him out, as "three are dead" does not
 
 
-class _Group(NamedTuple):
+class _Group(Struct, gc=False):
     start: int
     end: int
     size: int
@@ -44,16 +43,23 @@ def _group(match: re.Match[str], article: Article) -> _Group | None:
         if article.after("counts_things", start - 1) or article.follows_hyphen(start):  # K-9
             return None
         size = article.number(start, end)
-        if size is None or (not match["head"] and article.before("not_a_count", start, _REACH)):
+        if size is None or (not match["head"] and _counts_nobody(start, article)):
             return None
         return _Group(*match.span(), size, "count" if match["head"] else "bare")
     if match.lastgroup == "multiple":
-        return _Group(
-            *match.span(), article.grammar.value("MULTIPLE", article.tokens[match.start()]) or 2, "multiple"
-        )
+        word = article.tokens[match.start("multiple")]
+        return _Group(*match.span(), article.grammar.value("MULTIPLE", word) or 2, "multiple")
+    if match.lastgroup == "family":
+        size = article.number(*match.span("family"))
+        return _Group(*match.span(), size, "count") if size else None
     if match["nobody"]:
         return _Group(*match.span(), 0, "nobody")
     return _Group(*match.span(), 1, "named" if match.lastgroup == "named" else "one")
+
+
+def _counts_nobody(start: int, article: Article) -> bool:
+    """Whether a number with no noun is an age, as in "Smith, 31, of Jackson", a day or the like."""
+    return bool(article.after("set_off", start - 1) or article.before("not_a_count", start, _REACH))
 
 
 def _chains(article: Article) -> Iterator[list[_Group]]:

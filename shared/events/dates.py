@@ -4,6 +4,8 @@ import re
 from datetime import date, timedelta
 from typing import NamedTuple
 
+from msgspec import Struct
+
 from shared.events.article import Article
 from shared.text.dates import read_date
 
@@ -12,7 +14,7 @@ _DATELINE_WORDS = 8
 _DAYS_BACK = {"today": 0, "yesterday": 1, "two_days_back": 2}
 
 
-class Day(NamedTuple):
+class Day(Struct, gc=False):
     start: int
     end: int
     form: str  # weekday, relative, calendar, or stamp for the article's own

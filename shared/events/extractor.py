@@ -52,12 +52,12 @@ class Extractor:
         story = self.story(text, title, lang, date)
         if story is None or not is_real(story):
             return None
-        article, weights = story.article, self._weights
+        weights = self._weights
         draft = _Draft(story, date)
         places = self.places.read(story, focus)
         if scene := event_place(story, places, weights):
             draft.add("place", self.places.placed(scene, places, story), (scene.start, scene.end))
-        people = read_people(article, places)
+        people = read_people(story, places)
         if story.kind.has_perpetrator:
             draft.add_violence(perpetrator(story, people, weights))
         killed, injured = tolls(story, draft.report.outcome in ("killed", "suicide"), weights)

@@ -1,11 +1,9 @@
 """How two of an article's places lie to each other."""
 
-import math
-
 from shared.events.model import distance
 from shared.events.places import FAR_KM, Naming
 from shared.geo import Point
-from shared.geoparser.areas import kilometres
+from shared.geoparser.areas import kilometres, town_radius_km
 
 BESIDE_KM, NEAR_KM = 20, 80
 _CITY_TIMES = 5  # as many people as one of its quarters
@@ -20,14 +18,9 @@ def may_lie_in(naming: Naming, area: Naming) -> bool:
 
 def lies_inside(town: Naming, city: Naming) -> bool:
     is_smaller = city.population > _CITY_TIMES * town.population
-    return is_smaller and distance(town.place, city.place) < radius_km(city)
-
-
-def radius_km(town: Naming) -> float:
-    """20 km for three million people, 4 km for a hundred thousand."""
-    return 0.012 * math.sqrt(town.population)
+    return is_smaller and distance(town.place, city.place) < town_radius_km(city.population)
 
 
 def has_namesake_beside(naming: Naming, other: Naming) -> bool:
     there = Point(other.place.lon or 0, other.place.lat or 0)
-    return any(kilometres(each, there) < BESIDE_KM for each in naming.namesakes)
+    return any(kilometres(each.place, there) < BESIDE_KM for each in naming.namesakes)

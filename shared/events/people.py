@@ -27,8 +27,9 @@ class Person:
     mentions: list[Span] = field(default_factory=list)
 
 
-def read_people(article: Article, places: list[Naming]) -> list[Person]:
+def read_people(story: Story, places: list[Naming]) -> list[Person]:
     """Those with a name or an age. A surname or an age alone is taken for the last person who had it."""
+    article = story.article
     taken = {
         position
         for naming in places
@@ -38,7 +39,7 @@ def read_people(article: Article, places: list[Naming]) -> list[Person]:
     by_name: dict[tuple[str, str], Person] = {}
     unnamed: list[tuple[tuple[int, Span], Span]] = []
     title_end = article.bounds(0)[1]
-    for match in article.find("person"):
+    for match in story.persons:
         name, age = _span_of(match, "name", "aged_name"), _age_of(match, article)
         if (
             name

@@ -4,6 +4,8 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from msgspec import Struct
+
 from shared.events.article import Article
 from shared.events.grammar import TOKEN, Memo
 from shared.events.kinds import Kind, Kinds
@@ -12,7 +14,7 @@ from shared.text.folding import fold
 _STAR = "ǂ"  # a letter, so that a * stays with its word when a phrase is split
 
 
-class Hit(NamedTuple):
+class Hit(Struct, gc=False):
     start: int
     end: int
     phrase: tuple[str, ...]
@@ -42,7 +44,6 @@ class Phrases:
         self._stems = stems
         self._middles = [stem for stem in stems if stem[0] == stem[-1]]
         self._opened_by = Memo(self._entries_opened_by)
-        self._entries = Memo(self._entries_of)
 
     def may_open(self, word: str) -> bool:
         return (
@@ -57,28 +58,30 @@ class Phrases:
         tokens, covered = article.tokens, 0
         for opening in article.find("PHRASE"):
             start, longest = opening.start(), 0
-            for phrase, kind, role in self._entries[f"{tokens[start]} {tokens[start + 1]}"]:
+            entries, sequels = self._opened_by[tokens[start]]
+            if sequels and fold(tokens[start + 1]) not in sequels:
+                continue  # as after nearly every "the"
+            for phrase, kind, role in entries:
                 end = start + len(phrase)
                 if end <= covered or end < longest:
                     break
-                if len(phrase) <= 2 or _go_on(tokens[start + 2 : end], phrase[2:]):
+                if len(phrase) == 1 or _go_on(tokens[start + 1 : end], phrase[1:]):
                     longest = end
                     if role != "unless" and not _is_a_dateline(article, start):
                         yield Hit(start, end, phrase, kind, role == "hints")
             covered = max(covered, longest)
 
-    def _entries_of(self, two_words: str) -> list[_Entry]:
-        first, _, second = two_words.partition(" ")
-        second = fold(second)
-        return [e for e in self._opened_by[first] if len(e.phrase) == 1 or _fits(second, e.phrase[1])]
-
-    def _entries_opened_by(self, token: str) -> list[_Entry]:
+    def _entries_opened_by(self, token: str) -> tuple[list[_Entry], set[str] | None]:
+        """The longest first, and the words of which one must follow, if that can be said."""
         word = fold(token)
         firsts = [word, *(stem for stem in self._stems if _fits(word, stem))]
         entries = [entry for first in firsts for entry in self._by_first.get(first, ())]
         vetoed = {(entry.phrase, entry.kind.name) for entry in entries if entry.role == "unless"}
         kept = [e for e in entries if e.role == "unless" or (e.phrase, e.kind.name) not in vetoed]
-        return sorted(kept, key=lambda entry: -len(entry.phrase))
+        sequels = {entry.phrase[1] if entry.phrase[1:] else "*" for entry in kept}
+        return sorted(kept, key=lambda entry: -len(entry.phrase)), None if "*" in "".join(
+            sequels
+        ) else sequels
 
 
 def _is_a_dateline(article: Article, start: int) -> bool:

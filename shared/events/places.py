@@ -2,16 +2,18 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from functools import partial
-from typing import Literal, NamedTuple
+from typing import Literal
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from shared.events.grammar import Memo
 from shared.events.model import Place, distance
-from shared.events.namesakes import likeliest_namesake, places_called
+from shared.events.namesakes import likeliest_namesake
 from shared.events.story import Story
 from shared.geo import Point, Scale
 from shared.geoparser import Geoparser, Mention, Reading
-from shared.geoparser.explanation import Rival
+from shared.geoparser.protocol import Namesake
 
 # Geoparsing is the slowest step, so a text is read on only while the town is in doubt.
 _READINGS = (110, 260)  # words, after which it may stop
@@ -24,34 +26,32 @@ Role = Literal["dateline", "home_of", "taken_to", "far_from", "institution", "sc
 ELSEWHERE: tuple[Role, ...] = ("home_of", "taken_to", "far_from", "institution")
 
 
-class Naming(NamedTuple):
+class Naming(Struct, gc=False):
     place: Place
     start: int
     end: int
     sentence: int
     role: Role
     score: float  # the geoparser's; 0 if it did not find the place
-    namesakes: Sequence[Rival] = ()  # all that the gazetteer has by its name, itself among them
-    entry: Rival | None = None
+    namesakes: Sequence[Namesake] = ()  # all that the gazetteer has by its name, itself among them
+    entry: Namesake | None = None
+    key: str = ""
+    population: int = 0
 
-    @property
-    def key(self) -> str:
-        return self.place.gazetteer_id or self.place.name.lower()
-
-    @property
-    def population(self) -> int:
-        return self.entry.population if self.entry else 0
+    def __post_init__(self) -> None:
+        self.key = self.place.gazetteer_id or self.place.name.lower()
+        self.population = self.entry.place.population if self.entry else 0
 
     @property
     def area(self) -> str | None:
         """The code of its region, such as US.VA."""
-        return self.entry.area if self.entry else None
+        return self.entry.place.region or self.entry.place.country if self.entry else None
 
 
 class PlaceReader:
     def __init__(self, geoparser: Geoparser) -> None:
         self._geoparser = geoparser
-        self._namesakes = Memo(partial(places_called, geoparser))
+        self._namesakes = Memo(lambda name: geoparser.namesakes(name, "en"))
 
     def read(self, story: Story, focus: Point | None) -> list[Naming]:
         article = story.article
@@ -74,11 +74,20 @@ class PlaceReader:
         countries = _countries(namings, story)
         # "In Bordeaux, in the 300 block of East Lane" is a quarter of an American city.
         namings = [n for n in namings if n.place.country in countries or n.score > _BEYOND_DOUBT]
-        return sorted(
-            [*namings, *self._unlisted(story, namings, end, countries)], key=lambda naming: naming.start
-        )
+        namings += list(self._unlisted(story, namings, end, countries))
+        surnames = _surnames(story)
+        namings = [n for n in namings if n.score > _BEYOND_DOUBT or n.place.text not in surnames]
+        return sorted(namings, key=lambda naming: naming.start)
 
     def placed(self, naming: Naming, namings: list[Naming], story: Story) -> Place:
+        """No finer than the town: a quarter gives its city."""
+        place = self._settled(naming, namings, story)
+        if not (found := place.gazetteer_id and self._geoparser.city_of(place.gazetteer_id)):
+            return place
+        city = found.place
+        return replace(place, name=found.name, lon=city.lon, lat=city.lat, gazetteer_id=city.id)
+
+    def _settled(self, naming: Naming, namings: list[Naming], story: Story) -> Place:
         """A name that the geoparser could not settle is tried once more, with each region that it may lie in."""
         if naming.score or not naming.namesakes:
             return naming.place
@@ -106,7 +115,7 @@ class PlaceReader:
         known = [n.place for n in namings if n.score and not story.is_site_name(n.start)]
         if likeliest := likeliest_namesake(naming.namesakes, known, _countries(namings, story)):
             lang = story.article.grammar.lang
-            around = self._geoparser.areas_around(likeliest.name, likeliest.gazetteer_id, lang)
+            around = self._geoparser.areas_around(likeliest.name, likeliest.place.id, lang)
             yield from (area.name for area in around[-2:])
         yield from (n.place.name for n in regions if story.is_site_name(n.start))
 
@@ -117,7 +126,7 @@ class PlaceReader:
             found.scale == "country" or found.is_street or story.article.after("DIVISION", end - 1)
         )
         namesakes = self._namesakes[found.name] if is_weighed else ()
-        entry = next((each for each in namesakes if each.gazetteer_id == found.gazetteer_id), None)
+        entry = next((each for each in namesakes if each.place.id == found.gazetteer_id), None)
         role = "street" if found.is_street else role
         return Naming(Place.of(found, found.text), start, end, sentence, role, found.score, namesakes, entry)
 
@@ -161,7 +170,7 @@ class PlaceReader:
             is_used_again = name in article.sentence_text(lead) and not article.has_title_case(lead)
             least = 0 if is_used_again else LARGER_THAN_A_QUARTER if countries else CITY
         return any(
-            each.population >= least and (not countries or each.area[:2] in countries)
+            each.place.population >= least and (not countries or each.place.country in countries)
             for each in self._namesakes[name]
         )
 
@@ -177,6 +186,12 @@ def _is_town_clear(namings: list[Naming], story: Story) -> bool:
         for town in towns
         if (town.role == "dateline" or 0 < story.lead <= town.sentence) and town.role not in ELSEWHERE
     )
+
+
+def _surnames(story: Story) -> set[str]:
+    """Of those who have an age, and so are surely people."""
+    aged = (match for match in story.persons if match["aged_name"] or match["age"])
+    return {story.article.tokens[max(match.end("aged_name"), match.end("name")) - 1] for match in aged}
 
 
 def _countries(namings: list[Naming], story: Story) -> set[str]:

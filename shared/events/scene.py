@@ -2,13 +2,15 @@
 
 from collections import Counter
 
-from shared.events.geography import NEAR_KM, lies_inside, may_lie_in, radius_km
+from shared.events.geography import NEAR_KM, lies_inside, may_lie_in
 from shared.events.model import distance
 from shared.events.places import CITY, ELSEWHERE, Naming
 from shared.events.scene_choice import SURE, is_name_of, place_choice, possible_scenes
 from shared.events.story import Story
 from shared.events.weights import Weights
+from shared.geoparser.areas import town_radius_km
 
+_COUNTY_KM = 50
 _FINENESS = {"point": 0, "region": 1, "country": 2}
 
 
@@ -29,9 +31,9 @@ def _likeliest(story: Story, namings: list[Naming], weights: Weights) -> Naming 
     if not ranked:
         return None
     best = ranked[0]
-    for outranks in (_is_headlined, _is_scene_within, _holds_as_a_quarter):
+    for outranks in (_is_headlined, _is_stated_county, _is_scene_within, _holds_as_a_quarter):
         best = next((n for n in ranked if outranks(n, best, ranked, story)), best)
-    return _best_spelt([naming for naming in ranked if naming.key == best.key], story)
+    return _best_spelt([naming for naming in ranked if naming.key == best.key])
 
 
 def _is_headlined(town: Naming, rival: Naming, namings: list[Naming], story: Story) -> bool:
@@ -42,9 +44,21 @@ def _is_headlined(town: Naming, rival: Naming, namings: list[Naming], story: Sto
     if rival.role == "dateline" or any(is_name_of("qualifies", naming, story) for naming in own):
         return False
     km = distance(town.place, rival.place)
-    is_suburb = radius_km(rival) < km < NEAR_KM or _has_its_region(own, namings, story)
+    is_suburb = town_radius_km(rival.population) < km < NEAR_KM or _has_its_region(own, namings, story)
     may_be_a_quarter = rival.population > CITY and not is_suburb
     return not may_be_a_quarter and any(naming.role in ("scene", "dateline") for naming in own)
+
+
+def _is_stated_county(county: Naming, town: Naming, namings: list[Naming], story: Story) -> bool:
+    """The county in which the story opens beats a far town that is never called the scene, such as the paper's."""
+    if county.role != "scene" or county.sentence not in story.opening or town.place.scale != "point":
+        return False
+    if not story.article.after("county", county.end - 1):
+        return False
+    is_passing = all(n.role == "other" for n in namings if n.key == town.key)
+    return (
+        is_passing and bool(county.score and town.score) and distance(county.place, town.place) > _COUNTY_KM
+    )
 
 
 def _is_scene_within(town: Naming, area: Naming, namings: list[Naming], story: Story) -> bool:
@@ -86,13 +100,12 @@ def _is_written_before(namings: list[Naming], areas: list[Naming], story: Story)
     return any(naming.end in commas and story.article.after("COMMA", naming.end) for naming in namings)
 
 
-def _best_spelt(namings: list[Naming], story: Story) -> Naming:
-    """Of one place's names, that of its dateline or its police, or else the most used: Philadelphia, not Philly."""
+def _best_spelt(namings: list[Naming]) -> Naming:
+    """Of one place's names, that of its dateline, or else the most used."""
     uses = Counter(naming.place.name for naming in namings if naming.sentence)
 
-    def merit(naming: Naming) -> tuple[bool, bool, bool, int]:
-        is_policed = story.article.after("policed", naming.end) is not None
-        return naming.score > 0, naming.role == "dateline", is_policed, uses[naming.place.name]
+    def merit(naming: Naming) -> tuple[bool, bool, int]:
+        return naming.score > 0, naming.role == "dateline", uses[naming.place.name]
 
     return max(namings, key=merit)
 

@@ -1,5 +1,6 @@
 """Which kind of event an article is about, and in which sentences."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable
 from functools import cached_property
@@ -40,6 +41,18 @@ class Story:
     @cached_property
     def claims(self) -> list[Claim]:
         return read_claims(self.article)
+
+    @cached_property
+    def several(self) -> set[str | None]:
+        """The fates that the opening gives to people whom it does not count."""
+        return {
+            match.lastgroup for match in self.article.find("several", 0, self.article.bounds(self.lead)[1])
+        }
+
+    @cached_property
+    def persons(self) -> list[re.Match[str]]:
+        """Each name or age that may be a person's."""
+        return list(self.article.find("person"))
 
     @cached_property
     def lead(self) -> int:

@@ -11,6 +11,7 @@ from shared.events.weights import Choice, Part
 
 _LARGEST = 50
 _MOST_COUNTS = 8
+_OVERALL = ("any killed", "any injured", "both", "several killed", "several injured")
 
 Pair = tuple[int, int]  # killed, injured
 
@@ -30,9 +31,8 @@ def toll_choice(story: Story, perpetrator_died: bool) -> Choice[Pair]:
             source = f"{claim.fate} {'up front' if claim.sentence <= story.lead + 1 else 'later'}"
             most[source] = max(most[source], claim.count)
             overall.add(f"{source} {min(claim.count, 2)}")
-    parts: dict[Part, Iterable[str]] = {
-        (model, True): overall for model in ("any killed", "any injured", "both")
-    }
+    overall.update(f"several {fate}" for fate in story.several)
+    parts: dict[Part, Iterable[str]] = {(model, True): overall for model in _OVERALL}
     dead, hurt = {killed for killed, _ in pairs}, {injured for _, injured in pairs}
     totals = set(map(sum, pairs))
     for number in range(max(totals) + 1):
@@ -68,7 +68,8 @@ def _told_pairs(claims: list[Claim], story: Story, perpetrator_died: bool) -> di
             told[killed, injured].add("title alone")
         if perpetrator_died:
             told[killed + 1, injured].add(f"{zone} {shape}, and the perpetrator")
-            told[max(killed, most["hit"]) + 1, most["injured"]].add(f"{zone} all hit, and the perpetrator")
+            if not killed:
+                told[most["hit"] + 1, most["injured"]].add(f"{zone} all hit, and the perpetrator")
     for features in told.values():
         if {"title", "lead"} <= {feature.partition(" ")[0] for feature in features}:
             features.add("title and lead agree")
@@ -132,6 +133,8 @@ def _parts(killed: int, injured: int) -> tuple[Part, ...]:
         ("any killed", killed > 0),
         ("any injured", injured > 0),
         ("both", killed > 0 and injured > 0),
+        ("several killed", killed > 1),
+        ("several injured", injured > 1),
     )
 
 

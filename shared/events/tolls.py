@@ -29,18 +29,23 @@ def tolls(story: Story, perpetrator_died: bool, weights: Weights) -> tuple[Toll 
             Toll(injured.count, injured.words) if injured else None,
         )
     chances = toll_choice(story, perpetrator_died).chances(weights)
-    dead = 0 if _only_teasers_tell_of_death(story) else _likeliest(chances, 0)
+    dead = _likeliest(chances, 0) if _tells_of_death(story, perpetrator_died) else 0
     hurt = _likeliest({pair: chance for pair, chance in chances.items() if pair[0] == dead}, 1)
+    if hurt == 1 and dead <= 1 and "injured" in story.several:
+        hurt = 0  # "several were shot" gives no number, and surely not this one
     if perpetrator_died and injured and injured.fate == "injured" and injured.sentence <= story.lead:
         hurt = hurt or injured.count  # his death is not that of someone said to be wounded
     return _grounded(story, killed, True, dead, hurt), _grounded(story, injured, False, hurt, dead)
 
 
-def _only_teasers_tell_of_death(story: Story) -> bool:
+def _tells_of_death(story: Story, perpetrator_died: bool) -> bool:
+    """The teasers on a page whose story is lost do not count."""
+    article = story.article
     titled = {claim.fate for claim in story.claims if claim.sentence == 0}
-    return (
-        "injured" in titled and not story.article.within("word_of_death", 0) and not story.follows_its_title
-    )
+    if "injured" in titled and not article.within("word_of_death", 0) and not story.follows_its_title:
+        return False
+    is_claimed = any(claim.fate == "killed" for claim in story.claims)
+    return perpetrator_died or is_claimed or article.first("word_of_death") is not None
 
 
 def _likeliest(chances: dict[Pair, float], which: int) -> int:
