@@ -74,7 +74,11 @@ def query(
 
     question = query_options.question_of(kind, is_mapped=map_folder is not None, **asked)
     failures = options.Failures()
-    own_files = [path for path in (plot_file, map_folder, asked["lexicon"]) if path]
+    own_files = [path for path in (plot_file, asked["lexicon"]) if path]
+    if map_folder:
+        from bots.query.mapping import files_of_map
+
+        own_files += files_of_map(map_folder)
     search = _search(question, inputs, failures, Options(lang, **reading), own_files, no_index, jobs, master)
     with closing(search), answered(question, search, by) as answer:
         _print(answer, kind, output_format)
@@ -127,7 +131,7 @@ def _print(answer: "Answer", kind: str, output_format: str) -> None:
 def _tell_what_is_missing(answer: "Answer") -> None:
     if answer.too_vague:
         click.echo(f"Left out by --dates: {answer.too_vague:,} undated or too vaguely dated.", err=True)
-    if not answer.periods and answer.question.filters != type(answer.question.filters)():
+    if answer.left_out and not answer.periods:
         papers = "; ".join(sorted(answer.papers_left_out)[:_MOST_NAMED])
         click.echo(
             f"No document passes the filters.{papers and f' Among the papers are: {papers}'}", err=True

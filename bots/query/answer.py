@@ -57,7 +57,8 @@ class Answer:
     def __init__(self, question: Question, by: Period, database: sqlite3.Connection) -> None:
         self.question = question
         self.by = by
-        self.too_vague = 0  # documents that a filter left out because their date does not tell
+        self.left_out = 0  # documents, by the filters
+        self.too_vague = 0  # those of them whose date does not tell
         self.papers_left_out: set[str] = set()
         self._sums: dict[str, Sums] = defaultdict(Sums)
         self._database = database
@@ -90,6 +91,7 @@ class Answer:
         lot, filters = finding.lot, self.question.filters
         facets = lot.facets
         if not filters.admit(facets):
+            self.left_out += lot.documents
             if filters.is_in_time(facets.date) is None:
                 self.too_vague += lot.documents
             if filters.papers and facets.publication:

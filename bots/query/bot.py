@@ -5,7 +5,7 @@ from contextlib import ExitStack
 from functools import cached_property, partial
 
 from bots.query.asking import TAG, asked_in, is_question
-from bots.query.index import Collection, open_collection
+from bots.query.index import Collection, may_pass, open_collection
 from bots.query.members import QUESTIONS_SCHEMA, MemberCap
 from bots.query.question import Question
 from bots.query.replies import Reply, is_reply
@@ -53,13 +53,14 @@ class _QueryBot:
         """Brought up to date in every round, so that no question has to wait for that."""
         settings, unreachable = self._settings, []
 
-        def report(failure: Failure) -> None:
+        def report(failure: Failure, *, is_missing: bool = False) -> None:
             self._round.report(failure)
-            if failure.where in settings.input:
+            if failure.where in settings.input and (is_missing or may_pass(failure)):
                 unreachable.append(failure.where)
 
         archive = self._opened.enter_context(open_collection(settings.input))
-        inputs = find_inputs(settings.input, report, skip=[cache_folder(), *self._round.config.own_files])
+        own_files = [cache_folder(), *self._round.config.own_files]
+        inputs = find_inputs(settings.input, partial(report, is_missing=True), skip=own_files)
         archive.take_in(inputs, report, settings.reading_options(settings.lang), self._round.check_stop)
         if unreachable or archive.is_empty:  # the counts would be wrong
             raise PulsemapError(f"questions wait until {(unreachable or settings.input)[0]} can be read")

@@ -11,10 +11,13 @@ from shared.errors import SetupError
 
 _LARGEST = 2**20
 _SEPARATOR = re.compile(r"[,;\t]")
+_UNDECODED = re.compile(r"[\ud800-\udfff]")
 _HEADINGS = frozenset({"term", "terms", "keyword", "keywords"})
 
 
 def read_typed_term(text: str) -> Term:
+    if _UNDECODED.search(text):
+        raise ValueError("it has a broken character: set the terminal to UTF-8")
     if "*" in text:
         raise ValueError(f"{text[:40]!r} is a pattern, and terms are words. For endings, use --match stem")
     return read_term(text)

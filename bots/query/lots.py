@@ -2,8 +2,9 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
-from itertools import chain, groupby, islice
-from typing import NamedTuple, TypeVar
+from itertools import chain, compress, count, groupby, islice
+from operator import itemgetter
+from typing import Any, NamedTuple, TypeVar
 
 from msgspec import Struct
 from msgspec.msgpack import Decoder, encode
@@ -13,9 +14,10 @@ from bots.query.words import Landmark, composed, tokenise
 from shared.batches import batches
 from shared.cores import Workers, spread_over
 from shared.digest import digest
-from shared.documents import Document, Input, Options
+from shared.documents import Document, Input, Options, Outcome
 from shared.documents.reading import Step, cost_of_step, steps_of, take_step
 from shared.documents.sifting import sift
+from shared.documents.tasks import Task
 from shared.errors import Failure
 from shared.web.selection import comparable
 from shared.web.urls import hide_secrets, is_web_url
@@ -33,7 +35,7 @@ class Facets(Struct, frozen=True, array_like=True, gc=False):
     publication: str | None
     issue: str | None
     capture: int | None  # the same for captures of one address with the same text
-    is_fetched: bool
+    is_fetched: bool  # from the web, perhaps by way of a list on disk
 
 
 class Lot(Struct, array_like=True, gc=False):
@@ -50,6 +52,7 @@ class Entry(Struct, array_like=True, gc=False):
 
     document: Document
     landmarks: list[Landmark]
+    later_pages: list[tuple[int, str]]  # the offset at which each begins, and its number
 
 
 decode_entry = Decoder(Entry).decode
@@ -92,41 +95,36 @@ def _read_batch(
     lang: str | None, then: Callable[[list[Read]], list[Result]], steps: list[Step]
 ) -> list[Result]:
     read: list[Read] = []
-    outcomes = chain.from_iterable(take_step(lang, step) for step in steps)
-    for facets, run in groupby(outcomes, lambda outcome: isinstance(outcome, Document) and _facets(outcome)):
-        if facets:
-            read.append(_lot_of(facets, (each for each in run if isinstance(each, Document))))
-        else:
-            read += (each for each in run if not isinstance(each, Document))
+    outcomes = ((_facets(outcome, step), outcome) for step in steps for outcome in take_step(lang, step))
+    for facets, pairs in groupby(outcomes, itemgetter(0)):
+        run: list[Any] = [outcome for _, outcome in pairs]
+        read += [_lot_of(facets, run)] if facets else run
     return then(read)
 
 
-def _facets(document: Document) -> Facets:
+def _facets(outcome: Outcome | Input, step: Step) -> Facets | None:
+    if not isinstance(outcome, Document):
+        return None
     capture = None
-    if document.captured and document.url and not document.is_feed_entry:
-        capture = digest(comparable(document.url), document.title, document.text)
-    is_fetched = is_web_url(document.file)
+    if outcome.captured and outcome.url and not outcome.is_feed_entry:
+        capture = digest(comparable(outcome.url), outcome.title, outcome.text)
+    is_fetched = is_web_url(outcome.file) or (isinstance(step, Task) and "://" in step.where)
     return Facets(
-        document.date,
-        document.lang,
-        document.paper,
-        document.publication,
-        document.issue,
-        capture,
-        is_fetched,
+        outcome.date, outcome.lang, outcome.paper, outcome.publication, outcome.issue, capture, is_fetched
     )
 
 
-def _lot_of(facets: Facets, documents: Iterable[Document]) -> ReadLot:
+def _lot_of(facets: Facets, documents: list[Document]) -> ReadLot:
     read = ReadLot(lot := Lot(facets), [], [])
-    for document in islice(documents, None if facets.capture is None else 1):  # the rest are repeats
+    for document in documents[: None if facets.capture is None else 1]:  # the rest are repeats
         text = composed(document.text)
         if document.title and not document.text.startswith(f"{document.title}\n"):
             text = f"{composed(document.title)}\n\n{text}"
         tokens, landmarks = tokenise(text)
         file = hide_secrets(document.file.encode(errors="replace").decode())
         read.tokens.append(tokens)
-        read.entries.append(encode(Entry(replace(document, text=text, file=file), landmarks)))
+        kept = replace(document, text=text, file=file, later_pages=())
+        read.entries.append(encode(Entry(kept, landmarks, _page_tops(text, document.later_pages))))
         words = landmarks[-1][0]
         lot.documents += 1
         lot.words += words
@@ -134,3 +132,13 @@ def _lot_of(facets: Facets, documents: Iterable[Document]) -> ReadLot:
             lot.rated += words
             lot.confidence += words * round(document.confidence * FULL_CONFIDENCE)
     return read
+
+
+def _page_tops(text: str, later_pages: tuple[tuple[str, str], ...]) -> list[tuple[int, str]]:
+    """Letters are counted from the end, since the pages' lines have been mended into the text."""
+    letters = compress(count(len(text) - 1, -1), map(str.isalnum, reversed(text)))
+    tops = []
+    for page, lines in reversed(later_pages):
+        if length := sum(map(str.isalnum, composed(lines))):
+            tops.append((next(islice(letters, length - 1, None), 0), page))
+    return tops[::-1]

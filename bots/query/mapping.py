@@ -6,22 +6,30 @@ from msgspec.json import encode
 
 from bots.query.answer import Answer
 from shared.composing.citations import link_to
+from shared.config import Config
 from shared.digest import digest
 from shared.errors import SetupError
 from shared.files import replacing
+
+_PASSAGES = "passages"
+
+
+def files_of_map(folder: Path) -> list[Path]:
+    """They are no input, even if they lie among the inputs."""
+    return [folder / _PASSAGES, *Config.model_validate({"data": folder, "bots": {}}).own_files]
 
 
 def write_passages(answer: Answer, folder: Path) -> Path | None:
     """A JSON Lines file in the map's folder, named after the question. None if there is no passage."""
     if not any(sums.occurrences for _, sums in answer.periods):
         return None
-    path = folder / "passages" / f"{digest(answer.question) % 16**8:08x}.jsonl"
+    path = folder / _PASSAGES / f"{digest(answer.question) % 16**8:08x}.jsonl"
     try:
         with replacing(path) as file:
             for passage in answer.passages():
                 source = passage.source
                 record = {
-                    "id": f"{source.id}@{passage.offset}",
+                    "id": f"{source.id}@{passage.offset}+{len(passage.text)}",
                     "text": passage.text,
                     "url": link_to(source, None),
                     "publication": source.publication or (None if source.url else Path(source.file).name),

@@ -2,8 +2,6 @@
 
 from bisect import bisect_right
 from collections.abc import Iterator
-from functools import cached_property
-from itertools import accumulate
 from typing import NamedTuple
 
 from msgspec import Struct
@@ -15,7 +13,8 @@ from bots.query.words import WordSpans
 from shared.documents import Document
 from shared.text.sentences import sentence_spans
 
-_SENTENCE_REACH = 150  # words each side of a hit. OCR may go on for columns without a full stop
+# Characters each side of a hit: enough for most sentences, and the most. OCR may go on without a full stop.
+_SENTENCE_REACHES = (200, 1000)
 
 
 class Hit(NamedTuple):
@@ -50,6 +49,7 @@ class _Cutter:
     def __init__(self, question: Question, entry: Entry) -> None:
         self._question = question
         self._document = entry.document
+        self._later_pages = entry.later_pages
         self._text = entry.document.text
         self._words = WordSpans(self._text, entry.landmarks)
 
@@ -67,13 +67,9 @@ class _Cutter:
         sentences: list[Passage] = []
         covered = 0
         for hit in hits:
-            last = self._last_word(hit.start, hit.series)
-            start, end = self._words[hit.start][0], self._words[last][1]
+            start, end = self._words[hit.start][0], self._words[self._last_word(hit.start, hit.series)][1]
             if end > covered:
-                low, high = self._reach(hit.start - _SENTENCE_REACH, last + _SENTENCE_REACH)
-                cuts = [low, *(low + stop for _, stop in sentence_spans(self._text[low:high]))]
-                opening = cuts[bisect_right(cuts, start) - 1]
-                covered = cuts[bisect_right(cuts, end - 1)]
+                opening, covered = _sentence_around(self._text, start, end)
                 sentences.append(self._passage(hit, opening, start, end, covered))
             elif hit.series not in sentences[-1].series:
                 sentences[-1].series.append(hit.series)
@@ -82,27 +78,27 @@ class _Cutter:
     def _last_word(self, first: int, term: int) -> int:
         return first + len(self._question.terms[term].words) - 1
 
-    def _reach(self, first: int, last: int) -> tuple[int, int]:
-        """From one word to another. Past the text's first or last word, its punctuation is taken too."""
-        low = self._words[first][0] if first >= 0 else 0
-        return low, self._words[last][1] if last < self._words.count else len(self._text)
-
     def _in_window(self, hit: Hit, first: int, last: int) -> Passage:
-        low, high = self._reach(first - self._question.window, last + self._question.window)
-        return self._passage(hit, low, self._words[first][0], self._words[last][1], high)
+        """Past the text's first or last word, its punctuation is taken too."""
+        words, window = self._words, self._question.window
+        low = words[first - window][0] if first >= window else 0
+        high = words[last + window][1] if last + window < words.count else len(self._text)
+        return self._passage(hit, low, words[first][0], words[last][1], high)
 
     def _passage(self, hit: Hit, low: int, start: int, end: int, high: int) -> Passage:
-        text, document = self._text, self._document
-        turned = bisect_right(self._page_tops, start)
-        page = document.later_pages[turned - 1][0] if turned else document.page
-        source = replace(document, text="", later_pages=(), page=page)
+        text = self._text
+        page = next((page for top, page in reversed(self._later_pages) if top <= start), self._document.page)
+        source = replace(self._document, text="", page=page)
         return Passage(source, low, [hit.series], text[low:start], text[start:end], text[end:high])
 
-    @cached_property
-    def _page_tops(self) -> list[int]:
-        """Where each later page begins. Letters are counted from the end, since the lines have been mended."""
-        if not self._document.later_pages:
-            return []
-        letters = list(accumulate(map(str.isalnum, self._text), initial=0))
-        later = (sum(map(str.isalnum, lines)) for _, lines in reversed(self._document.later_pages))
-        return [bisect_right(letters, letters[-1] - left) - 1 for left in accumulate(later)][::-1]
+
+def _sentence_around(text: str, start: int, end: int) -> tuple[int, int]:
+    for reach in _SENTENCE_REACHES:
+        # From space to space, since half a word may look like an abbreviation.
+        low = 0 if start <= reach else text.find(" ", start - reach, start) + 1 or start - reach
+        high = len(text) if end + reach >= len(text) else text.rfind(" ", end, end + reach) + 1 or end + reach
+        cuts = [low, *(low + stop for _, stop in sentence_spans(text[low:high]))]
+        opening, closing = cuts[bisect_right(cuts, start) - 1], cuts[bisect_right(cuts, end - 1)]
+        if (opening > low or low == 0) and (closing < high or high == len(text)):
+            break
+    return opening, closing

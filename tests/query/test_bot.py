@@ -9,6 +9,7 @@ import yaml
 
 from bots.query.replies import sparkline
 from shared.pulse import hashtags
+from tests.documents.ocr_files import alto
 from tests.faults import run_once
 from tests.servers.replica import ApiError
 
@@ -174,6 +175,14 @@ def test_questions_wait_while_the_archive_is_away_and_replies_are_still_taken_do
     local.notes("Etna smokes.")
     local.run()
     assert "“Etna” occurs once" in replies(local)[0].text
+
+
+def test_a_damaged_file_does_not_hold_questions_up(local):
+    set_up(local, input="page.xml")
+    (local.folder / "page.xml").write_text(alto("Ash fell on the town.").removesuffix("</alto>"))
+    local.post("alice", "#pulsequery ash")
+    assert "page.xml: cut short" in local.run(status=1)
+    assert "occurs once" in replies(local)[0].text
 
 
 def test_a_dry_run_posts_nothing_and_the_bot_does_not_read_its_own_files(local):

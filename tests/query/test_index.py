@@ -11,7 +11,7 @@ import pytest
 from bots.query.index import open_collection
 from bots.query.index.segments import SegmentWriter
 from shared.documents import Input, folders
-from tests.documents.ocr_files import newspaper, write
+from tests.documents.ocr_files import alto, newspaper, write
 from tests.query.asking import cells, count, rows
 from tests.servers.archive import page, record
 from tests.worlds import COMMAND, pulsemap, write_records
@@ -105,6 +105,29 @@ def test_standard_input_and_the_web_are_read_each_time_and_not_kept(site, index)
             json.loads(result.stdout)[0]["occurrences"] == count(f"{site.url}/notes.txt", "ash") == expected
         )
     assert not segments(index)
+
+
+@pytest.mark.parametrize(
+    "outage", [(503, {}, "Down"), (404, {}, "Gone"), (429, {"Retry-After": "9999"}, "Wait")]
+)
+def test_a_list_of_addresses_is_not_answered_from_the_index(tmp_path, site, monkeypatch, outage):
+    story = "The boat from Geneva has left at last for Lausanne, in spite of the ash that covers the lake."
+    write(tmp_path, {"urls.txt": f"{site.url}/a\n"})
+    site.answers["/a"] = outage
+    assert count(tmp_path, "ash", status=1) == 0
+    monkeypatch.setattr("shared.web.hosts._HOSTS", {})
+    for times in (1, 2):
+        site.serve("/a", page(story=story + " More ash fell." * (times - 1)), Content_Type="text/html")
+        assert count(tmp_path, "ash", "--cache", tmp_path / f".web{times}") == times
+
+
+def test_a_files_name_need_not_be_unicode(tmp_path):
+    name = os.fsdecode(b"Gen\xe8ve")
+    write(
+        tmp_path, {f"{name}.xml": alto("Ash fell on the town."), f"{name}.txt.gz": "", f"{name}2.txt": "Ash."}
+    )
+    for _ in range(2):
+        assert len(rows("concordance", tmp_path, "--term", "ash", status=1)) == 2
 
 
 def test_a_repeated_capture_counts_once_whichever_file_is_indexed_first(tmp_path):

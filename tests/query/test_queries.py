@@ -97,6 +97,16 @@ def test_a_sentence_is_given_once(notes):
     ]
 
 
+def test_a_long_sentence_is_whole_and_an_endless_one_is_cut(tmp_path):
+    long = f"It {'rained and ' * 60}ash fell {'here and ' * 60}there."
+    path = write_records(
+        tmp_path / "notes.jsonl", f"Before. {long} After.", f"{'word ' * 900}ash{' word' * 900}"
+    )
+    whole, cut = (row["sentence"] for row in rows("sentences", path, "--term", "ash", "--lang", "en"))
+    assert whole == long
+    assert (set(cut.split()), 1900 < len(cut) <= 2003) == ({"word", "ash"}, True)
+
+
 def test_colocates_come_in_either_order(notes):
     found = rows("colocates", notes, *terms("danger", "a stranger", "ash"), "--window", 2)
     assert cells(found, "near", "distance", "passage") == [("a stranger", -2, "A stranger in danger, and no")]
@@ -280,7 +290,7 @@ def test_a_plot_names_its_terms_and_what_it_cannot_place(notes, options, title, 
 
 
 def test_the_matching_passages_go_on_a_map(notes):
-    out = notes.parent / "map"
+    out = notes.parent
     for _ in range(2):  # the map lies among the inputs, and is not read as one
         table = rows("keywords", notes.parent, "--term", "cendre", "--term", "Batavia", "--map", out)
         assert sum(row["occurrences"] for row in table) == 2

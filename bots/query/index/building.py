@@ -2,6 +2,7 @@
 
 import errno
 import os
+import re
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
@@ -13,10 +14,9 @@ from bots.query.lots import ReadLot, read_lots
 from shared.documents import Input, Options
 from shared.errors import Failure, ReportFailure
 from shared.progress import progress
-from shared.web.urls import is_web_url
 
-# They may pass without the file changing, as a missing permission does.
 _SYSTEM_FAULTS = frozenset(os.strerror(code).lower() for code in errno.errorcode)
+_WEB_FAULT = re.compile(r"https?://|[\d,]+ not read: ")  # of an address in a list, or of its host
 _MOST_UNSAVED = 10_000  # inputs
 
 
@@ -29,6 +29,13 @@ class Due:
     basis: int
     record: Record
     is_lasting: bool  # whether what it gives holds for as long as its stamp does
+
+
+def may_pass(failure: Failure) -> bool:
+    """Without any file changing, as a missing permission or a server's outage does."""
+    return (
+        failure.reason in _SYSTEM_FAULTS or "://" in failure.where or bool(_WEB_FAULT.match(failure.reason))
+    )
 
 
 class Builder:
@@ -74,7 +81,7 @@ class Builder:
         self._report(failure)
         due = self._unsaved[-1]
         due.record.failures.append(Failure(*(text.encode(errors="replace").decode() for text in failure)))
-        due.is_lasting &= failure.reason not in _SYSTEM_FAULTS and not is_web_url(failure.where)
+        due.is_lasting &= not may_pass(failure)
 
     def _add(self, read: ReadLot) -> None:
         self._segment = self._segment or SegmentWriter(self._folder)

@@ -4,7 +4,6 @@ import os
 import sqlite3
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack, closing, contextmanager, suppress
-from dataclasses import replace
 from functools import partial
 from importlib.metadata import version
 from itertools import chain, groupby
@@ -105,8 +104,8 @@ class Collection:
 
     def _due(self, inputs: Iterable[Input], report: ReportFailure, options: Options) -> Iterator[Due]:
         # The same file may give other documents under other options, and if it is asked for by name.
-        reading = (version("pulsemap"), replace(options, delay=None, cache=None, offline=False, allow=()))
-        bases = [digest(*reading, is_named) for is_named in (False, True)]
+        chosen = (options.lang, list(options.urls), options.captured, options.all_pages, options.full_text)
+        bases = [digest(version("pulsemap"), *chosen, is_named) for is_named in (False, True)]
         for number, found in enumerate(inputs):
             basis = bases[_is_named(found)]
             if found.stamp and (record := self._catalogue.find(found.name, basis, found.stamp)):
