@@ -1,14 +1,14 @@
-"""A page as a server sent it, and the task of reading it."""
+"""The task of reading a page as a server sent it."""
 
 import io
 import re
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator
+from dataclasses import replace
 from datetime import date, timedelta
 from functools import partial
 
 from shared.documents import limits, sifting
-from shared.documents.model import Document
+from shared.documents.model import Capture, Document
 from shared.documents.options import Options
 from shared.documents.source import UnreadableError
 from shared.documents.tasks import Task
@@ -28,17 +28,6 @@ _FOR_MACHINES = re.compile(
 )
 
 
-@dataclass
-class Capture:
-    url: str | None
-    content_type: str
-    body: bytes
-    captured: str | None = None
-    memento: str | None = None
-    is_chunked: bool = False
-    compression: str = ""
-
-
 def why_no_page(url: str, content_type: str) -> str | None:
     """By its label alone. A body without one has to be looked at."""
     media_type = content_type.partition(";")[0].strip().lower()
@@ -53,7 +42,13 @@ def why_no_page(url: str, content_type: str) -> str | None:
 
 def page_task(capture: Capture, where: str, options: Options, record: int = 1, name: str = "") -> Task:
     """`name` is the id of a page that has no address."""
-    return Task(partial(_read, capture, options.all_pages, record, name), cost_of(capture), where)
+    if options.captures == "only":
+        return Task(partial(_unread, capture, record, name), 0, where)
+    is_kept = options.captures == "kept"
+    read = partial(
+        _read, capture if is_kept else replace(capture, headers=()), options.all_pages, record, name
+    )
+    return Task(partial(_with_capture, read, capture) if is_kept else read, cost_of(capture), where)
 
 
 def cost_of(capture: Capture) -> int:
@@ -64,9 +59,7 @@ def read_capture(capture: Capture, *, all_pages: bool = False) -> Document:
     """Raises `pages.NoArticle` for what is left out."""
     from shared.documents.pages import read_page
 
-    body = _plain_body(capture)
-    if len(body) > MAX_SIZE:
-        raise UnreadableError(limits.too_large(MAX_SIZE))
+    body = _unpacked(capture).body
     content_type = capture.content_type.strip().lower()
     if body[:1024].lstrip().startswith(b"%PDF-"):
         from shared.documents.pdf import read_pdf
@@ -79,6 +72,7 @@ def read_capture(capture: Capture, *, all_pages: bool = False) -> Document:
     if capture.captured and document.date and document.date > _day_after(capture.captured):
         document.date = None  # it cannot have been published later
     document.memento = capture.memento and without_secrets(capture.memento)
+    document.listed = capture.listed
     return document
 
 
@@ -104,6 +98,34 @@ def _read(
     document.permanent_id = f"{document.url} {capture.captured}" if capture.captured else document.url
     document.record = record
     yield document
+
+
+def _with_capture(
+    read: Callable[[ReportFailure], Iterator[Document]], capture: Capture, report: ReportFailure
+) -> Iterator[Document]:
+    for document in read(report):
+        document.capture = _unpacked(capture)
+        yield document
+
+
+def _unread(capture: Capture, record: int, name: str, report: ReportFailure) -> Iterator[Document]:
+    yield Document(
+        id=capture.url or name,
+        text="",
+        url=capture.url,
+        record=record,
+        captured=capture.captured,
+        memento=capture.memento and without_secrets(capture.memento),
+        listed=capture.listed,
+        capture=_unpacked(capture),
+    )
+
+
+def _unpacked(capture: Capture) -> Capture:
+    body = _plain_body(capture)
+    if len(body) > MAX_SIZE:
+        raise UnreadableError(limits.too_large(MAX_SIZE))
+    return replace(capture, body=body, is_chunked=False, compression="")
 
 
 def _plain_body(capture: Capture) -> bytes:

@@ -1,15 +1,17 @@
 """Reading the mementos and pages that some input lists."""
 
 import logging
+import re
 from collections import Counter
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
 from itertools import groupby
 from typing import Literal
 
 from shared.documents import captures, sifting
-from shared.documents.captures import Capture
 from shared.documents.dispatch import read_source
+from shared.documents.model import Capture
 from shared.documents.options import Options
 from shared.documents.source import Source
 from shared.documents.tasks import Piece
@@ -24,11 +26,14 @@ from shared.web.selection import PERIOD_LENGTHS
 from shared.web.timemaps import Listed, TimeMap
 from shared.web.transport import DOWNLOAD, PAGE, Limit
 from shared.web.urls import is_web_url
-from shared.web.wayback import told_by_address
+from shared.web.wayback import in_mode, told_by_address
 
 Kind = Literal["memento", "timemap", "original", "any"]
 
 _WORTH_TELLING_SECONDS = 60
+_ORIGINAL = re.compile(
+    "x-archive-orig-", re.IGNORECASE
+)  # how archives pass on the headers that they captured
 _log = logging.getLogger(__name__)
 
 
@@ -36,6 +41,19 @@ _log = logging.getLogger(__name__)
 class Address:
     kind: Kind
     url: str
+    columns: dict[str, str] | None = None  # of its row in a list
+
+
+class Unfetched(Failure):
+    """A failure that also tells which addresses it cost, and why."""
+
+    urls: Sequence[str] = ()
+    cause = ""
+    may_pass = False
+
+    def of(self, urls: Sequence[str], error: WebError) -> "Unfetched":
+        self.urls, self.cause, self.may_pass = urls, str(error), error.may_pass
+        return self
 
 
 def open_client(argument: str, options: Options) -> Client:
@@ -57,13 +75,16 @@ def get_any(client: Client, url: str, limit: Limit = DOWNLOAD) -> Memento | Resp
     return mementos.as_memento(response) or response
 
 
-def capture_of(answer: Memento | Response) -> Capture:
+def capture_of(answer: Memento | Response, listed: dict[str, str] | None = None) -> Capture:
     response = answer.response if isinstance(answer, Memento) else answer
     with response.body:
         body = response.body.read(captures.MAX_SIZE + 1)
-    if isinstance(answer, Memento):
-        return Capture(answer.original, response.content_type, body, answer.captured, answer.url)
-    return Capture(response.url, response.content_type, body)
+    headers = list(response.headers.items())
+    capture = Capture(response.url, response.content_type, body, status=response.status, listed=listed)
+    if isinstance(answer, Response):
+        return replace(capture, headers=headers)
+    own = [(_ORIGINAL.sub("", name), value) for name, value in headers if _ORIGINAL.match(name)]
+    return replace(capture, url=answer.original, captured=answer.captured, memento=answer.url, headers=own)
 
 
 def read_answer(
@@ -72,7 +93,7 @@ def read_answer(
     """In whichever format it turns out to be."""
     if isinstance(answer, Memento):
         url, response = answer.original, answer.response.require_success()
-        if not captures.why_no_page(url, response.content_type):
+        if options.captures == "only" or not captures.why_no_page(url, response.content_type):
             task = captures.page_task(capture_of(answer), name, options, name=name)
             task.file = name
             yield task
@@ -93,7 +114,7 @@ class Fetcher:
         self._options = source.options
         self._client = client
         self._left_out: Counter[str] = Counter()
-        self._unread: Counter[str] = Counter()
+        self._unread: dict[str, tuple[WebError, list[str]]] = {}
         source.may_be_empty = True
 
     def read(self, addresses: Iterable[Address], *, is_trusted: bool = False) -> Iterator[Piece]:
@@ -109,11 +130,11 @@ class Fetcher:
                 self._left_out[reason] += 1
             else:
                 where = f"{self._source.name}, {address.url}"
-                yield captures.page_task(capture_of(answer), where, self._options, number)
+                yield captures.page_task(capture_of(answer, address.columns), where, self._options, number)
         for reason, count in self._left_out.items():
             self._source.report(sifting.LeftOut(self._source.name, reason).times(count))
-        for reason, count in self._unread.items():
-            self._source.fail(f"{count:,} not read: {reason}")
+        for error, urls in self._unread.values():
+            self._report(Unfetched(self._source.name, f"{len(urls):,} not read: {error}").of(urls, error))
 
     def listed_in(self, timemap: TimeMap, place: str | None = None) -> Iterator[Address]:
         for url, error in timemap.add_other_pages(self._client):
@@ -128,11 +149,15 @@ class Fetcher:
 
     def fail(self, url: str, error: WebError) -> None:
         if isinstance(error, HostError):
-            self._unread[str(error)] += 1
+            self._unread.setdefault(str(error), (error, []))[1].append(url)
         elif error.may_pass:  # IngestBot tries again when the fault is the whole input's
-            self._source.report(Failure(self._source.name, f"{url}: {error}"))
+            self._source.report(Unfetched(self._source.name, f"{url}: {error}").of([url], error))
         else:
-            self._source.fail(str(error), url)
+            self._report(Unfetched(f"{self._source.name}, {url}", str(error)).of([url], error))
+
+    def _report(self, failure: Failure) -> None:
+        self._source.has_failures = True
+        self._source.report(failure)
 
     def _expand(self, addresses: Iterable[Address]) -> Iterator[Address]:
         for address in addresses:
@@ -173,14 +198,28 @@ class Fetcher:
     def _fetch(self, address: Address) -> Memento | Response:
         options = self._options
         if address.kind == "memento":
-            return mementos.get_memento(self._client, address.url)
+            return self._memento(address.url)
         if address.kind == "original":
             timegate = options.timegate or mementos.DEFAULT_TIMEGATE
             moment = options.captured.middle() if options.captured else None
             return mementos.get_nearest(self._client, timegate, address.url, moment)
         return get_any(self._client, address.url, PAGE if self._source.url else DOWNLOAD)
 
+    def _memento(self, url: str) -> Memento:
+        try:
+            return mementos.get_memento(self._client, url)
+        except WebError as error:
+            if error.cause != "status" or error.may_pass or not self._options.asks_again:
+                raise
+        # The refusal may have come from the cache. Asking for a fresh copy puts the present answer there.
+        raw = partial(in_mode, mode="id_")
+        self._client.get(raw(url), headers={}, on_redirect=raw).body.close()
+        return mementos.get_memento(self._client, url)
+
     def _why_not(self, answer: Memento | Response) -> str | None:
+        if self._options.captures == "only":
+            is_wanted = isinstance(answer, Response) or self._options.wants(None, answer.captured)
+            return None if is_wanted else sifting.NOT_ASKED_FOR
         if isinstance(answer, Response):
             return captures.why_no_page(answer.url, answer.content_type)
         if answer.response.status != 200:

@@ -10,9 +10,8 @@ from msgspec.structs import replace
 
 from shared.digest import digest
 from shared.documents import captures
-from shared.documents.captures import Capture
 from shared.documents.fetching import capture_of, open_client
-from shared.documents.model import Document
+from shared.documents.model import Capture, Document
 from shared.documents.source import Source, explain
 from shared.documents.tasks import Piece, Task
 from shared.errors import Failure, ReportFailure

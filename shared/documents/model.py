@@ -1,5 +1,7 @@
 """The one model into which every format is read."""
 
+from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import Literal
 
 from msgspec import Struct
@@ -8,6 +10,22 @@ from shared.geo import Point
 
 # What a newspaper prints beside its articles. "recurring" is in every issue, like the masthead.
 Extra = Literal["advert", "table", "recurring"]
+
+
+@dataclass
+class Capture:
+    """A page as a server sent it."""
+
+    url: str | None
+    content_type: str
+    body: bytes
+    captured: str | None = None
+    memento: str | None = None
+    is_chunked: bool = False
+    compression: str = ""
+    status: int = 200
+    headers: Sequence[tuple[str, str]] = ()
+    listed: dict[str, str] | None = None
 
 
 class Document(Struct, kw_only=True, gc=False):
@@ -27,6 +45,8 @@ class Document(Struct, kw_only=True, gc=False):
     permanent_id: str | None = None
     is_feed_entry: bool = False
     published: str | None = None  # a feed entry's moment, in UTC, to put entries in order
+    listed: dict[str, str] | None = None  # the other columns of the list that named it
+    capture: Capture | None = None  # if the options ask for it, with its body unpacked
     # From a web archive:
     captured: str | None = None  # the moment, in UTC
     memento: str | None = None  # the address of the capture, where an archive serves it

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Literal
 
 from shared.web.selection import Period, Span, matches
 
@@ -24,6 +25,15 @@ class Options:
     delay: float | None = None
     cache: Path | None = None
     offline: bool = False
+    asks_again: bool = False  # for a memento that the archive refused in the last day
+
+    # For those who want more than text:
+    keeps_repeats: bool = False  # captures that are unchanged since another
+    # A page's capture may be "kept" with its document. With "only", every capture is given, of any type, unread.
+    captures: Literal["dropped", "kept", "only"] = "dropped"
+    follows_files: bool = (
+        True  # that a list names. Not in a list that another has named, which could go round
+    )
 
     def wants(self, url: str | None, captured: str | None) -> bool:
         """What is not known yet is given the benefit of the doubt."""

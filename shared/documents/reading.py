@@ -44,7 +44,8 @@ def read_inputs(
             current = step
         return current
 
-    for found, steps in groupby(map(RecurringText().marked, sift(chain.from_iterable(done))), input_of):
+    sifted = sift(chain.from_iterable(done), keeps_repeats=options.keeps_repeats)
+    for found, steps in groupby(map(RecurringText().marked, sifted), input_of):
         yield found, (step for step in steps if not isinstance(step, Input))
 
 

@@ -38,7 +38,7 @@ class LeftOut(Failure):
         return self
 
 
-def sift(steps: Iterable[Step]) -> Iterator[Step]:
+def sift(steps: Iterable[Step], *, keeps_repeats: bool = False) -> Iterator[Step]:
     """Without what was left out, and with one capture for each address and content."""
     left_out: Counter[str] = Counter()
     # A temporary database spills to disk, so memory stays flat.
@@ -47,7 +47,9 @@ def sift(steps: Iterable[Step]) -> Iterator[Step]:
         for step in steps:
             if isinstance(step, LeftOut):
                 left_out[step.reason] += step.pages
-            elif isinstance(step, Document) and step.captured and _is_repeat(step, seen):
+            elif (
+                isinstance(step, Document) and step.captured and _is_repeat(step, seen) and not keeps_repeats
+            ):
                 left_out[REPEAT] += 1
             else:
                 yield step
@@ -63,6 +65,6 @@ def _is_repeat(document: Document, seen: sqlite3.Connection) -> bool:
         return False
     url, content = digest(comparable(document.url)), digest(document.title, document.text)
     is_first = not seen.execute("SELECT 1 FROM seen WHERE url = ?", (url,)).fetchone()
-    if not is_first:
+    if not is_first and not document.id.endswith(f" {document.captured}"):
         document.id = f"{document.id} {document.captured}"
     return not seen.execute("INSERT OR IGNORE INTO seen VALUES (?, ?)", (url, content)).rowcount

@@ -1,21 +1,27 @@
-"""A list of addresses: bare, or a column of Hypercane's TSV or of an Archive-It seed report."""
+"""A list of addresses: bare, or a column of Hypercane's TSV or of an Archive-It seed report.
+
+The other columns stay with each document. A row that names a file is read from there, and never fetched.
+"""
 
 import csv
 import re
-from collections.abc import Iterator
-from itertools import takewhile
+from collections.abc import Iterable, Iterator
+from itertools import groupby, takewhile
 from typing import TYPE_CHECKING, NamedTuple
 
-from shared.documents.source import Source
+from shared.documents.source import Source, UnreadableError
 from shared.documents.tasks import Piece
+from shared.text.cells import read_cell
 from shared.web.urls import is_web_url
 from shared.web.wayback import told_by_address
 
 if TYPE_CHECKING:
     from shared.documents.fetching import Address, Kind
+    from shared.documents.listed_files import Row
     from shared.web.guard import Guard
 
 _KINDS: "dict[str, Kind]" = {"urim": "memento", "urit": "timemap", "urir": "original", "seedurl": "original"}
+_OWN_COLUMNS = ("file", "key", "cluster", "date", "title", "place", "id")
 _SOLE_HEADINGS = re.compile(r"(?:url|uri|link)s?")  # beside other columns, these are a table of records
 _BARE = re.compile(r"""["<]?(https?://[^\s">]+)[">]?[,;]*""", re.IGNORECASE)
 _TEXT_COLUMN = re.compile(r"\btext\b", re.IGNORECASE)
@@ -29,6 +35,7 @@ class _Header(NamedTuple):
     separator: str
     column: int
     kind: "Kind | None"
+    names: list[str]
 
 
 def recognises(source: Source) -> bool:
@@ -42,12 +49,32 @@ def recognises(source: Source) -> bool:
 
 def read(source: Source) -> Iterator[Piece]:
     from shared.documents.fetching import Fetcher, open_client
+    from shared.documents.listed_files import FILE, KEY, ListedFiles
+
+    def names_file(row: "Row") -> bool:
+        return FILE in row.columns and KEY in row.columns
 
     # A list that the operator keeps is as good as typed. One that was downloaded or unpacked is content.
     is_own = source.url is None and source.depth == 0
+    header = _header(_first_lines(source))
+    rows: Iterable[Row] = _rows(source, header)
+    in_files = []
+    if header and FILE in header.names:
+        rows = list(rows)
+        in_files = list(filter(names_file, rows))
+    if in_files and not (is_own and source.options.follows_files):
+        raise UnreadableError("this list names files, so it is read only as an input of its own, from disk")
+    files = ListedFiles(source, in_files)
     with open_client(source.name, source.options) as client:
-        addresses = _addresses(source, client.guard if is_own else None)
-        yield from Fetcher(source, client).read(addresses, is_trusted=is_own)
+        for is_in_file, run in groupby(rows, names_file):
+            if is_in_file:
+                yield from files.read(run)
+            else:
+                addresses = _addresses(
+                    run, header.kind if header else None, source, client.guard if is_own else None
+                )
+                yield from Fetcher(source, client).read(addresses, is_trusted=is_own)
+    source.may_be_empty = True
 
 
 def _first_lines(source: Source) -> list[str]:
@@ -67,12 +94,14 @@ def _as_header(line: str) -> _Header | None:
     if "://" in line or not re.search("(?i)ur[il]|link", line):
         return None
     for separator in _SEPARATORS:
-        names = [re.sub(r"[-_\s]", "", cell.lower()) for cell in _cells(line, separator)]
+        cells = [cell.strip() for cell in _cells(line, separator)]
+        names = [re.sub(r"[-_\s]", "", cell.lower()) for cell in cells]
         if "text" in names or max(map(len, names)) > 40:
             continue
         for column, name in enumerate(names):
             if name in _KINDS or (len(names) == 1 and _SOLE_HEADINGS.fullmatch(name)):
-                return _Header(separator, column, _KINDS.get(name))
+                usual = [cell.title() if cell.lower() in _OWN_COLUMNS else read_cell(cell) for cell in cells]
+                return _Header(separator, column, _KINDS.get(name), usual)
     return None
 
 
@@ -80,11 +109,10 @@ def _cells(line: str, separator: str) -> list[str]:
     return next(csv.reader([line[:_LONGEST_LINE]], delimiter=separator, skipinitialspace=True))
 
 
-def _addresses(source: Source, guard: "Guard | None") -> Iterator["Address"]:
-    from shared.documents.fetching import Address
+def _rows(source: Source, header: _Header | None) -> Iterator["Row"]:
+    from shared.documents.listed_files import Row
 
-    header = _header(_first_lines(source))
-    separator, column, stated = header or _Header("\t", 0, None)
+    separator, column, _, names = header or _Header("\t", 0, None, [])
     is_above_header, is_empty = header is not None, True
     for number, line in source.lines():
         line = line.strip(_BLANKS)
@@ -92,17 +120,28 @@ def _addresses(source: Source, guard: "Guard | None") -> Iterator["Address"]:
             is_above_header = False
         elif _has_content(line) and not is_above_header:
             is_empty = False
-            url = "".join(_cells(line, separator)[column : column + 1]).strip()
-            url = bare[1] if (bare := _BARE.fullmatch(url)) else url
-            if not is_web_url(url):
-                source.fail(f"{url[:100]!r} is not a web address: start it with https://", f"line {number}")
-                continue
-            kind = stated or _kind_of(url, source)
-            if guard and kind != "original":
-                guard.name(url)
-            yield Address(kind, url)
+            cells = [read_cell(cell.strip()) for cell in _cells(line, separator)]
+            url = "".join(cells[column : column + 1])
+            named = enumerate(zip(names, cells, strict=False))
+            columns = {name: cell for at, (name, cell) in named if name and cell and at != column}
+            yield Row(f"line {number}", bare[1] if (bare := _BARE.fullmatch(url)) else url, columns)
     if is_empty:
         source.fail("the list has no addresses")
+
+
+def _addresses(
+    rows: Iterable["Row"], stated: "Kind | None", source: Source, guard: "Guard | None"
+) -> Iterator["Address"]:
+    from shared.documents.fetching import Address
+
+    for place, url, columns in rows:
+        if not is_web_url(url):
+            source.fail(f"{url[:100]!r} is not a web address: start it with https://", place)
+            continue
+        kind = "memento" if stated == "original" and told_by_address(url) else stated or _kind_of(url, source)
+        if guard and kind != "original":
+            guard.name(url)
+        yield Address(kind, url, columns or None)
 
 
 def _kind_of(url: str, source: Source) -> "Kind":

@@ -3,8 +3,9 @@
 from collections.abc import Iterator
 
 from shared.documents import limits
-from shared.documents.captures import Capture, page_task
+from shared.documents.captures import page_task
 from shared.documents.markup import root_element
+from shared.documents.model import Capture
 from shared.documents.source import Source
 from shared.documents.tasks import Task
 

@@ -14,7 +14,7 @@ from itertools import count
 from pathlib import Path
 
 from shared.documents import captures
-from shared.documents.captures import Capture
+from shared.documents.model import Capture
 from shared.documents.source import explain
 from shared.documents.warc.indexes import Entry, indexes_for, read_index
 from shared.documents.warc.records import Record, records_in

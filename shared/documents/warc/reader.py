@@ -7,7 +7,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from shared.documents import captures, sifting
-from shared.documents.captures import Capture
+from shared.documents.model import Capture
 from shared.documents.source import Source, UnreadableError
 from shared.documents.tasks import Task
 from shared.documents.warc.catalogue import Catalogue, catalogue_of
@@ -106,8 +106,8 @@ class Reader:
         if not self._options.wants(entry.url, entry.captured):
             return sifting.NOT_ASKED_FOR
         if entry.is_revisit or entry.content_type.startswith("application/http"):
-            return _why_no_page(entry.url, "", "200")
-        return _why_no_page(entry.url, entry.content_type, entry.status or "200")
+            return self._why_not(entry.url, "", "200")
+        return self._why_not(entry.url, entry.content_type, entry.status or "200")
 
     def _task(self, record: Record, number: int) -> Task | None:
         if record.kind in _ABOUT_CAPTURES:
@@ -131,7 +131,7 @@ class Reader:
 
     def _captured(self, record: Record) -> Capture | str:
         """The page, or why it is left out."""
-        if reason := _why_no_page(record.url, record.content_type, record.status):
+        if reason := self._why_not(record.url, record.content_type, record.status):
             return reason
         reason = self._why_unwanted(record)
         capture = None if reason else record.capture()
@@ -141,7 +141,7 @@ class Reader:
 
     def _revisited(self, record: Record) -> Capture | str:
         status = "200" if record.status == "304" else record.status
-        if reason := _why_no_page(record.url, record.content_type, status) or self._why_unwanted(record):
+        if reason := self._why_not(record.url, record.content_type, status) or self._why_unwanted(record):
             return reason
         original = self._catalogue.original_of(record)
         return (
@@ -151,15 +151,16 @@ class Reader:
     def _why_unwanted(self, record: Record) -> str | None:
         if not self._options.wants(record.url, record.captured):
             return sifting.NOT_ASKED_FOR
-        if self._catalogue.was_read(self._reading, record):
+        if not self._options.keeps_repeats and self._catalogue.was_read(self._reading, record):
             return sifting.REPEAT
         return None
 
-
-def _why_no_page(url: str, content_type: str, status: str) -> str | None:
-    if not is_web_url(url):
-        return sifting.OTHER_TYPE
-    return captures.why_no_page(url, content_type) if status == "200" else sifting.OTHER_STATUS
+    def _why_not(self, url: str, content_type: str, status: str) -> str | None:
+        if not is_web_url(url):
+            return sifting.OTHER_TYPE
+        if self._options.captures == "only" and status.isdecimal():
+            return None
+        return captures.why_no_page(url, content_type) if status == "200" else sifting.OTHER_STATUS
 
 
 def _file_of(source: Source) -> Path | None:

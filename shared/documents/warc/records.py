@@ -12,7 +12,7 @@ from typing import IO, Any
 from warcio.recordloader import ArcWarcRecordLoader
 
 from shared.documents import captures, limits
-from shared.documents.captures import Capture
+from shared.documents.model import Capture
 from shared.documents.source import HEAD_SIZE, StreamError, UnreadableError, explain
 from shared.documents.warc.members import Members
 from shared.documents.warc.signature import GZIP_START, has_damaged_start
@@ -81,6 +81,8 @@ class Record:
             self.captured,
             is_chunked="chunked" in self._http_header("Transfer-Encoding").lower(),
             compression=self._http_header("Content-Encoding"),
+            status=int(self.status or 200),
+            headers=self.parsed.http_headers.headers if self.parsed.http_headers else (),
         )
 
     def finish(self) -> None:
