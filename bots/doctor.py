@@ -14,6 +14,7 @@ from db import open_geoparser
 from db.geoparsepy_engine import open_engine
 from shared.config import ANYONE, Config, Followed, GeoparsingConfig, Source
 from shared.config.corrections import load_corrections
+from shared.config.posting import Posting
 from shared.config.query import QueryConfig
 from shared.documents import find_inputs
 from shared.documents.sifting import LeftOut
@@ -58,7 +59,7 @@ class _Doctor:
     def __init__(self, config: Config, connections: ExitStack) -> None:
         self._config = config
         self._bots = config.bots
-        self._sources = config.bots.ingest.sources if config.bots.ingest else []
+        self._sources = config.bots.postings
         self._connections = connections
         self._working: dict[str, MastodonPlatform] = {}
 
@@ -121,7 +122,7 @@ class _Doctor:
         for focus in [*(source.focus for source in self._sources), *(followed.focus for followed in follow)]:
             resolve_focus(geoparser, focus)
         for source in self._sources:
-            if source.within:
+            if isinstance(source, Source) and source.within:
                 geoparser.area(source.within)
         for followed in follow:
             geoparser.guided(followed.within, load_corrections(followed.corrections))
@@ -131,7 +132,7 @@ class _Doctor:
         engine = open_engine(open_geoparser(self._config.gazetteer), followed, self._config.gazetteer)
         return f"is installed, with NLTK's data, and its tables have places ({engine.attribution})"
 
-    def _input(self, source: Source | QueryConfig) -> str:
+    def _input(self, source: Posting | QueryConfig) -> str:
         failures: list[Failure] = []
         inputs = list(find_inputs(source.input, failures.append, skip=self._config.own_files))
         if failures:

@@ -50,7 +50,7 @@ def list_terms(rows: Sequence[Row]) -> tuple[list[str], list[str], list[list[int
     for row in rows:
         card = row.card
         if card.lang not in by_language:
-            by_language[card.lang] = _Terms(numbers, _stop_words(card.lang))
+            by_language[card.lang] = _Terms(numbers, stop_words(card.lang))
         terms = by_language[card.lang]
         dateline, end, story = card.content.partition(_DATELINE_END)
         story = _TOLLS.sub("", story) if end else dateline
@@ -75,11 +75,11 @@ def _commonest_spellings(languages: Sequence[_Terms]) -> dict[int, str]:
 
 
 @cache
-def _stop_words(lang: str | None) -> frozenset[str]:
+def stop_words(lang: str | None, most: int | None = None) -> frozenset[str]:
     """Those of all main languages, for a text whose own is not known."""
     from wordfreq import available_languages, top_n_list
 
     code = (lang or "").lower().replace("_", "-").partition("-")[0]
     codes = [code] if code in available_languages("small") else MAIN_LANGUAGES
-    common = chain.from_iterable(top_n_list(each, _STOP_WORDS, "small") for each in codes)
+    common = chain.from_iterable(top_n_list(each, most or _STOP_WORDS, "small") for each in codes)
     return frozenset(chain.from_iterable(map(words_of, common)))

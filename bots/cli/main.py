@@ -5,7 +5,19 @@ from typing import Any
 
 import click
 
-from bots.cli import documents, events, gazetteer, places, query, running, sites, upkeep
+from bots.cli import (
+    documents,
+    events,
+    gazetteer,
+    places,
+    query,
+    report,
+    running,
+    sample,
+    sites,
+    synthesize,
+    upkeep,
+)
 from shared.errors import PulsemapError
 from shared.logs import set_up_logging
 
@@ -31,6 +43,9 @@ class _Commands(click.Group):
         documents.read,
         documents.geoparse,
         events.events,
+        sample.sample,
+        report.report,
+        synthesize.synthesize,
         places.places,
         query.query,
         gazetteer.gazetteer,

@@ -13,7 +13,7 @@ from bots.ingest.passages import cut_passages
 from bots.ingest.places import PlaceFinder
 from shared.composing.articles import summarise
 from shared.composing.citations import cite, link_to
-from shared.composing.tidying import tidy
+from shared.composing.tidying import title_and_text
 from shared.config import Source
 from shared.digest import digest
 from shared.documents import Document
@@ -41,8 +41,7 @@ class Composer:
     def __init__(self, source: Source, places: PlaceFinder, limit: Limit, *, is_local: bool) -> None:
         self.form = source.form or ("passages" if is_local else "articles")
         self.longest_wait = source.longest_wait(is_local=is_local)
-        # On a server, unlisted pulses reach followers without flooding any tag or public timeline.
-        self._visibility = source.visibility or ("public" if is_local else "unlisted")
+        self._visibility = source.shown_as(is_local=is_local)
         self._warning = source.warning or ""
         self._link = source.link
         self._source = source
@@ -58,9 +57,7 @@ class Composer:
         return Reporter(self._source, self._places)
 
     def compose(self, document: Document) -> Composition:
-        title, text = tidy(document.title or ""), tidy(document.text)
-        if title and (text == title or text.startswith(f"{title}\n")):
-            text = text.removeprefix(title).lstrip()
+        title, text = title_and_text(document.title, document.text)
         blank = Draft("", document.lang, self._visibility, self._warning)
         if self.form == "passages":
             return Composition(self._passages(document, f"{title}\n{text}".strip()), [], blank)

@@ -24,3 +24,11 @@ def tidy(text: str) -> str:
     text = _BLANK_LINES.sub("\n\n", _LINE_EDGES.sub("\n", _SPACES.sub(" ", text)))
     text = _BROKEN_WORD.sub("", text).replace("-\n", "-")
     return _WRAPPED_LINE.sub(" ", text).strip()
+
+
+def title_and_text(title: str | None, text: str) -> tuple[str, str]:
+    """Both tidy, and the text without a first line that repeats the title."""
+    title, text = tidy(title or ""), tidy(text)
+    if title and (text == title or text.startswith(f"{title}\n")):
+        text = text.removeprefix(title).lstrip()
+    return title, text

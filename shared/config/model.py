@@ -1,7 +1,5 @@
 """The keys of config.yaml. docs/config.md explains each."""
 
-from collections import Counter
-from collections.abc import Iterable
 from datetime import timedelta
 from pathlib import Path
 from typing import Annotated, Any, Literal
@@ -11,35 +9,30 @@ from pydantic import (
     BeforeValidator,
     Field,
     NonNegativeInt,
-    PositiveInt,
     field_validator,
     model_validator,
 )
 
+from shared.config.curator import CuratorConfig
 from shared.config.following import Followed
-from shared.config.links import check_link_template
 from shared.config.mapapp import MapAppConfig
+from shared.config.posting import Posting
 from shared.config.query import QueryConfig
-from shared.config.reading import Reading
-from shared.config.sections import BotConfig, Section
+from shared.config.sections import BotConfig, Section, require_once
 from shared.config.values import (
     Account,
     AnyCase,
     Duration,
-    Focus,
     Folder,
-    Language,
     Location,
     OneOrMore,
     PlatformAddress,
     WebAddress,
-    from_text,
 )
 from shared.config.within import Within
 from shared.documents.model import Extra
 
 Form = Literal["passages", "articles", "events"]
-_POSTS_PER_HOUR = 12
 _LONGEST_WAIT = timedelta(days=2)
 _GEOPARSING_ACCOUNT = "geoparsingbot"
 ANYONE = "anyone"
@@ -49,20 +42,12 @@ def _singular(value: Any) -> Any:
     return value.lower().removesuffix("s") if isinstance(value, str) else value
 
 
-class Source(Reading):
-    account: Account
-    input: Annotated[list[Location], OneOrMore, Field(min_length=1)]
-    lang: Language | None = None
-    focus: Focus | None = None
+class Source(Posting):
     form: Annotated[Form | None, AnyCase] = Field(None, alias="as")
     kinds: Folder | None = None  # a file
-    visibility: Annotated[Literal["public", "unlisted"] | None, AnyCase] = None
-    warning: Annotated[str, Field(max_length=100)] | None = None  # "" when it is switched off
-    link: Annotated[str, from_text(check_link_template)] | None = None
     include: Annotated[list[Annotated[Extra, BeforeValidator(_singular)]], OneOrMore] = Field(
         default_factory=list
     )
-    per_hour: PositiveInt | None = None
     first: NonNegativeInt | None = None
     max_age: Duration | None = None
     on_this_day: bool = False
@@ -70,18 +55,10 @@ class Source(Reading):
     needs_place: bool = False
     within: Within | None = None
 
-    @field_validator("warning")
-    @classmethod
-    def _no_means_none(cls, warning: str | None) -> str | None:
-        return "" if warning and warning.lower() in ("no", "none", "false", "off") else warning
-
     @field_validator("words")
     @classmethod
     def _commas_part_words(cls, words: list[str]) -> list[str]:
         return [word for text in words for word in map(str.strip, text.split(",")) if word.strip("*")]
-
-    def hourly_cap(self, *, is_local: bool) -> int | None:
-        return self.per_hour or (None if is_local else _POSTS_PER_HOUR)
 
     def longest_wait(self, *, is_local: bool) -> timedelta | None:
         """How long the cap may hold back a feed's news."""
@@ -94,16 +71,10 @@ class IngestConfig(BotConfig):
     @field_validator("sources")
     @classmethod
     def _each_once(cls, sources: list[Source]) -> list[Source]:
-        _require_once(
+        require_once(
             f"{name} for @{source.account}" for source in sources for name in dict.fromkeys(source.input)
         )
         return sources
-
-
-def _require_once(names: Iterable[str]) -> None:
-    [(name, count)] = Counter(names).most_common(1)
-    if count > 1:
-        raise ValueError(f"{name} is listed {count} times: keep one")
 
 
 def _name_alone(value: Any) -> Any:
@@ -117,7 +88,7 @@ class GeoparsingConfig(BotConfig):
     @field_validator("follow")
     @classmethod
     def _each_once(cls, follow: list[Followed]) -> list[Followed]:
-        _require_once(followed.account for followed in follow)
+        require_once(followed.account for followed in follow)
         return follow
 
 
@@ -141,6 +112,7 @@ class Bots(BaseModel):
     model_config = Section.model_config
 
     ingest: IngestConfig | None = None
+    curator: CuratorConfig | None = None
     geoparsing: GeoparsingConfig | None = None
     mapbot: MapBotConfig | None = None
     mapapp: MapAppConfig | None = None
@@ -150,6 +122,26 @@ class Bots(BaseModel):
     @classmethod
     def _listed_with_no_keys(cls, value: Any) -> Any:
         return {} if value is None else value
+
+    @model_validator(mode="after")
+    def _own_accounts(self) -> "Bots":
+        sources, stories = (
+            self.ingest.sources if self.ingest else [],
+            self.curator.stories if self.curator else [],
+        )
+        if shared := {source.account for source in sources} & {story.account for story in stories}:
+            raise ValueError(
+                f"ingest and curator both post as @{min(shared)}: give each an account of its own"
+            )
+        return self
+
+    @property
+    def postings(self) -> list[Posting]:
+        """All that posts pulses of documents."""
+        return [
+            *(self.ingest.sources if self.ingest else []),
+            *(self.curator.stories if self.curator else []),
+        ]
 
 
 class Config(Section):

@@ -1,5 +1,7 @@
 """What all sections of config.yaml have in common."""
 
+from collections import Counter
+from collections.abc import Iterable
 from datetime import timedelta
 from typing import Any
 
@@ -22,3 +24,9 @@ class Section(BaseModel):
 
 class BotConfig(Section):
     every: Duration = timedelta(minutes=5)
+
+
+def require_once(names: Iterable[str]) -> None:
+    [(name, count)] = Counter(names).most_common(1)
+    if count > 1:
+        raise ValueError(f"{name} is listed {count} times: keep one")

@@ -130,7 +130,10 @@ class Fetcher:
                 self._left_out[reason] += 1
             else:
                 where = f"{self._source.name}, {address.url}"
-                yield captures.page_task(capture_of(answer, address.columns), where, self._options, number)
+                # A memento with a title, a cluster or a score was chosen, whatever kind of page it is.
+                is_chosen = address.kind == "memento" and address.columns
+                options = replace(self._options, all_pages=True) if is_chosen else self._options
+                yield captures.page_task(capture_of(answer, address.columns), where, options, number)
         for reason, count in self._left_out.items():
             self._source.report(sifting.LeftOut(self._source.name, reason).times(count))
         for error, urls in self._unread.values():
@@ -162,7 +165,8 @@ class Fetcher:
     def _expand(self, addresses: Iterable[Address]) -> Iterator[Address]:
         for address in addresses:
             if address.kind == "timemap":
-                yield from self._timemap_at(address.url)
+                columns = None if address.columns is None else dict[str, str]()
+                yield from (replace(each, columns=columns) for each in self._timemap_at(address.url))
             elif self._may_be_wanted(address):
                 yield address
             else:

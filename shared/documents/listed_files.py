@@ -55,16 +55,21 @@ def file_of(document: Document, found: Input) -> str:
     return found.name if found.stamp else _PIPE
 
 
+def located(file: str, source: Source) -> str:
+    """A relative path starts from the list's own folder."""
+    folder = source.path.parent if source.path else Path()
+    return file if file == _PIPE or is_remote(file) else str((folder / file).absolute())
+
+
 class ListedFiles:
     """Each file is read once, and only as far as the list needs."""
 
     def __init__(self, source: Source, rows: Sequence[Row]) -> None:
         self._source = source
-        self._folder = source.path.parent if source.path else Path()
         by_file = defaultdict(list)
         for row in rows:
             by_file[row.columns[FILE]].append(row)
-        self._files = {name: _File(self._located(name), listed, source) for name, listed in by_file.items()}
+        self._files = {name: _File(located(name, source), listed, source) for name, listed in by_file.items()}
 
     def read(self, rows: Iterator[Row]) -> Iterator[Document]:
         for row in rows:
@@ -76,9 +81,6 @@ class ListedFiles:
             elif file.failures:
                 self._source.fail(f"cannot read {file.failures[0]}", row.place)
                 file.failures.clear()  # once is enough
-
-    def _located(self, name: str) -> str:
-        return name if name == _PIPE or is_remote(name) else str((self._folder / name).absolute())
 
 
 class _File:

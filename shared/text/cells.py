@@ -1,16 +1,20 @@
-"""Cells of a table that a spreadsheet will not take for formulas."""
+"""Cells of a table that stay text in a spreadsheet, and reading them back."""
 
 import re
 
-_FORMULA = re.compile(r"'*[=+\-@＝＋－＠]")
-_NUMBER = re.compile(r"-\d+(?:\.\d+)?(?:e[-+]?\d+)?")
+_CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029]+")
+# A spreadsheet would run what looks like a formula, and round a long id or drop its zeros. One that expects
+# semicolons starts cells inside the text.
+_OPENING = r"""'*+(?:[=+@＝＋－＠]|-(?!\d+(?:\.\d+)?\Z)|(?:\d{16,}|0\d+)\Z)"""
+_INNER = r"""'*+"*+(?:=|[+\-@][^;]*[(|])"""
+_UNSAFE = re.compile(rf"\A(?={_OPENING})|(?<=;)(?={_INNER})")
+_GUARD = re.compile(rf"\A'(?={_OPENING})|(?<=;)'(?={_INNER})")
 
 
 def write_cell(text: str) -> str:
-    """On one line, and behind an apostrophe if it opens like a formula."""
-    text = " ".join(text.split())
-    return f"'{text}" if _FORMULA.match(text) and not _NUMBER.fullmatch(text) else text
+    """On one line, and with an apostrophe before whatever would not be taken for text."""
+    return _UNSAFE.sub("'", _CONTROLS.sub(" ", text).strip())
 
 
 def read_cell(cell: str) -> str:
-    return cell[1:] if cell.startswith("'") and _FORMULA.match(cell) else cell
+    return _GUARD.sub("", cell) if "'" in cell else cell

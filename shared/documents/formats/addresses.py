@@ -77,6 +77,12 @@ def read(source: Source) -> Iterator[Piece]:
     source.may_be_empty = True
 
 
+def read_rows(source: Source) -> tuple["Kind | None", Iterator["Row"]]:
+    """What the header calls the addresses, and the rows as they stand. Nothing is fetched."""
+    header = _header(_first_lines(source))
+    return header.kind if header else None, _rows(source, header)
+
+
 def _first_lines(source: Source) -> list[str]:
     return [line.strip(_BLANKS) for line in source.opening.split("\n", 200)[:200] if _has_content(line)]
 
@@ -133,6 +139,7 @@ def _addresses(
     rows: Iterable["Row"], stated: "Kind | None", source: Source, guard: "Guard | None"
 ) -> Iterator["Address"]:
     from shared.documents.fetching import Address
+    from shared.documents.listed_files import FILE, KEY
 
     for place, url, columns in rows:
         if not is_web_url(url):
@@ -141,7 +148,7 @@ def _addresses(
         kind = "memento" if stated == "original" and told_by_address(url) else stated or _kind_of(url, source)
         if guard and kind != "original":
             guard.name(url)
-        yield Address(kind, url, columns or None)
+        yield Address(kind, url, {name: cell for name, cell in columns.items() if name not in (FILE, KEY)})
 
 
 def _kind_of(url: str, source: Source) -> "Kind":

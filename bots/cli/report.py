@@ -1,0 +1,178 @@
+"""The commands that report on a collection."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import click
+
+from bots.cli import options, sample_options
+from bots.cli.sample_options import Job, as_json, collection_command, require_documents
+from shared.geo import Point
+
+_TYPES = ("person", "organisation", "place", "date")
+_MOST_COLLECTIONS = 12  # more arguments are the files of one collection
+
+_top = click.option(
+    "--top",
+    metavar="N",
+    type=click.IntRange(0),
+    default=1000,
+    show_default=True,
+    help="How many rows; 0 for all.",
+)
+
+
+def _rank(default: str) -> Callable[[Any], Any]:
+    ways = click.Choice(["tf-idf", "frequency", "documents"], case_sensitive=False)
+    return click.option("--rank", type=ways, default=default, show_default=True)
+
+
+@click.group(subcommand_metavar="KIND INPUT...", epilog=options.INPUT_HELP)
+def report() -> None:
+    """Report on a collection, or on a sample of it."""
+
+
+@report.command(epilog=options.INPUT_HELP)
+@sample_options.out_file
+@collection_command
+def metadata(job: Job, out: Path | None) -> bytes:
+    """Its name, size, dates, languages and sites, as JSON."""
+    from bots.curator.reports.metadata import describe
+
+    return as_json(describe((item for item, _ in job.read(keeps_repeats=True)), job.inputs, job.options))
+
+
+@report.command(epilog=options.INPUT_HELP)
+@click.option(
+    "--ngram-length",
+    "-n",
+    metavar="N",
+    type=click.IntRange(1, 8),
+    help="Words in a term.  [default: 1; sumgrams 2]",
+)
+@click.option("--sumgrams", is_flag=True, help="Merge phrases to their longest frequent form.")
+@click.option("--added-stopwords", metavar="WORDS", multiple=True, help="More words to leave out.")
+@_rank("frequency")
+@_top
+@sample_options.out_file
+@collection_command
+def terms(
+    job: Job,
+    ngram_length: int | None,
+    sumgrams: bool,
+    added_stopwords: tuple[str, ...],
+    rank: str,
+    top: int,
+    out: Path | None,
+) -> bytes:
+    """Its commonest words or phrases, as TSV."""
+    from bots.curator.lists import write_table
+    from bots.curator.reports.terms import Phrases
+
+    with job.collection() as collection:
+        phrases = Phrases(collection, ngram_length or (2 if sumgrams else 1), added_stopwords)
+        return write_table((phrases.sumgrams if sumgrams else phrases.table)(rank, top or None))
+
+
+@report.command(epilog=options.INPUT_HELP)
+@click.option(
+    "--type", "types", type=click.Choice(_TYPES, case_sensitive=False), multiple=True, help="May be repeated."
+)
+@_rank("tf-idf")
+@_top
+@sample_options.out_file
+@options.focus
+@options.gazetteer
+@collection_command
+def entities(
+    job: Job,
+    types: tuple[str, ...],
+    rank: str,
+    top: int,
+    out: Path | None,
+    focus: Point | str | None,
+    gazetteer: str | None,
+) -> bytes:
+    """Its people, organisations, places and dates, as TSV."""
+    from bots.curator.lists import write_table
+    from bots.curator.reports.entities import EntityFinder
+
+    finder = EntityFinder(gazetteer, focus, job.jobs, types or _TYPES)
+    return write_table(finder.table((document for _, document in job.read()), rank, top or None))
+
+
+@report.command(epilog=options.INPUT_HELP)
+@click.option(
+    "--top", metavar="N", type=click.IntRange(1), default=30, show_default=True, help="How many to look at."
+)
+@sample_options.out_file
+@collection_command
+def images(job: Job, top: int, out: Path | None) -> bytes:
+    """Its images, ranked for a cover, as JSON."""
+    from bots.curator.reports.images import rank_images
+
+    return as_json(rank_images(job.read(captures="kept"), job.inputs, job.options, top))
+
+
+@report.command(epilog=options.INPUT_HELP)
+@click.option("--topics", "count", metavar="N", type=click.IntRange(1, 500), default=10, show_default=True)
+@click.option(
+    "--top", metavar="N", type=click.IntRange(1), default=10, show_default=True, help="Words of each topic."
+)
+@sample_options.seed
+@sample_options.out_file
+@collection_command
+def topics(job: Job, count: int, top: int, seed: int, out: Path | None) -> bytes:
+    """Its topics by LDA, as TSV."""
+    from bots.curator.lists import write_table
+    from bots.curator.reports.topics import topics_table
+
+    with job.collection() as collection:
+        return write_table(topics_table(collection, count, top, seed))
+
+
+@report.command(epilog=options.INPUT_HELP)
+@sample_options.out_file
+@collection_command
+def links(job: Job, out: Path | None) -> bytes:
+    """Which of its domains link to which, as GEXF."""
+    from bots.curator.reports.links import domain_graph
+
+    return domain_graph(job.read(captures="kept", all_pages=True))
+
+
+@report.command(epilog=options.INPUT_HELP)
+@click.option("--title", help="The title of the page. By default the collections' names.")
+@sample_options.size
+@sample_options.seed
+@sample_options.out_file
+@options.focus
+@options.gazetteer
+@collection_command
+def html(
+    job: Job,
+    title: str | None,
+    size: int | None,
+    seed: int,
+    out: Path | None,
+    focus: Point | str | None,
+    gazetteer: str | None,
+) -> bytes:
+    """One page with its story, terms, timeline and map.
+
+    Each INPUT is a collection that can be switched on and off, unless there are more than twelve.
+    """
+    from bots.curator.collection import Collection
+    from bots.curator.places import Locator
+    from bots.curator.reports.metadata import name_of
+    from bots.curator.reports.page import write_page
+    from bots.curator.sampling.setting import Setting
+
+    inputs = tuple(dict.fromkeys(job.inputs))
+    groups = [(each,) for each in inputs] if len(inputs) <= _MOST_COLLECTIONS else [inputs]
+    with Collection() as collection:
+        read = [(group, collection.add(job.read(group))) for group in groups]
+        require_documents(collection)
+        parts = [(name_of(group, job.options), numbers) for group, numbers in read if len(numbers)]
+        return write_page(Setting(collection, Locator(gazetteer, focus, job.jobs), seed), parts, title, size)

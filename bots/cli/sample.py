@@ -1,0 +1,80 @@
+"""The command that samples a collection."""
+
+from pathlib import Path
+
+import click
+
+from bots.cli import options, sample_options
+from bots.cli.sample_options import Job, collection_command
+from shared.geo import Point
+
+METHODS = ("story", "dsa1", "random", "systematic", "stratified", "best")
+
+
+@click.command(epilog=options.INPUT_HELP)
+@click.option(
+    "--method", type=click.Choice(METHODS, case_sensitive=False), help="How to choose.  [default: story]"
+)
+@sample_options.size
+@sample_options.seed
+@click.option(
+    "--filter",
+    "keep",
+    metavar="STEP",
+    multiple=True,
+    help="Keep only: on-topic, non-duplicates, language[=CODES], containing=WORDS, url=PATTERN, dated=DATES.",
+)
+@click.option("--exclude", metavar="STEP", multiple=True, help="Drop what this filter would keep.")
+@click.option(
+    "--cluster",
+    metavar="STEP",
+    multiple=True,
+    help="By time-slice[=N], story, dense, kmeans[=N], lda[=N], place, domain or original-resource.",
+)
+@click.option(
+    "--score",
+    metavar="STEP",
+    multiple=True,
+    help="By dsa1, bm25=WORDS, centrality, topic, path-depth, url-category or size.",
+)
+@click.option("--order", type=click.Choice(["date", "captured", "score"], case_sensitive=False))
+@sample_options.out_file
+@options.focus
+@options.gazetteer
+@collection_command
+def sample(
+    job: Job,
+    method: str | None,
+    size: int | None,
+    seed: int,
+    keep: tuple[str, ...],
+    exclude: tuple[str, ...],
+    cluster: tuple[str, ...],
+    score: tuple[str, ...],
+    order: str | None,
+    out: Path | None,
+    focus: Point | str | None,
+    gazetteer: str | None,
+) -> bytes:
+    """Print a few documents that tell a collection's story, as TSV with the URL first.
+
+    The list can be the INPUT of any command. Steps may be repeated, and run in the order below. With steps alone,
+    and no --method or --size, every document that passes them is listed.
+
+    \b
+      pulsemap sample crawl.warc.gz > story.tsv
+      pulsemap sample crawl.warc.gz --cluster domain --score size --method best
+    """
+    from bots.curator.lists import write_list
+    from bots.curator.places import Locator
+    from bots.curator.sampling.plan import carry_out, plan
+    from bots.curator.sampling.setting import Setting
+
+    if job.inputs[0] in METHODS and not Path(job.inputs[0]).exists():
+        raise click.UsageError(f"Write --method {job.inputs[0]}.")
+    steps = plan(
+        keep=keep, exclude=exclude, cluster=cluster, score=score, method=method, size=size, order=order
+    )
+    with job.collection() as collection:
+        setting = Setting(collection, Locator(gazetteer, focus, job.jobs), seed)
+        return write_list(setting.items(carry_out(steps, setting, collection.everything)))

@@ -1,0 +1,1 @@
+"""CuratorBot: samples a collection, reports on it, converts it, and posts its story."""

@@ -1,0 +1,76 @@
+"""A collection that has been read. Its texts wait on disk, so memory holds little more than their words' numbers."""
+
+from array import array
+from collections.abc import Iterable, Iterator
+from datetime import date
+from functools import cached_property
+from tempfile import TemporaryFile
+from typing import Self
+
+import numpy as np
+from msgspec import msgpack
+from numpy.typing import NDArray
+
+from bots.curator.items import Item
+from bots.curator.words import Words
+from shared.composing.tidying import tidy
+from shared.documents import Document
+
+Numbers = NDArray[np.intp]  # of documents, unless it is said otherwise
+Values = NDArray[np.float64]
+
+_DECODER = msgpack.Decoder(Document)
+
+
+class Collection:
+    """Documents are known by their number. Add them all before anything else is asked."""
+
+    def __init__(self) -> None:
+        self.items: list[Item] = []
+        self._texts = TemporaryFile()  # noqa: SIM115 - closed on leaving
+        self._offsets = array("q", [0])
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        self._texts.close()
+
+    def add(self, read: Iterable[tuple[Item, Document]]) -> Numbers:
+        first = len(self.items)
+        for item, document in read:
+            self.items.append(item)
+            document.listed = None
+            document.file = document.file.encode(errors="replace").decode()
+            self._offsets.append(self._offsets[-1] + self._texts.write(msgpack.encode(document)))
+        return np.arange(first, len(self.items))
+
+    @property
+    def everything(self) -> Numbers:
+        return np.arange(len(self.items))
+
+    def document(self, number: int) -> Document:
+        self._texts.seek(self._offsets[number])
+        return _DECODER.decode(self._texts.read(self._offsets[number + 1] - self._offsets[number]))
+
+    def documents(self, numbers: Iterable[int]) -> Iterator[Document]:
+        return map(self.document, numbers)
+
+    @cached_property
+    def words(self) -> Words:
+        languages = {item.lang for item in self.items}
+        return Words(map(whole_text, self.documents(range(len(self.items)))), languages)
+
+    @cached_property
+    def days(self) -> Numbers:
+        """Of each document, counted from the year 1. A year or month is its first day, and no date is 0."""
+        dates = [item.date for item in self.items]
+        days = {each: date.fromisoformat(f"{each}-01-01"[:10]).toordinal() for each in set(dates) if each}
+        return np.array([days[each] if each else 0 for each in dates], dtype=np.intp)
+
+
+def whole_text(document: Document) -> str:
+    """With its title. Printed lines are joined, which other texts can do without."""
+    is_printed = document.issue or "-\n" in document.text or "¬" in document.text
+    text = tidy(document.text) if is_printed else document.text
+    return text if not document.title or text.startswith(document.title) else f"{document.title}\n{text}"

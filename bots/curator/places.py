@@ -1,0 +1,50 @@
+"""The place that each document is chiefly about."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, fields
+from functools import cached_property
+from typing import Any
+
+from db import open_geoparser
+from shared.composing.articles import main_place
+from shared.cores import in_order, usable_cores
+from shared.documents import Document
+from shared.geo import Point
+from shared.geoparser import Geoparser, Mention
+from shared.geoparser.focus import resolve_focus
+
+_OPENING = 2000  # characters; a text names its main place early
+
+
+@dataclass
+class Locator:
+    """Opens the gazetteer when first asked. Its copy in another process opens its own."""
+
+    gazetteer: str | None = None
+    focus: Point | str | None = None
+    jobs: int | None = None
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {field.name: getattr(self, field.name) for field in fields(self)}
+
+    @cached_property
+    def geoparser(self) -> Geoparser:
+        return open_geoparser(self.gazetteer)
+
+    @cached_property
+    def usual_focus(self) -> Point | None:
+        return resolve_focus(self.geoparser, self.focus)
+
+    def mentions(self, text: str, document: Document) -> list[Mention]:
+        own = self.geoparser.locate(document.focus) if isinstance(document.focus, str) else document.focus
+        return self.geoparser.parse(
+            text, lang=document.lang, focus=own or self.usual_focus, date=document.date
+        )
+
+    def main_places(self, documents: Iterable[Document]) -> list[Mention | None]:
+        cores = self.jobs or usable_cores()
+        return list(in_order(self._main_place, documents, lambda each: min(len(each.text), _OPENING), cores))
+
+    def _main_place(self, document: Document) -> Mention | None:
+        mentions = self.mentions(f"{document.title or ''}\n{document.text[:_OPENING]}", document)
+        return next(iter(main_place(mentions)), None)

@@ -1,0 +1,1 @@
+"""What `pulsemap report` tells of a collection."""

@@ -1,0 +1,100 @@
+"""The people, organisations, places and dates that a collection names."""
+
+from collections import Counter
+from collections.abc import Collection, Iterable, Iterator
+from dataclasses import dataclass
+from functools import cache, cached_property
+
+import numpy as np
+
+from bots.curator.places import Locator
+from bots.curator.reports.frequencies import HEADINGS, Frequencies, Table
+from bots.curator.reports.names import Name, find_names
+from db.factory import open_gazetteer
+from shared.composing.tidying import tidy
+from shared.cores import in_order, usable_cores
+from shared.documents import Document
+from shared.events.article import LONGEST_TEXT, Article
+from shared.events.dates import read_calendar
+from shared.events.grammar import Grammar
+from shared.geoparser import Mention
+from shared.geoparser.correcting import Overrides
+from shared.geoparser.gazetteer import Gazetteer
+from shared.geoparser.lexicon import Lexicon
+from shared.text.language import MAIN_LANGUAGES
+
+TYPES = ("person", "organisation", "place", "date")
+
+Entity = tuple[str, str]  # its name and type
+
+
+@dataclass
+class EntityFinder(Locator):
+    types: Collection[str] = TYPES
+
+    def table(self, documents: Iterable[Document], rank: str, top: int | None) -> Table:
+        uses: Counter[Entity] = Counter()
+        holders: Counter[Entity] = Counter()
+        count = 0
+        for found in in_order(
+            self._count, documents, lambda each: 2 * len(each.text), self.jobs or usable_cores()
+        ):
+            uses.update(found)
+            holders.update(found.keys())
+            count += 1
+        entities = list(uses)
+        frequencies = Frequencies(
+            np.fromiter(uses.values(), np.intp), np.fromiter(holders.values(), np.intp), count
+        )
+        rows = frequencies.ranked(rank, top).items()
+        return [
+            ["Entity", *HEADINGS, "Type"],
+            *([entities[at][0], *row, entities[at][1]] for at, row in rows),
+        ]
+
+    def names(self, text: str, lang: str | None, places: list[Mention]) -> list[Name]:
+        lang = lang or MAIN_LANGUAGES[0]
+        if lang not in self._lexicons:
+            self._lexicons[lang] = Lexicon(self._words, lang, Overrides())
+        return find_names(text, self._lexicons[lang], places)
+
+    def _count(self, document: Document) -> Counter[Entity]:
+        """The title is left out: in a headline, every word may have a capital."""
+        text = tidy(document.text)
+        found: list[Entity] = []
+        if set(self.types) != {"date"}:
+            places = self.mentions(text, document)
+            names = self.names(text, document.lang, places)
+            taken = {at for name in names for at in range(name.start, name.end)}
+            found += [(name.full, name.sort) for name in names]
+            found += [
+                (place.name, "place") for place in places if place.start not in taken and not place.is_street
+            ]
+        if "date" in self.types and document.lang in MAIN_LANGUAGES:
+            found += [(day, "date") for day in _days(text, document.lang, document.date)]
+        return Counter(entity for entity in found if entity[1] in self.types)
+
+    @cached_property
+    def _words(self) -> Gazetteer:
+        return open_gazetteer(self.gazetteer)
+
+    @cached_property
+    def _lexicons(self) -> dict[str, Lexicon]:
+        return {}
+
+
+def _days(text: str, lang: str, published: str | None) -> Iterator[str]:
+    """Words like "Monday" count from the day of publication. The events' reader takes a few pages at a time."""
+    start = 0
+    while start < len(text):
+        end = start + LONGEST_TEXT
+        if end < len(text):
+            end = text.rfind(". ", start + 1, end) + 1 or end
+        calendar = read_calendar(Article("", text[start:end], _grammar(lang)), published)
+        yield from (day.value.isoformat() for day in calendar.days if day.value)
+        start = end
+
+
+@cache
+def _grammar(lang: str) -> Grammar:
+    return Grammar(lang, lambda word: False)

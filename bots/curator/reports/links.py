@@ -1,0 +1,43 @@
+"""Which domains link to which, as GEXF for Gephi and networkx."""
+
+from collections import Counter
+from collections.abc import Iterable
+
+from lxml import etree
+
+from bots.curator.items import Item, domain_of
+from bots.curator.markup import Markup
+from shared.documents import Document
+from shared.text.links import LINK
+
+_NAMESPACE = "http://www.gexf.net/1.2draft"
+
+
+def domain_graph(read: Iterable[tuple[Item, Document]]) -> bytes:
+    """An edge's weight is the number of documents with such a link. Links within a domain are left out."""
+    documents: Counter[str] = Counter()
+    edges: Counter[tuple[str, str]] = Counter()
+    for item, document in read:
+        if source := item.domain:
+            documents[source] += 1
+            in_text = (found[0].rstrip(".,;:!?)") for found in LINK.finditer(document.text))
+            targets = map(domain_of, Markup(document).links() if document.capture else in_text)
+            edges.update((source, target) for target in dict.fromkeys(targets) if target and target != source)
+
+    root = etree.Element(f"{{{_NAMESPACE}}}gexf", nsmap={None: _NAMESPACE}, version="1.2")
+    graph = _add(root, "graph", defaultedgetype="directed", mode="static")
+    _add(
+        _add(graph, "attributes", **{"class": "node"}), "attribute", id="0", title="documents", type="integer"
+    )
+    nodes = _add(graph, "nodes")
+    for domain in sorted({*documents, *(target for _, target in edges)}):
+        values = _add(_add(nodes, "node", id=domain, label=domain), "attvalues")
+        _add(values, "attvalue", **{"for": "0", "value": str(documents[domain])})
+    listed = _add(graph, "edges")
+    for number, ((source, target), weight) in enumerate(sorted(edges.items())):
+        _add(listed, "edge", id=str(number), source=source, target=target, weight=str(weight))
+    return bytes(etree.tostring(root, xml_declaration=True, encoding="UTF-8", pretty_print=True))
+
+
+def _add(parent: etree._Element, tag: str, **attributes: str) -> etree._Element:
+    return etree.SubElement(parent, f"{{{_NAMESPACE}}}{tag}", attributes)

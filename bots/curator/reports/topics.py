@@ -1,0 +1,22 @@
+"""The table of a collection's topics."""
+
+import numpy as np
+
+from bots.curator.collection import Collection
+from bots.curator.reports.frequencies import Table
+from bots.curator.topics import fit_topics
+
+
+def topics_table(collection: Collection, count: int, top: int, seed: int) -> Table:
+    """The largest first, each with the document that has most of it."""
+    table: Table = [["Topic", "Share", "Documents", "Terms", "Example", "Example URI"]]
+    if topics := fit_topics(collection, collection.everything, count, seed):
+        shares = topics.shares.mean(axis=0)
+        documents = np.bincount(topics.shares.argmax(axis=1), minlength=len(shares))
+        for label, topic in enumerate(np.argsort(-shares, kind="stable"), 1):
+            terms = ", ".join(collection.words.spellings[word].lower() for word in topics.words[topic, :top])
+            example = collection.items[topics.shares[:, topic].argmax()]
+            table.append(
+                [label, f"{shares[topic]:.4f}", documents[topic], terms, example.title, example.address]
+            )
+    return table

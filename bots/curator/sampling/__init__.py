@@ -1,0 +1,1 @@
+"""Choosing among the documents of a collection: the steps, and the methods that are made of them."""

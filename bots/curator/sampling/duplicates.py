@@ -1,0 +1,97 @@
+"""Finding documents that are copies of others: reprinted, retouched, cut short or wrapped in another page.
+
+A document is compared only with the few that share most of its sketch, a fixed choice among its phrases.
+"""
+
+from collections.abc import Iterator
+
+import numpy as np
+from numpy.typing import NDArray
+
+from bots.curator.collection import Collection, Numbers
+
+Phrases = NDArray[np.uint32]
+
+COPIED = 0.55  # the share of its phrases that a copy has from the original. One word in six may differ
+
+_SKETCH = 32
+_LEAST_SHARED = 3  # of a sketch
+_RIVALS = 3
+_LEAST_PART = 0.2  # of the original's length. A notice that a long article quotes is not its copy
+_NEARLY_WHOLE = 0.7
+_MIXERS = np.array([0x9E3779B97F4A7C15, 0xC2B2AE3D27D4EB4F, 0xD6E8FEB86659FD93], dtype=np.uint64)
+
+
+class Phrasebook:
+    def __init__(self, collection: Collection) -> None:
+        self._words = collection.words
+        self._codes = np.random.default_rng(0).integers(2**63, size=len(self._words.numbers), dtype=np.uint64)
+
+    def __getitem__(self, document: int) -> Phrases:
+        """The hashes of its runs of three words, sorted and each once. A shorter text is one phrase."""
+        codes = self._codes[self._words.of(document)]
+        if len(codes) < len(_MIXERS):
+            codes = np.resize(codes, len(_MIXERS))
+        mixed = codes[:-2] * _MIXERS[0] + codes[1:-1] * _MIXERS[1] + codes[2:] * _MIXERS[2]
+        phrases: Phrases = (mixed >> np.uint64(32)).astype(np.uint32)
+        phrases.sort()
+        is_new = np.ones(len(phrases), bool)
+        is_new[1:] = phrases[1:] != phrases[:-1]
+        return phrases.compress(is_new)
+
+
+def overlap(one: Phrases, other: Phrases) -> float:
+    """The share of the shorter's phrases that the longer has."""
+    shorter, longer = sorted((one, other), key=len)
+    return np.count_nonzero(longer.take(longer.searchsorted(shorter), mode="clip") == shorter) / len(shorter)
+
+
+def without_copies(collection: Collection, numbers: Numbers) -> Numbers:
+    """Of each family of copies the earliest stays, unless it is much shorter than the fullest."""
+    fullest = _fullest(collection, numbers)
+    sizes = np.diff(collection.words.starts)[numbers]
+    days = collection.days[numbers]
+    best_first = np.lexsort((days, days == 0, sizes < _NEARLY_WHOLE * sizes[fullest]))
+    return numbers[np.sort(best_first[np.unique(fullest[best_first], return_index=True)[1]])]
+
+
+def _fullest(collection: Collection, numbers: Numbers) -> Numbers:
+    """For each document, the position of the fullest one of which it is a copy, or else its own."""
+    book = Phrasebook(collection)
+    sizes, sketches = np.zeros(len(numbers), np.intp), np.zeros((len(numbers), _SKETCH), np.uint32)
+    for position, number in enumerate(numbers.tolist()):
+        phrases = book[number]
+        sizes[position] = len(phrases)
+        sketches[position, : len(phrases)] = phrases[:_SKETCH]
+    order = np.argsort(-sizes, kind="stable")
+    parents = np.arange(len(numbers))
+    for later, earlier in _likely_pairs(sketches[order], sizes[order]):
+        copy, source = order[later], order[earlier]
+        if (
+            parents[copy] == copy
+            and sizes[copy] >= _LEAST_PART * sizes[source]
+            and overlap(book[numbers[copy]], book[numbers[source]]) >= COPIED
+        ):
+            parents[copy] = parents[source]
+    return parents
+
+
+def _likely_pairs(sketches: Phrases, sizes: Numbers) -> Iterator[tuple[int, int]]:
+    """Each row with the earlier rows that are likeliest to be its original, in the order of the rows.
+
+    Of the rows that hold a phrase, each is paired with the first and the last few before it, and not with all.
+    """
+    rows, slots = np.nonzero(np.arange(_SKETCH) < sizes[:, None])
+    entries = np.sort(sketches[rows, slots].astype(np.uint64) << np.uint64(32) | rows.astype(np.uint64))
+    phrases, rows = entries >> np.uint64(32), (entries & np.uint64(2**32 - 1)).astype(np.intp)
+    at = np.arange(len(rows))
+    first = np.maximum.accumulate(np.where(phrases != np.roll(phrases, 1), at, 0))
+    pairs = [(rows * len(sizes) + rows[first])[at > first]]
+    pairs += [(rows * len(sizes) + np.roll(rows, back))[at - back > first] for back in (1, 2, 3)]
+    keys, shared = np.unique(np.concatenate(pairs), return_counts=True)
+    later, earlier = np.divmod(keys, max(len(sizes), 1))
+    is_likely = shared >= np.minimum(_LEAST_SHARED, sizes[later])
+    best_first = np.lexsort((-shared[is_likely], later[is_likely]))
+    later, earlier = later[is_likely][best_first], earlier[is_likely][best_first]
+    is_best = np.arange(len(later)) - later.searchsorted(later) < _RIVALS
+    return zip(later[is_best].tolist(), earlier[is_best].tolist(), strict=True)

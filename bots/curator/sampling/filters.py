@@ -1,0 +1,52 @@
+"""The steps that keep some documents and drop the others."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+import numpy as np
+
+from bots.curator.collection import Numbers
+from bots.curator.sampling import topicality
+from bots.curator.sampling.duplicates import without_copies
+from bots.curator.sampling.setting import Setting
+from shared.web.selection import Span, matches
+
+
+def on_topic(setting: Setting, numbers: Numbers) -> Numbers:
+    return topicality.on_topic(setting.collection, numbers)
+
+
+def non_duplicates(setting: Setting, numbers: Numbers) -> Numbers:
+    return without_copies(setting.collection, numbers)
+
+
+def language(setting: Setting, numbers: Numbers, wanted: list[str] | None = None) -> Numbers:
+    """By default the commonest."""
+    languages = [item.lang for item in setting.items(numbers)]
+    kept: Sequence[str | None] = wanted or [Counter(languages).most_common(1)[0][0]]
+    return numbers[[lang in kept for lang in languages]]
+
+
+def containing(setting: Setting, numbers: Numbers, phrase: str) -> Numbers:
+    """Whole words in this order, in any case and with any accents."""
+    words = setting.collection.words
+    wanted = words.find(phrase)
+
+    def has_phrase(number: int) -> bool:
+        tokens = words.of(number)
+        starts = np.arange(max(len(tokens) - len(wanted) + 1, 0))
+        for offset, word in enumerate(wanted):
+            starts = starts[tokens[starts + offset] == word]
+        return len(starts) > 0
+
+    return numbers[list(map(has_phrase, numbers.tolist()))]
+
+
+def url(setting: Setting, numbers: Numbers, pattern: str) -> Numbers:
+    return numbers[
+        [bool(item.original and matches(item.original, pattern)) for item in setting.items(numbers)]
+    ]
+
+
+def dated(setting: Setting, numbers: Numbers, span: Span) -> Numbers:
+    return numbers[[bool(item.date and f"{item.date}-01-01"[:10] in span) for item in setting.items(numbers)]]

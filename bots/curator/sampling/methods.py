@@ -1,0 +1,97 @@
+"""The ways to choose a few documents, and to put them in order."""
+
+import logging
+
+import numpy as np
+
+from bots.curator.collection import Numbers
+from bots.curator.lists import CLUSTER, NESTING, SCORE
+from bots.curator.sampling import clusters, filters, scores
+from bots.curator.sampling.setting import Setting
+from bots.curator.sampling.story import tell_story
+
+USUAL_SIZE = 28
+
+_log = logging.getLogger(__name__)
+
+
+def story(setting: Setting, numbers: Numbers, size: int | None) -> Numbers:
+    return by_date(setting, tell_story(setting, _weeded(setting, numbers), size or USUAL_SIZE))
+
+
+def dsa1(setting: Setting, numbers: Numbers, size: int | None) -> Numbers:
+    """`size` is the number of time slices."""
+    numbers = filters.language(setting, _weeded(setting, numbers))
+    setting.write(numbers, CLUSTER, clusters.time_slice(setting, numbers, size))
+    for members in setting.clusters(numbers):
+        nest(setting, members, clusters.dense(setting, members))
+    setting.write(numbers, f"{SCORE}DSA1-Score", scores.dsa1(setting, numbers))
+    return by_date(setting, best(setting, numbers, None))
+
+
+def at_random(setting: Setting, numbers: Numbers, size: int | None) -> Numbers:
+    return numbers[np.sort(setting.dice().permutation(len(numbers))[: size or USUAL_SIZE])]
+
+
+def systematic(setting: Setting, numbers: Numbers, size: int | None) -> Numbers:
+    """At even steps through the input, from a random start."""
+    size = min(size or USUAL_SIZE, len(numbers))
+    if not size:
+        return numbers
+    return numbers[(np.arange(size) * len(numbers) + setting.dice().integers(len(numbers))) // size]
+
+
+def stratified(setting: Setting, numbers: Numbers, size: int | None) -> Numbers:
+    """At random within each cluster, or else each time slice: one from each, and the rest in proportion."""
+    size, dice = size or USUAL_SIZE, setting.dice()
+    if not any(CLUSTER in item.columns for item in setting.items(numbers)):
+        setting.write(numbers, CLUSTER, clusters.time_slice(setting, numbers, size))
+    strata = sorted(map(dice.permutation, setting.clusters(numbers)), key=len, reverse=True)
+    chosen = [members[0] for members in strata[:size]]
+    if len(chosen) < size:
+        rest = np.concatenate([members[1:] for members in strata])
+        chosen.extend(systematic(setting, rest, size - len(chosen)))
+    return numbers[np.isin(numbers, chosen)]
+
+
+def best(setting: Setting, numbers: Numbers, size: int | None) -> Numbers:
+    """The highest score of each cluster; with a size, of the largest clusters. With no clusters, the highest of all."""
+    if not any(CLUSTER in item.columns for item in setting.items(numbers)):
+        return by_score(setting, numbers)[: size or USUAL_SIZE]
+    score_of = np.zeros(len(setting.collection.items))
+    score_of[numbers] = setting.scores(numbers)
+    largest = sorted(setting.clusters(numbers), key=len, reverse=True)[:size]
+    return numbers[np.isin(numbers, [members[score_of[members].argmax()] for members in largest])]
+
+
+def nest(setting: Setting, members: Numbers, labels: clusters.Labels) -> None:
+    """Parts one cluster into several."""
+    outer = setting.collection.items[members[0]].columns.get(CLUSTER)
+    setting.write(members, CLUSTER, (f"{outer}{NESTING}{label}" if outer else label for label in labels))
+
+
+def by_date(setting: Setting, numbers: Numbers) -> Numbers:
+    """Of publication, or else of capture. The undated come last, as they came in."""
+    items = setting.items(numbers)
+    keys = [
+        (item.date or "~", item.captured or "", number) for item, number in zip(items, numbers, strict=True)
+    ]
+    return np.array([number for *_, number in sorted(keys)], np.intp)
+
+
+def by_capture(setting: Setting, numbers: Numbers) -> Numbers:
+    return numbers[np.argsort([item.captured or "~" for item in setting.items(numbers)], kind="stable")]
+
+
+def by_score(setting: Setting, numbers: Numbers) -> Numbers:
+    return numbers[np.argsort(-setting.scores(numbers), kind="stable")]
+
+
+def _weeded(setting: Setting, numbers: Numbers) -> Numbers:
+    """Copies go first, or a notice that was captured a thousand times would pass for the topic."""
+    distinct = filters.non_duplicates(setting, numbers)
+    kept = filters.on_topic(setting, distinct)
+    if len(kept) < len(numbers):
+        counts = (len(numbers), len(numbers) - len(distinct), len(distinct) - len(kept))
+        _log.info("Of {:,} documents, {:,} are near-duplicates and {:,} off topic.".format(*counts))
+    return kept

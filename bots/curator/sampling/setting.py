@@ -1,0 +1,57 @@
+"""What every step is given, and the columns through which steps pass on their results."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+import numpy as np
+
+from bots.curator.collection import Collection, Numbers, Values
+from bots.curator.items import Item
+from bots.curator.lists import CLUSTER, SCORE
+from bots.curator.places import Locator
+from shared.errors import SetupError
+
+
+@dataclass
+class Setting:
+    collection: Collection
+    locator: Locator
+    seed: int
+
+    def dice(self) -> np.random.Generator:
+        """New for each step, so that steps give the same in one command as in a pipe."""
+        return np.random.default_rng(self.seed)
+
+    def items(self, numbers: Numbers) -> list[Item]:
+        return [self.collection.items[number] for number in numbers.tolist()]
+
+    def clusters(self, numbers: Numbers) -> list[Numbers]:
+        """In the order in which they first appear. Documents in no cluster are one."""
+        members = defaultdict(list)
+        for number, item in zip(numbers, self.items(numbers), strict=True):
+            members[item.columns.get(CLUSTER)].append(number)
+        return [np.array(each) for each in members.values()]
+
+    def scores(self, numbers: Numbers) -> Values:
+        """Those that were given last. A document without one has the lowest."""
+        items = self.items(numbers)
+        names = [name for item in items for name in item.columns if name.startswith(SCORE)]
+        if not names:
+            raise SetupError("the documents have no score. Add --score, or give a list that has one.")
+        return np.array([_score(item, names[-1]) for item in items])
+
+    def write(self, numbers: Numbers, name: str, cells: Iterable[object]) -> None:
+        """The column becomes the last."""
+        for item, cell in zip(self.items(numbers), cells, strict=True):
+            item.columns.pop(name, None)
+            if cell is not None:
+                item.columns[name] = f"{cell:.8g}" if isinstance(cell, float) else str(cell)
+
+
+def _score(item: Item, name: str) -> float:
+    cell = item.columns.get(name, "-inf")
+    try:
+        return float(cell.replace(",", "."))  # as a spreadsheet may have saved it
+    except ValueError:
+        raise SetupError(f"the {name} of {item.address} is {cell[:40]!r}: write a number") from None

@@ -1,0 +1,94 @@
+"""Our own sample: the most reported stories, each by its most typical document, spread over places and time."""
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from bots.curator.collection import Numbers, Values
+from bots.curator.lists import CLUSTER, PLACE, SCORE
+from bots.curator.sampling.duplicates import Phrasebook, overlap
+from bots.curator.sampling.setting import Setting
+from bots.curator.sampling.stories import Stories, find_stories
+from bots.curator.sampling.topicality import fit
+from shared.geoparser import Mention
+
+_CANDIDATES = 250  # and four more for each item that is wanted. Only these are geoparsed
+_FULL_TEXT = 800  # bytes; a shorter text is the less fit to stand for others
+_SECOND_VOICE = 8  # a story's second document weighs as much as a story this many times smaller
+_TIE = 0.1  # the most that a document's own merit, and the seed, add to its weight
+_PERIODS = 7
+_REGION_DEGREES = 5
+# What is left of a document's weight after another is chosen from the same:
+_SAME_PLACE, _SAME_REGION, _SAME_PERIOD = 0.88, 0.98, 0.98
+_NO_PLACE = 0.95
+_UNRELATED = 0.1  # a cosine up to which two texts say nothing of each other
+_TOO_ALIKE = 0.35  # of their phrases
+
+
+def tell_story(setting: Setting, numbers: Numbers, size: int) -> Numbers:
+    """The documents should be on topic, and no copies."""
+    collection = setting.collection
+    stories = find_stories(collection, numbers)
+    weights = _weights(setting, numbers, stories)
+    pool = np.argsort(-weights, kind="stable")[: _CANDIDATES + 4 * size]
+    places = setting.locator.main_places(collection.documents(numbers[pool]))
+    days = collection.days[numbers]
+    periods = np.sort(days).searchsorted(days[pool]) * _PERIODS // len(numbers)
+    picked = _pick(setting, numbers[pool], weights[pool], stories.vectors[pool], places, periods, size)
+
+    chosen, story = pool[picked], stories.story[pool[picked]]
+    setting.write(numbers[chosen], PLACE, [place.name if (place := places[at]) else None for at in picked])
+    labels = {each: label for label, each in enumerate(dict.fromkeys(story.tolist()), 1)}
+    setting.write(numbers[chosen], CLUSTER, map(labels.get, story.tolist()))
+    setting.write(numbers[chosen], "Reports", np.bincount(stories.story)[story])
+    setting.write(numbers[chosen], f"{SCORE}Story", weights[chosen].round(3))
+    return numbers[chosen]
+
+
+def _weights(setting: Setting, numbers: Numbers, stories: Stories) -> Values:
+    lengths = np.minimum([item.size / _FULL_TEXT for item in setting.items(numbers)], 1)
+    merit = np.minimum(fit(setting.collection, numbers), 1) * lengths
+    best_first = np.lexsort((-(stories.centrality + 0.01) * (1 + merit), stories.story))
+    ranks = np.empty(len(numbers))
+    ranks[best_first] = np.arange(len(numbers)) - stories.story[best_first].searchsorted(
+        stories.story[best_first]
+    )
+    luck = setting.dice().random(len(numbers))
+    weights: Values = stories.reports / (1 + _SECOND_VOICE * ranks)
+    weights *= 1 + _TIE * (0.9 * merit + 0.1 * luck)
+    return weights
+
+
+def _pick(
+    setting: Setting,
+    numbers: Numbers,
+    weights: Values,
+    vectors: csr_array,
+    places: list[Mention | None],
+    periods: Numbers,
+    size: int,
+) -> list[int]:
+    """The heaviest, again and again. Each makes lighter those that share its place, its time or its words."""
+    book, by_word = Phrasebook(setting.collection), vectors.T.tocsr()
+    has_place = np.array([place is not None for place in places])
+    towns = np.unique([place.gazetteer_id if place else "" for place in places], return_inverse=True)[1]
+    points = np.array([(place.lon, place.lat) if place else (0, 0) for place in places])
+    weights = weights * np.where(has_place, 1, _NO_PLACE)
+    likeness = np.zeros(len(numbers))  # to the most alike of those picked
+    picked: list[int] = []
+    while len(picked) < size and weights.any():
+        best = int(np.argmax(weights * np.clip(1 - 1.5 * (likeness - _UNRELATED), 0.05, 1)))
+        weights[best] = 0
+        cosines = (vectors[[best]] @ by_word).toarray()[0]
+        phrases = book[numbers[best]]
+        rivals = [other for other in picked if cosines[other] > _UNRELATED]
+        if any(overlap(phrases, book[numbers[other]]) >= _TOO_ALIKE for other in rivals):
+            continue
+        picked.append(best)
+        likeness = np.maximum(likeness, cosines)
+        weights[periods == periods[best]] *= _SAME_PERIOD
+        is_near = (np.abs(points - points[best]).max(axis=1) < _REGION_DEGREES) & (
+            has_place == has_place[best]
+        )
+        weights[is_near] *= _SAME_REGION
+        weights[has_place & (towns == towns[best])] *= _SAME_PLACE
+    return picked

@@ -1,0 +1,1 @@
+"""What `pulsemap synthesize` makes of a collection for other tools."""

@@ -1,0 +1,42 @@
+"""A file for each document, named as Hypercane names it, and metadata.tsv to tell which is which."""
+
+from collections.abc import Iterable
+from hashlib import md5
+from pathlib import Path
+
+from bots.curator.items import Item
+from bots.curator.lists import write_table
+from shared.digest import digest
+from shared.documents import Document
+from shared.errors import PulsemapError
+from shared.files import replacing
+
+INDEX = "metadata.tsv"
+
+
+def write_files(read: Iterable[tuple[Item, Document]], folder: Path) -> int:
+    """A document's capture if it comes with one, and else its text. Returns how many were written."""
+    rows: list[tuple[str, str]] = []
+    contents: dict[str, int] = {}  # by file name
+    for item, document in read:
+        if document.capture and document.capture.status != 200:
+            continue
+        body = document.capture.body if document.capture else f"{document.text}\n".encode(errors="replace")
+        content = digest(item.captured, md5(body, usedforsecurity=False).hexdigest())
+        name = _name(item.address)
+        if contents.get(name, content) != content:  # a WARC's captures share their address
+            name = _name(f"{item.address} {content}")
+        if name not in contents:
+            contents[name] = content
+            folder.mkdir(parents=True, exist_ok=True)
+            (folder / name).write_bytes(body)
+            rows.append((item.address, name))
+    if not rows:
+        raise PulsemapError(f"nothing could be read, so {folder} is left as it was")
+    with replacing(folder / INDEX) as file:
+        file.write(write_table(rows))
+    return len(rows)
+
+
+def _name(address: str) -> str:
+    return f"{md5(address.encode(errors='replace'), usedforsecurity=False).hexdigest()}.dat"

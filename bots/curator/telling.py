@@ -1,0 +1,36 @@
+"""A collection's story in words, for the thread and for the report's page."""
+
+from typing import NamedTuple
+
+from bots.curator.collection import Numbers
+from bots.curator.places import Locator
+from bots.curator.sampling import methods
+from bots.curator.sampling.setting import Setting
+from shared.composing.articles import summarise
+from shared.composing.tidying import title_and_text
+from shared.documents import Document
+from shared.text.excerpt import Span
+
+_LONGEST_CHOSEN = 100  # rows; a longer list is a collection, and no story yet
+_OPENING = 5000  # characters
+
+
+class Summary(NamedTuple):
+    title: str
+    text: str  # with the title
+    keep: list[Span]
+
+
+def story_of(setting: Setting, numbers: Numbers, size: int | None) -> Numbers:
+    """A sample is told as it stands, since someone may have edited it. Anything else is sampled."""
+    is_sample = all("Title" in item.columns or "Cluster" in item.columns for item in setting.items(numbers))
+    return (
+        numbers
+        if is_sample and len(numbers) <= (size or _LONGEST_CHOSEN)
+        else methods.story(setting, numbers, size)
+    )
+
+
+def summary_of(document: Document, locator: Locator) -> Summary:
+    title, text = title_and_text(document.title, document.text[:_OPENING])
+    return Summary(title, *summarise(title, text, locator.mentions(f"{title}\n{text}", document)))

@@ -1,0 +1,104 @@
+"""From a collection to the drafts of its story's posts."""
+
+from functools import partial
+from typing import NamedTuple
+
+from babel.numbers import format_decimal
+from msgspec.structs import replace
+
+from bots.curator.collection import Numbers
+from bots.curator.keys import key_at
+from bots.curator.sampling.setting import Setting
+from bots.curator.telling import story_of, summary_of
+from shared.composing.articles import main_place
+from shared.composing.citations import cite, link_to
+from shared.config.curator import StoryConfig
+from shared.documents import Document
+from shared.events import Extractor
+from shared.platform import Draft
+from shared.pulse import Pulse, room_for_text, write_pulse
+from shared.state import word
+from shared.text.excerpt import Span
+from shared.text.length import Limit
+
+_LEAST_ROOM = 100
+_TELLING_START = 30  # characters
+_OPENINGS = {
+    "en": "A story in {} of its {} documents",
+    "fr": "Un récit en {} de ses {} documents",
+    "de": "Erzählt in {} von {} Dokumenten",
+    "it": "Un racconto in {} dei suoi {} documenti",
+}
+
+
+class _Post(NamedTuple):
+    pulse: Pulse  # without its key
+    keep: list[Span]
+    blank: Draft
+
+
+class Teller:
+    def __init__(self, story: StoryConfig, setting: Setting, limit: Limit, *, is_local: bool) -> None:
+        self._story = story
+        self._setting = setting
+        self._limit = limit
+        self._blank = Draft("", None, story.shown_as(is_local=is_local), story.warning or "")
+        self._extractor = Extractor(setting.locator.geoparser)
+
+    def drafts(self, name: str, told: list[Pulse | None]) -> list[tuple[str, Draft]]:
+        """Each with its key, for the posts after those that were `told`, of which none is told again."""
+        collection = self._setting.collection
+        chosen = story_of(self._setting, collection.everything, self._story.size)
+        posts = [self._opening(chosen), *map(self._item, collection.documents(chosen))]
+        if told:
+            marks = {_mark(pulse) for pulse in told if pulse}
+            new = [post for post in posts[1:] if _mark(post.pulse) not in marks]
+            posts = new[-max(len(posts) - len(told), 1) :]
+        keys = [*(key_at(name, len(told) + at) for at in range(len(posts) - 1)), key_at(name, None)]
+        return [
+            (key, word(partial(write_pulse, replace(pulse, key=key), keep=keep), self._limit, blank))
+            for key, (pulse, keep, blank) in zip(keys, posts, strict=False)
+        ]
+
+    def _opening(self, chosen: Numbers) -> _Post:
+        items = self._setting.collection.items
+        languages = [item.lang for item in self._setting.items(chosen)]
+        lang = self._story.lang or max(languages, key=languages.count)
+        lang = lang if lang in _OPENINGS else "en"
+        counts = (format_decimal(len(each), locale=lang) for each in (chosen, items))
+        years = sorted({item.date[:4] for item in items if item.date})
+        span = "–".join(dict.fromkeys(years[:1] + years[-1:]))
+        line = ", ".join(
+            filter(None, [_OPENINGS[lang].format(*counts) if len(chosen) < len(items) else "", span])
+        )
+        return _Post(Pulse(f"{self._story.title}\n{line}".strip()), [], replace(self._blank, lang=lang))
+
+    def _item(self, document: Document) -> _Post:
+        title, text, keep = summary_of(document, self._setting.locator)
+        blank = replace(self._blank, lang=document.lang)
+        report = self._extractor.extract(document.text, title=title, lang=document.lang, date=document.date)
+        if report and (kind := self._extractor.kinds[report.kind]).is_violent:
+            if self._story.warning is None:
+                blank = replace(blank, warning=kind.label(document.lang))
+            # A lead would be our choice of words, and may name someone who is accused.
+            text, keep = self._with_place(title or kind.label(document.lang), document), []
+        date = document.date or (document.captured and document.captured[:10])
+        dated = replace(document, date=date)
+        link = link_to(document, self._story.link)
+        pulse = Pulse(text, cite(dated, has_link=bool(link)), link, date)
+        if link and room_for_text(pulse, self._limit.beside(blank.warning)) < _LEAST_ROOM:
+            pulse = Pulse(text, cite(dated, has_link=False), None, date)
+        return _Post(pulse, keep, blank)
+
+    def _with_place(self, headline: str, document: Document) -> str:
+        locator = self._setting.locator
+        for place in main_place(locator.mentions(f"{headline}\n{document.text}", document))[:1]:
+            areas = locator.geoparser.areas_around(place.name, place.gazetteer_id, document.lang)
+            names = dict.fromkeys([place.name, *(area.name for area in areas[-2:-1] or areas)])
+            return f"{', '.join(names)}: {headline}"
+        return headline
+
+
+def _mark(pulse: Pulse) -> tuple[str | None, ...]:
+    """What a pulse has both before it is posted and after, even if it was shortened."""
+    return pulse.date, pulse.link, "".join(pulse.text.split())[:_TELLING_START]

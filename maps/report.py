@@ -1,0 +1,68 @@
+"""A collection's report as one file, which asks nothing of any server. It is built from the site's own parts."""
+
+import html
+from base64 import b64encode
+from hashlib import sha256
+from importlib.resources import files
+from string import Template
+
+from msgspec import Raw, Struct, json
+
+_STATIC = files("maps") / "static"
+_LEAFLET = files("xstatic.pkg.leaflet") / "data"
+_STYLES = ("css/base.css", "events/term-cloud.css", "report/report.css")
+_SCRIPTS = (
+    *(f"js/data/{name}.js" for name in ("days", "packing")),
+    *(f"js/map/{name}.js" for name in ("basemap", "geometry", "labels")),
+    *(f"js/ui/{name}.js" for name in ("axis", "dom", "language", "theme")),
+    "events/term-cloud.js",
+    *(f"report/{name}.js" for name in ("holdings", "report-map", "report")),
+)
+
+
+class Chapter(Struct, rename="camel"):
+    document: int
+    has_title: bool
+    lead: str
+    lang: str | None
+    source: str | None
+    reports: int  # how many documents tell the same
+
+
+class ReportData(Struct, rename="camel", kw_only=True):
+    collections: list[tuple[str, int]]  # each name, and how many of the documents are its own
+    # For each document:
+    titles: list[str]
+    links: list[str | None]
+    dates: list[str | None]
+    place_of: bytes  # packed numbers from 1, with 0 for none
+    terms_of: bytes  # packed lists
+
+    places: list[tuple[str, float, float, bool]]  # name, longitude, latitude, and whether it is an area
+    terms: list[str]
+    story: list[Chapter]
+    attribution: str
+
+
+def report_page(title: str, data: ReportData) -> bytes:
+    messages = json.encode({"en": Raw((_STATIC / "report" / "en.json").read_bytes())}).decode()
+    own = "\n".join((_STATIC / name).read_text("utf-8") for name in _SCRIPTS)
+    script = f"{(_LEAFLET / 'leaflet.js').read_text('utf-8')}\n;const MESSAGES = {messages};\n{own}"
+    styles = [_LEAFLET / "leaflet.css", *(_STATIC / name for name in _STYLES)]
+    basemaps = {
+        level: (files("maps") / "basemap" / f"{level}.json").read_bytes() for level in ("far", "near")
+    }
+    page = Template((_STATIC / "report" / "report.html").read_text("utf-8")).substitute(
+        title=html.escape(title),
+        style="\n".join(path.read_text("utf-8") for path in styles),
+        script=script,
+        digest=b64encode(sha256(script.encode()).digest()).decode(),
+        data=_inert(json.encode(data)),
+        **{level: _inert(content) for level, content in basemaps.items()},
+    )
+    return page.encode(errors="replace")
+
+
+def _inert(encoded: bytes) -> str:
+    """JSON that cannot end the element which holds it."""
+    return encoded.decode().replace("<", "\\u003c")

@@ -1,0 +1,27 @@
+"""The keys of CuratorBot's section. docs/config.md explains each."""
+
+from typing import Annotated
+
+from pydantic import Field, NonNegativeInt, field_validator
+
+from shared.config.posting import Posting
+from shared.config.sections import BotConfig, require_once
+from shared.config.values import OneOrMore
+
+_LONGEST_THREAD = 500
+
+
+class StoryConfig(Posting):
+    title: Annotated[str, Field(min_length=1, max_length=200)]
+    size: Annotated[int, Field(ge=1, le=_LONGEST_THREAD)] | None = None
+    seed: NonNegativeInt = 0
+
+
+class CuratorConfig(BotConfig):
+    stories: Annotated[list[StoryConfig], OneOrMore, Field(min_length=1)]
+
+    @field_validator("stories")
+    @classmethod
+    def _each_once(cls, stories: list[StoryConfig]) -> list[StoryConfig]:
+        require_once(f"the title {story.title!r} for @{story.account}" for story in stories)
+        return stories
