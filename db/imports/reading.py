@@ -82,6 +82,8 @@ class Files:
     def _opened(self, path: Path) -> Iterator[Source]:
         try:
             with ExitStack() as stack:
+                if path.is_fifo():  # it is read twice, first to tell its format
+                    raise UnreadableError("a pipe: save what it gives as a file")
                 file = stack.enter_context(path.open("rb"))
                 yield _unpacked(Source(str(path), file, self._note, Options(), path=path), stack)
         except (OSError, UnreadableError, StreamError) as error:

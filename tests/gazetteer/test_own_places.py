@@ -1,4 +1,5 @@
 import json
+import os
 
 import pytest
 from hypothesis import given
@@ -63,6 +64,7 @@ def test_a_list_is_read_as_people_save_it(places, write, text, encoding):
             "line 3: longitude 30.2, latitude 57.6 seem to be swapped: the other way round, the point is among",
         ),
         ("name,lon,lat\nZorb,2600000,1200000", "give degrees of WGS 84"),
+        ("name,lon,lat\nZorb,7.6,46°75'", "over 60 minutes"),
         ("name,lon,lat\nZorb,0,0", "missing point"),
         ("name,lon,lat\nZorb,nan,46", "'nan' is not a longitude"),
         ("name,lon,lat\nZorb,7.6", "line 2: it has no latitude"),
@@ -85,6 +87,11 @@ def test_bad_input_is_named_and_changes_nothing(places, hamlets, write, text, me
     before = places.address.read_bytes()
     assert message in places.add(write("mine.csv", text), status=1)
     assert places.address.read_bytes() == before
+
+
+def test_a_pipe_is_refused(places, tmp_path):
+    os.mkfifo(tmp_path / "pipe")
+    assert "a pipe: save" in places.add(tmp_path / "pipe", status=1)
 
 
 def test_a_remote_point_can_be_vouched_for(places, write):

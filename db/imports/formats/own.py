@@ -109,7 +109,10 @@ def _degrees(written: str, what: str, sides: str) -> float:
     side = parts[1] or parts[5]
     if side not in sides:
         raise UnreadableError(f"{written!r} is not a {what}: the two seem to be swapped")
-    degrees = abs(float(parts[2])) + float(parts[3] or 0) / 60 + float(parts[4] or 0) / 3600
+    minutes, seconds = float(parts[3] or 0), float(parts[4] or 0)
+    if max(minutes, seconds) > 60:
+        raise UnreadableError(f"{written!r} is not a {what}: it has over 60 minutes or seconds")
+    degrees = abs(float(parts[2])) + minutes / 60 + seconds / 3600
     return -degrees if parts[2].startswith("-") or side == sides[1] else degrees
 
 
