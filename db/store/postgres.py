@@ -4,7 +4,7 @@ import os
 import re
 import struct
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from io import BytesIO
 from typing import Any
 
@@ -44,9 +44,8 @@ class PostgresStore(Store):
 
     @contextmanager
     def writing(self) -> Iterator[None]:
-        with self._explained():
-            self._writer = psycopg2.connect(**self._settings)
-            try:
+        try:
+            with closing(psycopg2.connect(**self._settings)) as self._writer:
                 self._rows("SELECT pg_advisory_xact_lock(?)", _WRITERS_LOCK)
                 if not self.exists():
                     self._rows(SCHEMA)
@@ -54,9 +53,10 @@ class PostgresStore(Store):
                 self._check_version()
                 yield
                 self._writer.commit()
-            finally:
-                self._writer.close()
-                self._writer = None
+        except psycopg2.Error as error:
+            raise self._unusable(error) from None
+        finally:
+            self._writer = None
 
     def add(self, table: Table, source: int, rows: Iterable[tuple[int, bytes]]) -> None:
         assert self._writer
@@ -68,26 +68,24 @@ class PostgresStore(Store):
             cursor.execute(f"ANALYZE {table}")
 
     def _rows(self, query: str, *values: Any) -> list[Any]:
-        with self._explained():
-            if self._writer:
-                return _run(self._writer, query, values)
-            key = os.getpid(), self._address
-            if key in _readers:
-                try:
-                    return _run(_readers[key], query, values)
-                except (psycopg2.OperationalError, psycopg2.InterfaceError):  # the server was restarted
-                    _readers.pop(key, None)
-            reader = psycopg2.connect(**self._settings)
-            reader.autocommit = True
-            return _run(_readers.setdefault(key, reader), query, values)
-
-    @contextmanager
-    def _explained(self) -> Iterator[None]:
         try:
-            yield
+            return _run(self._writer, query, values) if self._writer else self._read(query, values)
         except psycopg2.Error as error:
-            reason = " ".join(str(error).split())
-            raise PulsemapError(f"cannot use the gazetteer in {self.name}: {reason}") from None
+            raise self._unusable(error) from None
+
+    def _read(self, query: str, values: tuple[Any, ...]) -> list[Any]:
+        key = os.getpid(), self._address
+        if key in _readers:
+            try:
+                return _run(_readers[key], query, values)
+            except (psycopg2.OperationalError, psycopg2.InterfaceError):  # the server was restarted
+                _readers.pop(key, None)
+        reader = psycopg2.connect(**self._settings)
+        reader.autocommit = True
+        return _run(_readers.setdefault(key, reader), query, values)
+
+    def _unusable(self, error: Exception) -> PulsemapError:
+        return PulsemapError(f"cannot use the gazetteer in {self.name}: {' '.join(str(error).split())}")
 
 
 def _run(connection: Connection, query: str, values: tuple[Any, ...]) -> list[Any]:

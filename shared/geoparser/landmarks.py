@@ -15,7 +15,7 @@ from shared.geoparser.landmark_wording import HEADS, Wordings
 from shared.geoparser.lexicon import CACHE_SIZE, Lexicon
 from shared.geoparser.protocol import Mention
 from shared.geoparser.spotting import CAPITALS, without_addresses
-from shared.geoparser.street_addresses import town_after, town_before
+from shared.geoparser.street_addresses import Addresses
 from shared.geoparser.streets import EARLIER, claim_of, is_town
 
 _WORD_REST = r"[^\W_]{0,40}+(?:(?:[¬\xad]\s?|-\n(?=[a-z]))[^\W_]{1,30}+)?+"  # perhaps broken over lines
@@ -63,16 +63,19 @@ class LandmarkFinder:
     ) -> Iterator[Mention]:
         far = [_anchor(town, EARLIER, focus) for town in filter(is_town, earlier)]
         far += [Anchor(focus, _CLAIM_OF_FOCUS)] if focus else []
-        taken = 0
+        addresses, taken = Addresses(text, list(filter(_is_named_town, mentions))), 0
         for start, end, key in self._spot(without_addresses(text)):
-            wording = self._wording.of(text[start:end])
-            if start < taken or not wording.addressed:
+            wording, kinds = self._wording.of(text[start:end]), self._kinds(key)
+            # Most are ruled out here, by tests that grow slower, before the slowest: the search for support.
+            if start < taken or wording.addressed.isdisjoint(kinds):
+                continue
+            address = addresses.after(end) or (addresses.before(start) if "street" in kinds else None)
+            may_be_addressed = len(wording.words) > 1 or address is not None
+            if not may_be_addressed and wording.pointed_to.isdisjoint(kinds):
+                continue
+            if self._wording.kinds(text, start, end, may_be_addressed).isdisjoint(kinds):
                 continue
             at = bisect(mentions, start, key=_START)
-            address = self._address(text, start, end, key, mentions[max(0, at - 2) : at + 2])
-            may_be_addressed = len(wording.words) > 1 or address is not None
-            if self._wording.kinds(text, start, end, may_be_addressed).isdisjoint(self._kinds(key)):
-                continue  # as for most, before the slower search for support
             near = mentions[max(0, at - _MENTIONS_AROUND) : at + _MENTIONS_AROUND]
             anchors = far + [
                 _anchor(town, town.start - end, focus, town is address)
@@ -105,12 +108,6 @@ class LandmarkFinder:
     def _read_opening(self, word: str) -> tuple[str, Landmarks] | None:
         listing = self._look_up(key := key_of(word))
         return (key, listing) if listing.entries or listing.sequels else None
-
-    def _address(self, text: str, start: int, end: int, key: str, beside: list[Mention]) -> Mention | None:
-        towns = list(filter(_is_named_town, beside))
-        return town_after(text, end, towns) or (
-            town_before(text, start, towns) if "street" in self._kinds(key) else None
-        )
 
     def _place(self, text: str, start: int, end: int, key: str, anchors: list[Anchor]) -> Mention | None:
         written = text[start:end]

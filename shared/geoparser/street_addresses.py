@@ -1,6 +1,7 @@
 """Which town, if any, a text gives as the address of a street or a building."""
 
 import re
+from bisect import bisect
 from collections.abc import Sequence
 
 from shared.geoparser.protocol import Mention
@@ -20,17 +21,27 @@ _BEFORE_THE_TOWN = re.compile(
 _AFTER_THE_TOWN = re.compile(
     rf"(?:[,:]|,? (?:(?:an|in|auf) de[rm]|am|im|(?:à|dans|sur) l[ae]|au|in|on|at)) (?:{_HOUSE},? )?"
 )
+_SPACES = re.compile(r"\s+")
 _LONGEST_GAP = 45  # characters
 
 
-def town_after(text: str, end: int, towns: Sequence[Mention]) -> Mention | None:
-    return next((town for town in towns if _joins(_BEFORE_THE_TOWN, text, end, town.start)), None)
+class Addresses:
+    def __init__(self, text: str, towns: Sequence[Mention]) -> None:
+        """The towns are the text's, in order."""
+        self._text = text
+        self._towns = towns
+        self._starts = [town.start for town in towns]
 
+    def after(self, end: int) -> Mention | None:
+        at = bisect(self._starts, end)
+        is_linked = at < len(self._towns) and self._joins(_BEFORE_THE_TOWN, end, self._starts[at])
+        return self._towns[at] if is_linked else None
 
-def town_before(text: str, start: int, towns: Sequence[Mention]) -> Mention | None:
-    """Only for streets: other names also follow a town in a mere list."""
-    return next((town for town in towns if _joins(_AFTER_THE_TOWN, text, town.end, start)), None)
+    def before(self, start: int) -> Mention | None:
+        """Only for streets: other names also follow a town in a mere list."""
+        at = bisect(self._starts, start - 1) - 1
+        is_linked = at >= 0 and self._joins(_AFTER_THE_TOWN, self._towns[at].end, start)
+        return self._towns[at] if is_linked else None
 
-
-def _joins(link: re.Pattern[str], text: str, start: int, end: int) -> bool:
-    return 0 < end - start <= _LONGEST_GAP and bool(link.fullmatch(re.sub(r"\s+", " ", text[start:end])))
+    def _joins(self, link: re.Pattern[str], start: int, end: int) -> bool:
+        return end - start <= _LONGEST_GAP and bool(link.fullmatch(_SPACES.sub(" ", self._text[start:end])))

@@ -13,7 +13,7 @@ from shared.geoparser.keys import key_of
 from shared.geoparser.lexicon import Lexicon
 from shared.geoparser.protocol import Mention
 from shared.geoparser.spotting import CAPITALS, without_addresses
-from shared.geoparser.street_addresses import town_after, town_before
+from shared.geoparser.street_addresses import Addresses
 
 _NAME = rf"[{CAPITALS}]\w{{1,24}}+(?:(?:¬\s?|-)\w{{1,24}}+){{0,4}}+"
 # Each finds the word for a street, and the name if that follows. Opening with a literal makes the search quick.
@@ -92,13 +92,14 @@ def in_their_towns(
 ) -> Iterator[Mention]:
     """`mentions` are the text's, in order, and `earlier` those of the passages before it."""
     earlier_claims = [(town, claim_of(town, EARLIER, focus)) for town in filter(is_town, earlier)]
+    addresses = Addresses(text, list(filter(is_town, mentions)))
     for start, end in streets:
         at = bisect(mentions, start, key=attrgetter("start"))
         near = mentions[max(0, at - _MENTIONS_AROUND) : at + _MENTIONS_AROUND]
         if any(each.start < end and start < each.end and each.score >= _SURE for each in near):
             continue  # the gazetteer or the corrections know it
-        towns = list(filter(is_town, near))
-        address = town_after(text, end, towns) or town_before(text, start, towns)
+        address = addresses.after(end) or addresses.before(start)
+        towns = filter(is_town, near)
         claims = [(town, claim_of(town, town.start - end, focus, town is address)) for town in towns]
         if claims := claims + earlier_claims:
             town, share = _strongest(claims, focus)
