@@ -41,6 +41,7 @@ def pytest_addoption(parser):
         "--faults", type=int, default=12, help="how many faults the fault test strikes each platform with"
     )
     parser.addoption("--fault-seed", type=int, default=1)
+    parser.addoption("--fuzz", type=int, default=1, help="how many times longer the fuzz tests run")
 
 
 def pytest_sessionfinish(session):

@@ -1,0 +1,84 @@
+"""Whatever a stranger posts is read without an error, and copying it forges nothing."""
+
+from shared.geo import is_on_earth
+from shared.platform.mastodon.statuses import to_text
+from shared.pulse import Place, read_geopulse, read_pulse, write_geopulse
+from shared.text.length import Limit
+from tests.fuzz.mutating import mutate_text
+from tests.servers import mastodon_text
+
+POSTS = (
+    "Le bateau de Genève. @alice\n— Gazette, p. 3\nhttps://example.org/a\n\n#Lac #d1900_01_02 #kq3v7m2xw4ha2",
+    "Bern: Two shot.\n\n#event #shooting #killed_32 #age_23 #weapon_handgun #d2007_04_16 #k5tn2c6yfe7r2",
+    "Text\n\n#d1883\n\n#geocoding\n#Genève #p6_1457_46_2022\nLa Suisse #Suisse #pM8_0000_47_0000 #country",
+    "Text #geocoding #Name #pm0_1_51_5",
+)
+WORDS = (
+    "#geocoding",
+    "#event",
+    "#region",
+    "#p1_0_2_0",
+    "＃",
+    "@",
+    "\n",
+    "\r",
+    "— ",
+    "\u2060",
+    "\x00",
+    "#d0000",
+)
+MARKUP = (
+    *(
+        "<p>",
+        "</p>",
+        "<br>",
+        "</div>",
+        "</body></html>",
+        "<script>",
+        "<!--",
+        "<?x",
+        "<![CDATA[",
+        "<a href=",
+        "<li>",
+    ),
+    *(
+        "&#0;",
+        "&#xD800;",
+        "&#x110000;",
+        "&",
+        "<b>" * 400,
+        "<frameset>",
+        "<meta charset=utf-16>",
+        "\x00",
+        "\x0b",
+    ),
+)
+HOME = Place("Bern", 7.4474, 46.948)
+
+
+def test_a_damaged_post_is_read_and_can_be_answered(trials):
+    for dice in trials(1000):
+        text = mutate_text(dice, dice.choice(POSTS), WORDS)
+        if geopulse := read_geopulse(text):
+            assert geopulse.places
+            assert all(place.name and is_on_earth(place.lon, place.lat) for place in geopulse.places)
+        pulse = read_pulse(text)
+        reply = write_geopulse(pulse, [HOME], Limit(500, 23))
+        back = read_geopulse(reply)
+        assert back.places == (HOME,)
+        assert (back.pulse.date, back.pulse.key) == (pulse.date, pulse.key)
+        assert not mastodon_text.mentions(reply)
+        assert mastodon_text.length(reply) <= 500
+
+
+def test_damaged_html_gives_the_text_before_the_damage(trials):
+    for dice in trials(500):
+        html = mutate_text(dice, mastodon_text.render(dice.choice(POSTS)), MARKUP)
+        text = to_text(f"<p>Één</p>{html}")
+        assert text.startswith("Één")
+        assert text.encode()  # it can be stored
+
+
+def test_a_mention_among_closing_tags_notifies_nobody():
+    reply = write_geopulse(read_pulse("In Bern\n\n#@alice #d1900"), [HOME], Limit(500, 23))
+    assert not mastodon_text.mentions(reply)
