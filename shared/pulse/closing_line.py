@@ -4,10 +4,13 @@ import datetime
 import re
 from functools import lru_cache
 
-from shared.pulse.model import Event, Pulse
-from shared.pulse.tags import COUNT, DATE, EVENT, KEY, WEAPON
+import regex
 
-_ONLY_TAGS = re.compile(r"\s*#[^\s#]+(?:\s+#[^\s#]+)*\s*")
+from shared.pulse.model import Event, Pulse
+from shared.pulse.tags import COUNT, DATE, EVENT, KEY, TAG_NAME, WEAPON
+
+# Its tags are copied as they are, so a line with anything else, such as "#@alice", is mere text.
+_ONLY_TAGS = regex.compile(rf"\s*+(?:#(?>{TAG_NAME})(?:\s++|$))++")
 _KEY = re.compile(KEY)
 _DATE = re.compile(DATE)
 _COUNT = re.compile(COUNT)

@@ -3,6 +3,8 @@
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
+from msgspec.structs import replace
+
 from shared.pulse.closing_line import write_closing_line
 from shared.pulse.defusing import JOINER, defuse, defuse_link, defuse_name
 from shared.pulse.model import Place, Pulse
@@ -14,6 +16,7 @@ from shared.text.links import LINK
 DASH = "— "
 # Places never take so much of a reply that less than this share of it is left for the text.
 _TEXT_SHARE = 0.3
+_ENDING_SHARE = 0.7  # the most for its source and tags
 
 
 def write_pulse(pulse: Pulse, limit: Limit, keep: Sequence[Span] = ()) -> str:
@@ -22,7 +25,8 @@ def write_pulse(pulse: Pulse, limit: Limit, keep: Sequence[Span] = ()) -> str:
 
 
 def write_geopulse(pulse: Pulse, places: Iterable[Place], limit: Limit, keep: Sequence[Span] = ()) -> str:
-    return _fit(pulse, _ending(pulse) + _place_block(places), limit, keep)
+    pulse, ending = _with_short_ending(pulse, limit)
+    return _fit(pulse, ending + _place_block(places), limit, keep)
 
 
 def room_for_text(pulse: Pulse, limit: Limit) -> int:
@@ -34,6 +38,7 @@ def share_out(pulse: Pulse, places: Sequence[Place], limit: Limit) -> list[list[
     """The places of each reply: all in one, unless they would crowd out the text."""
     if len(places) == 1:
         return [list(places)]
+    pulse, _ = _with_short_ending(pulse, limit)
     reserved = min(len(pulse.text), int(limit.characters * _TEXT_SHARE))
     room = room_for_text(pulse, limit) - reserved - len(_place_block([]))
     replies: list[list[Place]] = []
@@ -46,6 +51,17 @@ def share_out(pulse: Pulse, places: Sequence[Place], limit: Limit) -> list[list[
         replies[-1].append(place)
         left -= needed
     return replies
+
+
+def _with_short_ending(pulse: Pulse, limit: Limit) -> tuple[Pulse, str]:
+    """A stranger's post may be nearly all citation or tags. A copy then does without them; the map has the post's."""
+    ending = _ending(pulse)
+    for dropped in ({"entities": ()}, {"citation": None}, {"link": None}, {"event": None}):
+        if len(ending) <= (most := limit.characters * _ENDING_SHARE) or limit.count(ending) <= most:
+            break
+        pulse = replace(pulse, **dropped)
+        ending = _ending(pulse)
+    return pulse, ending
 
 
 def _fit(pulse: Pulse, ending: str, limit: Limit, keep: Sequence[Span]) -> str:

@@ -1,11 +1,16 @@
 """How long a post may be, and how its length is counted."""
 
+import re
+
 import regex
 from msgspec import Struct
 
 from shared.text.links import LINK
 
 GRAPHEME = regex.compile(r"\X")
+_SURE_LINK = re.compile(
+    r"https?://[\w.-]{1,255}(?::\d{1,5})?(?:[/?#](?:[^()]|\(\w*\)){0,3000})?(?<=[\w/=#&+~-])", re.IGNORECASE
+)
 _REMOTE_MENTION = regex.compile(r"(?<![\w=/])(@\w+(?:[.-]+\w+)*)@[\w.-]*\w")
 
 
@@ -18,8 +23,13 @@ class Limit(Struct, frozen=True):
     def count(self, text: str) -> int:
         if self.link_length is None:
             return len(text)
-        countable = _REMOTE_MENTION.sub(r"\1", LINK.sub("x" * self.link_length, text))
+        countable = _REMOTE_MENTION.sub(r"\1", LINK.sub(self._stand_in, text))
         return len(GRAPHEME.findall(countable))
+
+    def _stand_in(self, link: re.Match[str]) -> str:
+        """What a server may not take for part of the link counts in full."""
+        sure = _SURE_LINK.match(link[0])
+        return "x" * (self.link_length or 0) + link[0][sure.end() if sure else 0 :]
 
     def fits(self, text: str) -> bool:
         return self.count(text) <= self.characters

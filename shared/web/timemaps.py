@@ -91,7 +91,7 @@ class TimeMap:
                     self.pages.setdefault(_absolute(part["uri"], base), False)
             for entry in entries:
                 self._add_entry(entry, base)
-        except (json.JSONDecodeError, RecursionError) as error:
+        except (ValueError, RecursionError) as error:
             raise ValueError(f"the TimeMap is cut short or damaged ({error})") from None
         except (KeyError, TypeError, AttributeError):
             raise ValueError("not a TimeMap: it needs original_uri, and mementos with a list") from None
