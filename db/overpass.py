@@ -5,6 +5,7 @@ import logging
 import re
 from collections.abc import Iterable
 from contextlib import suppress
+from functools import partial
 from html import unescape
 from io import BytesIO
 from time import sleep
@@ -25,11 +26,14 @@ from shared.web.response import Response
 from shared.web.transport import Limit
 from shared.web.urls import is_web_url, without_secrets
 
-QUERY_SECONDS = 25  # the server gives up, and says why, before the client takes it for dead
+# A busy server takes short queries first. An area's places need its default time.
+POINTS_SECONDS, QUERY_SECONDS = 25, 180
 BACKOFF_SECONDS = (15, 60)  # after the client's own quick retries: a busy server frees a slot that slowly
 IDS_IN_A_BATCH = 400  # they fit in the 8 kB that web servers allow for an address
 _BUSY = (429, 504)
-_LIMIT = Limit(256 * 2**20, 600)
+_LARGEST_REPLY = 256 * 2**20
+_DOWNLOAD_SECONDS = 600
+_GRACE_SECONDS = 30  # the server gives up, and says why, before the client takes it for dead
 _REPLY_LIFE = DAY
 _POINT_LIFE = 30 * DAY
 _COMPLAINT = re.compile(r"Error</strong>:([^<]{1,300})")
@@ -72,7 +76,7 @@ class Overpass:
         """The elements that Overpass QL selects. The statements end with an `out`, and have no settings line."""
         if kept := self._recall(statements, _REPLY_LIFE):
             return self._parse(kept)
-        reply = self._fetch(statements)
+        reply = self._fetch(statements, QUERY_SECONDS)
         result = self._parse(reply)
         self._keep(statements, reply)
         return result
@@ -82,24 +86,26 @@ class Overpass:
         kept = {id: self._recall(repr(id), _POINT_LIFE) for id in sorted(set(ids))}
         points = {id: json.loads(point) for id, point in kept.items() if point}
         for batch in batches((id for id in kept if id not in points), IDS_IN_A_BATCH):
-            found = _points_in(self._parse(self._fetch(_selecting(batch))))
+            found = _points_in(self._parse(self._fetch(_selecting(batch), POINTS_SECONDS)))
             for id in batch:
                 points[id] = found.get(id)
                 self._keep(repr(id), json.dumps(points[id]).encode())
         return {id: Point(*point) for id, point in points.items() if point}
 
-    def _fetch(self, statements: str) -> bytes:
-        query = urlencode({"data": f"[out:json][timeout:{QUERY_SECONDS}];{statements}"})
+    def _fetch(self, statements: str, timeout: int) -> bytes:
+        query = urlencode({"data": f"[out:json][timeout:{timeout}];{statements}"})
         url = f"{self._url}{'&' if '?' in self._url else '?'}{query}"
+        limit = Limit(_LARGEST_REPLY, _DOWNLOAD_SECONDS, silence=timeout + _GRACE_SECONDS)
+        ask = partial(self._client.get, url, limit=limit, on_redirect=require_https)
         try:
-            response = self._client.get(url, limit=_LIMIT, on_redirect=require_https)
+            response = ask()
             for seconds in BACKOFF_SECONDS:
                 if response.status not in _BUSY:
                     break
                 response.body.close()
                 _log.warning("Overpass is busy (%s), and is asked again in %s s.", response.status, seconds)
                 sleep(seconds)
-                response = self._client.get(url, limit=_LIMIT, on_redirect=require_https)
+                response = ask()
             if response.status == 400:
                 complaints = _COMPLAINT.findall(response.read().decode(errors="replace"))
                 raise self._error(f"it refused the query. {unescape(' '.join(complaints)).strip()}".strip())

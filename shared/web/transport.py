@@ -31,6 +31,7 @@ _LONGEST_ERROR_PAGE = 2**16
 class Limit(NamedTuple):
     size: int  # of the body, once decompressed
     seconds: float
+    silence: float | None = None  # seconds, for a server that thinks longer than most
 
 
 PAGE = Limit(32 * 2**20, 120)
@@ -51,12 +52,12 @@ class Transport:
         self._adapter.close()
 
     def send(self, request: requests.PreparedRequest, limit: Limit, cookies: RequestsCookieJar) -> Response:
-        url = request.url or ""
+        url, silence = request.url or "", limit.silence or SILENCE_SECONDS
         try:
             with self._adapter.send(
                 request,
                 stream=True,
-                timeout=(CONNECT_SECONDS, SILENCE_SECONDS),
+                timeout=(CONNECT_SECONDS, silence),
                 verify=os.environ.get("REQUESTS_CA_BUNDLE") or True,
                 proxies=self._proxies(url),
             ) as answer:
@@ -64,9 +65,7 @@ class Transport:
                 body, digest = _read_body(answer.raw, limit)
                 return Response(url, answer.status_code, answer.reason or "", answer.headers, body, digest)
         except (requests.ReadTimeout, urllib3.exceptions.ReadTimeoutError) as error:
-            raise WebError(
-                f"the server was silent for {SILENCE_SECONDS:g} seconds", "time", may_pass=True
-            ) from error
+            raise WebError(f"the server was silent for {silence:g} seconds", "time", may_pass=True) from error
         except (requests.exceptions.SSLError, requests.exceptions.ProxyError) as error:
             raise _unreachable(urllib3.util.parse_url(url).host or url, error) from error
         except (requests.RequestException, urllib3.exceptions.HTTPError) as error:
@@ -106,7 +105,7 @@ def _guarded(pool: Any, connection: Any, guard: Guard) -> Any:
 
         def getresponse(self) -> Any:
             sock = self.sock
-            with _deadline(2 * SILENCE_SECONDS, lambda: sock.shutdown(socket.SHUT_RD)):
+            with _deadline(2 * self.timeout, lambda: sock.shutdown(socket.SHUT_RD)):
                 return super().getresponse()
 
     return type(pool.__name__, (pool,), {"ConnectionCls": Connection})

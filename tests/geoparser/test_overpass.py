@@ -104,8 +104,17 @@ def test_a_wrong_reply_is_named(overpass, client, status, body, cause):
         client.query(QUERY)
 
 
+def test_a_server_may_think_for_longer_than_others_may(overpass, client, monkeypatch):
+    monkeypatch.setattr("shared.web.transport.SILENCE_SECONDS", 0.02)
+    overpass.elements, answer = [NODE], overpass.answer
+    overpass.answer = lambda handler: overpass.finished.wait(0.15) or answer(handler)
+    assert client.query(QUERY).node_ids == [7]
+    assert overpass.queries == [f"[out:json][timeout:180];{QUERY}"]
+
+
 def test_a_silent_server_is_not_waited_for(overpass, monkeypatch):
-    monkeypatch.setattr("shared.web.transport.SILENCE_SECONDS", 0.1)
+    monkeypatch.setattr(module, "QUERY_SECONDS", 0)
+    monkeypatch.setattr(module, "_GRACE_SECONDS", 0.1)
     overpass.answer = lambda handler: overpass.finished.wait() and None
     with Overpass(overpass.endpoint) as client, pytest.raises(OverpassError, match="silent"):
         client.query(QUERY)
