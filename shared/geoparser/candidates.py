@@ -204,3 +204,5 @@ def _put_towns_before_their_areas(candidates: list[Candidate]) -> None:
                     area.prior = town.prior - 4
                 elif town.place.kind == "capital" and town.place.country == area.place.country:
                     area.prior = min(area.prior, town.prior - 1.5)  # Washington
+                elif town.place.kind == "country" and area.place.kind == "district":
+                    area.prior = min(area.prior, town.prior - 2)  # Luxembourg is not the Belgian province

@@ -28,6 +28,11 @@ def test_a_mention_has_its_offsets_point_and_scale(geoparser):
     assert [town.scale, region.scale, country.scale] == ["point", "region", "country"]
 
 
+def test_a_country_comes_before_a_district_of_its_name(geoparser):
+    mentions = geoparser.parse("La Suisse affrontera le Luxembourg, la Belgique et la France.", lang="fr")
+    assert [each.country for each in mentions] == ["CH", "LU", "BE", "FR"]
+
+
 @pytest.mark.parametrize(
     ("lang", "text", "expected"),
     [
