@@ -16,6 +16,8 @@ _WORD = r"([\w\u0300-\u036f]{0,24}+)"
 # The marks, the next word, and the last of the capitalised words that run on from it: "Lincoln High School".
 _AFTER = re.compile(rf"{_GAP}(?:([{CAPITALS}]\w{{0,23}}+)(?: ([{CAPITALS}]\w{{1,23}}+)){{1,3}}+|{_WORD})")
 _NAME_OPENERS = ("compass", "landform", "rare name", "name", "frequent name", "common word")
+# Reversed. "In 9494 Schaan" is read as "in Schaan". In English the number would be a year.
+_POSTCODES = {"de": r"(?: \d{4,5}(?= n[iI]\b))?", "fr": r"(?: \d{4,5}(?= à\b))?"}
 _REACH = 44
 _SENTENCE = re.compile(r"[^.!?:\n]{0,100}")
 _RUNNING_TEXT = re.compile(r"\b(?!(?:with|from|over|into|near|amid)\b)[a-z]{4}")
@@ -69,7 +71,10 @@ class Context:
         self._weights = weights
         links = "|".join(link[::-1] for link in LINKS.get(lexicon.lang, ())) or "(?!)"
         # It reads reversed text: the marks, the words that link ("de la"), and the word before those.
-        self._before = re.compile(rf"{_GAP}(?:((?i:{links}))\b[ \n'’-]?(?:(?:{links})[ \n])?+)?+{_WORD}")
+        postcode = _POSTCODES.get(lexicon.lang, "")
+        self._before = re.compile(
+            rf"{postcode}{_GAP}(?:((?i:{links}))\b[ \n'’-]?(?:(?:{links})[ \n])?+)?+{_WORD}"
+        )
         # There are many words, but few kinds of them, and so few sides.
         self._describe = lru_cache(CACHE_SIZE)(self._new_description)
         self._neighbour = cache(Neighbour)

@@ -18,6 +18,7 @@ _LIST_GAP = re.compile(
 )
 WIDEST_GAP = len(", oder the ")
 _MOST_AREAS = 4  # of one name that are tried as the second of a pair
+_PROVINCE = re.compile("provin[cz]", re.IGNORECASE)
 _DIVISIONS = ("district", "region", "country")
 _LANDFORMS = ("land", "water", "peak")
 
@@ -53,7 +54,7 @@ def narrow(text: str, spot: Spot) -> None:
             f"lone abbreviation, {follows_a_place}, {'.' in spot.name.spelling}",
         )
     elif spot.candidates:
-        _heed_announcement(spot)
+        _heed_announcement(text, spot)
 
 
 def _is_abbreviated(text: str, spot: Spot) -> bool:
@@ -68,12 +69,13 @@ def _is_abbreviated(text: str, spot: Spot) -> bool:
     )
 
 
-def _heed_announcement(spot: Spot) -> None:
+def _heed_announcement(text: str, spot: Spot) -> None:
     """As in "canton de Berne", "state of New York" and "the river Jordan"."""
     before = spot.before
     cue = before.beyond.partition(" ")[0] if before.role in ("genitive", "article") else before.role
     if cue == "area" and before.mark in ("space", "'"):
-        kinds = _DIVISIONS
+        is_part = _PROVINCE.search(text, max(0, spot.start - 20), spot.start)
+        kinds = ("district", "region") if is_part else _DIVISIONS
     elif cue == "landform" and before.mark in ("space", "'"):
         kinds = _LANDFORMS
     elif spot.after.role == "area" and spot.after.mark == "space" and spot.after.shape == "lower case":
@@ -86,7 +88,7 @@ def _heed_announcement(spot: Spot) -> None:
         each
         for each in spot.candidates
         if each.place.kind in kinds
-        and (each.place.country == first.place.country or each.prior > first.prior - 3)
+        and (each.place.country == first.place.country or each.prior > first.prior - 3.5)
     ]
     if announced:
         spot.flags += ("announced as what it is",)

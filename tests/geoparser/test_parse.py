@@ -31,6 +31,16 @@ def test_a_mention_has_its_offsets_point_and_scale(geoparser):
 def test_a_country_comes_before_a_district_of_its_name(geoparser):
     mentions = geoparser.parse("La Suisse affrontera le Luxembourg, la Belgique et la France.", lang="fr")
     assert [each.country for each in mentions] == ["CH", "LU", "BE", "FR"]
+    assert (
+        geoparser.parse("Il vit dans la province de Luxembourg, en Belgique.", lang="fr")[0].country == "BE"
+    )
+
+
+@pytest.mark.parametrize(
+    ("lang", "text"), [("de", "Er wohnt in 9494 Schaan."), ("fr", "Il vit à 1110 Morges.")]
+)
+def test_a_town_is_found_behind_its_postcode(geoparser, lang, text):
+    assert [each.text for each in geoparser.parse(text, lang=lang)] == [text.split()[-1].rstrip(".")]
 
 
 @pytest.mark.parametrize(
