@@ -14,6 +14,7 @@ from db import open_geoparser
 from db.geoparsepy_engine import open_engine
 from shared.config import ANYONE, Config, Followed, GeoparsingConfig, Source
 from shared.config.corrections import load_corrections
+from shared.config.crawl import Collection
 from shared.config.posting import Posting
 from shared.config.query import QueryConfig
 from shared.documents import find_inputs
@@ -70,6 +71,8 @@ class _Doctor:
         for followed in self._bots.geoparsing.follow if self._bots.geoparsing else ():
             if followed.engine == "geoparsepy":
                 yield f"geoparsepy for @{followed.account}", partial(self._geoparsepy, followed)
+        for collection in self._bots.crawl.collections if self._bots.crawl else ():
+            yield f"collection {collection.name}", partial(self._collection, collection)
         for source in self._sources:
             yield f"input of @{source.account}", partial(self._input, source)
         if query := self._bots.query:
@@ -85,7 +88,7 @@ class _Doctor:
         geoparsing, mapbot = self._bots.geoparsing, self._bots.mapbot
         yield "server", self._server
         own = [source.account for source in self._sources] + [
-            bot.account for bot in (geoparsing, mapbot, self._bots.query) if bot
+            bot.account for bot in (self._bots.crawl, geoparsing, mapbot, self._bots.query) if bot
         ]
         for account in dict.fromkeys(own):
             yield f"@{account}", partial(self._own_account, account)
@@ -132,9 +135,22 @@ class _Doctor:
         engine = open_engine(open_geoparser(self._config.gazetteer), followed, self._config.gazetteer)
         return f"is installed, with NLTK's data, and its tables have places ({engine.attribution})"
 
+    def _collection(self, collection: Collection) -> str:
+        from bots.crawl.checking import check_collection
+
+        return check_collection(collection, self._config.gazetteer)
+
     def _input(self, source: Posting | QueryConfig) -> str:
         failures: list[Failure] = []
-        inputs = list(find_inputs(source.input, failures.append, skip=self._config.own_files))
+        # CrawlBot makes its folders in its first round.
+        awaited = {str(folder) for folder in self._config.collections if not folder.exists()}
+        inputs = list(
+            find_inputs(
+                [name for name in source.input if name not in awaited],
+                failures.append,
+                skip=self._config.own_files,
+            )
+        )
         if failures:
             raise Fault(f"{'; '.join(map(str, failures))}. Paths in `input` are relative to the config file.")
         for found in inputs:

@@ -14,6 +14,7 @@ from shared.config import Config
 from shared.platform import Platform, Post, connect
 from shared.platform.rehearsal import Rehearsal
 
+_NOT_REHEARSED = ("crawl", "mapapp")  # their work is files, and a crawl would trouble other sites for nothing
 _log = logging.getLogger(__name__)
 
 
@@ -30,7 +31,7 @@ def rehearse(config: Config, names: Sequence[str], show: Callable[[str], None], 
         _copy_state(config, Path(folder))
         copy = config.with_data(Path(folder))
         status = Pipeline(copy, stop, connect_to_rehearsal).run_once(
-            [name for name in names if name != "mapapp"]
+            [name for name in names if name not in _NOT_REHEARSED]
         )
     _log.info("That was a dry run: nothing was posted or changed.")
     return status

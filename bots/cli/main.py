@@ -6,6 +6,7 @@ from typing import Any
 import click
 
 from bots.cli import (
+    crawl,
     documents,
     events,
     gazetteer,
@@ -38,6 +39,7 @@ class _Commands(click.Group):
     commands=[
         running.map_inputs,
         running.run,
+        crawl.crawl,
         sites.serve,
         sites.site,
         documents.read,

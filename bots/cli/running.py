@@ -111,7 +111,8 @@ def map_inputs(
 def run(names: tuple[str, ...], once: bool, dry_run: bool, config_file: Path) -> None:
     """Run the configured bots on their schedules.
 
-    BOT is ingest, curator, geoparsing, mapbot, mapapp or query. Without one, all that the config lists are run.
+    BOT is crawl, ingest, curator, geoparsing, mapbot, mapapp or query. Without one, all that the config lists
+    are run.
     """
     from bots.cli.stopping import until_signal
     from bots.locks import sole_copies

@@ -13,6 +13,7 @@ from pydantic import (
     model_validator,
 )
 
+from shared.config.crawl import CRAWL_LINKS, CRAWL_REPORT, CrawlConfig
 from shared.config.curator import CuratorConfig
 from shared.config.following import Followed
 from shared.config.mapapp import MapAppConfig
@@ -111,6 +112,7 @@ class Bots(BaseModel):
 
     model_config = Section.model_config
 
+    crawl: CrawlConfig | None = None
     ingest: IngestConfig | None = None
     curator: CuratorConfig | None = None
     geoparsing: GeoparsingConfig | None = None
@@ -179,9 +181,19 @@ class Config(Section):
         return self.data / "site"
 
     @property
+    def crawls(self) -> Path:
+        """It has a folder for each of CrawlBot's collections."""
+        return self.data / "crawls"
+
+    @property
+    def collections(self) -> list[Path]:
+        return [self.crawls / each.name for each in self.bots.crawl.collections] if self.bots.crawl else []
+
+    @property
     def own_files(self) -> list[Path]:
         """What the bots write, and so must never read as input."""
         kept = [self.data / name for name in ("cursors", "ledgers", "status")]
+        kept += [path for name in (CRAWL_REPORT, CRAWL_LINKS) for path in self.crawls.glob(f"*/{name}")]
         platform = [Path(f"{self.local_platform}{ending}") for ending in ("", "-wal", "-shm")]
         return [self.geopulses, self.site, *kept, *platform, *self._original_files]
 

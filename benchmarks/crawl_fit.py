@@ -1,0 +1,112 @@
+"""Fit bots/crawl/weights.json, on topics too small to be among those that benchmarks/crawl.py measures.
+
+    python -m benchmarks.crawl_fit LINKGRAPH_FOLDER
+
+Each round crawls with the weights of the round before, so the last are fitted to the links that they themselves
+bring into view. Half of the crawls have their links inside the text, and a third have fewer than five seeds.
+"""
+
+import argparse
+from pathlib import Path
+from statistics import mean
+from typing import Any
+
+import msgspec
+import numpy as np
+from sklearn.linear_model import LogisticRegression
+from threadpoolctl import threadpool_limits
+
+from benchmarks.crawl_offline import OfflineWeb
+from bots.crawl.arrays import Rows
+from bots.crawl.graph import State
+from bots.crawl.guide import Guide
+from bots.crawl.model import Page
+from bots.crawl.weights import WEIGHTS_FILE, Features, Logistic, Weights
+from bots.crawl.words import COLUMNS
+from tests.servers.link_graph import LinkGraph
+
+TOPIC_SIZES = (30, 69)
+_SEED_COUNTS = (5, 5, 3, 5, 5, 1)
+_LENGTH = 1.3  # times the topic's size
+_EVERY = 6  # pages, between two looks at the waiting links
+_START = Weights(
+    Logistic(7, {"likeness to the seeds": 3.5}),
+    Logistic(0, {"parents' mean relevance": 0.5, "relevant siblings": 0.3, "learnt from all": 3}),
+)
+
+
+class Lessons:
+    def __init__(self) -> None:
+        self.features: list[Features] = []
+        self.labels: list[bool] = []
+
+    def fit(self) -> Logistic:
+        names = list(self.features[0])
+        table = np.vstack([np.column_stack([each[name] for name in names]) for each in self.features])
+        centre, spread = table.mean(axis=0), table.std(axis=0) + 1e-9
+        model = LogisticRegression(C=0.02, max_iter=1000).fit((table - centre) / spread, self.labels)
+        weights = model.coef_[0] / spread
+        bias = float(model.intercept_[0] - centre @ weights)
+        return Logistic(round(bias, 3), dict(zip(names, weights.round(3).tolist(), strict=True)))
+
+
+class Fitting:
+    def __init__(self, graph: LinkGraph) -> None:
+        self.graph = graph
+        self.webs = [OfflineWeb(graph), OfflineWeb(graph, inline=True)]
+        self.pages, self.links = Lessons(), Lessons()
+        self._random = np.random.default_rng(0)
+
+    def crawl(self, topic: str, draw: int, weights: Weights) -> float:
+        wanted = self.graph.topics[topic]
+        seeds = self.graph.seeds(topic, f"fit {draw}", _SEED_COUNTS[draw % len(_SEED_COUNTS)])
+
+        def watch(guide: Guide, page: Page) -> None:
+            row = Rows()
+            row.append(*page.vector)
+            self.pages.features.append(guide.judge.topics[""].features(row.matrix(COLUMNS)))
+            self.pages.labels.append(self.graph.name_at(page.url) in wanted)
+            if len(self.pages.labels) % _EVERY == 0:
+                self._look_at_links(guide, wanted, weights)
+
+        visits = self.webs[draw % 2].crawl(seeds, int(len(wanted) * _LENGTH), "best", weights, watch)
+        return self.graph.harvest_rate(topic, [visit.url for visit in visits[: len(wanted)]], len(seeds))
+
+    def _look_at_links(self, guide: Guide, wanted: set[str], weights: Weights) -> None:
+        """Mostly at the best ones, whose order is what counts."""
+        waiting = np.flatnonzero(guide.graph.state.values == State.WAITING).astype(np.int32)
+        if len(waiting):
+            features = next(guide.scorer.features(waiting))
+            order = np.argsort(-weights.link.chance(features))
+            chosen: Any = np.r_[
+                order[:25], self._random.choice(order[:300], 15), self._random.choice(order, 10)
+            ]
+            self.links.features.append({name: values[chosen] for name, values in features.items()})
+            self.links.labels += [
+                self.graph.name_at(guide.graph.urls[link]) in wanted for link in waiting[chosen]
+            ]
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("folder", type=Path)
+    parser.add_argument("--rounds", type=int, default=4)
+    arguments = parser.parse_args()
+    fitting, weights = Fitting(LinkGraph(arguments.folder)), _START
+    topics = fitting.graph.topics_of(*TOPIC_SIZES)
+    for number in range(arguments.rounds):
+        if number == 1:  # the first round's weights were only a guess
+            fitting.pages, fitting.links = Lessons(), Lessons()
+        rates = [
+            fitting.crawl(topic, index + 2 * number + draw + 600 * number, weights)
+            for index, topic in enumerate(topics)
+            for draw in range(2)
+        ]
+        print(f"round {number + 1}: harvest rate {mean(rates):.3f} on {len(topics)} topics", flush=True)
+        weights = Weights(fitting.pages.fit(), fitting.links.fit())
+    WEIGHTS_FILE.write_bytes(msgspec.json.format(msgspec.json.encode(weights)) + b"\n")
+
+
+if __name__ == "__main__":
+    with threadpool_limits(1):
+        main()

@@ -1,0 +1,50 @@
+"""The crawler's own reading, judging and choosing, on a link graph in memory: no server and no files."""
+
+from collections.abc import Callable
+from functools import cache
+
+from bots.crawl.addresses import normalise
+from bots.crawl.guide import Guide
+from bots.crawl.model import Page, Seed, Verdict, Visit
+from bots.crawl.pages import read_content, to_page
+from bots.crawl.weights import Weights
+from shared.config.crawl import CrawlSettings
+from tests.servers.link_graph import LinkGraph
+
+Watch = Callable[[Guide, Page], None]
+
+
+class OfflineWeb:
+    def __init__(self, graph: LinkGraph, *, inline: bool = False) -> None:
+        self.graph = graph
+        self._inline = inline
+        self._page = cache(self._read)
+
+    def crawl(
+        self,
+        seeds: list[str],
+        pages: int,
+        strategy: str = "best",
+        weights: Weights | None = None,
+        watch: Watch | None = None,
+    ) -> list[Visit]:
+        """`watch` sees each page after the seeds, before the guide does."""
+        urls = [str(normalise(f"http://graph.invalid/wiki/{name}")) for name in seeds]
+        guide = Guide(CrawlSettings.model_validate({"seeds": urls, "strategy": strategy}), weights=weights)
+        for seed in urls:
+            guide.note(Seed(seed))
+        visits: list[Visit] = []
+        while len(visits) < pages and (url := guide.take(lambda url: True, pages - len(visits))):
+            page = self._page(url)
+            if url in urls:
+                visits.append(Visit(url, page, Verdict(1), "seed"))
+            else:
+                if watch:
+                    watch(guide, page)
+                visits.append(Visit(url, page, guide.judge.assess(page)))
+            guide.note(visits[-1])
+        return visits
+
+    def _read(self, url: str) -> Page:
+        html = self.graph.html(self.graph.name_at(url), inline=self._inline)
+        return to_page(url, read_content(url, html.encode(), "text/html; charset=utf-8"), 1000)

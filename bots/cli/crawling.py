@@ -1,0 +1,108 @@
+"""Running `pulsemap crawl`, and telling how it went."""
+
+from collections import Counter
+from functools import partial
+from itertools import islice
+from pathlib import Path
+from sqlite3 import OperationalError
+from threading import Event
+from typing import Any
+
+import click
+from pydantic import ValidationError
+
+from bots.crawl.crawler import Crawler, open_crawler
+from bots.crawl.fetching import PRIVATE
+from bots.crawl.files import Files
+from bots.crawl.history import count_relevant, found_by_crawling
+from bots.crawl.outputs import write_outputs
+from bots.crawl.seeds import links_in_posts
+from shared.config import load_config
+from shared.config.crawl import CrawlConfig, CrawlSettings
+from shared.errors import Failure, PulsemapError
+from shared.platform import Feed, connect
+from shared.rounds import Stopped
+
+_MOST_TAG_PAGES = 250  # Mastodon allows 300 in 15 minutes
+_say = partial(click.echo, err=True)
+
+
+def settings_from(given: dict[str, Any]) -> CrawlSettings:
+    languages = [code for value in given["languages"] for code in value.split(",") if code.strip()]
+    if not all(map(str.strip, (*given["seeds"], *given["against"]))):
+        raise click.UsageError("A SEED is empty.")
+    try:
+        return CrawlSettings.model_validate(given | {"languages": languages})
+    except ValidationError as error:
+        problem = error.errors()[0]
+        message = str(problem.get("ctx", {}).get("error", problem["msg"]))
+        raise click.UsageError(message.replace("`searxng`", "--searxng")) from None
+
+
+def run_crawl(
+    settings: CrawlSettings, out: Path, gazetteer: str | None, config_file: Path, stop: Event
+) -> int:
+    files = Files.beside(out)
+    failures = []
+
+    def report(failure: Failure) -> None:
+        failures.append(failure)
+        _say(str(failure))
+
+    try:
+        with open_crawler(settings, files, gazetteer, report, stop) as crawler:
+            crawler.add_seeds(partial(_read_tag, config_file))
+            crawler.run()
+            write_outputs(crawler, files)
+            _summarise(crawler, files, stop)
+    except Stopped:
+        pass
+    except (OSError, OperationalError) as error:
+        raise PulsemapError(
+            f"cannot write {out} ({getattr(error, 'strerror', None) or error}). Check that the disk has room and "
+            "that the folder may be written, and give the command again."
+        ) from None
+    return 1 if failures else 0
+
+
+def _read_tag(config_file: Path, tag: str) -> list[str]:
+    config = load_config(config_file)
+    account = config.bots.crawl.account if config.bots.crawl else CrawlConfig.model_fields["account"].default
+    with connect(config, account) as platform:
+        pages = islice(platform.read(Feed("tag", tag), None), _MOST_TAG_PAGES)
+        if links := links_in_posts(pages, but_not_by=account):
+            return links
+    raise PulsemapError("no public post with this tag has a link")
+
+
+def _summarise(crawler: Crawler, files: Files, stop: Event) -> None:
+    pages = crawler.history.pages
+    if missed := crawler.history.reasons():
+        _say(f"Addresses that gave no page: {_listed(missed)}.")
+    if PRIVATE in missed:
+        _say("If a private or local host is yours, name it with --allow.")
+    if not pages and not stop.is_set():
+        raise PulsemapError("no seed gave a page, so nothing was written.")
+    found = found_by_crawling(pages)
+    if event := crawler.guide.judge.current_event():
+        place = event.spot.name if event.spot else "not found in the seeds; give --place"
+        _say(f"Place: {place}. Date: {event.date or 'not found in the seeds; give --date'}.")
+    _say(
+        f"Pages: {len(pages):,} fetched, {sum(page.record is not None for page in pages):,} archived. "
+        f"Judged relevant: {count_relevant(found):,} of the {len(found):,} after the seeds."
+    )
+    if held_back := crawler.held_back():
+        _say(f"Links not followed: {_listed(held_back)}.")
+    if stop.is_set():
+        _say("Interrupted. Give the command again to go on.")
+    elif crawler.room > 0:
+        reason = (
+            "too many addresses gave no page" if crawler.has_lost_patience else "no link is left to follow"
+        )
+        _say(f"Ended before {crawler.settings.pages:,} pages: {reason}.")
+    if pages:
+        _say(f"The archive is {files.sole_warc}, and the report {files.report}")
+
+
+def _listed(counts: Counter[str]) -> str:
+    return ", ".join(f"{count:,} {reason}" for reason, count in counts.most_common())

@@ -1,0 +1,69 @@
+"""One spelling for each address, and the addresses that are not worth asking for."""
+
+import re
+from collections import Counter
+from contextlib import suppress
+
+from ada_url import join_url
+from requests.utils import requote_uri
+
+from shared.web.tracking import without_tracking
+from shared.web.urls import is_web_url, without_secrets
+
+_LONGEST = 2000
+_MOST_SEGMENTS = 20
+_MOST_REPEATS = 3  # of one segment or parameter
+_ESCAPE = re.compile("%[0-9a-f]{2}", re.IGNORECASE)
+_NEEDS_NO_QUOTING = re.compile(r"[\w/:.?&=,+()~-]*", re.ASCII)
+_SESSION = re.compile(r"(?:sid|sess(?:ion)?_?id|s)=[0-9a-f]{16,}$|(?:cfid|cftoken)=", re.IGNORECASE)
+_NO_PAGE = re.compile(
+    r"""\.(?: jpe?g|png|gif|webp|avif|svg|ico|bmp|tiff? | mp[34]|m4[av]|og[gv]|wav|flac|avi|mov|mkv|webm
+            | zip|gz|tgz|bz2|xz|7z|rar|tar|iso|dmg|exe|msi|apk | css|woff2?|ttf | docx?|xlsx?|pptx?|epub )$""",
+    re.IGNORECASE | re.VERBOSE,
+)
+
+
+def normalise(link: str, base: str | None = None) -> str | None:
+    """As a browser resolves it, and then without fragment, secrets or tracking. None if it is not of the web."""
+    with suppress(ValueError):
+        url = join_url(base or link, link)
+        if "?" in url and (untracked := without_tracking(url)) != url:
+            url = join_url(untracked, untracked)
+        if is_web_url(url):
+            return _plainly(url.partition("#")[0])
+    return None
+
+
+def _plainly(url: str) -> str:
+    if "?" in url or "@" in url or ";" in url:
+        path, _, query = without_secrets(url).partition("?")
+        parameters = [each for each in query.split("&") if each and not _SESSION.match(each)]
+        parameters.sort(key=lambda parameter: parameter.partition("=")[0])
+        url = f"{path}?{'&'.join(parameters)}" if parameters else path
+    if _NEEDS_NO_QUOTING.fullmatch(url):
+        return url
+    return _ESCAPE.sub(lambda escape: escape[0].upper(), requote_uri(url))  # as the client will send it
+
+
+def host_name(url: str) -> str:
+    """Of a normalised address, with its port."""
+    return url.split("/", 3)[2]
+
+
+def is_no_page(url: str) -> bool:
+    path = url.split("/", 3)[3].partition("?")[0]
+    return _NO_PAGE.search(path[-6:]) is not None
+
+
+def is_trap(url: str) -> bool:
+    """Wrong relative links and stacked parameters make addresses that grow without end."""
+    if len(url) > _LONGEST:
+        return True
+    parts = re.split("[/?&]", url)[3:]
+    return len(parts) > _MOST_REPEATS and (
+        url.partition("?")[0].count("/") - 2 > _MOST_SEGMENTS
+        or any(
+            count > _MOST_REPEATS and len(part) > 0 and not part.isdecimal()
+            for part, count in Counter(parts).items()
+        )
+    )

@@ -1,0 +1,97 @@
+"""One round of CrawlBot: each collection grows by a WARC file, and the account tells what came of it."""
+
+import re
+from functools import partial
+
+from bots.crawl.addresses import host_name
+from bots.crawl.crawler import Crawler, open_crawler
+from bots.crawl.files import Files
+from bots.crawl.history import Fetched, count_relevant
+from bots.crawl.outputs import write_outputs
+from bots.crawl.seeds import links_in_posts
+from shared.config.crawl import Collection, CrawlConfig
+from shared.platform import Draft, Feed, Post
+from shared.pulse import Pulse, new_key, read_pulse, write_pulse
+from shared.rounds import Round
+from shared.state import Cursor, Memory, Message, Outbox, open_memory, word
+
+NAME = "crawl"
+_SUMMARY = re.compile(r"Collection \S+, round \d+: ")
+
+
+def run(settings: CrawlConfig, this_round: Round) -> None:
+    with open_memory(this_round, NAME, settings.account) as memory:
+        outbox = Outbox(memory, this_round, _recognise)
+        for collection in settings.collections:
+            files = Files.within(this_round.config.crawls / collection.name)
+            gazetteer = this_round.config.gazetteer
+            with (
+                this_round.apart(),
+                open_crawler(collection, files, gazetteer, this_round.report, this_round.stop) as crawler,
+            ):
+                _add_seeds(crawler, memory)
+                _grow(crawler, collection, files, this_round)
+                _tell(crawler, collection, memory, outbox)
+
+
+def _add_seeds(crawler: Crawler, memory: Memory) -> None:
+    positions: dict[Cursor, str] = {}
+
+    def read_tag(tag: str) -> list[str]:
+        identity = crawler.journal.recall("id")
+        cursor = memory.cursor(f"#{tag} for {crawler.journal.name}", identity)
+        pages = list(memory.platform.read(Feed("tag", tag), cursor.position))
+        if pages:
+            positions[cursor] = pages[-1].position
+        return links_in_posts(pages, but_not_by=memory.platform.account)
+
+    crawler.add_seeds(read_tag)
+    for cursor, position in positions.items():  # only now are their links in the journal
+        cursor.save(position)
+
+
+def _grow(crawler: Crawler, collection: Collection, files: Files, this_round: Round) -> None:
+    history, journal = crawler.history, crawler.journal
+    missed = history.reasons()
+    crawler.run()
+    write_outputs(crawler, files)
+    this_round.check_stop()
+    pages = history.rounds[journal.round]
+    this_round.tally.update({"pages fetched": len(pages), "relevant": count_relevant(pages)})
+    this_round.tally.update({f"missed ({why})": count for why, count in (history.reasons() - missed).items()})
+    if waiting := crawler.guide.waiting_by_host().total():
+        this_round.backlog.append(f"{collection.name}: {waiting:,} links waiting")
+    if history.pages:
+        journal.next_round()
+    else:
+        this_round.unreachable.append(f"the collection {collection.name}")
+
+
+def _tell(crawler: Crawler, collection: Collection, memory: Memory, outbox: Outbox) -> None:
+    """Also of the rounds that ended while nothing could be posted."""
+    journal = crawler.journal
+    for number in range(int(journal.recall("told") or 0) + 1, journal.round):
+        pages = crawler.history.rounds[number]
+        key = new_key(f"crawl {journal.recall('id')} {number}")
+        if count_relevant(pages) and not outbox.has_sent(key):
+            in_all = count_relevant(crawler.history.pages[: pages[-1].number])
+            write = partial(
+                write_pulse, _summary(f"Collection {collection.name}, round {number}", pages, in_all, key)
+            )
+            outbox.send([Message(key, [word(write, memory.platform.limit, Draft("", "en", "unlisted"))])])
+        journal.remember("told", str(number))
+
+
+def _summary(heading: str, pages: list[Fetched], in_all: int, key: str) -> Pulse:
+    relevant = [page for page in pages if page.verdict.is_relevant]
+    best = max(relevant, key=lambda page: (page.role != "seed", page.verdict.relevance))
+    sites = len({host_name(page.url) for page in relevant})
+    text = (
+        f"{heading}: {len(relevant):,} relevant of {len(pages):,} fetched, "
+        f"from {sites:,} site{'' if sites == 1 else 's'}. Relevant pages so far: {in_all:,}."
+    )
+    return Pulse(f"{text} Best find: {best.title}" if best.title else text, link=best.url, key=key)
+
+
+def _recognise(post: Post) -> str | None:
+    return read_pulse(post.text).key if _SUMMARY.match(post.text) else None

@@ -1,0 +1,22 @@
+"""What `pulsemap doctor` can tell of a collection without crawling."""
+
+from bots.crawl.event import EventFinder
+from bots.crawl.seeds import find_starts
+from db import open_geoparser
+from shared.config.crawl import Collection
+from shared.errors import Failure, PulsemapError
+from shared.web.client import Client
+
+
+def check_collection(collection: Collection, gazetteer: str | None) -> str:
+    """Its files of seeds are read, its searches made and its place looked up."""
+    if collection.place:
+        EventFinder(open_geoparser(gazetteer), collection.place, collection.date)
+    failures: list[Failure] = []
+    with Client(filter(None, [collection.searxng])) as client:
+        starts = list(find_starts(collection, client, lambda tag: (), failures.append))
+    if failures:
+        raise PulsemapError(
+            f"{'; '.join(map(str, failures))}. Paths of seeds are relative to the config file."
+        )
+    return f"addresses to start from, beside those under hashtags: {len(starts):,}"

@@ -1,0 +1,264 @@
+"""One run of a crawl: it takes up the journal, adds the seeds, and fetches until the round has its pages."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from threading import Event
+
+import msgspec
+from threadpoolctl import threadpool_limits
+
+from bots.crawl.addresses import host_name, normalise
+from bots.crawl.event import EventFinder
+from bots.crawl.fetching import FORBIDDEN, PRIVATE, Fetcher
+from bots.crawl.files import Files
+from bots.crawl.graph import Way
+from bots.crawl.guide import Guide
+from bots.crawl.history import History
+from bots.crawl.journal import Journal, open_journal
+from bots.crawl.markup import forbids_following
+from bots.crawl.model import DUPLICATE, FEED, UNCHANGED, Entry, Miss, Page, Role, Seed, Verdict, Visit
+from bots.crawl.pages import NoPage, read_content, to_page
+from bots.crawl.seeds import ReadTag, Start, feed_links, find_starts, sources_of, starts_among
+from db import open_geoparser
+from shared.config.crawl import CrawlSettings
+from shared.digest import digest
+from shared.documents.source import UnreadableError
+from shared.errors import Failure, ReportFailure, SetupError
+from shared.progress import progress
+from shared.rounds import Stopped
+from shared.web.client import Client
+from shared.web.response import Response
+from shared.web.urls import without_secrets
+
+_MOST_TRIES = 3  # of an address whose failure may pass, one in each run
+_MISSES_PER_PAGE, _FREE_MISSES = 5, 200  # so that a site of nothing but dead links is left in the end
+_LEAST_HOST_CAP, _HOST_SHARE = 100, 0.25
+_REVISITED_SHARE = 0.25  # of a round's pages, at most
+_LIMITS = {
+    Way.DEPTH: "beyond the depth",
+    Way.TUNNEL: "beyond the tunnel",
+    Way.FRAMES: "in too many frames",
+    Way.REPEATS: "in a trap",
+}
+
+
+@contextmanager
+def open_crawler(
+    settings: CrawlSettings, files: Files, gazetteer: str | None, report: ReportFailure, stop: Event
+) -> Iterator["Crawler"]:
+    """As it stood when its last run ended. Raises Stopped if `stop` is set before that is read."""
+    finder = (
+        EventFinder(open_geoparser(gazetteer), settings.place, settings.date) if settings.is_event else None
+    )
+    named = [*settings.allow, *filter(None, [settings.searxng])]
+    with open_journal(files) as journal, Client(named, delay=settings.delay) as client:
+        yield Crawler(settings, journal, client, finder, report, stop)
+
+
+class Crawler:
+    def __init__(
+        self,
+        settings: CrawlSettings,
+        journal: Journal,
+        client: Client,
+        event_finder: EventFinder | None,
+        report: ReportFailure,
+        stop: Event,
+    ) -> None:
+        self.settings = settings
+        self.journal = journal
+        self.history = History()
+        self._client = client
+        self._report = report
+        self._event_finder = event_finder
+        self._stop = stop
+        self.guide = Guide(settings, self._event_finder)
+        self._fetcher = Fetcher(client, settings.timeout, self.guide.is_done)
+        self._spellings: dict[str, str] = {}
+        self._closed_hosts: dict[str, str] = {}  # with the reason
+        self._futile_requests = 0
+        self._require_same_subject()
+        self._take_up_journal()
+
+    @property
+    def room(self) -> int:
+        """How many pages the round still lacks."""
+        return self.settings.pages - len(self.history.rounds[self.journal.round])
+
+    @property
+    def has_lost_patience(self) -> bool:
+        return self._futile_requests > _FREE_MISSES + _MISSES_PER_PAGE * self.settings.pages
+
+    def add_seeds(self, read_tag: ReadTag) -> None:
+        self._add_starts(find_starts(self.settings, self._client, read_tag, self._report))
+        self._plan_revisits()
+
+    def run(self) -> None:
+        fetcher = self._fetcher
+        # The matrices are so small that more threads only get in each other's way.
+        with threadpool_limits(1), progress("Crawling", "pages") as bar:
+            bar.total, bar.n = self.settings.pages, self.settings.pages - self.room
+            while not self._stop.is_set():
+                is_wanted = self.room > 0 and not self.has_lost_patience
+                while is_wanted and not fetcher.is_full and fetcher.in_flight < self.room:
+                    if not (url := self.guide.take(self._is_ready, self.room)):
+                        break
+                    fetcher.start(url, self._spellings.get(url, url))
+                if not fetcher.in_flight and not (is_wanted and self.guide.has_links()):
+                    self._name_unasked_seeds()
+                    break
+                if outcome := fetcher.wait():
+                    self._take_in(*outcome)
+                    bar.update(self.settings.pages - self.room - bar.n)
+
+    def held_back(self) -> Counter[str]:
+        """The links that were not asked for, by reason."""
+        counts = Counter({_LIMITS[way]: count for way, count in self.guide.beyond_limits().items()})
+        waiting = self.guide.waiting_by_host()
+        for name, reason in self._closed_hosts.items():
+            counts[f"on hosts that were left ({reason})"] += waiting[name]
+        return counts + self.guide.left_out
+
+    def _require_same_subject(self) -> None:
+        sources = [without_secrets(source) for source, role, _ in sources_of(self.settings) if role == "seed"]
+        marks = {str(digest(source)) for source in (*sources, *self.settings.search)}
+        mode = "an event" if self.settings.is_event else "a topic"
+        earlier = set((self.journal.recall("sources") or "").split())
+        if earlier and self.journal.has_pages():
+            if earlier.isdisjoint(marks):
+                raise SetupError(
+                    f"{self.journal} is a crawl from other seeds. Keep one of them, or choose another name."
+                )
+            if (earlier_mode := self.journal.recall("mode")) != mode:
+                raise SetupError(
+                    f"{self.journal} is the crawl of {earlier_mode}. For {mode}, choose another name."
+                )
+        self.journal.remember("sources", " ".join(earlier | marks))
+        self.journal.remember("mode", mode)
+
+    def _take_up_journal(self) -> None:
+        for round_number, entry in self.journal.entries():
+            self.history.note(round_number, entry)
+            if not (isinstance(entry, Miss) and self._is_worth_another_try(entry)):
+                self.guide.note(entry)
+            if self._stop.is_set():
+                raise Stopped
+
+    def _is_worth_another_try(self, miss: Miss) -> bool:
+        """A run may find a seed mended, or a host newly allowed."""
+        seed = self.history.seeds.get(miss.url)
+        if (seed and seed.is_named and miss.url not in self.history.last_visits) or miss.reason == PRIVATE:
+            return miss.reason != DUPLICATE
+        return miss.may_pass and self.history.tries[miss.url] < _MOST_TRIES
+
+    def _add_starts(self, starts: Iterable[Start]) -> None:
+        for seed, spelling in starts:
+            if seed.is_named:
+                self._client.guard.name(seed.url)
+                self._spellings[seed.url] = spelling
+            elif seed.role == "seed" and self.journal.round > 1:
+                # Once a collection stands, what others post or publish cannot redefine its topic.
+                seed.role = "lead"
+            if seed.url not in self.history.seeds and not self.guide.is_done(seed.url):
+                self._enter(seed)
+
+    def _plan_revisits(self) -> None:
+        """A new round looks at the feeds again, and at the named seeds in turn, for their new links."""
+        history, visits = self.history, self.history.last_visits
+        named = [url for url in self._spellings if url in visits and history.seeds[url].role == "seed"]
+        due = sorted((url for url in named if visits[url] < self.journal.round), key=visits.__getitem__)
+        pages = [url for url in due if url not in history.feeds]
+        feeds = [url for url in due if url in history.feeds]
+        self.guide.revisit(feeds + pages[: int(self.settings.pages * _REVISITED_SHARE) or 1])
+
+    def _is_ready(self, url: str) -> bool:
+        name = host_name(url)
+        is_ready = self._fetcher.is_ready(url)
+        reason = "cap reached" if self._is_at_cap(name) else self._fetcher.given_up.get(name)
+        if reason:
+            self._closed_hosts[name] = reason
+            self.guide.close_host(url)
+        return is_ready and not reason
+
+    def _is_at_cap(self, name: str) -> bool:
+        cap = self.settings.per_host
+        if cap is None and name in self.history.seed_hosts:
+            return False
+        cap = cap or max(_LEAST_HOST_CAP, int(self.settings.pages * _HOST_SHARE))
+        return self.history.per_host[self.journal.round][name] >= cap
+
+    def _name_unasked_seeds(self) -> None:
+        for url in self._spellings:
+            if not self.guide.is_done(url) and (reason := self._fetcher.given_up.get(host_name(url))):
+                self._take_in(url, Miss(url, reason, may_pass=True))
+
+    def _take_in(self, url: str, outcome: Response | Miss) -> None:
+        if isinstance(outcome, Response):
+            with outcome.body:
+                try:
+                    return self._take_page(url, outcome)
+                except NoPage as reason:
+                    outcome = Miss(url, str(reason))
+                except UnreadableError as error:
+                    outcome = Miss(url, "unreadable", str(error))
+        self._futile_requests += outcome.reason != FORBIDDEN
+        if url in self._spellings and outcome.reason not in (FEED, UNCHANGED, DUPLICATE):
+            self._report(Failure(url, str(outcome)))
+        return self._enter(outcome)
+
+    def _take_page(self, url: str, response: Response) -> None:
+        """Raises NoPage or UnreadableError."""
+        body = response.body.read()
+        seed = self.history.seeds.get(url)
+        if seed and seed.is_named and (links := feed_links(url, body, response.content_type)) is not None:
+            self._add_starts(starts_among(links, msgspec.structs.replace(seed, is_named=False), self._report))
+            raise NoPage(FEED)
+        is_revisit = url in self.history.last_visits
+        role = seed.role if seed and not is_revisit else None
+        page = self._read(normalise(response.url) or url, body, response)
+        self._require_wanted(url, page, role, is_revisit)
+        if seed and role == "seed":
+            verdict = Verdict(1, seed.topic)
+            self._add_frames(seed, page)
+        else:
+            verdict = Verdict(0) if role == "counter-example" else self.guide.judge.assess(page)
+        visit = Visit(url, page, verdict, role)
+        is_kept = role != "counter-example" and (verdict.is_relevant or self.settings.keep == "all")
+        self._enter(visit, response if is_kept else None)
+
+    def _add_frames(self, seed: Seed, page: Page) -> None:
+        """A seed's text may all be in its frames, so they are seeds too."""
+        if seed.frames < self.settings.frames:
+            for link in page.links:
+                if link.kind == "frame" and link.url not in self.history.seeds:
+                    self._enter(Seed(link.url, seed.role, seed.topic, is_named=False, frames=seed.frames + 1))
+
+    def _read(self, url: str, body: bytes, response: Response) -> Page:
+        content = read_content(url, body, response.content_type)
+        if forbids_following(response.headers.get("X-Robots-Tag", "")):
+            content.links.clear()
+        page = to_page(url, content, self.settings.links_per_page)
+        if self._event_finder:
+            self._event_finder.mark(page, content.text)
+        return page
+
+    def _require_wanted(self, url: str, page: Page, role: Role | None, is_revisit: bool) -> None:
+        if page.content in self.guide.contents:
+            raise NoPage(UNCHANGED if is_revisit else DUPLICATE)
+        if page.url != url and not is_revisit:
+            if self.guide.is_done(page.url):
+                raise NoPage(DUPLICATE)
+            if not role and self._is_at_cap(host_name(page.url)):
+                raise NoPage("host's cap reached")
+        languages = self.settings.languages
+        if languages and page.lang and page.lang not in languages and role in (None, "lead"):
+            raise NoPage("other language")
+
+    def _enter(self, entry: Entry, to_archive: Response | None = None) -> None:
+        if to_archive and isinstance(entry, Visit):
+            self.journal.archive(entry, to_archive)
+        else:
+            self.journal.add(entry)
+        self.history.note(self.journal.round, entry)
+        self.guide.note(entry)

@@ -1,0 +1,150 @@
+"""Fetching from many hosts at once, and knowing which of them may be asked."""
+
+from collections import Counter
+from collections.abc import Callable
+from contextlib import suppress
+from queue import Empty, SimpleQueue
+from threading import Thread
+from time import monotonic
+
+from bots.crawl.addresses import host_name, normalise
+from bots.crawl.model import DUPLICATE, Miss
+from bots.crawl.robots import Robots, SiteClosed
+from shared.documents.captures import MAX_SIZE
+from shared.web import hosts
+from shared.web.client import Client, host_of
+from shared.web.errors import Cause, WebError
+from shared.web.response import Response
+from shared.web.transport import Limit
+from shared.web.urls import hide_secrets
+
+FORBIDDEN = "forbidden by robots.txt"
+PRIVATE = "private address"
+_LONG_WAIT = "asks for a long wait"
+_UNREACHABLE = "unreachable"
+_PARALLEL = 16
+_MOST_OUTAGES = 3  # of a host that has given pages; the client rests it after each
+_POLL_SECONDS = 0.1
+_REASONS: dict[Cause, str] = {
+    "address": "invalid address",
+    "forbidden": PRIVATE,
+    "redirects": "redirect loop",
+    "size": "too large",
+    "time": "too slow",
+    "connection": "broken connection",
+    "unreachable": _UNREACHABLE,
+}
+
+
+class _TurnedAway(Exception):
+    """Its message is the reason."""
+
+
+class Fetcher:
+    def __init__(self, client: Client, timeout: float, is_done: Callable[[str], bool]) -> None:
+        self._client = client
+        self._limit = Limit(MAX_SIZE, timeout)
+        self._is_done = is_done
+        self._robots = Robots(client, timeout)
+        self._results: SimpleQueue[tuple[str, Response | Miss | BaseException]] = SimpleQueue()
+        self._busy: set[str] = set()
+        self._next_turn = float("inf")
+        self._have_given_pages: set[str] = set()
+        self._outages: Counter[str] = Counter()
+        self.given_up: dict[str, str] = {}  # hosts, with the reason
+
+    @property
+    def in_flight(self) -> int:
+        return len(self._busy)
+
+    @property
+    def is_full(self) -> bool:
+        return len(self._busy) >= _PARALLEL
+
+    def is_ready(self, url: str) -> bool:
+        name = host_name(url)
+        if name in self._busy or name in self.given_up:
+            return False
+        try:
+            turn = host_of(url).ready_at(self._client.delay)
+        except ValueError:
+            return True  # the client will say what is wrong with it
+        if turn <= monotonic():
+            return True
+        if turn - monotonic() > max(hosts.LONGEST_WAIT_SECONDS, self._client.delay):
+            self.given_up[name] = _LONG_WAIT
+        self._next_turn = min(self._next_turn, turn)
+        return False
+
+    def start(self, url: str, spelling: str) -> None:
+        """`spelling` is what to ask for, which for a seed may have a password or token."""
+        self._busy.add(host_name(url))
+        # Not an executor, whose threads would keep an interrupted crawl waiting for a slow server.
+        Thread(target=self._work, args=(url, spelling), daemon=True).start()
+
+    def wait(self) -> tuple[str, Response | Miss] | None:
+        """The next outcome, or None after a moment or when a host's turn has come."""
+        seconds = min(max(self._next_turn - monotonic(), 0), _POLL_SECONDS)
+        self._next_turn = float("inf")
+        with suppress(Empty):
+            url, outcome = self._results.get(timeout=seconds)
+            if isinstance(outcome, BaseException):
+                raise outcome
+            self._note(host_name(url), outcome)
+            return url, outcome
+        return None
+
+    def _note(self, name: str, outcome: Response | Miss) -> None:
+        self._busy.remove(name)
+        if isinstance(outcome, Response):
+            self._have_given_pages.add(name)
+        elif outcome.is_of_its_host:
+            self._outages[name] += 1
+            may_return = outcome.reason == _UNREACHABLE and name in self._have_given_pages
+            if not may_return or self._outages[name] >= _MOST_OUTAGES:
+                self.given_up[name] = outcome.reason
+
+    def _work(self, url: str, spelling: str) -> None:
+        try:
+            self._results.put((url, self._fetch(url, spelling)))
+        except BaseException as error:
+            self._results.put((url, error))
+
+    def _fetch(self, url: str, spelling: str) -> Response | Miss:
+        trail = [url]
+
+        def on_redirect(target: str) -> str:
+            trail.append(normalise(target) or "")
+            if not trail[-1]:
+                raise _TurnedAway(_REASONS["address"])
+            if trail[-1] != url and self._is_done(trail[-1]):
+                raise _TurnedAway(DUPLICATE)
+            self._require_leave(trail[-1])
+            return target
+
+        try:
+            self._require_leave(url)
+            response = self._client.get(spelling, limit=self._limit, on_redirect=on_redirect)
+        except _TurnedAway as reason:
+            return Miss(url, str(reason))
+        except SiteClosed as closed:
+            is_own = host_name(trail[-1]) == host_name(url)
+            return Miss(url, closed.reason, closed.detail, may_pass=True, is_of_its_host=is_own)
+        except WebError as error:
+            is_own = error.cause in ("unreachable", "forbidden") and host_name(trail[-1]) == host_name(url)
+            detail = "" if error.cause == "size" else hide_secrets(str(error))
+            return Miss(url, _REASONS.get(error.cause, error.cause), detail, error.may_pass, is_own)
+        try:
+            return response.require_success()
+        except WebError as error:
+            return Miss(url, f"status {response.status}", response.reason[:100], error.may_pass)
+
+    def _require_leave(self, url: str) -> None:
+        if not self._robots.allows(url):
+            raise _TurnedAway(FORBIDDEN)
+        try:
+            wait = host_of(url).least_delay
+        except ValueError:
+            raise _TurnedAway(_REASONS["address"]) from None
+        if wait > max(hosts.LONGEST_WAIT_SECONDS, self._client.delay):
+            raise SiteClosed(_LONG_WAIT, f"robots.txt wants {wait:,.0f} seconds between pages")

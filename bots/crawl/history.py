@@ -1,0 +1,74 @@
+"""What a crawl has done, as far as its report, its limits and its next round need to know."""
+
+from collections import Counter, defaultdict
+from typing import NamedTuple
+
+from bots.crawl.addresses import host_name
+from bots.crawl.model import FEED, UNCHANGED, Entry, Miss, Role, Seed, Verdict, Visit
+from shared.web.warc_writing import Written
+
+
+class Fetched(NamedTuple):
+    number: int  # in the order of fetching, from 1
+    url: str
+    title: str
+    date: str | None
+    preview: str
+    verdict: Verdict
+    role: Role | None
+    record: Written | None
+
+
+class History:
+    def __init__(self) -> None:
+        self.seeds: dict[str, Seed] = {}
+        self.seed_hosts: set[str] = set()
+        self.pages: list[Fetched] = []  # without the counter-examples
+        self.rounds: defaultdict[int, list[Fetched]] = defaultdict(list)
+        self.misses: dict[str, Miss] = {}
+        self.tries: Counter[str] = Counter()  # of the addresses that were missed
+        self.feeds: set[str] = set()
+        self.last_visits: dict[str, int] = {}  # of seeds: the round
+        self.per_host: defaultdict[int, Counter[str]] = defaultdict(Counter)  # pages, in each round
+
+    def note(self, round_number: int, entry: Entry) -> None:
+        match entry:
+            case Seed():
+                self.seeds[entry.url] = entry
+                if entry.role == "seed":
+                    self.seed_hosts.add(host_name(entry.url))
+            case Miss(reason=reason) if reason in (FEED, UNCHANGED):
+                self._note_success(round_number, entry.url)
+                self.feeds.update([entry.url] if reason == FEED else [])
+            case Miss():
+                self.misses[entry.url] = entry
+                self.tries[entry.url] += 1
+            case Visit():
+                self._note_success(round_number, entry.url)
+                if entry.role != "counter-example":
+                    self._note_page(round_number, entry)
+
+    def _note_success(self, round_number: int, url: str) -> None:
+        self.misses.pop(url, None)
+        if url in self.seeds:
+            self.last_visits[url] = round_number
+
+    def _note_page(self, round_number: int, visit: Visit) -> None:
+        page = visit.page
+        about = (page.url, page.title, page.date, page.preview)
+        self.pages.append(Fetched(len(self.pages) + 1, *about, visit.verdict, visit.role, visit.record))
+        self.rounds[round_number].append(self.pages[-1])
+        self.per_host[round_number][host_name(page.url)] += 1
+        if visit.role == "seed":
+            self.seed_hosts.add(host_name(page.url))
+
+    def reasons(self) -> Counter[str]:
+        return Counter(miss.reason for miss in self.misses.values())
+
+
+def found_by_crawling(pages: list[Fetched]) -> list[Fetched]:
+    return [page for page in pages if page.role != "seed"]
+
+
+def count_relevant(pages: list[Fetched]) -> int:
+    return sum(page.verdict.is_relevant for page in pages)

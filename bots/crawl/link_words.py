@@ -1,0 +1,147 @@
+"""What is known of each link before it is fetched: the words of its anchors, address and surroundings, and its form."""
+
+import math
+import re
+from collections.abc import Sequence
+from functools import lru_cache
+from urllib.parse import unquote
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from bots.crawl.arrays import Column, Sparse
+from bots.crawl.model import Link, Page
+from bots.crawl.words import COLUMNS, Floats, Integers, Term, Vocabulary, column_of, vocabulary_of
+
+_SLOTS = 8  # for each link: only the weightiest words are kept
+_FORM_SLOTS = 6
+_ADDRESS_WEIGHT = 0.6  # against the anchor's words
+_TELLING = 1.7  # "read more" weighs less, and then the words around it stand in
+_STAND_IN_WEIGHT = 0.6
+_MOST_ANCHORS = 4  # of one link. More would cost time, and the slots are full by then
+_SUFFIX = re.compile(r"\.(?:s?html?|php|aspx?|jsp)\b")
+_NUMBER = re.compile(r"\d+")
+_RUN = re.compile(r"[^\W_]+")
+
+_Weighted = dict[int, float]
+
+
+class Slots:
+    """A short sparse vector for each link."""
+
+    def __init__(self, width: int) -> None:
+        self._width = width
+        self._columns = Column(np.int32, width)
+        self._weights = Column(np.float16, width)
+
+    def grow(self, length: int) -> None:
+        self._columns.grow(length)
+        self._weights.grow(length)
+
+    def read(self, link: int) -> _Weighted:
+        pairs = zip(self._columns.values[link].tolist(), self._weights.values[link].tolist(), strict=True)
+        return {column: weight for column, weight in pairs if weight}
+
+    def write(self, links: Sequence[int], vectors: Sequence[_Weighted]) -> None:
+        columns: list[int] = []
+        weights: list[float] = []
+        for vector in vectors:
+            kept = sorted(vector, key=vector.__getitem__)[-self._width :]
+            padding = [0] * (self._width - len(kept))
+            columns += kept + padding
+            weights += [*map(vector.__getitem__, kept), *padding]
+        self._columns.values[links] = np.reshape(columns, (-1, self._width))
+        self._weights.values[links] = np.reshape(weights, (-1, self._width))
+
+    def matrix(self, links: Integers) -> Sparse:
+        """Each row has the length 1, or is empty."""
+        weights = self._weights.values[links].astype(np.float32)
+        weights /= np.sqrt(np.einsum("ij,ij->i", weights, weights))[:, None] + 1e-9
+        bounds = np.arange(0, weights.size + 1, self._width, dtype=np.int32)
+        return csr_array(
+            (weights.ravel(), self._columns.values[links].ravel(), bounds), (len(links), COLUMNS)
+        )
+
+
+class LinkWords:
+    def __init__(self) -> None:
+        self.words = Slots(_SLOTS)
+        self.around = Slots(_SLOTS)
+        self.form = Slots(_FORM_SLOTS)
+        self.rarity = Column(np.float32)  # of the rarest word of its first anchor
+        self._anchors = Column(np.int8)  # how many were read
+        self._last_anchor = Column(np.int32)
+
+    def grow(self, length: int) -> None:
+        for part in (self.words, self.around, self.form, self.rarity, self._anchors, self._last_anchor):
+            part.grow(length)
+
+    def knows(self, link: int) -> bool:
+        return bool(self._anchors.values[link])
+
+    def add(self, numbers: Integers, links: Sequence[Link], lang: str | None) -> None:
+        vocabulary = vocabulary_of(lang)
+        marks = np.array([column_of(link.anchor + link.around) for link in links], np.int32)
+        seen = self._anchors.values[numbers]
+        is_news = (seen == 0) | ((seen < _MOST_ANCHORS) & (marks != self._last_anchor.values[numbers]))
+        news = numbers[is_news].tolist()
+        words, around, first, forms, rarities = [], [], [], [], []
+        for index, number in zip(np.flatnonzero(is_news).tolist(), news, strict=True):
+            link, is_first = links[index], not seen[index]
+            anchor = vocabulary.terms(link.anchor)
+            known = _address_words(link.url, vocabulary) if is_first else self.words.read(number)
+            own, nearby = known | _weighted(anchor), vocabulary.terms(link.around)
+            is_telling = max(own.values(), default=0) >= _TELLING
+            words.append(own if is_telling else _weighted(nearby, _STAND_IN_WEIGHT) | own)
+            around.append(_weighted(nearby) | ({} if is_first else self.around.read(number)))
+            if is_first:
+                first.append(number)
+                rarities.append(-math.log10(min((term.frequency for term in anchor), default=1e-4)))
+                forms.append(_form(link, rarities[-1]))
+        self.words.write(news, words)
+        self.around.write(news, around)
+        self.form.write(first, forms)
+        self.rarity.values[first] = rarities
+        self._anchors.values[news] += 1
+        self._last_anchor.values[numbers] = marks
+
+    def prominence(self, numbers: Integers, page: Page) -> Floats:
+        """How much the page speaks of what each of its links is about."""
+        vector = np.zeros(COLUMNS, np.float32)
+        vector[page.vector.columns] = page.vector.weights
+        return np.asarray(self.words.matrix(numbers) @ vector)
+
+
+def _weighted(terms: list[Term], factor: float = 1) -> _Weighted:
+    return {term.column: term.weight * factor for term in terms}
+
+
+def _address_words(url: str, vocabulary: Vocabulary) -> _Weighted:
+    """From the end of its path. The folders count towards its form."""
+    last = _SUFFIX.sub("", url.split("/", 3)[3].rstrip("/").rpartition("/")[2])
+    return _weighted(vocabulary.terms(unquote(last[:300])), _ADDRESS_WEIGHT)
+
+
+def _form(link: Link, rarity: float) -> _Weighted:
+    """Pages of one kind have like anchors ("Tawny Owl", "Barn Owl") and lie in the same part of a site."""
+    _, _, host, path = link.url.split("/", 3)
+    path, mark, _ = path.partition("?")
+    folder = _NUMBER.sub("9", "/".join(path.rstrip("/").split("/")[:-1][:2]))
+    shape = _RUN.sub(_letter_case, link.anchor[:40])[:8]
+    traits = (
+        f"host {host}",
+        f"folder {host} {folder}{mark}",
+        f"shape {shape}",
+        f"end {link.anchor[-2:]}",
+        f"end {link.anchor[-3:]}",
+        f"rarity {int(rarity * 1.5)}",
+    )
+    return dict.fromkeys(map(_trait_column, traits), 1.0)
+
+
+def _letter_case(word: re.Match[str]) -> str:
+    first = word[0][0]
+    return "9" if first.isdecimal() else "A" if first.isupper() else "a"
+
+
+_trait_column = lru_cache(maxsize=10_000)(column_of)

@@ -1,0 +1,120 @@
+"""From what a server sent to what the crawl needs of it."""
+
+import random
+from typing import NamedTuple
+
+from bots.crawl.addresses import is_no_page, normalise
+from bots.crawl.lists import links_in_text
+from bots.crawl.markup import read_markup
+from bots.crawl.model import Link, Page
+from bots.crawl.previews import preview
+from bots.crawl.words import vector_of, vocabulary_of
+from shared.digest import digest
+from shared.documents import limits, page_kinds
+from shared.documents.captures import why_no_page
+from shared.documents.decoding import identify
+from shared.documents.markup import parse_html, root_element
+from shared.documents.page_metadata import PageMetadata
+from shared.text.language import check_declared_language, detect_language
+
+_LONGEST_TEXT = 30_000  # characters that are weighed
+_LONGEST_TITLE = 300
+_WRONG_TYPE = "wrong content type"
+_LEAST_TEXT = 20  # characters; with less, only its links tell a page from another
+
+
+class NoPage(Exception):
+    """Its message is a reason to count by."""
+
+
+class Content(NamedTuple):
+    title: str
+    text: str
+    all_text: str
+    links: list[Link]
+    base: str = ""
+    lang: str | None = None  # as declared
+    date: str | None = None
+
+
+def read_content(url: str, body: bytes, content_type: str) -> Content:
+    """Raises NoPage or UnreadableError."""
+    if body[:1024].lstrip().startswith(b"%PDF-"):
+        from shared.documents.pdf import read_pdf
+
+        document = read_pdf(body, url=url, default_id="")
+        return _plain(document.title or "", document.text)
+    if why_no_page(url, content_type):
+        raise NoPage(_WRONG_TYPE)
+    if len(body) > limits.MAX_PAGE_SIZE:
+        raise NoPage("too large")
+    if not body.strip():
+        raise NoPage("empty")
+    encoding = identify(body, content_type).encoding
+    if encoding is None:
+        raise NoPage(_WRONG_TYPE)
+    source, label = body.decode(encoding, "replace"), content_type.partition(";")[0].strip().lower()
+    if "html" in label or root_element(source[:4096].lstrip("\ufeff")) in ("html", "head", "body"):
+        return _html(source)
+    if label == "text/plain":
+        return _plain("", source)
+    raise NoPage(_WRONG_TYPE)
+
+
+def _plain(title: str, text: str) -> Content:
+    return Content(title, text, text, list(map(Link, links_in_text(text))))
+
+
+def _html(source: str) -> Content:
+    tree = parse_html(source)
+    metadata = PageMetadata(tree)
+    title, lang, date = metadata.title() or "", metadata.language(), metadata.date()
+    markup = read_markup(tree)
+    if not any(link.kind == "frame" for link in markup.links) and page_kinds.is_notice(title, markup.text):
+        raise NoPage("error page")
+    return Content(title, markup.text, markup.all_text, markup.links, markup.base, lang, date)
+
+
+def to_page(url: str, content: Content, most_links: int) -> Page:
+    title, text = content.title[:_LONGEST_TITLE], content.text[:_LONGEST_TEXT]
+    lang = check_declared_language(content.lang, text) or detect_language(text)
+    vocabulary = vocabulary_of(lang)
+    counts = vocabulary.count(title, text)
+    vector = vector_of(counts)
+    links = _links(url, content, most_links)
+    marks = [link.url for link in links] if len(content.all_text) < _LEAST_TEXT else []
+    stems = sorted(term.column for term in counts if not term.is_number)
+    return Page(
+        url,
+        title,
+        lang,
+        content.date,
+        vector.columns.astype("<i4").tobytes(),
+        vector.weights.astype("<f4").tobytes(),
+        links,
+        content=digest(title, content.all_text, *marks),
+        wording=digest(stems),
+        preview=preview(text, counts, vocabulary),
+    )
+
+
+def _links(url: str, content: Content, most: int) -> list[Link]:
+    """Each address once. Of a huge page a random sample, which is the same every time."""
+    links = _merged(content.links)
+    if len(links) > most:
+        links = [links[index] for index in sorted(random.Random(url).sample(range(len(links)), most))]
+    base = normalise(content.base, url) or url
+    for link in links:
+        link.url = normalise(link.url, base) or url
+    return _merged([link for link in links if link.url != url and not is_no_page(link.url)])
+
+
+def _merged(links: list[Link]) -> list[Link]:
+    """A teaser links its picture, its headline and "more": the longest anchor says most."""
+    by_url: dict[str, Link] = {}
+    for link in links:
+        first = by_url.setdefault(link.url, link)
+        if len(link.anchor) > len(first.anchor):
+            first.anchor = link.anchor
+        first.around = first.around or link.around
+    return list(by_url.values())

@@ -1,0 +1,62 @@
+"""What robots.txt allows, by RFC 9309, and the pace that it asks for."""
+
+from functools import lru_cache
+from time import time
+
+from protego import Protego
+
+from shared.web.client import DAY, Client, host_of
+from shared.web.errors import WebError
+from shared.web.response import PASSING_STATUSES
+from shared.web.transport import Limit
+
+AGENT = "pulsemap"
+_UNREADABLE = "robots.txt unreadable"
+_MOST_READ = 500 * 1024  # what the standard asks for
+_LARGEST = 8 * 2**20
+_SITES_REMEMBERED = 2000
+
+
+class SiteClosed(Exception):
+    """Nothing on the site may be fetched for now."""
+
+    def __init__(self, reason: str, detail: str) -> None:
+        self.reason = reason
+        self.detail = detail
+
+
+class Robots:
+    """Threads may share it."""
+
+    def __init__(self, client: Client, timeout: float) -> None:
+        self._client = client
+        self._limit = Limit(_LARGEST, timeout)
+        self._rules = lru_cache(_SITES_REMEMBERED)(self._fetch)
+        self._started = time()
+
+    def allows(self, url: str) -> bool:
+        """For a normalised address. Raises WebError if the host cannot be asked."""
+        site = "/".join(url.split("/", 3)[:3])
+        return bool(self._rules(site, (time() - self._started) // DAY).can_fetch(url, AGENT))
+
+    def _fetch(self, site: str, day: float) -> Protego:
+        rules = Protego.parse(self._text(f"{site}/robots.txt"))
+        rate = rules.request_rate(AGENT)
+        pace = rate.seconds / rate.requests if rate and rate.requests else 0
+        host = host_of(site)
+        host.least_delay = max(rules.crawl_delay(AGENT) or 0, pace)
+        return rules
+
+    def _text(self, url: str) -> str:
+        try:
+            response = self._client.get(url, limit=self._limit)
+        except WebError as error:
+            if error.cause == "redirects":  # which the standard takes for a missing file
+                return ""
+            if error.cause in ("unreachable", "forbidden", "address"):
+                raise
+            raise SiteClosed(_UNREADABLE, str(error)) from None
+        with response.body as body:
+            if response.status >= 500 or response.status in PASSING_STATUSES:
+                raise SiteClosed(_UNREADABLE, f"the server answered {response.status} {response.reason}")
+            return body.read(_MOST_READ).decode("utf-8-sig", "replace") if response.status < 300 else ""

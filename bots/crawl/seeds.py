@@ -1,0 +1,144 @@
+"""From what the operator names to addresses: lists, bookmarks, feeds, hashtags and searches."""
+
+import io
+import sys
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import ExitStack
+from pathlib import Path
+from typing import NamedTuple
+from urllib.parse import urlencode
+
+import msgspec
+
+from bots.crawl.addresses import is_no_page, normalise
+from bots.crawl.lists import links_in_list, links_in_text
+from bots.crawl.model import Role, Seed
+from shared.config.crawl import CrawlSettings, is_hashtag
+from shared.documents import Document, Options
+from shared.documents.formats import feed, json_feed
+from shared.documents.source import Source, UnreadableError, explain
+from shared.errors import Failure, PulsemapError, ReportFailure, SetupError
+from shared.platform import Page
+from shared.platform.consent import reason_to_leave_alone
+from shared.web.client import Client
+from shared.web.errors import WebError
+from shared.web.urls import without_secrets
+
+ReadTag = Callable[[str], Iterable[str]]  # the links that were posted under a hashtag, the newest first
+
+_SEARCH_RESULTS = 20
+
+
+class Start(NamedTuple):
+    seed: Seed
+    spelling: str  # as it was given, with any password or token
+
+
+def sources_of(settings: CrawlSettings) -> Iterator[tuple[str, Role, str]]:
+    """Each with the role and the subtopic of its addresses."""
+    yield from ((source, "counter-example", "") for source in settings.against)
+    yield from ((source, "seed", name) for name, sources in settings.subtopics.items() for source in sources)
+    yield from ((source, "seed", "") for source in settings.seeds)
+
+
+def find_starts(
+    settings: CrawlSettings, client: Client, read_tag: ReadTag, report: ReportFailure
+) -> Iterator[Start]:
+    for source, role, topic in sources_of(settings):
+        try:
+            links, is_named = _links_of(source, read_tag, report)
+        except SetupError:
+            raise
+        except (OSError, PulsemapError, RecursionError) as error:
+            is_typo = isinstance(error, FileNotFoundError) and "." in source
+            hint = ". A web address starts with https://" if is_typo else ""
+            report(Failure(without_secrets(source), explain(error) + hint))
+        else:
+            yield from starts_among(links, Seed("", role, topic, is_named), report)
+    for query in settings.search:
+        try:
+            links = _search(client, settings.searxng or "", query)
+        except PulsemapError as error:
+            report(Failure(f"the search for {query!r}", str(error)))
+        else:
+            yield from starts_among(links, Seed("", is_named=False), report)
+
+
+def starts_among(links: Iterable[str], like: Seed, report: ReportFailure) -> Iterator[Start]:
+    for link in links:
+        url = normalise(link)
+        if url and (like.is_named or not is_no_page(url)):
+            has_secrets = like.is_named and without_secrets(link) != link
+            yield Start(msgspec.structs.replace(like, url=url), link if has_secrets else url)
+        elif like.is_named:
+            report(Failure(without_secrets(link)[:200], "not a valid web address"))
+
+
+def feed_links(url: str, body: bytes, content_type: str) -> list[str] | None:
+    """None if it is no feed."""
+    return _feed_links(Source(url, io.BytesIO(body), _ignore, Options(), url=url, content_type=content_type))
+
+
+def links_in_posts(pages: Iterable[Page], *, but_not_by: str) -> list[str]:
+    """The newest first."""
+    posts = (post for page in pages for post in page.posts if post.author != but_not_by)
+    open_posts = [post for post in posts if not reason_to_leave_alone(post, unlisted_allowed=False)]
+    return [link for post in reversed(open_posts) for link in links_in_text(post.text)]
+
+
+def _links_of(source: str, read_tag: ReadTag, report: ReportFailure) -> tuple[Iterable[str], bool]:
+    """Also whether they are as good as typed by the operator."""
+    if is_hashtag(source):
+        return read_tag(source[1:]), False
+    if "://" in source:
+        return [source], True
+    with ExitStack() as stack:
+        stream = sys.stdin.buffer if source == "-" else stack.enter_context(Path(source).open("rb"))
+        file = Source(source, stream, report, Options())
+        if not file.opening:
+            raise UnreadableError(
+                "not a list of addresses, a bookmarks file or a feed" if file.head else "empty"
+            )
+        in_feed = _feed_links(file)
+        links = links_in_list(file.read_text()) if in_feed is None else in_feed
+    if not links:
+        raise UnreadableError("it has no web addresses")
+    return links, in_feed is None
+
+
+def _feed_links(source: Source) -> list[str] | None:
+    for kind in (feed, json_feed):
+        if kind.recognises(source):
+            return [entry.url for entry in kind.read(source) if isinstance(entry, Document) and entry.url]
+    return None
+
+
+class _Result(msgspec.Struct):
+    url: str = ""
+
+
+class _Results(msgspec.Struct):
+    results: list[_Result]
+
+
+def _search(client: Client, endpoint: str, query: str) -> list[str]:
+    address, _, settings = endpoint.partition("?")
+    address = address.rstrip("/").removesuffix("/search")
+    parameters = "&".join(filter(None, [settings, urlencode({"q": query, "format": "json"})]))
+    response = client.get(f"{address}/search?{parameters}")
+    if response.status == 403:
+        response.body.close()
+        raise WebError(
+            "the server refuses to answer in JSON: add json to search.formats in its settings", "status"
+        )
+    try:
+        results = msgspec.json.decode(response.require_success().read(), type=_Results).results
+    except msgspec.DecodeError:
+        raise UnreadableError("the answer is not from SearXNG: check the server's address") from None
+    if not results:
+        raise UnreadableError("nothing was found")
+    return [result.url for result in results[:_SEARCH_RESULTS]]
+
+
+def _ignore(failure: Failure) -> None:
+    """An entry that cannot be read is only a link less."""

@@ -1,0 +1,89 @@
+"""CrawlBot among the other bots."""
+
+import pytest
+
+from tests.crawl.webs import html, pages_asked, paths_in, prose, put, tree
+from tests.worlds import World
+
+
+@pytest.fixture
+def local(tmp_path):
+    world = World(tmp_path)
+    with world.cleanup:
+        yield world
+
+
+def configure(world, source=None, **collection):
+    world.account("crawlbot")
+    world.configure(source, crawl={"collections": [{"name": "owls", **collection}]})
+
+
+def rounds(world):
+    return [paths_in(warc) for warc in sorted(world.data.glob("crawls/owls/*.warc.gz"))]
+
+
+def test_each_round_adds_a_file_and_a_summary(world, site):
+    configure(world, seeds=tree(site, 7), pages=4)
+    for _ in range(3):
+        world.run("crawl")
+    assert [len(paths) for paths in rounds(world)] == [4, 3]
+    first, second = (post.text for post in world.posts("crawlbot"))
+    assert first.startswith("Collection owls, round 1: 4 relevant of 4 fetched, from 1 site.")
+    assert "Relevant pages so far: 7." in second
+    assert sorted(path for path in pages_asked(site) if path != "/p0") == [f"/p{n}" for n in range(1, 7)]
+
+    for ledger in world.data.glob("ledgers/*"):
+        ledger.unlink()
+    world.run("crawl")
+    assert len(world.posts("crawlbot")) == 2
+
+
+def test_only_what_is_relevant_reaches_the_map(local, site):
+    site.serve("/owl", html("Owls", f"An owl was seen in Lausanne. {prose('owl', 'a')}"))
+    site.serve("/cake", html("Cakes", f"A cake was baked in Toulouse. {prose('cake', 'a')}"))
+    configure(local, {"input": "var/crawls/owls"}, seeds=put(site, "/seed", "owl", "/owl", "/cake"))
+    assert "collection owls" in local.command("doctor").stdout
+    local.command("run", "--dry-run", status=None)
+    assert not site.requests
+    local.run()
+    assert local.places() == ["Lausanne"]
+    assert not any("report" in post.text for post in local.posts("news"))
+    assert "3 pages fetched, 2 relevant" in local.command("status").stdout
+
+
+def test_later_rounds_find_what_is_new_on_a_seed_in_a_feed_and_under_a_tag(local, site):
+    def publish(*paths):
+        items = "".join(f"<item><title>News</title><link>{site.url}{path}</link></item>" for path in paths)
+        return site.serve("/feed", f'<rss version="2.0"><channel>{items}</channel></rss>')
+
+    for name in ("entry", "new-entry", "new-link", "posted"):
+        put(site, f"/{name}", "owl")
+    configure(local, seeds=[put(site, "/front", "owl"), publish("/entry"), "#owls"])
+    local.run("crawl")
+    put(site, "/front", "owl", "/new-link")
+    publish("/entry", "/new-entry")
+    local.post("anna", f"{site.url}/posted #owls")
+    local.post("spammer", f"{put(site, '/spam', 'cake')} #owls")
+    local.run("crawl")
+    first, second = rounds(local)
+    assert first == ["/front", "/entry"]
+    assert {"/new-entry", "/new-link", "/posted"} == set(second) - {"/front"}
+    assert "/spam" in site.paths
+
+
+def test_doctor_names_a_missing_file_of_seeds(local):
+    configure(local, seeds="seeds.txt")
+    assert "seeds.txt: no such file" in local.command("doctor", status=None).output
+
+
+@pytest.mark.parametrize(
+    ("keys", "cause"),
+    [
+        ({"name": "../up"}, "cannot name a folder"),
+        ({"tunel": 1}, "did you mean tunnel"),
+        ({"seeds": [None]}, "quotes"),
+    ],
+)
+def test_a_wrong_key(local, keys, cause):
+    configure(local, **{"seeds": "seeds.txt"} | keys)
+    assert cause in local.run("crawl", status=2)

@@ -1,0 +1,94 @@
+"""A crawl goes on where it was cut off, and harms no file that is not its own."""
+
+import signal
+import subprocess
+import threading
+from collections import Counter
+
+import pytest
+
+from bots.crawl.files import Files
+from bots.crawl.journal import open_journal
+from tests.crawl.webs import pages_asked, paths_in, put, tree
+from tests.worlds import COMMAND
+
+
+@pytest.mark.parametrize("cut", [signal.SIGKILL, signal.SIGINT])
+def test_only_the_page_in_flight_is_fetched_again(site, crawl, cut):
+    seed = tree(site, 40)
+    is_halfway, answer = threading.Event(), site.answer
+
+    def hold_the_twentieth(handler):
+        if len(pages_asked(site)) == 19 and not is_halfway.is_set():
+            is_halfway.set()
+            process.wait(30)
+        return answer(handler)
+
+    site.answer = hold_the_twentieth
+    arguments = [COMMAND, "crawl", seed, "--out", crawl.warc, "--pages", "40", "--delay", "0"]
+    with subprocess.Popen(arguments) as process:
+        assert is_halfway.wait(60)
+        process.send_signal(cut)
+    assert len(paths_in(crawl.warc)) == 19
+    assert (crawl.folder / "crawl.report.html").exists() == (cut == signal.SIGINT)
+
+    assert sorted(crawl(seed, pages=40)) == sorted(f"/p{n}" for n in range(40))
+    assert sorted(Counter(pages_asked(site)).values()) == [1] * 39 + [2]
+
+
+@pytest.mark.parametrize(("lost", "again"), [(1, 1), (300, 1), (900, 2)])
+def test_a_torn_end_costs_only_its_pages(site, crawl, lost, again):
+    seed = tree(site, 12)
+    crawl(seed, pages=8)
+    crawl.warc.write_bytes(crawl.warc.read_bytes()[:-lost])
+    assert sorted(crawl(seed)) == sorted(f"/p{n}" for n in range(12))
+    assert len(pages_asked(site)) == 12 + again
+
+
+def test_what_was_added_by_others_is_set_aside(site, crawl):
+    seed = tree(site, 5)
+    crawl(seed, pages=3)
+    crawl.warc.write_bytes(crawl.warc.read_bytes() + b"precious")
+    assert len(crawl(seed)) == 5
+    assert [path.read_bytes() for path in crawl.folder.glob("*.rest-*")] == [b"precious"]
+
+
+def test_a_finished_crawl_fetches_nothing(site, crawl):
+    seed = tree(site, 9)
+    paths = crawl(seed, pages=5)
+    site.requests.clear()
+    assert crawl(seed, pages=5) == paths
+    assert not site.requests
+
+
+def test_a_passing_failure_is_tried_again_in_the_next_run(site, crawl):
+    site.serve("/busy", "", 503)
+    seed = put(site, "/seed", "owl", "/busy", "/missing")
+    assert crawl(seed) == ["/seed"]
+    put(site, "/busy", "owl")
+    assert crawl(seed) == ["/seed", "/busy"]
+    assert site.paths.count("/missing") == 1
+
+
+@pytest.mark.parametrize("was_a_crawl", [False, True])
+def test_another_file_is_not_overwritten(site, crawl, was_a_crawl):
+    seed = tree(site, 3)
+    if was_a_crawl:
+        crawl(seed)
+    crawl.warc.write_bytes(b"Someone's archive. " * 20)
+    crawl.run(seed, status=2)
+    assert "is not from this crawl" in crawl.said
+    assert crawl.warc.read_bytes() == b"Someone's archive. " * 20
+
+
+def test_other_seeds_or_another_mode_need_another_name(site, crawl):
+    seed, other = put(site, "/owl", "owl"), put(site, "/cake", "cake")
+    crawl(seed)
+    assert crawl(other, status=2) == crawl(seed, "--event", status=2) == ["/owl"]
+    assert crawl(seed, other) == ["/owl", "/cake"]
+
+
+def test_two_crawls_cannot_share_a_file(site, crawl):
+    with open_journal(Files.beside(crawl.warc)):
+        crawl(tree(site, 3), status=2)
+    assert "another crawl is writing" in crawl.said
