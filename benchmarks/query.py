@@ -33,9 +33,10 @@ LATER = [
     ["keywords", "--term", "governments", "--term", "chevaux", "--match", "stem"],
     ["keywords", "--term", "went", "--term", "eaux", "--match", "lemma"],
     ["keywords", "--term", "of the"],
-    ["colocates", "--term", "house", "--term", "commons"],
+    ["colocates", "--term", "house", "--term", "lords"],
     ["concordance", "--term", "Transvaal"],
     ["sentences", "--term", "stranger"],
+    ["sentences", "--term", "London"],
     ["totals"],
 ]
 # Runs the command in a new process, and tells how long it took once its modules were imported.
@@ -43,11 +44,11 @@ WITHOUT_START_UP = """
 import sys, time
 import bots.query.index, bots.query.lexicon, bots.query.scanning, bots.query.tables, bots.query.writing
 from bots.cli import main
-start = time.perf_counter()
+start, start_cpu = time.perf_counter(), time.process_time()
 try:
     main(sys.argv[1:])
 finally:
-    print(time.perf_counter() - start, file=sys.stderr)
+    print(time.perf_counter() - start, time.process_time() - start_cpu, file=sys.stderr)
 """
 
 
@@ -93,16 +94,16 @@ def run(arguments: list[str], archive: Path) -> tuple[float, float, float, bytes
         return clock, cpu, memory / 2**20, output.read()
 
 
-def later_query(arguments: list[str], archive: Path) -> tuple[float, float, int]:
-    """The median seconds of five runs, without start-up and with it, and the number of rows."""
+def later_query(arguments: list[str], archive: Path) -> tuple[float, float, float, int]:
+    """Medians of five runs: clock and CPU seconds without start-up, and seconds with it. Then the rows."""
     command = [sys.executable, "-c", WITHOUT_START_UP, "query", *arguments, str(archive), "--format", "json"]
-    bare, whole = [], []
+    times = []
     for _ in range(5):
         start = time.perf_counter()
         done = subprocess.run(command, capture_output=True, text=True, check=True)
-        whole.append(time.perf_counter() - start)
-        bare.append(float(done.stderr.splitlines()[-1]))
-    return statistics.median(bare), statistics.median(whole), len(json.loads(done.stdout))
+        times.append((*map(float, done.stderr.splitlines()[-1].split()), time.perf_counter() - start))
+    bare, cpu, whole = map(statistics.median, zip(*times, strict=True))
+    return bare, cpu, whole, len(json.loads(done.stdout))
 
 
 def speed(archive: Path, cache: Path) -> None:
@@ -116,10 +117,11 @@ def speed(archive: Path, cache: Path) -> None:
     print(f"  {memory:.0f} MB of memory, {size:.0f} MB of index")
     clock, cpu, _, scanned = run([*FIRST, "--no-index"], archive)
     print(f"without the index: {clock:.1f} s, {cpu:.1f} s of CPU; the same answer: {scanned == indexed}")
-    print("later query\trows\tseconds\ttimes as fast\tseconds with start-up")
+    print("later query\trows\tseconds\ttimes as fast\tCPU seconds\ttimes as fast\tseconds with start-up")
     for arguments in LATER:
-        bare, whole, rows = later_query(arguments, archive)
-        print(f"{' '.join(arguments)}\t{rows}\t{bare:.3f}\t{plain / bare:.0f}\t{whole:.2f}")
+        bare, cpu, whole, rows = later_query(arguments, archive)
+        figures = f"{bare:.3f}\t{plain / bare:.0f}\t{cpu:.3f}\t{plain_cpu / cpu:.0f}\t{whole:.2f}"
+        print(" ".join(arguments), rows, figures, sep="\t")
 
 
 def memory(archives: list[Path], cache: Path) -> None:
@@ -127,7 +129,7 @@ def memory(archives: list[Path], cache: Path) -> None:
     for archive in archives:
         shutil.rmtree(cache, ignore_errors=True)
         first, later = run(FIRST, archive), run(LATER[4], archive)
-        lines = run(["concordance", "--term", "which"], archive)
+        lines = run(["concordance", "--term", "London"], archive)
         figures = (first[0], first[2], later[0], later[2], lines[3].count(b"\n") - 2, lines[2])
         print(archive.name, *(f"{figure:.1f}".removesuffix(".0") for figure in figures), sep="\t")
 

@@ -1,18 +1,19 @@
 """Work through a stream on Apache Spark, in order and in constant memory. It needs the extra `spark`."""
 
+import logging
 import os
 import pickle
 import sys
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextlib import contextmanager
 from functools import lru_cache, partial
 from itertools import chain
 from typing import Any
 
 from py4j.protocol import Py4JError, Py4JJavaError
-from pyspark import SparkContext
+from pyspark import SparkConf, SparkContext
 from pyspark.errors import PySparkException
 
 from shared.batches import batches
@@ -25,17 +26,15 @@ _LEAST_COST = 100
 _PARTITIONS_A_CORE = 4  # in a wave
 _LARGEST_WAVE = 64 * 2**20  # bytes, which the driver's JVM has to hold
 _WAVES_AT_ONCE = 2  # so that no core waits for the slowest task of a wave
+_PATIENCE_SECONDS = 30
 _LOOPBACK = "127.0.0.1"
+_log = logging.getLogger(__name__)
 
 
 @contextmanager
 def on_spark(master: str) -> Iterator[Spread]:
     os.environ.setdefault("PYSPARK_PYTHON", sys.executable)
-    settings = {
-        "spark.app.name": "pulsemap",
-        "spark.log.level": "WARN",
-        "spark.ui.showConsoleProgress": "false",
-    }
+    settings = {"spark.app.name": "pulsemap", "spark.log.level": "ERROR"}
     if master.startswith("local"):  # nothing on one machine needs the network
         os.environ.setdefault("SPARK_LOCAL_IP", _LOOPBACK)
         settings |= {"spark.driver.host": _LOOPBACK, "spark.ui.enabled": "false"}
@@ -43,7 +42,7 @@ def on_spark(master: str) -> Iterator[Spread]:
         for name, value in settings.items():
             if SparkContext.getSystemProperty(name) is None:  # what spark-submit was told wins
                 SparkContext.setSystemProperty(name, value)
-        context = SparkContext(master)
+        context = SparkContext(master, conf=SparkConf().set("spark.ui.showConsoleProgress", "false"))
     except Py4JJavaError as error:
         raise SetupError(f"Spark did not start on {master}: {_explain(error)}") from None
     except (OSError, PySparkException) as error:
@@ -73,9 +72,17 @@ class _Cluster:
         for wave in batches(partitions, _LARGEST_WAVE, self._share_of_a_wave):
             pending.append(self._threads.submit(self._run, work, wave))
             if len(pending) == _WAVES_AT_ONCE:
-                yield from _results(pending.popleft())
+                yield from _results(self._awaited(pending.popleft()))
         while pending:
-            yield from _results(pending.popleft())
+            yield from _results(self._awaited(pending.popleft()))
+
+    def _awaited(self, wave: Future[list[bytes]]) -> Future[list[bytes]]:
+        tracker = self._context.statusTracker()
+        while not wait([wave], _PATIENCE_SECONDS).done:
+            stages = map(tracker.getStageInfo, tracker.getActiveStageIds())
+            if not any(stage and stage.numActiveTasks for stage in stages):
+                _log.warning("Waiting for Spark to provide executors. Does the cluster have room for them?")
+        return wave
 
     def _share_of_a_wave(self, partition: bytes) -> int:
         # Asked each time, since executors join while the job runs.

@@ -14,10 +14,12 @@ from bots.query.matching import rules_for, variants_of
 from bots.query.passages import Hit, Passage, passages_of
 from bots.query.question import Question, Term
 from bots.query.words import TokenRange
+from shared.errors import SetupError
 
 # A position is a document's number in its upper bits, and the number of a word within it in the lower.
 Positions = NDArray[np.int64]
 WORD_BITS = 32
+_MOST_PAIRS = 1_000_000  # on a shelf. "The" and "of" stay below it in the widest window
 _NOWHERE: Positions = np.empty(0, np.int64)
 
 
@@ -126,6 +128,10 @@ def _near(starts: Positions, length: int, others: Positions, other_length: int, 
     """Each pair that does not overlap, and in which one term begins at most `window` words after the other's end."""
     low = np.searchsorted(others, starts - (other_length - 1) - window)
     sizes = np.searchsorted(others, starts + length + window) - low
+    if sizes.sum() > _MOST_PAIRS:
+        raise SetupError(
+            f"the terms meet over {_MOST_PAIRS:,} times in a few texts. Take a smaller --window."
+        )
     firsts = np.repeat(starts, sizes)
     seconds = others[np.arange(len(firsts)) + np.repeat(low - (np.cumsum(sizes) - sizes), sizes)]
     are_apart = (seconds >= firsts + length) | (seconds + other_length <= firsts)

@@ -112,6 +112,13 @@ def test_colocates_come_in_either_order(notes):
     assert cells(found, "near", "distance", "passage") == [("a stranger", -2, "A stranger in danger, and no")]
 
 
+def test_endless_colocates_are_refused(tmp_path):
+    path = write_records(tmp_path / "notes.jsonl", "ha " * 5000)
+    call = ("query", "colocates", path, *terms("ha", "ha"), "--lang", "en", "--window")
+    assert "smaller --window" in pulsemap(*call, 200, status=2).stderr
+    assert len(pulsemap(*call, 1).stdout.splitlines()) == 1 + 2 * 4999
+
+
 def test_totals_weigh_the_ocr_quality_by_words(tmp_path):
     poor = newspaper("Three poor words", date="1880-05-04")
     poor["0001.xml"] = poor["0001.xml"].replace('WC="0.8"', 'WC="0.2"')

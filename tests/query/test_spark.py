@@ -15,6 +15,7 @@ import psutil
 import pytest
 
 from shared.errors import PulsemapError, SetupError
+from shared.logs import set_up_logging
 from tests.conftest import ROOT
 from tests.documents.ocr_files import newspaper, write
 from tests.query.asking import rows, terms
@@ -91,7 +92,7 @@ def test_spark_submit_runs_a_query_on_two_threads(archive, tmp_path):
     assert json.loads((tmp_path / "answer.json").read_bytes()) == rows(*call[1:], status=1) != []
 
 
-def test_separate_executors(archive, tmp_path, monkeypatch):
+def test_separate_executors(archive, tmp_path, monkeypatch, capfd):
     """One test, since starting them is what takes the time."""
     pyspark = pytest.importorskip("pyspark")
     from shared.spark import on_spark
@@ -102,10 +103,13 @@ def test_separate_executors(archive, tmp_path, monkeypatch):
     assert (
         "Spark did not start on locale" in pulsemap("events", archive, "--spark", "locale", status=2).stderr
     )
+    set_up_logging()
+    monkeypatch.setattr("shared.spark._PATIENCE_SECONDS", 0.2)
     with on_spark(SEPARATE_EXECUTORS) as cluster:
         done = list(cluster(Opening(), range(24), lambda _: 10**6))
         jobs, processes, opened, executors = map(list, zip(*done, strict=True))
         assert jobs == list(range(24))
+        assert "Waiting for Spark to provide executors" in capfd.readouterr().err  # while they started
         assert len(set(opened)) == len(set(processes)) <= 2
         assert pyspark.SparkContext._gateway.proc.pid not in executors
         assert_on_loopback()

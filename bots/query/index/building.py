@@ -10,13 +10,14 @@ from pathlib import Path
 
 from bots.query.index.catalogue import Catalogue, Part, Record
 from bots.query.index.segments import SegmentWriter
-from bots.query.lots import ReadLot, read_lots
+from bots.query.lots import Read, ReadLot, read_lots
 from shared.documents import Input, Options
 from shared.errors import Failure, ReportFailure
 from shared.progress import progress
 
 _SYSTEM_FAULTS = frozenset(os.strerror(code).lower() for code in errno.errorcode)
 _WEB_FAULT = re.compile(r"https?://|[\d,]+ not read: ")  # of an address in a list, or of its host
+_WORDS_BEFORE_BAR = 400_000
 _MOST_UNSAVED = 10_000  # inputs
 
 
@@ -59,18 +60,16 @@ class Builder:
                 due.found = Input(due.found.name)  # without its list of files
 
         try:
-            with progress("Indexing", "words") as bar:
-                for read in read_lots(announced(), options, jobs, list):
-                    check_stop()
-                    if isinstance(read, Input):
-                        self._unsaved.append(ahead.popleft())
-                    elif isinstance(read, Failure):
-                        self._note(read)
-                    else:
-                        self._add(read)
-                        bar.update(read.lot.words)
-                    if len(self._unsaved) > _MOST_UNSAVED or (self._segment and self._segment.is_full):
-                        yield from self._save(len(self._unsaved) - 1)
+            for read in _with_progress(read_lots(announced(), options, jobs, list)):
+                check_stop()
+                if isinstance(read, Input):
+                    self._unsaved.append(ahead.popleft())
+                elif isinstance(read, Failure):
+                    self._note(read)
+                else:
+                    self._add(read)
+                if len(self._unsaved) > _MOST_UNSAVED or (self._segment and self._segment.is_full):
+                    yield from self._save(len(self._unsaved) - 1)
             if self._unsaved:
                 yield from self._save(len(self._unsaved))
         finally:
@@ -99,3 +98,21 @@ class Builder:
         saved, self._unsaved = self._unsaved[:count], self._unsaved[count:]
         self._catalogue.enter((due.found.name, due.basis, due.record) for due in saved if due.is_lasting)
         return saved
+
+
+def _with_progress(reads: Iterator[Read]) -> Iterator[Read]:
+    """The bar comes late, since it starts a thread, after which workers can no longer be forked."""
+    words = 0
+    for read in reads:
+        yield read
+        words += _words_in(read)
+        if words > _WORDS_BEFORE_BAR:
+            with progress("Indexing", "words") as bar:
+                bar.update(words)
+                for later in reads:
+                    yield later
+                    bar.update(_words_in(later))
+
+
+def _words_in(read: Read) -> int:
+    return read.lot.words if isinstance(read, ReadLot) else 0
