@@ -12,6 +12,7 @@ from bots.cli.reading_options import Reading
 from db import open_geoparser
 from db.geoparsepy_engine import Prefetching, open_engine
 from shared.batches import batches
+from shared.connection_strings import may_be_a_connection_string
 from shared.cores import Workers, spread_over
 from shared.documents import Document, Options, read_documents
 from shared.errors import Failure, ReportFailure
@@ -54,8 +55,8 @@ class Parser:
     def __getstate__(self) -> dict[str, Any]:
         state = {field.name: getattr(self, field.name) for field in fields(self)}
         # A Spark executor works in a folder of its own.
-        if self.gazetteer and Path(self.gazetteer).is_file():
-            state["gazetteer"] = str(Path(self.gazetteer).absolute())
+        if self.gazetteer and not may_be_a_connection_string(self.gazetteer):
+            state["gazetteer"] = str(Path(self.gazetteer).expanduser().absolute())
         return state | {"corrections": self.corrections and self.corrections.absolute()}
 
     @cached_property

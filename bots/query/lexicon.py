@@ -10,7 +10,10 @@ from shared.documents.limits import too_large
 from shared.errors import SetupError
 
 _LARGEST = 2**20
-_SEPARATOR = re.compile(r"[,;\t]")
+_Row = tuple[int, list[str]]  # a line's number and cells
+_CELL = re.compile(r'(?:^|(?<=[,;\t]))(?: *"[^"]*"|[^,;\t]*)')  # the three separators may be mixed
+_NO_TERMS = re.compile(r"\s*(?:#|```|sep=.$)")
+_TITLE_ROWS = 6
 _UNDECODED = re.compile(r"[\ud800-\udfff]")
 _HEADINGS = frozenset({"term", "terms", "keyword", "keywords"})
 
@@ -25,18 +28,26 @@ def read_typed_term(text: str) -> Term:
 
 def read_lexicon(path: Path) -> list[Term]:
     """Terms are parted by lines, commas, semicolons or tabs. A line that starts with # is a comment."""
+    lines = enumerate(_text_of(path).splitlines(), 1)
+    rows = [(number, _CELL.findall(line)) for number, line in lines if not _NO_TERMS.match(line)]
     terms: list[Term] = []
-    for number, line in enumerate(_text_of(path).splitlines(), 1):
-        cells = [] if line.lstrip().startswith("#") else _SEPARATOR.split(line)
+    for number, cells in _under_heading(rows) if path.suffix.lower() in (".csv", ".tsv") else rows:
         try:
             terms += (read_typed_term(cell.strip('" ')) for cell in cells if WORD.search(cell))
         except ValueError as error:
             raise SetupError(f"{path}, line {number}: {error}.") from None
-    if terms[1:] and path.suffix.lower() in (".csv", ".tsv") and terms[0].label.lower() in _HEADINGS:
-        del terms[0]
     if not terms:
         raise SetupError(f"{path} has no terms. Write a word or phrase on each line.")
     return terms
+
+
+def _under_heading(rows: list[_Row]) -> list[_Row]:
+    """A table's column of terms, if it names one."""
+    for index, (_, headings) in enumerate(rows[:_TITLE_ROWS]):
+        for column, heading in enumerate(headings):
+            if heading.strip('" ').lower() in _HEADINGS:
+                return [(number, cells[column : column + 1]) for number, cells in rows[index + 1 :]]
+    return rows
 
 
 def _text_of(path: Path) -> str:

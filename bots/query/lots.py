@@ -35,7 +35,7 @@ class Facets(Struct, frozen=True, array_like=True, gc=False):
     publication: str | None
     issue: str | None
     capture: int | None  # the same for captures of one address with the same text
-    is_fetched: bool  # from the web, perhaps by way of a list on disk
+    is_elsewhere: bool  # on the web, or in a file that the input only names
 
 
 class Lot(Struct, array_like=True, gc=False):
@@ -109,8 +109,9 @@ def _facets(outcome: Outcome | Input, step: Step) -> Facets | None:
     if outcome.captured and outcome.url and not outcome.is_feed_entry:
         capture = digest(comparable(outcome.url), outcome.title, outcome.text)
     is_fetched = is_web_url(outcome.file) or (isinstance(step, Task) and "://" in step.where)
+    is_elsewhere = is_fetched or outcome.listed is not None
     return Facets(
-        outcome.date, outcome.lang, outcome.paper, outcome.publication, outcome.issue, capture, is_fetched
+        outcome.date, outcome.lang, outcome.paper, outcome.publication, outcome.issue, capture, is_elsewhere
     )
 
 

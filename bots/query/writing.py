@@ -11,16 +11,12 @@ from msgspec.json import encode
 
 from bots.query.tables import Row, Table
 from shared.batches import batches
+from shared.text.cells import write_cell
 
 _ROWS_AT_ONCE = 1000
 _WIDEST_PADDED = 100
 _LONGEST_TITLE = 40
 _CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
-# A spreadsheet would run what looks like a formula, and round a long id or drop its zeros. One that expects
-# semicolons overlooks our quotes, and starts cells inside the text.
-_NOT_TAKEN_FOR_TEXT = re.compile(
-    r"""\A(?=\s*[=+\-@＝＋－＠]|[\t\r\n]|(?:\d{16,}|0\d+)\Z)|(?<=[;\r\n])(?="*(?:=|[+\-@][^;\r\n]*[(|]))"""
-)
 
 
 def _write_aligned(table: Table, out: TextIO) -> None:
@@ -51,7 +47,7 @@ def _write_csv(table: Table, out: TextIO) -> None:
     writer = csv.writer(out)
     writer.writerow(table.columns)
     for row in table.rows:
-        writer.writerow(_NOT_TAKEN_FOR_TEXT.sub("'", cell) if isinstance(cell, str) else cell for cell in row)
+        writer.writerow(write_cell(cell) if isinstance(cell, str) else cell for cell in row)
 
 
 def _write_json(table: Table, out: TextIO) -> None:

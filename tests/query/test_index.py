@@ -79,7 +79,7 @@ def test_an_unreadable_file_is_listed_every_time_and_the_query_goes_on(tmp_path,
     for result in results:
         assert json.loads(result.stdout)[0]["occurrences"] == 2
         assert all(text in result.stderr for text in ("bad.jsonl, line 2", "file is empty", "gone: no such"))
-    assert len(opened) == 3
+    assert opened == ["bad.jsonl", "empty.txt", "good.jsonl", "empty.txt"]
 
 
 def test_a_fault_of_the_system_is_not_remembered(tmp_path, monkeypatch):
@@ -119,6 +119,16 @@ def test_a_list_of_addresses_is_not_answered_from_the_index(tmp_path, site, monk
     for times in (1, 2):
         site.serve("/a", page(story=story + " More ash fell." * (times - 1)), Content_Type="text/html")
         assert count(tmp_path, "ash", "--cache", tmp_path / f".web{times}") == times
+
+
+def test_a_sample_follows_the_file_that_it_was_drawn_from(tmp_path):
+    notes = note(tmp_path / "notes.jsonl", "Ash fell.")
+    write(tmp_path, {"sample.tsv": pulsemap("sample", notes).stdout})
+    assert count(tmp_path / "sample.tsv", "ash") == 1
+    notes.rename(tmp_path / "away")
+    assert count(tmp_path / "sample.tsv", "ash", status=1) == 0
+    (tmp_path / "away").rename(notes)
+    assert count(tmp_path / "sample.tsv", "ash") == 1
 
 
 def test_a_files_name_need_not_be_unicode(tmp_path):

@@ -248,6 +248,7 @@ def test_a_documents_text_stays_text(tmp_path):
         ("terms.txt", "# volcanoes\nGenève\n\n  ash fall \nGenève\n".encode()),
         ("terms.txt", "Genève\r\nash fall\r\n".encode("utf-16")),
         ("terms.txt", "Genève, ash fall".encode("utf-8-sig")),
+        ("terms.csv", 'sep=,\nMy list,,\nNo,term,note\n"1,5",Genève,Krakatoa\n,ash fall\n'.encode()),
         ("terms.csv", 'Term;\r\nGenève;\r\n;\r\n"ash fall";\r\n'.encode("cp1252")),
     ],
 )

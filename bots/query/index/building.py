@@ -2,7 +2,6 @@
 
 import errno
 import os
-import re
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
@@ -16,7 +15,6 @@ from shared.errors import Failure, ReportFailure
 from shared.progress import progress
 
 _SYSTEM_FAULTS = frozenset(os.strerror(code).lower() for code in errno.errorcode)
-_WEB_FAULT = re.compile(r"https?://|[\d,]+ not read: ")  # of an address in a list, or of its host
 _WORDS_BEFORE_BAR = 400_000
 _MOST_UNSAVED = 10_000  # inputs
 
@@ -31,12 +29,15 @@ class Due:
     record: Record
     is_lasting: bool  # whether what it gives holds for as long as its stamp does
 
+    @property
+    def is_worth_keeping(self) -> bool:
+        """One that gave only failures may be a list, of things that are away for now."""
+        return self.is_lasting and bool(self.record.parts or not self.record.failures)
+
 
 def may_pass(failure: Failure) -> bool:
     """Without any file changing, as a missing permission or a server's outage does."""
-    return (
-        failure.reason in _SYSTEM_FAULTS or "://" in failure.where or bool(_WEB_FAULT.match(failure.reason))
-    )
+    return failure.reason in _SYSTEM_FAULTS or "://" in failure.where
 
 
 class Builder:
@@ -86,7 +87,7 @@ class Builder:
         self._segment = self._segment or SegmentWriter(self._folder)
         name, number = self._segment.path.name, self._segment.add(read)
         due = self._unsaved[-1]
-        due.is_lasting &= not read.lot.facets.is_fetched
+        due.is_lasting &= not read.lot.facets.is_elsewhere
         if not due.record.parts or due.record.parts[-1].segment != name:
             due.record.parts.append(Part(name, number, number))
         due.record.parts[-1].stop += 1
@@ -95,8 +96,11 @@ class Builder:
         if self._segment:
             self._segment.finish()
             self._segment = None
+            self._catalogue.has_grown = True
         saved, self._unsaved = self._unsaved[:count], self._unsaved[count:]
-        self._catalogue.enter((due.found.name, due.basis, due.record) for due in saved if due.is_lasting)
+        self._catalogue.enter(
+            (due.found.name, due.basis, due.record) for due in saved if due.is_worth_keeping
+        )
         return saved
 
 

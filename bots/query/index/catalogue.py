@@ -52,7 +52,7 @@ class Catalogue:
         )
         self._folder = folder
         self._segments = self._list_segments()
-        self._has_grown = False
+        self.has_grown = False  # by a segment, which may take the place of others
 
     def find(self, name: str, basis: int, stamp: str) -> Record | None:
         """None if the input has to be read."""
@@ -62,14 +62,13 @@ class Catalogue:
         return record if record and record.stamp == stamp and self._is_whole(record) else None
 
     def enter(self, records: Iterable[tuple[str, int, Record]]) -> None:
-        self._has_grown = True
         rows = ((os.fsencode(name), basis, encode(record)) for name, basis, record in records)
         with self._database:
             self._database.executemany("INSERT OR REPLACE INTO inputs VALUES (?, ?, ?)", rows)
 
     @property
     def needs_sweeping(self) -> bool:
-        return self._has_grown or time.time() - float(get_meta(self._database, "swept") or 0) > _DAY
+        return self.has_grown or time.time() - float(get_meta(self._database, "swept") or 0) > _DAY
 
     def sweep(self, roots: list[str]) -> None:
         """Delete what no query will need. Nobody else may have the index open.
