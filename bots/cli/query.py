@@ -72,6 +72,8 @@ def query(
     from bots.query.answer import answered
     from shared.documents import Options
 
+    if (focus or gazetteer) and not map_folder:
+        raise click.UsageError("--focus and --gazetteer are for --map.")
     question = query_options.question_of(kind, is_mapped=map_folder is not None, **asked)
     failures = options.Failures()
     own_files = [path for path in (plot_file, asked["lexicon"]) if path]

@@ -1,6 +1,7 @@
 """QueryBot, through `pulsemap run`."""
 
 import random
+import re
 import shutil
 import signal
 
@@ -9,9 +10,11 @@ import yaml
 
 from bots.query.replies import sparkline
 from shared.pulse import hashtags
+from tests.browser import open_site
 from tests.documents.ocr_files import alto
 from tests.faults import run_once
 from tests.servers.replica import ApiError
+from tests.worlds import pulsemap
 
 ARCHIVE = [
     {"date": "1880", "text": "Trade is quiet at Batavia."},
@@ -57,6 +60,16 @@ def test_a_question_is_answered_once(request, platform):
         "",
         "#pulseanswer",
     ]
+
+
+def test_the_link_opens_the_search_on_the_map(local, page):
+    texts = ["L'éruption du volcan effraie Naples.", "Du volcan, l'éruption se voit à Rome."]
+    set_up(local, *({"text": text, "lang": "fr"} for text in texts), url="https://example.org/#tab=list")
+    pulsemap("map", local.folder / "notes.jsonl", "--out", local.folder / "map")
+    local.post("alice", "#pulsequery l’éruption du volcan")
+    local.run()
+    [state] = re.findall(r"https://example\.org/(#\S+)", replies(local)[0].text)
+    assert [open_site(page, local.folder / "map" / "site", each) for each in ("", state)] == [2, 1]
 
 
 def test_a_century_fits_a_line_and_a_rare_word_still_shows():

@@ -267,6 +267,7 @@ def test_a_lexicon_is_read_as_people_save_it(notes, name, content):
         (["keywords", "--term", "flood*"], "use --match stem"),
         (["keywords", "--lexicon", "missing.txt"], "cannot read the lexicon missing.txt"),
         (["keywords", "--term", "a", "--window", "3"], "--window is for"),
+        (["keywords", "--term", "a", "--focus", "Genève"], "are for --map"),
         (["colocates", "--term", "a"], "two terms"),
         (["totals", "--term", "a"], "takes no --term"),
         (["totals", "--dates", "1900..1800"], "ends before it begins"),
