@@ -6,9 +6,7 @@ The weights were fitted on the training splits. `--quick` leaves out what takes 
 import argparse
 import json
 import random
-import resource
 import subprocess
-import sys
 import tempfile
 import time
 import zlib
@@ -21,6 +19,7 @@ import msgspec
 from benchmarks.events_fit import fit
 from benchmarks.events_news import ordinary_news, score_news
 from benchmarks.events_sets import DATA, Record, answer, as_input, load_gva, load_shootings, pairwise, score
+from benchmarks.measuring import COMMAND, measure
 from db import open_geoparser
 from shared.events import Extractor, Facts, Merger, Report, settle
 
@@ -43,7 +42,7 @@ _SIZES = (10_000, 50_000, 250_000)
 
 
 def run_command(*arguments: object) -> list[Record]:
-    command = [str(Path(sys.executable).with_name("pulsemap")), "events", "--jobs", "1", *map(str, arguments)]
+    command = [COMMAND, "events", "--jobs", "1", *map(str, arguments)]
     return [
         json.loads(line)
         for line in subprocess.run(command, capture_output=True, check=True).stdout.splitlines()
@@ -64,7 +63,7 @@ def accuracy(run: Run, folder: Path, data: Path = DATA) -> dict[str, float]:
         scores = score([(record, reports.get(record["id"])) for record in records])
         if name == "gva":
             scores |= pairwise(records, (line["sources"] for line in run(path, "--merge")))
-        figures |= {f"{name} {measure}": value for measure, value in scores.items()}
+        figures |= {f"{name} {figure}": value for figure, value in scores.items()}
     return figures
 
 
@@ -79,9 +78,9 @@ def cross_validated() -> dict[str, float]:
         rest = (r for r, fold in zip(records, folds, strict=True) if fold == held_out)
         answered += answer(Extractor(geoparser, weights=weights), rest)
     return {
-        f"{name} {measure}": value
+        f"{name} {figure}": value
         for name in ("shootings", "gva")
-        for measure, value in score(
+        for figure, value in score(
             [pair for pair in answered if ("incident" in pair[0]) == (name == "gva")]
         ).items()
     }
@@ -89,8 +88,8 @@ def cross_validated() -> dict[str, float]:
 
 def print_figures(heading: str, figures: dict[str, float]) -> None:
     print(heading)
-    for measure, value in sorted(figures.items()):
-        print(f"  {measure:26}{value:7.1%}", f"  target {TARGETS[measure]:.0%}" if measure in TARGETS else "")
+    for figure, value in sorted(figures.items()):
+        print(f"  {figure:26}{value:7.1%}", f"  target {TARGETS[figure]:.0%}" if figure in TARGETS else "")
 
 
 def print_speed(folder: Path) -> None:
@@ -102,9 +101,7 @@ def print_speed(folder: Path) -> None:
 
 
 def _seconds(path: Path) -> float:
-    before = sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
-    run_command(path, "--lang", "en")
-    return sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2]) - before
+    return measure("events", path, "--jobs", 1, "--lang", "en").cpu_seconds
 
 
 def print_merging_at_scale() -> None:

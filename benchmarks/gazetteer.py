@@ -1,17 +1,15 @@
 """What an import does to accuracy on the labelled sets: python -m benchmarks.gazetteer"""
 
 import subprocess
-import sys
 import tempfile
 from pathlib import Path
 
 from benchmarks.geoparser_sets import SHARED, Sets, answer_all, load_scorer, load_sets
+from benchmarks.measuring import COMMAND
 from db import open_geoparser
 from db.factory import open_default
 from shared.geoparser import Geoparser
 from shared.geoparser.engine import GazetteerGeoparser
-
-COMMAND = str(Path(sys.executable).with_name("pulsemap"))
 
 
 def geoparser_on(store: str | None) -> Geoparser:

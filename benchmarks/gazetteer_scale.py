@@ -4,7 +4,6 @@ The places lie around real towns. One in twenty has the name of a real town or a
 """
 
 import random
-import subprocess
 import sys
 import tempfile
 import time
@@ -13,8 +12,9 @@ from pathlib import Path
 
 from wordfreq import top_n_list
 
-from benchmarks.gazetteer import COMMAND, geoparser_on
+from benchmarks.gazetteer import geoparser_on
 from benchmarks.geoparser_sets import answer_all, load_sets
+from benchmarks.measuring import measure
 from db.default.recipe import LANGUAGES
 from db.factory import open_default
 
@@ -49,16 +49,6 @@ def generated_rows(count: int) -> Iterator[str]:
         )
 
 
-def measured(*arguments: str) -> str:
-    """A small process starts the command, since a child's peak memory starts from its parent's."""
-    launcher = (
-        "import resource, subprocess, sys; subprocess.run(sys.argv[1:], check=True, stdout=subprocess.DEVNULL);"
-        "used = resource.getrusage(resource.RUSAGE_CHILDREN);"
-        "print(f'{used.ru_utime + used.ru_stime:.2f} s of CPU, {used.ru_maxrss / 1024:.0f} MB')"
-    )
-    return subprocess.check_output([sys.executable, "-c", launcher, COMMAND, *arguments], text=True).strip()
-
-
 def parsing_speeds(store: str) -> list[float]:
     """Characters a second from empty caches, without the store and with it. The best of a few rounds, in turn."""
     sets = load_sets()
@@ -81,10 +71,10 @@ def main(count: str = "5000000", store: str = "") -> None:
         with dump.open("w", encoding="utf-8") as file:
             file.writelines(generated_rows(int(count)))
         note.write_text("Le bateau de Genève est arrivé à Lausanne.", encoding="utf-8")
-        print("import:", measured("gazetteer", "import", str(dump), "--gazetteer", store), flush=True)
+        print("import:", measure("gazetteer", "import", str(dump), "--gazetteer", store), flush=True)
         if Path(store).exists():
             print(f"file: {Path(store).stat().st_size / 2**20:.0f} MB")
-        print("first answer:", measured("geoparse", str(note), "--lang", "fr", "--gazetteer", store))
+        print("first answer:", measure("geoparse", str(note), "--lang", "fr", "--gazetteer", store))
         before, after = parsing_speeds(store)
         print(f"characters/s: {before:,.0f} without, {after:,.0f} with: {after / before:.2f}")
 

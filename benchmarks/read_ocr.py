@@ -8,7 +8,6 @@ Each folder holds one issue, or a zip of books, and no other OCR.
 import argparse
 import os
 import shutil
-import subprocess
 import sys
 import tempfile
 import time
@@ -17,13 +16,11 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
 
-import psutil
 from lxml import etree
 
+from benchmarks.measuring import measure
 from shared.cores import usable_cores
 from shared.documents import read_documents
-
-COMMAND = Path(sys.executable).with_name("pulsemap")
 
 
 def text_files(folder: Path) -> Iterator[bytes]:
@@ -63,25 +60,6 @@ def cpu_seconds(readers: list[Callable[[], int]], runs: int) -> list[float]:
     return best
 
 
-def run_command(folder: Path, jobs: int) -> tuple[float, float, float]:
-    """Seconds on the clock, how many cores were busy, and the most memory of all processes in MB."""
-    start = time.perf_counter()
-    command = [COMMAND, "read", folder, "--jobs", str(jobs)]
-    process = psutil.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
-    cpu: dict[int, float] = {}
-    memory = 0
-    while process.poll() is None:
-        try:
-            family = [process, *process.children()]
-            memory = max(memory, sum(member.memory_info().rss for member in family))
-            cpu |= {member.pid: sum(member.cpu_times()[:2]) for member in family}
-        except psutil.Error:
-            pass
-        time.sleep(0.05)
-    clock = time.perf_counter() - start
-    return clock, sum(cpu.values()) / clock, memory / 2**20
-
-
 def scale(folder: Path, copies: int) -> None:
     with tempfile.TemporaryDirectory() as scratch:
         original = shutil.copytree(folder, Path(scratch, "original"), copy_function=shutil.copyfile)
@@ -90,8 +68,8 @@ def scale(folder: Path, copies: int) -> None:
             for number in range(count):
                 shutil.copytree(original, archive / f"{number:05}", copy_function=os.link)
             for jobs in (usable_cores(), 1) if count > copies else (usable_cores(),):
-                clock, cores, memory = run_command(archive, jobs)
-                print(f"{folder.name}\t{count}\t{jobs}\t{clock:.1f}\t{cores:.2f}\t{memory:.0f}")
+                clock, cpu, memory = measure("read", archive, "--jobs", jobs)
+                print(f"{folder.name}\t{count}\t{jobs}\t{clock:.1f}\t{cpu / clock:.2f}\t{memory:.0f}")
 
 
 def main() -> None:

@@ -5,23 +5,20 @@ python -m benchmarks.read_warc NEWS.warc.gz GROUND_TRUTH.json [--copies 3]
 
 import argparse
 import json
-import os
 import re
-import sys
 import tempfile
 import time
 from collections import Counter
 from collections.abc import Callable, Iterator
-from contextlib import suppress
 from pathlib import Path
 from statistics import fmean, median
 from typing import NamedTuple
 
-import psutil
 import trafilatura
 from warcio.archiveiterator import ArchiveIterator
 from warcio.warcwriter import WARCWriter
 
+from benchmarks.measuring import measure
 from shared.cores import usable_cores
 from shared.documents import read_documents
 from shared.text.language import detect_language
@@ -89,21 +86,11 @@ def write_copies(warc: Path, copies: int, into: Path) -> None:
 
 
 def measure_command(warc: Path, jobs: int) -> str:
-    """On a busy machine, only the figures in CPU time and the largest process's size mean anything."""
-    command = [Path(sys.executable).with_name("pulsemap"), "read", warc, "--jobs", str(jobs)]
     with tempfile.TemporaryFile() as output:
-        before, start = os.times(), time.monotonic()
-        peak = 0
-        with psutil.Popen(command, stdout=output) as process:
-            while process.poll() is None:
-                with suppress(psutil.Error):
-                    peak = max(peak, *(each.memory_info().rss for each in (process, *process.children())))
-                time.sleep(0.05)
-        after, seconds = os.times(), time.monotonic() - start
+        seconds, cpu, memory = measure("read", warc, "--jobs", jobs, output=output)
         output.seek(0)
         pages = sum(1 for _ in output)
-    cpu = after.children_user + after.children_system - before.children_user - before.children_system
-    use = f"{cpu / seconds:.1f}\t{peak / 2**20:.0f}"
+    use = f"{cpu / seconds:.1f}\t{memory:.0f}"
     return f"{pages}\t{jobs}\t{pages / seconds:.0f}\t{pages / cpu:.0f}\t{use}"
 
 
