@@ -5,7 +5,7 @@ import json
 import random
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -53,7 +53,7 @@ def planted(articles: Sequence[Record], seed: int, data: Path = DATA) -> list[Re
     return records
 
 
-def write_input(records: Sequence[Record], path: Path) -> Path:
+def write_input(records: Iterable[Record], path: Path) -> Path:
     """The command is given none of the labels."""
     with path.open("w", encoding="utf-8") as file:
         for record in records:

@@ -18,6 +18,7 @@ _NUMBER = Struct("=i")
 _BREAK = _NUMBER.pack(BREAK)
 _MOST_RUNS = 400_000  # that are remembered
 _LONGEST_RUN = 2000  # characters; scripts without spaces have long ones, and those do not come again
+_RAREST = 1e-6  # the frequency of a word that a language's list lacks
 _BLOCK = 5000  # documents that are counted at once
 
 
@@ -124,6 +125,13 @@ class Words:
         marks = np.zeros(len(self.numbers), bool)
         marks[[self.numbers[word] for word in common if word in self.numbers]] = True
         return marks
+
+    def usual_frequencies(self, words: Iterable[int], lang: str | None) -> NDArray[np.float64]:
+        """In the language at large."""
+        from wordfreq import available_languages, get_frequency_dict
+
+        usual = get_frequency_dict(lang, "small") if lang and lang in available_languages("small") else {}
+        return np.array([usual.get(self.spellings[word].casefold(), _RAREST) for word in words])
 
     def _blocks(self) -> Iterable[tuple[int, int]]:
         return pairwise([*range(0, len(self.starts) - 1, _BLOCK), len(self.starts) - 1])

@@ -12,9 +12,11 @@ from bots.curator.telling import story_of, summary_of
 from maps.packing import pack, pack_lists
 from maps.report import Chapter, ReportData, report_page
 from shared.composing.citations import cite
+from shared.text.language import MAIN_LANGUAGES
 
 _TERMS = 120  # of each collection, as many as the page shows at most
 _SHORTEST_TERM = 3
+_OVERUSED = 5  # times its frequency in the language
 _LEAST_SHARE = 5  # of the story, for each of several collections
 
 
@@ -29,7 +31,7 @@ def write_page(
     mentions = setting.locator.main_places(collection.documents(everything))
     places = {mention.gazetteer_id: mention for mention in reversed(mentions) if mention}
     numbers = {key: number for number, key in enumerate(places, 1)}
-    terms = _terms(setting, parts)
+    terms = sorted({term for _, part in parts for term in _terms(setting, part)})
     uses = collection.words.counts[:, terms]
     data = ReportData(
         collections=[(name, len(numbers)) for name, numbers in parts],
@@ -48,16 +50,19 @@ def write_page(
     return report_page(title or ", ".join(name for name, _ in parts), data)
 
 
-def _terms(setting: Setting, parts: Sequence[tuple[str, Numbers]]) -> list[int]:
-    """Those in most documents of each collection, and of all together."""
+def _terms(setting: Setting, numbers: Numbers) -> list[int]:
+    """Those in most of the documents, of the words that are more frequent here than in the language at large."""
     words = setting.collection.words
-    is_short = np.array([len(word) < _SHORTEST_TERM and word.isascii() for word in words.numbers])
-    is_term = ~(words.among_commonest() | words.is_slight | is_short)
-    holders = [
-        np.bincount(words.counts[numbers].indices, minlength=len(is_term)) * is_term for _, numbers in parts
-    ]
-    best = ((each, np.argsort(-each, kind="stable")[:_TERMS]) for each in (*holders, np.sum(holders, axis=0)))
-    return sorted({word for each, top in best for word in top.tolist() if each[word]})
+    counts = words.counts[numbers]
+    holders = np.bincount(counts.indices, minlength=counts.shape[1]) * ~(
+        words.among_commonest() | words.is_slight
+    )
+    common = np.argsort(-holders, kind="stable")[: min(10 * _TERMS, np.count_nonzero(holders))]
+    languages = {item.lang for item in setting.items(numbers)}.intersection(MAIN_LANGUAGES)
+    usual = np.max([words.usual_frequencies(common, lang) for lang in (None, *languages)], axis=0)
+    is_key = counts.sum(axis=0)[common] > _OVERUSED * usual * counts.sum()
+    spelled = ((word, words.spellings[word]) for word in common[is_key].tolist())
+    return [word for word, text in spelled if len(text) >= _SHORTEST_TERM or not text.isascii()][:_TERMS]
 
 
 def _chapter(setting: Setting, number: int) -> Chapter:

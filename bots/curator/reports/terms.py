@@ -1,5 +1,6 @@
 """The commonest words and phrases. No phrase crosses punctuation, or opens or ends with a word like "of"."""
 
+import re
 from collections.abc import Sequence
 
 import numpy as np
@@ -11,6 +12,7 @@ from bots.curator.words import BREAK
 _FUNCTION_WORDS = 60  # a language's commonest. Among the next are "new" and "first", which phrases need
 _MOST_SUMGRAMS = 1000
 _LONGEST_SUMGRAM = 8  # words
+_APOSTROPHE = re.compile(r"(?<=\w\w) (?=[st] )|(?<= [ld]) (?=[aeiouhéè])")  # what was lost between words
 _USUAL = 0.5  # a phrase grows while over this share of its uses go on in the same way
 
 
@@ -85,7 +87,8 @@ class Phrases:
 
     def _text(self, start: int, length: int) -> str:
         words = self._words
-        return " ".join(words.spellings[word] for word in words.tokens[start : start + length]).lower()
+        text = " ".join(words.spellings[word] for word in words.tokens[start : start + length]).lower()
+        return _APOSTROPHE.sub("'", text)
 
     def _documents(self, positions: Numbers) -> Numbers:
         return self._words.starts.searchsorted(positions, "right")

@@ -15,7 +15,7 @@ _ON_TOPIC = 0.4  # of the median document's fit
 _FEWEST = 10  # documents that show a topic
 _OWN_LANGUAGE = 0.15  # a language with this share of the documents is judged by its own words
 _TELLING = 0.01  # the least share of the documents that a word of the topic is in
-_RAREST = 1e-6  # the frequency of a word that the language's list lacks
+_CLEAR_TOPIC = 0.25  # the median document's cosine with it
 _SHRUNKEN = 0.3  # of the words of an address's first capture
 _UNLIKE = 0.1
 
@@ -41,8 +41,6 @@ def on_topic(collection: Collection, numbers: Numbers) -> Numbers:
 
 
 def _fit(collection: Collection, numbers: Numbers, lang: str) -> Values:
-    from wordfreq import available_languages, get_frequency_dict
-
     words = collection.words
     counts = words.counts[numbers]
     # Each document has one vote, however long it is.
@@ -52,12 +50,15 @@ def _fit(collection: Collection, numbers: Numbers, lang: str) -> Values:
     counts.eliminate_zeros()
     holders = np.bincount(counts.indices, minlength=counts.shape[1])
     common = np.flatnonzero(holders >= max(_TELLING * len(numbers), 2))
-    usual = get_frequency_dict(lang, "small") if lang in available_languages("small") else {}
-    expected = np.array([usual.get(words.spellings[word].casefold(), _RAREST) for word in common])
+    expected = words.usual_frequencies(common, lang)
     topic = np.zeros(counts.shape[1], np.float32)
     topic[common] = holders[common] * np.maximum(np.log(frequency[common] / expected), 0)
     fits: Values = unit_rows(counts) @ topic
-    return fits / median if (median := np.median(fits)) else np.ones(len(numbers))
+    if not (median := float(np.median(fits))):
+        return np.ones(len(numbers))
+    # A newspaper has no one topic, and there only what is quite alien may fall short.
+    strength = min(median / float(np.linalg.norm(topic)) / _CLEAR_TOPIC, 1)
+    return np.power(fits / median, strength, dtype=np.float64)
 
 
 def _has_drifted(collection: Collection, numbers: Numbers) -> NDArray[np.bool_]:

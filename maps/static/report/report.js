@@ -1,5 +1,6 @@
-/* global applyTheme, binEdges, binsOfDays, button, byId, dateInWords, element, fill, Holdings, isPhone, longNumber */
-/* global onLayoutChange, periodInWords, ReportMap, say, setLanguage, showAxis, showTermCloud, tally, webLink */
+/* global applyTheme, binEdges, binsOfDays, button, byId, dateInWords, element, fill, firstDayOf, Holdings, isPhone */
+/* global longNumber, onLayoutChange, periodInWords, ReportMap, say, setLanguage, showAxis, showTermCloud, tally */
+/* global webLink */
 "use strict";
 
 const TERM_CHOICES = [30, 60, 120];
@@ -29,13 +30,16 @@ class Report {
     const countPlaces = (numbers) => tally(numbers, holdings.places.length, (number) => holdings.placeOf[number]);
     const ringed = new Set(story.map(({ document }) => holdings.placeOf[document]));
     this.map?.show(countPlaces(this.#pick?.isPlace ? shown : picked), ringed, reframe);
-    const days = shown.map((number) => holdings.days[number]).filter(Boolean);
-    const span = days.length ? [days.reduce((a, b) => Math.min(a, b)), days.reduce((a, b) => Math.max(a, b))] : null;
-    const places = countPlaces(shown).filter(Boolean).length;
-    const facts = [say("documents", shown.length), span && periodInWords(span[0], span[1] + 1), say("places", places)];
+    const dates = shown
+      .map((number) => holdings.dates[number])
+      .filter(Boolean)
+      .sort();
+    const ends = dates.length ? [dates[0], dates.at(-1)] : [];
+    const period = [...new Set(ends)].map((date) => dateInWords(date, "short")).join(" – ");
+    const facts = [say("documents", shown.length), period, say("places", countPlaces(shown).filter(Boolean).length)];
     byId("summary").textContent = shown.length ? facts.filter(Boolean).join(" · ") : say("noneOn");
-    byId("undated").textContent = days.length < shown.length ? say("undated", shown.length - days.length) : "";
-    this.#showTimeline(span, shown, picked);
+    byId("undated").textContent = dates.length < shown.length ? say("undated", shown.length - dates.length) : "";
+    this.#showTimeline(ends.map(firstDayOf), shown, picked);
     this.#showTerms(shown);
     this.#showFound(picked);
     byId("story-title").textContent = say("story", story.length);
@@ -88,8 +92,8 @@ class Report {
   }
 
   #showTimeline(span, shown, picked) {
-    byId("timeline").hidden = !span;
-    if (!span) return;
+    byId("timeline").hidden = !span.length;
+    if (!span.length) return;
     const { days } = this.holdings;
     const edges = binEdges(...span, isPhone() ? 40 : 70);
     const bins = binsOfDays(edges);

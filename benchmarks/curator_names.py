@@ -1,0 +1,68 @@
+"""How rightly `report entities` finds people and organisations: python -m benchmarks.curator_names [IEER_FOLDER]
+
+The samples label only each shooting's perpetrator. The folder is NLTK's `corpora/ieer`, newswire whose names NIST had
+labelled in 1999. The rules were written while looking at its APW files, and never at its NYT files.
+"""
+
+import re
+import sys
+from collections import Counter
+from collections.abc import Iterator
+from pathlib import Path
+
+from benchmarks.events_sets import is_shooter, load_shootings
+from bots.curator.reports.entities import EntityFinder
+from bots.curator.reports.names import Name
+from shared.documents import Document
+
+_TAG = re.compile(r'<b_enamex type="(\w+)"[^>]*>(.*?)<e_enamex>|<[^>]+>', re.DOTALL)
+_SORTS = {"PERSON": "person", "ORGANIZATION": "organisation"}
+
+Labelled = tuple[str, set[tuple[int, int, str]]]
+
+
+def labelled(folder: Path, agency: str) -> Iterator[Labelled]:
+    for path in sorted(folder.glob(f"{agency}_*")):
+        for body in re.findall(r"<TEXT>(.*?)</TEXT>", path.read_text(), re.DOTALL):
+            body = "\n".join(" ".join(paragraph.split()) for paragraph in re.split(r"\n\t", body))
+            text, labels, end = "", set(), 0
+            for tag in _TAG.finditer(body):
+                text += body[end : tag.start()]
+                name, end = tag[2] or "", tag.end()
+                if tag[1] in _SORTS:
+                    labels.add((len(text), len(text) + len(name), _SORTS[tag[1]]))
+                text += name
+            yield text + body[end:], labels
+
+
+def names_in(text: str, finder: EntityFinder) -> list[Name]:
+    return finder.names(text, "en", finder.mentions(text, Document(id="", text=text, lang="en")))
+
+
+def main(folder: Path | None) -> None:
+    finder = EntityFinder()
+    named = [record for record in load_shootings("dev") + load_shootings("train") if record["shooter"]]
+    stated = [record for record in named if is_shooter(re.sub(r"\W", " ", record["text"]), record)]
+    found = sum(
+        any(
+            name.sort == "person" and is_shooter(name.full, record)
+            for name in names_in(record["text"], finder)
+        )
+        for record in stated
+    )
+    print(f"Perpetrators among the people, where the text names them: {found} of {len(stated)}")
+    for agency in ("APW", "NYT") if folder else ():
+        counts: Counter[tuple[str, str]] = Counter()
+        for text, labels in labelled(folder, agency):
+            spans = {name[:3] for name in names_in(text, finder)}
+            for what, each in (("found", spans), ("true", labels), ("right", spans & labels)):
+                counts.update((sort, what) for *_, sort in each)
+        for sort in _SORTS.values():
+            right, found, true = (counts[sort, what] for what in ("right", "found", "true"))
+            print(
+                f"{agency} {sort}: precision {right / found:.2f}, recall {right / true:.2f}, of {true} mentions"
+            )
+
+
+if __name__ == "__main__":
+    main(Path(sys.argv[1]) if sys.argv[1:] else None)
