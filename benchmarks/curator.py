@@ -34,7 +34,9 @@ def measure(splits: list[str], seeds: range, folder: Path) -> dict[str, list[Mar
         records = planted(articles, seed)
         by_id = {record["id"]: record for record in records}
         path = write_input(records, folder / "dated.jsonl")
-        undated = write_input([record | {"published": None, "url": None} for record in records], folder / "bare.jsonl")
+        undated = write_input(
+            [record | {"published": None, "url": None} for record in records], folder / "bare.jsonl"
+        )
         samples = {method: sampled_ids(path, method, seed) for method in _METHODS} | {
             "tf-idf and k-means": curator_peer.sample(path, seed),
             "story, with no dates or URLs": sampled_ids(undated, "story", seed),
@@ -50,7 +52,10 @@ def main(first_seed: int) -> None:
         with TemporaryDirectory() as folder:
             for name, marks in measure(splits, range(first_seed, first_seed + _SEEDS), Path(folder)).items():
                 columns = dict(zip(Marks._fields, zip(*marks, strict=True), strict=True))
-                faults = (f"{each} {mean(columns[each]):.1f} ({max(columns[each]):.1f})" for each in Marks._fields[:3])
+                faults = (
+                    f"{each} {mean(columns[each]):.1f} ({max(columns[each]):.1f})"
+                    for each in Marks._fields[:3]
+                )
                 spread = (f"{each} {mean(columns[each]):.0f}" for each in Marks._fields[3:])
                 print(f"  {name:<30}{', '.join([*faults, *spread])}", flush=True)
 

@@ -68,10 +68,10 @@ def terms(
 ) -> bytes:
     """Its commonest words or phrases, as TSV."""
     from bots.curator.lists import write_table
-    from bots.curator.reports.terms import Phrases
+    from bots.curator.reports.terms import Ngrams
 
     with job.collection() as collection:
-        phrases = Phrases(collection, ngram_length or (2 if sumgrams else 1), added_stopwords)
+        phrases = Ngrams(collection, ngram_length or (2 if sumgrams else 1), added_stopwords)
         return write_table((phrases.sumgrams if sumgrams else phrases.table)(rank, top or None))
 
 
@@ -171,7 +171,7 @@ def html(
 
     inputs = tuple(dict.fromkeys(job.inputs))
     groups = [(each,) for each in inputs] if len(inputs) <= _MOST_COLLECTIONS else [inputs]
-    with Collection() as collection:
+    with Collection(job.jobs) as collection:
         read = [(group, collection.add(job.read(group))) for group in groups]
         require_documents(collection)
         parts = [(name_of(group, job.options), numbers) for group, numbers in read if len(numbers)]

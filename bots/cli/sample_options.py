@@ -67,7 +67,7 @@ class Job:
     def collection(self) -> Iterator["Collection"]:
         from bots.curator.collection import Collection
 
-        with Collection() as collection:
+        with Collection(self.jobs) as collection:
             collection.add(self.read())
             require_documents(collection)
             yield collection

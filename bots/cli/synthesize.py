@@ -92,7 +92,7 @@ def raintale_story(
     """Raintale's JSON, with an element for each document. Give it a sample."""
     from bots.curator.reports.entities import EntityFinder
     from bots.curator.reports.metadata import name_of
-    from bots.curator.reports.terms import Phrases
+    from bots.curator.reports.terms import Ngrams
     from bots.curator.synthesis import raintale
 
     metadata = raintale.read_metadata(collection_metadata) if collection_metadata else {}
@@ -101,7 +101,7 @@ def raintale_story(
     entities = raintale.read_table(entitydata, raintale.ENTITIES) if entitydata else None
     extra = {path.stem: raintale.read_json(path) for path in extradata}
     with job.collection() as collection:
-        terms = terms or Phrases(collection, 1).table("frequency", term_count)
+        terms = terms or Ngrams(collection, 1).table("frequency", term_count)
         documents = collection.documents(collection.everything)
         entities = entities or EntityFinder(gazetteer, focus, job.jobs).table(
             documents, "tf-idf", entity_count

@@ -25,7 +25,8 @@ _DECODER = msgpack.Decoder(Document)
 class Collection:
     """Documents are known by their number. Add them all before anything else is asked."""
 
-    def __init__(self) -> None:
+    def __init__(self, jobs: int | None = None) -> None:
+        self._jobs = jobs
         self.items: list[Item] = []
         self._texts = TemporaryFile()  # noqa: SIM115 - closed on leaving
         self._offsets = array("q", [0])
@@ -59,7 +60,7 @@ class Collection:
     @cached_property
     def words(self) -> Words:
         languages = {item.lang for item in self.items}
-        return Words(map(whole_text, self.documents(range(len(self.items)))), languages)
+        return Words(map(whole_text, self.documents(range(len(self.items)))), languages, self._jobs)
 
     @cached_property
     def days(self) -> Numbers:

@@ -7,7 +7,7 @@ from typing import Any
 
 from db import open_geoparser
 from shared.composing.articles import main_place
-from shared.cores import in_order, usable_cores
+from shared.cores import spread_over
 from shared.documents import Document
 from shared.geo import Point
 from shared.geoparser import Geoparser, Mention
@@ -42,8 +42,8 @@ class Locator:
         )
 
     def main_places(self, documents: Iterable[Document]) -> list[Mention | None]:
-        cores = self.jobs or usable_cores()
-        return list(in_order(self._main_place, documents, lambda each: min(len(each.text), _OPENING), cores))
+        spread = spread_over(self.jobs)
+        return list(spread(self._main_place, documents, lambda each: min(len(each.text), _OPENING)))
 
     def _main_place(self, document: Document) -> Mention | None:
         mentions = self.mentions(f"{document.title or ''}\n{document.text[:_OPENING]}", document)

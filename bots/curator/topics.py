@@ -8,8 +8,9 @@ from scipy.sparse import csr_array
 from bots.curator.collection import Collection, Numbers, Values
 
 _MOST_WORDS = 10_000
-_MOST_LEARNT = 5000  # documents; more change the topics little
-_ROUNDS = 15
+_MOST_LEARNT = 4000  # documents; more change the topics little
+_ROUNDS = 10
+_TOLERANCE = 0.01  # of a document's shares; the default takes twice as long
 _EVERYWHERE = 0.5  # a word in more of the documents tells none apart
 _FEW = 20  # documents, among which every word counts
 
@@ -40,6 +41,8 @@ def fit_topics(collection: Collection, numbers: Numbers, count: int, seed: int) 
     counts, words = telling_counts(collection, numbers)
     if not counts.nnz:
         return None
-    model = LatentDirichletAllocation(min(count, len(numbers)), max_iter=_ROUNDS, random_state=seed)
+    model = LatentDirichletAllocation(
+        min(count, len(numbers)), max_iter=_ROUNDS, mean_change_tol=_TOLERANCE, random_state=seed
+    )
     model.fit(counts[np.sort(np.random.default_rng(seed).permutation(len(numbers))[:_MOST_LEARNT])])
     return Topics(model.transform(counts), words[np.argsort(-model.components_, axis=1, kind="stable")])

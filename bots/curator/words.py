@@ -3,69 +3,33 @@
 from collections.abc import Iterable, Sequence
 from functools import cached_property
 from itertools import pairwise
-from struct import Struct
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from scipy.sparse import csr_array, vstack
 
+from bots.curator.numbering import BREAK, numbered
 from maps.terms import stop_words
-from maps.words import spelled_words, words_of
+from maps.words import words_of
 
-BREAK = 0  # stands for punctuation, which no phrase crosses
+Phrases = NDArray[np.uint32]
 
-_NUMBER = Struct("=i")
-_BREAK = _NUMBER.pack(BREAK)
-_MOST_RUNS = 400_000  # that are remembered
-_LONGEST_RUN = 2000  # characters; scripts without spaces have long ones, and those do not come again
 _RAREST = 1e-6  # the frequency of a word that a language's list lacks
-_BLOCK = 5000  # documents that are counted at once
-
-
-class _Runs(dict[str, bytes]):
-    """For each run of characters between spaces, the packed numbers of its spellings."""
-
-    def __init__(self) -> None:
-        super().__init__()
-        self.spellings = {"": BREAK}
-        self.words = {"": BREAK}
-        self.word_of = [BREAK]
-
-    def __missing__(self, run: str) -> bytes:
-        packed = _BREAK
-        if run.isascii() and run.isalnum():
-            packed = self._packed(run.lower(), run)
-        elif "://" not in run and (words := spelled_words(run)):
-            packed = b"".join([self._packed(*word) for word in words])
-            packed = _BREAK * (not run[0].isalnum()) + packed + _BREAK * (not run[-1].isalnum())
-        if len(self) >= _MOST_RUNS:
-            self.clear()
-        if len(run) < _LONGEST_RUN:
-            self[run] = packed
-        return packed
-
-    def _packed(self, word: str, spelling: str) -> bytes:
-        number = self.spellings.setdefault(spelling, len(self.spellings))
-        if number == len(self.word_of):
-            self.word_of.append(self.words.setdefault(word, len(self.words)))
-        return _NUMBER.pack(number)
+_BLOCK = 2000  # documents that are counted at once
 
 
 class Words:
     """A word has no case or accents. `tokens` are those of all documents, end to end and parted by breaks."""
 
-    def __init__(self, texts: Iterable[str], languages: Iterable[str | None]) -> None:
-        runs, stream, ends = _Runs(), bytearray(), [0]
-        for text in texts:
-            stream += b"".join(map(runs.__getitem__, text.replace("\n", " . ").split()))
-            stream += _BREAK
-            ends.append(len(stream) // _NUMBER.size)
+    def __init__(self, texts: Iterable[str], languages: Iterable[str | None], jobs: int | None) -> None:
+        self.tokens, sizes, spellings = numbered(texts, jobs)
+        self.starts = np.cumsum([0, *sizes])
+        self.numbers: dict[str, int] = {}
         self._languages = set(languages)
-        self._spellings = list(runs.spellings)
-        self._word_of = np.array(runs.word_of, dtype=np.int32)
-        self.numbers = runs.words
-        self.starts = np.array(ends)
-        self.tokens = np.frombuffer(stream, np.int32)
+        self._spellings = [spelling for _, spelling in spellings]
+        self._word_of = np.array(
+            [self.numbers.setdefault(word, len(self.numbers)) for word, _ in spellings], np.int32
+        )
         self._uses = np.zeros(len(self._word_of), np.int64)  # of each spelling
         for start, end in self._blocks():
             block = self.tokens[self.starts[start] : self.starts[end]]
@@ -95,6 +59,27 @@ class Words:
             block.eliminate_zeros()
             blocks.append(block.tocsr())
         return vstack(blocks, format="csr")
+
+    @cached_property
+    def phrases(self) -> list[Phrases]:
+        """For each document the hashes of its runs of three words, sorted. A shorter text is one phrase."""
+        codes = np.random.default_rng(0).integers(2**32, size=(3, len(self.numbers)), dtype=np.uint32)
+        book = []
+        for first, last in self._blocks():
+            tokens = self.tokens[self.starts[first] : self.starts[last]]
+            ends = self.starts[first + 1 : last + 1] - self.starts[first]
+            ends -= np.flatnonzero(tokens == BREAK).searchsorted(ends)
+            tokens = tokens.compress(tokens != BREAK)
+            mixed = codes[0][tokens[:-2]] + codes[1][tokens[1:-1]] + codes[2][tokens[2:]]
+            for start, end in pairwise([0, *ends.tolist()]):
+                phrases = (
+                    mixed[start : end - 2]
+                    if end - start > 2
+                    else codes[0][tokens[start:end]].sum(keepdims=True, dtype=np.uint32)
+                )
+                phrases.sort()
+                book.append(phrases)
+        return book
 
     @cached_property
     def spellings(self) -> list[str]:

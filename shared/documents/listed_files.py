@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from msgspec import structs
 
+from shared.digest import digest
 from shared.documents.inputs import Input, find_inputs
 from shared.documents.model import Document
 from shared.documents.reading import documents_among, read_inputs
@@ -39,7 +40,7 @@ def key_of(document: Document) -> str:
         document.title,
         document.text,
     )
-    return f"k{new_key(repr(parts))}"
+    return f"k{new_key(str(digest(*parts)))}"
 
 
 def file_of(document: Document, found: Input) -> str:

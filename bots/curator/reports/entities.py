@@ -12,7 +12,7 @@ from bots.curator.reports.frequencies import HEADINGS, Frequencies, Table
 from bots.curator.reports.names import Name, find_names
 from db.factory import open_gazetteer
 from shared.composing.tidying import tidy
-from shared.cores import in_order, usable_cores
+from shared.cores import spread_over
 from shared.documents import Document
 from shared.events.article import LONGEST_TEXT, Article
 from shared.events.dates import read_calendar
@@ -36,9 +36,7 @@ class EntityFinder(Locator):
         uses: Counter[Entity] = Counter()
         holders: Counter[Entity] = Counter()
         count = 0
-        for found in in_order(
-            self._count, documents, lambda each: 2 * len(each.text), self.jobs or usable_cores()
-        ):
+        for found in spread_over(self.jobs)(self._count, documents, lambda each: 2 * len(each.text)):
             uses.update(found)
             holders.update(found.keys())
             count += 1

@@ -190,10 +190,12 @@ class _Reader:
         speaks = "speech" in (self._cue_before(part[0]), self._cue_after(part[-1]))
         plain = sum(token.is_plain for token in words)
         if len(words) == 1:
-            is_person = (is_titled or is_aged or speaks) and not (plain or words[0].cue)
-        else:
             is_person = (
-                is_titled or is_aged or (plain < len(words) if speaks else self._looks_personal(words))
+                (is_titled or is_aged or speaks) and not (plain or words[0].cue) and len(words[0].key) > 1
+            )
+        else:
+            is_person = is_aged or (
+                plain < len(words) if is_titled or speaks else self._looks_personal(words)
             )
         return part if is_person else []
 

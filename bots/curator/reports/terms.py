@@ -6,8 +6,8 @@ from collections.abc import Sequence
 import numpy as np
 
 from bots.curator.collection import Collection, Numbers
+from bots.curator.numbering import BREAK
 from bots.curator.reports.frequencies import FREQUENCY, HEADINGS, Frequencies, Table
-from bots.curator.words import BREAK
 
 _FUNCTION_WORDS = 60  # a language's commonest. Among the next are "new" and "first", which phrases need
 _MOST_SUMGRAMS = 1000
@@ -16,8 +16,8 @@ _APOSTROPHE = re.compile(r"(?<=\w\w) (?=[st] )|(?<= [ld]) (?=[aeiouhéè])")  # 
 _USUAL = 0.5  # a phrase grows while over this share of its uses go on in the same way
 
 
-class Phrases:
-    """All those of one length."""
+class Ngrams:
+    """All the phrases of one length."""
 
     def __init__(self, collection: Collection, length: int, stop_words: Sequence[str] = ()) -> None:
         words = self._words = collection.words

@@ -6,38 +6,17 @@ A document is compared only with the few that share most of its sketch, a fixed 
 from collections.abc import Iterator
 
 import numpy as np
-from numpy.typing import NDArray
 
 from bots.curator.collection import Collection, Numbers
+from bots.curator.words import Phrases
 
-Phrases = NDArray[np.uint32]
-
-COPIED = 0.55  # the share of its phrases that a copy has from the original. One word in six may differ
+_COPIED = 0.55  # the share of its phrases that a copy has from the original. One word in six may differ
 
 _SKETCH = 32
-_LEAST_SHARED = 3  # of a sketch
+_LEAST_SHARED = 4  # of a sketch
 _RIVALS = 3
 _LEAST_PART = 0.2  # of the original's length. A notice that a long article quotes is not its copy
 _NEARLY_WHOLE = 0.7
-_MIXERS = np.array([0x9E3779B97F4A7C15, 0xC2B2AE3D27D4EB4F, 0xD6E8FEB86659FD93], dtype=np.uint64)
-
-
-class Phrasebook:
-    def __init__(self, collection: Collection) -> None:
-        self._words = collection.words
-        self._codes = np.random.default_rng(0).integers(2**63, size=len(self._words.numbers), dtype=np.uint64)
-
-    def __getitem__(self, document: int) -> Phrases:
-        """The hashes of its runs of three words, sorted and each once. A shorter text is one phrase."""
-        codes = self._codes[self._words.of(document)]
-        if len(codes) < len(_MIXERS):
-            codes = np.resize(codes, len(_MIXERS))
-        mixed = codes[:-2] * _MIXERS[0] + codes[1:-1] * _MIXERS[1] + codes[2:] * _MIXERS[2]
-        phrases: Phrases = (mixed >> np.uint64(32)).astype(np.uint32)
-        phrases.sort()
-        is_new = np.ones(len(phrases), bool)
-        is_new[1:] = phrases[1:] != phrases[:-1]
-        return phrases.compress(is_new)
 
 
 def overlap(one: Phrases, other: Phrases) -> float:
@@ -57,7 +36,7 @@ def without_copies(collection: Collection, numbers: Numbers) -> Numbers:
 
 def _fullest(collection: Collection, numbers: Numbers) -> Numbers:
     """For each document, the position of the fullest one of which it is a copy, or else its own."""
-    book = Phrasebook(collection)
+    book = collection.words.phrases
     sizes, sketches = np.zeros(len(numbers), np.intp), np.zeros((len(numbers), _SKETCH), np.uint32)
     for position, number in enumerate(numbers.tolist()):
         phrases = book[number]
@@ -70,7 +49,7 @@ def _fullest(collection: Collection, numbers: Numbers) -> Numbers:
         if (
             parents[copy] == copy
             and sizes[copy] >= _LEAST_PART * sizes[source]
-            and overlap(book[numbers[copy]], book[numbers[source]]) >= COPIED
+            and overlap(book[numbers[copy]], book[numbers[source]]) >= _COPIED
         ):
             parents[copy] = parents[source]
     return parents
@@ -83,6 +62,7 @@ def _likely_pairs(sketches: Phrases, sizes: Numbers) -> Iterator[tuple[int, int]
     """
     rows, slots = np.nonzero(np.arange(_SKETCH) < sizes[:, None])
     entries = np.sort(sketches[rows, slots].astype(np.uint64) << np.uint64(32) | rows.astype(np.uint64))
+    entries = entries[np.r_[True, entries[1:] != entries[:-1]]]  # a phrase that a text repeats counts once
     phrases, rows = entries >> np.uint64(32), (entries & np.uint64(2**32 - 1)).astype(np.intp)
     at = np.arange(len(rows))
     first = np.maximum.accumulate(np.where(phrases != np.roll(phrases, 1), at, 0))
@@ -90,7 +70,7 @@ def _likely_pairs(sketches: Phrases, sizes: Numbers) -> Iterator[tuple[int, int]
     pairs += [(rows * len(sizes) + np.roll(rows, back))[at - back > first] for back in (1, 2, 3)]
     keys, shared = np.unique(np.concatenate(pairs), return_counts=True)
     later, earlier = np.divmod(keys, max(len(sizes), 1))
-    is_likely = shared >= np.minimum(_LEAST_SHARED, sizes[later])
+    is_likely = shared >= np.minimum(_LEAST_SHARED, (np.bincount(rows)[later] + 1) // 2)
     best_first = np.lexsort((-shared[is_likely], later[is_likely]))
     later, earlier = later[is_likely][best_first], earlier[is_likely][best_first]
     is_best = np.arange(len(later)) - later.searchsorted(later) < _RIVALS

@@ -13,7 +13,7 @@ from shared.web.selection import Span, matches
 
 
 def on_topic(setting: Setting, numbers: Numbers) -> Numbers:
-    return topicality.on_topic(setting.collection, numbers)
+    return topicality.on_topic(setting.collection, numbers)[0]
 
 
 def non_duplicates(setting: Setting, numbers: Numbers) -> Numbers:

@@ -5,10 +5,9 @@ from scipy.sparse import csr_array
 
 from bots.curator.collection import Numbers, Values
 from bots.curator.lists import CLUSTER, PLACE, SCORE
-from bots.curator.sampling.duplicates import Phrasebook, overlap
+from bots.curator.sampling.duplicates import overlap
 from bots.curator.sampling.setting import Setting
 from bots.curator.sampling.stories import Stories, find_stories
-from bots.curator.sampling.topicality import fit
 from shared.geoparser import Mention
 
 _CANDIDATES = 250  # and four more for each item that is wanted. Only these are geoparsed
@@ -24,11 +23,11 @@ _UNRELATED = 0.1  # a cosine up to which two texts say nothing of each other
 _TOO_ALIKE = 0.35  # of their phrases
 
 
-def tell_story(setting: Setting, numbers: Numbers, size: int) -> Numbers:
-    """The documents should be on topic, and no copies."""
+def tell_story(setting: Setting, numbers: Numbers, fits: Values, size: int) -> Numbers:
+    """The documents should be on topic, and no copies. `fits` are theirs to the topic."""
     collection = setting.collection
     stories = find_stories(collection, numbers)
-    weights = _weights(setting, numbers, stories)
+    weights = _weights(setting, numbers, fits, stories)
     pool = np.argsort(-weights, kind="stable")[: _CANDIDATES + 4 * size]
     places = setting.locator.main_places(collection.documents(numbers[pool]))
     days = collection.days[numbers]
@@ -44,9 +43,9 @@ def tell_story(setting: Setting, numbers: Numbers, size: int) -> Numbers:
     return numbers[chosen]
 
 
-def _weights(setting: Setting, numbers: Numbers, stories: Stories) -> Values:
+def _weights(setting: Setting, numbers: Numbers, fits: Values, stories: Stories) -> Values:
     lengths = np.minimum([item.size / _FULL_TEXT for item in setting.items(numbers)], 1)
-    merit = np.minimum(fit(setting.collection, numbers), 1) * lengths
+    merit = np.minimum(fits, 1) * lengths
     best_first = np.lexsort((-(stories.centrality + 0.01) * (1 + merit), stories.story))
     ranks = np.empty(len(numbers))
     ranks[best_first] = np.arange(len(numbers)) - stories.story[best_first].searchsorted(
@@ -68,7 +67,7 @@ def _pick(
     size: int,
 ) -> list[int]:
     """The heaviest, again and again. Each makes lighter those that share its place, its time or its words."""
-    book, by_word = Phrasebook(setting.collection), vectors.T.tocsr()
+    book, by_word = setting.collection.words.phrases, vectors.T.tocsr()
     has_place = np.array([place is not None for place in places])
     towns = np.unique([place.gazetteer_id if place else "" for place in places], return_inverse=True)[1]
     points = np.array([(place.lon, place.lat) if place else (0, 0) for place in places])

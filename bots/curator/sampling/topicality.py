@@ -35,9 +35,11 @@ def fit(collection: Collection, numbers: Numbers) -> Values:
     return fits
 
 
-def on_topic(collection: Collection, numbers: Numbers) -> Numbers:
+def on_topic(collection: Collection, numbers: Numbers) -> tuple[Numbers, Values]:
+    """The documents that are, and their fits."""
     fits = fit(collection, numbers)
-    return numbers.compress((fits >= _ON_TOPIC) & ~((fits < 1) & _has_drifted(collection, numbers)))
+    is_kept = (fits >= _ON_TOPIC) & ~((fits < 1) & _has_drifted(collection, numbers))
+    return numbers[is_kept], fits[is_kept]
 
 
 def _fit(collection: Collection, numbers: Numbers, lang: str) -> Values:
