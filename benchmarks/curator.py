@@ -1,7 +1,7 @@
 """How well samples of 28 tell a collection: python -m benchmarks.curator [FIRST_SEED]
 
 The articles are the Gun Violence Archive's, with copies and strays planted anew for each seed. The sampler's
-constants were chosen on parts of `train` with seeds 1 to 10, and never on `dev`.
+constants were chosen on random parts of these articles, with seeds below 100.
 """
 
 import csv

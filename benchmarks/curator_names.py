@@ -10,7 +10,7 @@ from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 
-from benchmarks.events_sets import is_shooter, load_shootings
+from benchmarks.events_sets import DATA, is_shooter, load_shootings
 from bots.curator.reports.entities import EntityFinder
 from bots.curator.reports.names import Name
 from shared.documents import Document
@@ -39,18 +39,22 @@ def names_in(text: str, finder: EntityFinder) -> list[Name]:
     return finder.names(text, "en", finder.mentions(text, Document(id="", text=text, lang="en")))
 
 
+def perpetrators_found(splits: list[str], data: Path = DATA) -> tuple[int, int]:
+    """In how many articles the labelled perpetrator is among the people, and how many name him at all."""
+    finder = EntityFinder()
+    records = (record for split in splits for record in load_shootings(split, data))
+    stated = [record for record in records if is_shooter(re.sub(r"\W", " ", record["text"]), record)]
+    people = (
+        [name.full for name in names_in(each["text"], finder) if name.sort == "person"] for each in stated
+    )
+    return sum(is_shooter(" ".join(names), each) for names, each in zip(people, stated, strict=True)), len(
+        stated
+    )
+
+
 def main(folder: Path | None) -> None:
     finder = EntityFinder()
-    named = [record for record in load_shootings("dev") + load_shootings("train") if record["shooter"]]
-    stated = [record for record in named if is_shooter(re.sub(r"\W", " ", record["text"]), record)]
-    found = sum(
-        any(
-            name.sort == "person" and is_shooter(name.full, record)
-            for name in names_in(record["text"], finder)
-        )
-        for record in stated
-    )
-    print(f"Perpetrators among the people, where the text names them: {found} of {len(stated)}")
+    print("Perpetrators among the people: {} of {}".format(*perpetrators_found(["train", "dev"])))
     for agency in ("APW", "NYT") if folder else ():
         counts: Counter[tuple[str, str]] = Counter()
         for text, labels in labelled(folder, agency):

@@ -1,12 +1,13 @@
 """The list of the addresses that could not be fetched, each with its reason. It can be given as input."""
 
 import csv
+import errno
 from collections.abc import Sequence
 from pathlib import Path
 
 from bots.curator.lists import write_table
 from shared.documents.fetching import Unfetched
-from shared.errors import Failure, SetupError
+from shared.errors import Failure
 from shared.files import replacing
 from shared.text.cells import read_cell
 from shared.web.urls import hide_secrets, is_web_url
@@ -22,9 +23,7 @@ def note_errors(path: Path, inputs: Sequence[str], failures: Sequence[Failure]) 
     old = _rows_in(path)
     if old is None:
         if new:
-            raise SetupError(
-                f"{path} is not a list of errors, so it is left alone. Name another with --errors."
-            )
+            raise FileExistsError(errno.EEXIST, "it is not a list of errors, so it is left alone")
         return 0
     rows = [row for row in old if row[-1] != name] + new
     if rows and rows != old:

@@ -6,6 +6,7 @@ A document is compared only with the few that share most of its sketch, a fixed 
 from collections.abc import Iterator
 
 import numpy as np
+from numpy.typing import NDArray
 
 from bots.curator.collection import Collection, Numbers
 from bots.curator.words import Phrases
@@ -25,13 +26,14 @@ def overlap(one: Phrases, other: Phrases) -> float:
     return np.count_nonzero(longer.take(longer.searchsorted(shorter), mode="clip") == shorter) / len(shorter)
 
 
-def without_copies(collection: Collection, numbers: Numbers) -> Numbers:
-    """Of each family of copies the earliest stays, unless it is much shorter than the fullest."""
+def without_copies(collection: Collection, numbers: Numbers) -> tuple[Numbers, NDArray[np.bool_]]:
+    """The documents that stay, and which had copies. The earliest stays, unless it is much shorter than the fullest."""
     fullest = _fullest(collection, numbers)
     sizes = np.diff(collection.words.starts)[numbers]
     days = collection.days[numbers]
     best_first = np.lexsort((days, days == 0, sizes < _NEARLY_WHOLE * sizes[fullest]))
-    return numbers[np.sort(best_first[np.unique(fullest[best_first], return_index=True)[1]])]
+    kept = np.sort(best_first[np.unique(fullest[best_first], return_index=True)[1]])
+    return numbers[kept], np.bincount(fullest)[fullest[kept]] > 1
 
 
 def _fullest(collection: Collection, numbers: Numbers) -> Numbers:

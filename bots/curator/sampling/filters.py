@@ -13,11 +13,11 @@ from shared.web.selection import Span, matches
 
 
 def on_topic(setting: Setting, numbers: Numbers) -> Numbers:
-    return topicality.on_topic(setting.collection, numbers)[0]
+    return numbers.compress(topicality.fit_if_on_topic(setting.collection, numbers) > 0)
 
 
 def non_duplicates(setting: Setting, numbers: Numbers) -> Numbers:
-    return without_copies(setting.collection, numbers)
+    return without_copies(setting.collection, numbers)[0]
 
 
 def language(setting: Setting, numbers: Numbers, wanted: list[str] | None = None) -> Numbers:

@@ -11,7 +11,7 @@ _NEGLIGIBLE = 1 / 3  # of the least likeness that joins
 
 
 def average_linkage(count: int, ones: Numbers, others: Numbers, likeness: Values, least: float) -> Numbers:
-    """A label for each node. Groups are joined while their mean likeness is `least` or more; an absent pair's is 0."""
+    """Each node's group. Two are joined while their mean likeness is `least` or more; an absent pair's is 0."""
     groups = _Groups(count, least)
     matters = likeness >= _NEGLIGIBLE * least
     for one, other, value in zip(*(part[matters].tolist() for part in (ones, others, likeness)), strict=True):
@@ -19,7 +19,7 @@ def average_linkage(count: int, ones: Numbers, others: Numbers, likeness: Values
     parents = groups.join_all()
     while (parents != (grandparents := parents[parents])).any():
         parents = grandparents
-    return parents
+    return np.unique(parents, return_inverse=True)[1]
 
 
 class _Groups:

@@ -1,27 +1,25 @@
 """The ways to choose a few documents, and to put them in order."""
 
-import logging
-
 import numpy as np
 
-from bots.curator.collection import Numbers, Values
+from bots.curator.collection import Numbers
 from bots.curator.lists import CLUSTER, NESTING, SCORE
-from bots.curator.sampling import clusters, filters, scores, topicality
+from bots.curator.sampling import clusters, filters, scores
 from bots.curator.sampling.setting import Setting
 from bots.curator.sampling.story import tell_story
+from bots.curator.sampling.weeding import weed
 
 USUAL_SIZE = 28
 
-_log = logging.getLogger(__name__)
-
 
 def story(setting: Setting, numbers: Numbers, size: int | None) -> Numbers:
-    return by_date(setting, tell_story(setting, *_weeded(setting, numbers), size or USUAL_SIZE))
+    return by_date(setting, tell_story(setting, weed(setting.collection, numbers), size or USUAL_SIZE))
 
 
 def dsa1(setting: Setting, numbers: Numbers, size: int | None) -> Numbers:
     """`size` is the number of time slices."""
-    numbers = filters.language(setting, _weeded(setting, numbers)[0])
+    numbers, fits, _ = weed(setting.collection, numbers)
+    numbers = filters.language(setting, numbers[fits > 0])
     setting.write(numbers, CLUSTER, clusters.time_slice(setting, numbers, size))
     for members in setting.clusters(numbers):
         nest(setting, members, clusters.dense(setting, members))
@@ -85,13 +83,3 @@ def by_capture(setting: Setting, numbers: Numbers) -> Numbers:
 
 def by_score(setting: Setting, numbers: Numbers) -> Numbers:
     return numbers[np.argsort(-setting.scores(numbers), kind="stable")]
-
-
-def _weeded(setting: Setting, numbers: Numbers) -> tuple[Numbers, Values]:
-    """Copies go first, or a notice that was captured a thousand times would pass for the topic."""
-    distinct = filters.non_duplicates(setting, numbers)
-    kept, fits = topicality.on_topic(setting.collection, distinct)
-    if len(kept) < len(numbers):
-        counts = (len(numbers), len(numbers) - len(distinct), len(distinct) - len(kept))
-        _log.info("Of {:,} documents, {:,} are near-duplicates and {:,} off topic.".format(*counts))
-    return kept, fits

@@ -7,23 +7,27 @@ from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
-from scipy.sparse import csr_array
+from scipy.sparse import csr_array, vstack
 
 from bots.curator.collection import Collection, Numbers, Values
 from bots.curator.sampling.linkage import average_linkage
-from bots.curator.words import weighted
+from bots.curator.words import unit_rows, weighted
 
 _KEY_WORDS = 20  # by which a document looks for neighbours
 _HOLDERS = 40  # of a word, who can be found by it
 _NEIGHBOURS = 20
 _BLOCK = 2000  # documents whose neighbours are sought at once
+_WORDS_AT_ONCE = 2_000_000
 _PLAIN_WORD = 0.5  # its weight, beside that of a name
 _BURST_DAYS = 21
-_NEAR_DAYS = 7  # documents far apart in time count half as alike, and at this distance three quarters
-_NEARNESS_UNDATED = 0.25
+_NEAR_DAYS = 7  # documents so far apart are half near
+_NEARNESS_UNDATED = 0.5
 _SAME_SITE = 0.7  # its pages share a town, a style and a footer, whatever they tell
-_SAME_STORY = 0.13  # the least mean likeness between two groups that are joined
-_EVEN_ODDS = 1.5  # so many words of its own make a group as likely a story as not
+_SAME_STORY = 0.15  # the least mean likeness between two groups that are joined
+_GIST = 30  # words
+_SAME_GIST = 0.17
+_EVEN_ODDS = 2.5  # so many words of its own make a group as likely a story as not
+_ONE_TIME = 4  # the words of its own that it is worth for all its documents to be of one day
 
 
 class Stories(NamedTuple):
@@ -39,18 +43,36 @@ def find_stories(collection: Collection, numbers: Numbers) -> Stories:
     count, days = len(numbers), collection.days[numbers]
     vectors = _vectors(collection, numbers)
     ones, others, likeness = _neighbours(vectors)
-
-    nearness = _NEAR_DAYS / (_NEAR_DAYS + np.abs(days[ones] - days[others]))
-    nearness[(days[ones] == 0) | (days[others] == 0)] = _NEARNESS_UNDATED
-    likeness *= (1 + nearness) / 2
+    likeness *= (1 + _nearness(days[ones], days[others], _NEARNESS_UNDATED)) / 2
     names, sites = np.unique([collection.items[number].domain for number in numbers], return_inverse=True)
     if len(names) > 1:
         likeness[sites[ones] == sites[others]] *= _SAME_SITE
 
-    story = np.unique(average_linkage(count, ones, others, likeness, _SAME_STORY), return_inverse=True)[1]
+    group = average_linkage(count, ones, others, likeness, _SAME_STORY)
+    story = _by_gist(vectors, days, group, group[ones], group[others])[group]
     within = likeness * (story[ones] == story[others])
     centrality = np.bincount(np.r_[ones, others], np.r_[within, within], count).astype(float)
-    return Stories(story, _reports(vectors, story)[story], centrality, vectors)
+    return Stories(story, _reports(vectors, days, story)[story], centrality, vectors)
+
+
+def _by_gist(vectors: csr_array, days: Numbers, group: Numbers, ones: Numbers, others: Numbers) -> Numbers:
+    """For each group its story. A great one is told from many sides, which agree only in their weightiest words."""
+    sizes, middles = np.bincount(group), _middle_days(days, group)
+    gists = unit_rows(_largest(unit_rows(_members(group) @ vectors), _GIST))
+    gists.sort_indices()
+    is_open = (ones != others) & (sizes[ones] + sizes[others] > 2)
+    ones, others = _each_once(ones[is_open], others[is_open], len(sizes))
+    likeness = _cosines(gists, ones, others) * (1 + 2 * _nearness(middles[ones], middles[others], 0)) / 3
+    return average_linkage(len(sizes), ones, others, likeness, _SAME_GIST)
+
+
+def _nearness(days: Numbers, others: Numbers, if_undated: float) -> Values:
+    return np.where((days > 0) & (others > 0), _NEAR_DAYS / (_NEAR_DAYS + np.abs(days - others)), if_undated)
+
+
+def _middle_days(days: Numbers, groups: Numbers) -> Numbers:
+    sizes = np.bincount(groups)
+    return days[np.lexsort((days, groups))].take(np.cumsum(sizes) - sizes // 2 - 1)
 
 
 def _vectors(collection: Collection, numbers: Numbers) -> csr_array:
@@ -68,14 +90,19 @@ def _vectors(collection: Collection, numbers: Numbers) -> csr_array:
     return weighted(counts, weights)
 
 
+def _members(groups: Numbers) -> csr_array:
+    rows = np.arange(len(groups), dtype=np.int32)
+    return csr_array((np.ones(len(groups), np.float32), (groups.astype(np.int32), rows)))
+
+
 def _holders(matrix: csr_array, groups: Numbers) -> csr_array:
     """For each group and word, how many of the group's documents have it."""
-    members = csr_array((np.ones(len(groups), np.float32), (groups, np.arange(len(groups)))))
-    return members @ csr_array((np.ones_like(matrix.data), matrix.indices, matrix.indptr), shape=matrix.shape)
+    has_word = csr_array((np.ones_like(matrix.data), matrix.indices, matrix.indptr), shape=matrix.shape)
+    return _members(groups) @ has_word
 
 
-def _reports(vectors: csr_array, story: Numbers) -> Values:
-    """A story has words of its own, which most of its documents have and few others. One paper's routine has not."""
+def _reports(vectors: csr_array, days: Numbers, story: Numbers) -> Values:
+    """A story has its days, or words that most of its documents have and few others. A paper's routine has neither."""
     sizes = np.bincount(story)
     inside = _holders(vectors, story)
     everywhere = inside.sum(axis=0)
@@ -83,8 +110,12 @@ def _reports(vectors: csr_array, story: Numbers) -> Values:
     inside.eliminate_zeros()
     inside = inside.tocoo()
     shares = (inside.data / (sizes[inside.row] - 1)) ** 2 * inside.data / (everywhere[inside.col] - 1)
-    own = np.bincount(inside.row, shares, len(sizes))
-    return 1 + (sizes - 1) * own / (own + _EVEN_ODDS)
+    near = np.bincount(story, _nearness(days, _middle_days(days, story)[story], 0))
+    signs = np.bincount(inside.row, shares, len(sizes)) + _ONE_TIME * np.maximum(near - 1, 0) / np.maximum(
+        sizes - 1, 1
+    )
+    reports: Values = 1 + (sizes - 1) * signs**2 / (signs**2 + _EVEN_ODDS**2)
+    return reports
 
 
 def _neighbours(vectors: csr_array) -> tuple[Numbers, Numbers, Values]:
@@ -93,18 +124,27 @@ def _neighbours(vectors: csr_array) -> tuple[Numbers, Numbers, Values]:
     shared = vectors.copy()
     shared.data *= (np.bincount(vectors.indices, minlength=vectors.shape[1]) > 1)[vectors.indices]
     shared.eliminate_zeros()
-    keys = _largest(shared, _KEY_WORDS)
+    keys = vstack([_largest(shared[start : start + _BLOCK], _KEY_WORDS) for start in range(0, count, _BLOCK)])
     holders = _largest(keys.T.tocsr(), _HOLDERS)
-    found = []
-    for start in range(0, count, _BLOCK):
-        likely = _largest(keys[start : start + _BLOCK] @ holders, _NEIGHBOURS + 1).tocoo()
-        rows, columns = likely.row.astype(np.intp) + start, likely.col.astype(np.intp)
-        found.append((np.minimum(rows, columns) * count + np.maximum(rows, columns))[rows != columns])
-    ones, others = np.divmod(np.unique(np.concatenate(found)), count)
-    likeness = np.zeros(len(ones))
-    for start, end in pairwise([*range(0, len(ones), _BLOCK * 5), len(ones)]):
-        likeness[start:end] = (shared[ones[start:end]] * shared[others[start:end]]).sum(axis=1)
-    return ones, others, likeness
+    blocks = (keys[start : start + _BLOCK] @ holders for start in range(0, count, _BLOCK))
+    likely = vstack([_largest(block, _NEIGHBOURS + 1) for block in blocks]).tocoo()
+    ones, others = _each_once(likely.row.astype(np.intp), likely.col.astype(np.intp), count)
+    return ones, others, _cosines(shared, ones, others)
+
+
+def _each_once(ones: Numbers, others: Numbers, count: int) -> tuple[Numbers, Numbers]:
+    pairs = np.sort((np.minimum(ones, others) * count + np.maximum(ones, others))[ones != others])
+    return np.divmod(pairs[np.diff(pairs, prepend=-1) > 0], count)
+
+
+def _cosines(vectors: csr_array, ones: Numbers, others: Numbers) -> Values:
+    cosines = np.zeros(len(ones))
+    # A long book's row is copied for each of its pairs, so the blocks are cut by their words.
+    sizes = np.diff(vectors.indptr)
+    cuts = np.flatnonzero(np.diff(np.cumsum(sizes[ones] + sizes[others]) // _WORDS_AT_ONCE, prepend=-1))
+    for start, end in pairwise([*cuts, len(ones)]):
+        cosines[start:end] = (vectors[ones[start:end]] * vectors[others[start:end]]).sum(axis=1)
+    return cosines
 
 
 def _largest(matrix: csr_array, most: int) -> csr_array:
@@ -113,5 +153,5 @@ def _largest(matrix: csr_array, most: int) -> csr_array:
     rows = np.repeat(np.arange(len(sizes)), sizes)
     order = np.argsort(rows - matrix.data.astype(np.float64) / 2)
     kept = order[np.arange(len(rows)) - matrix.indptr[rows] < most]
-    starts = np.r_[0, np.cumsum(np.minimum(sizes, most))]
+    starts = np.r_[0, np.cumsum(np.minimum(sizes, most))].astype(np.int32)
     return csr_array((matrix.data[kept], matrix.indices[kept], starts), shape=matrix.shape)

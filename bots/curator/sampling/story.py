@@ -1,6 +1,7 @@
 """Our own sample: the most reported stories, each by its most typical document, spread over places and time."""
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
 from bots.curator.collection import Numbers, Values
@@ -8,27 +9,30 @@ from bots.curator.lists import CLUSTER, PLACE, SCORE
 from bots.curator.sampling.duplicates import overlap
 from bots.curator.sampling.setting import Setting
 from bots.curator.sampling.stories import Stories, find_stories
+from bots.curator.sampling.weeding import Weeded
 from shared.geoparser import Mention
 
 _CANDIDATES = 250  # and four more for each item that is wanted. Only these are geoparsed
 _FULL_TEXT = 800  # bytes; a shorter text is the less fit to stand for others
 _SECOND_VOICE = 8  # a story's second document weighs as much as a story this many times smaller
 _TIE = 0.1  # the most that a document's own merit, and the seed, add to its weight
+_REPRINTED = 0.4  # what copies add to a report, however many there are
+_MOSTLY = 0.6
 _PERIODS = 7
 _REGION_DEGREES = 5
 # What is left of a document's weight after another is chosen from the same:
-_SAME_PLACE, _SAME_REGION, _SAME_PERIOD = 0.88, 0.98, 0.98
+_SAME_PLACE, _SAME_REGION, _SAME_PERIOD = 0.88, 0.98, 0.99
 _NO_PLACE = 0.95
 _UNRELATED = 0.1  # a cosine up to which two texts say nothing of each other
 _TOO_ALIKE = 0.35  # of their phrases
 
 
-def tell_story(setting: Setting, numbers: Numbers, fits: Values, size: int) -> Numbers:
-    """The documents should be on topic, and no copies. `fits` are theirs to the topic."""
-    collection = setting.collection
+def tell_story(setting: Setting, weeded: Weeded, size: int) -> Numbers:
+    """A document that is off topic is never chosen, but may count as a report."""
+    collection, numbers = setting.collection, weeded.numbers
     stories = find_stories(collection, numbers)
-    weights = _weights(setting, numbers, fits, stories)
-    pool = np.argsort(-weights, kind="stable")[: _CANDIDATES + 4 * size]
+    weights = _weights(setting, weeded, stories)
+    pool = np.argsort(-weights, kind="stable")[: min(_CANDIDATES + 4 * size, np.count_nonzero(weights))]
     places = setting.locator.main_places(collection.documents(numbers[pool]))
     days = collection.days[numbers]
     periods = np.sort(days).searchsorted(days[pool]) * _PERIODS // len(numbers)
@@ -43,10 +47,11 @@ def tell_story(setting: Setting, numbers: Numbers, fits: Values, size: int) -> N
     return numbers[chosen]
 
 
-def _weights(setting: Setting, numbers: Numbers, fits: Values, stories: Stories) -> Values:
+def _weights(setting: Setting, weeded: Weeded, stories: Stories) -> Values:
+    numbers, fits, was_copied = weeded
     lengths = np.minimum([item.size / _FULL_TEXT for item in setting.items(numbers)], 1)
     merit = np.minimum(fits, 1) * lengths
-    best_first = np.lexsort((-(stories.centrality + 0.01) * (1 + merit), stories.story))
+    best_first = np.lexsort((-(stories.centrality + 0.01) * (1 + merit) * (fits > 0), stories.story))
     ranks = np.empty(len(numbers))
     ranks[best_first] = np.arange(len(numbers)) - stories.story[best_first].searchsorted(
         stories.story[best_first]
@@ -54,7 +59,15 @@ def _weights(setting: Setting, numbers: Numbers, fits: Values, stories: Stories)
     luck = setting.dice().random(len(numbers))
     weights: Values = stories.reports / (1 + _SECOND_VOICE * ranks)
     weights *= 1 + _TIE * (0.9 * merit + 0.1 * luck)
+    weights *= 1 + _REPRINTED * _shares(was_copied, stories.story)
+    # A few pages of a stray subject may pass for being on topic. The rest of their story gives them away.
+    weights *= (fits > 0) * np.minimum(_shares(fits > 0, stories.story) / _MOSTLY, 1) ** 3
     return weights
+
+
+def _shares(marks: NDArray[np.bool_], story: Numbers) -> Values:
+    """For each document, the share of its story's that are marked."""
+    return (np.bincount(story, marks) / np.bincount(story)).take(story)
 
 
 def _pick(

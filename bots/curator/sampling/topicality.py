@@ -35,11 +35,11 @@ def fit(collection: Collection, numbers: Numbers) -> Values:
     return fits
 
 
-def on_topic(collection: Collection, numbers: Numbers) -> tuple[Numbers, Values]:
-    """The documents that are, and their fits."""
+def fit_if_on_topic(collection: Collection, numbers: Numbers) -> Values:
+    """0 for the documents that are not."""
     fits = fit(collection, numbers)
-    is_kept = (fits >= _ON_TOPIC) & ~((fits < 1) & _has_drifted(collection, numbers))
-    return numbers[is_kept], fits[is_kept]
+    fits[(fits < _ON_TOPIC) | ((fits < 1) & _has_drifted(collection, numbers))] = 0
+    return fits
 
 
 def _fit(collection: Collection, numbers: Numbers, lang: str) -> Values:

@@ -1,0 +1,29 @@
+"""What the methods do first: find the copies, and what is off topic."""
+
+import logging
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from bots.curator.collection import Collection, Numbers, Values
+from bots.curator.sampling.duplicates import without_copies
+from bots.curator.sampling.topicality import fit_if_on_topic
+
+_log = logging.getLogger(__name__)
+
+
+class Weeded(NamedTuple):
+    numbers: Numbers  # without the copies
+    fits: Values  # to the topic, with 0 for the documents that are off it
+    was_copied: NDArray[np.bool_]
+
+
+def weed(collection: Collection, numbers: Numbers) -> Weeded:
+    """Copies go first, or a notice that was captured a thousand times would pass for the topic."""
+    distinct, was_copied = without_copies(collection, numbers)
+    fits = fit_if_on_topic(collection, distinct)
+    if np.count_nonzero(fits) < len(numbers):
+        counts = (len(numbers), len(numbers) - len(distinct), np.count_nonzero(fits == 0))
+        _log.info("Of {:,} documents, {:,} are near-duplicates and {:,} off topic.".format(*counts))
+    return Weeded(distinct, fits, was_copied)
