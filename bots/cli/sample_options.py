@@ -1,7 +1,7 @@
 """What `sample`, `report` and `synthesize` have in common: reading a collection, and where the result goes."""
 
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from functools import wraps
@@ -47,7 +47,8 @@ class Job:
     inputs: tuple[str, ...]
     options: "Options"
     jobs: int | None
-    own_files: list[Path]  # which are not read, should they lie in a folder that is
+    errors: Path
+    out: Path | None
     failures: list[Failure] = field(default_factory=list)
 
     def report(self, failure: Failure) -> None:
@@ -59,9 +60,16 @@ class Job:
     def read(self, inputs: tuple[str, ...] = (), **changes: Any) -> Iterator[tuple["Item", "Document"]]:
         """`changes` are to the options."""
         from bots.curator.items import read_items
+        from shared.documents.listed_files import FILE
 
         asked = replace(self.options, **changes)
-        return read_items(inputs or self.inputs, self.report, asked, self.jobs, self.own_files)
+        own_files = filter(None, [self.errors, self.out])
+        checked: set[str | None] = {None}
+        for item, document in read_items(inputs or self.inputs, self.report, asked, self.jobs, own_files):
+            if (file := item.columns.get(FILE)) not in checked:  # a list may point into it
+                checked.add(file)
+                require_no_input(self.out, [str(file)])
+            yield item, document
 
     @contextmanager
     def collection(self) -> Iterator["Collection"]:
@@ -88,9 +96,8 @@ def collection_command(command: Callable[..., bytes | None]) -> Callable[..., No
         from shared.documents import Options
 
         out: Path | None = rest.get("out")
-        if out and out.resolve() in {Path(each).resolve() for each in inputs}:
-            raise SetupError(f"{out} is an input. Name another place with --out.")
-        job = Job(inputs, Options(lang, asks_again=True, **reading), jobs, [errors, *([out] if out else [])])
+        require_no_input(out, inputs)
+        job = Job(inputs, Options(lang, asks_again=True, **reading), jobs, errors, out)
         try:
             result = command(job, **rest)
             if result is not None:
@@ -98,14 +105,19 @@ def collection_command(command: Callable[..., bytes | None]) -> Callable[..., No
         except (BrokenPipeError, SetupError):
             raise
         except PulsemapError:
-            _note_errors(errors, job)
+            _note_errors(job)
             raise
         except OSError as error:
             raise SetupError(f"cannot write {error.filename or 'the result'}: {error.strerror}") from None
-        _note_errors(errors, job)
+        _note_errors(job)
         sys.exit(1 if job.failures else 0)
 
     return options.inputs(options.lang(_errors(options.jobs(reading_options(run)))))
+
+
+def require_no_input(out: Path | None, inputs: Iterable[str]) -> None:
+    if out and out.resolve() in {Path(each).resolve() for each in inputs}:
+        raise SetupError(f"{out} is an input. Name another place with --out.")
 
 
 def require_documents(collection: "Collection") -> None:
@@ -136,9 +148,10 @@ def as_json(value: object) -> bytes:
     return json.format(json.encode(value)) + b"\n"
 
 
-def _note_errors(path: Path, job: Job) -> None:
+def _note_errors(job: Job) -> None:
     from bots.curator.errors_file import note_errors
 
+    path = job.errors
     if not job.failures and not path.exists():
         return
     try:

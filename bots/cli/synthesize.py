@@ -5,8 +5,7 @@ from pathlib import Path
 import click
 
 from bots.cli import options, sample_options
-from bots.cli.sample_options import Job, as_json, collection_command, deliver
-from shared.errors import SetupError
+from bots.cli.sample_options import Job, as_json, collection_command, deliver, require_no_input
 from shared.geo import Point
 
 _REPORT = click.Path(exists=True, dir_okay=False, path_type=Path)
@@ -34,7 +33,8 @@ def warcs(job: Job, out: Path, embedded: bool) -> None:
     """The raw captures, with their original addresses and times."""
     from bots.curator.synthesis.warcs import write_warc
 
-    path = out if out.name.endswith((".warc", ".warc.gz")) else out / _WARC_NAME
+    path = job.out = out if out.name.endswith((".warc", ".warc.gz")) else out / _WARC_NAME
+    require_no_input(path, job.inputs)
     read = job.read(captures="only", keeps_repeats=True)
     tally = write_warc(read, path, job.inputs, job.options, job.report, with_embedded=embedded)
     click.echo(f"{path}: {'; '.join(f'{count:,} {sort}' for sort, count in tally.items())}", err=True)
@@ -119,9 +119,7 @@ def combine(lists: tuple[str, ...], out: Path | None) -> None:
     """Several lists as one, each document once. Nothing is fetched."""
     from bots.curator.synthesis.combining import combine
 
+    require_no_input(out, lists)
     failures = options.Failures()
-    combined = combine(lists, failures)
-    if out and out.resolve() in {Path(each).resolve() for each in lists}:
-        raise SetupError(f"{out} is an input. Name another place with --out.")
-    deliver(combined, out)
+    deliver(combine(lists, failures), out)
     failures.exit()

@@ -61,7 +61,7 @@ class Item(Struct, gc=False):
     @property
     def link(self) -> str | None:
         """What may be shown to others. A path on the operator's disk may not."""
-        return self.address if is_web_url(self.address) else None
+        return self.address if self.original else None
 
     @property
     def domain(self) -> str:

@@ -87,9 +87,8 @@ class ListedFiles:
 class _File:
     def __init__(self, name: str, rows: Sequence[Row], source: Source) -> None:
         self.name = name
-        self.failures: list[
-            Failure
-        ] = []  # they were told when the list was made, and matter only if it fails
+        # They were told when the list was made, and matter only if the file gives nothing.
+        self.failures: list[Failure] = []
         self.has_documents = False
         self._wanted = Counter(row.columns.get(KEY, "") for row in rows)
         self._found: dict[str, Document] = {}

@@ -39,7 +39,7 @@ def test_documents_without_addresses_in_folders_and_zips(tmp_path):
     assert [each["text"].split()[1] for each in documents("-", input=listed)] == ["first", "second", "third"]
 
 
-@pytest.mark.parametrize("name", ["olive", "rero", "swa", "tei"])
+@pytest.mark.parametrize("name", ["olive", "rero", "bl-books", "tei"])
 def test_a_sample_of_ocr_is_read_back(shared_data, name):
     listed = pulsemap("sample", shared_data / "ocr" / name, "-k", 3).stdout
     assert (

@@ -46,7 +46,7 @@ def test_a_term_a_period_and_a_place_list_their_documents(report):
     assert sorted(listed) == sorted(each["url"] for each in floods() if "levee" in each["text"])
     report.locator("#bars button").first.click()
     assert report.text_content("#found-title") == "Jan 2015: 11 documents"
-    report.get_by_role("button", name="Geneva").first.click()
+    report.locator("#chapters").get_by_role("button", name="Geneva").first.click()
     assert report.text_content("#found-title") == "Geneva: 8 documents"
     report.click("#clear")
     assert report.locator("#found").is_hidden()

@@ -77,6 +77,8 @@ def test_a_sample_of_a_warc_takes_its_captures_and_resources_from_there():
     pulsemap("sample", "in.warc", "--filter", "containing=Lausanne", "--out", "sample.tsv")
     pulsemap("synthesize", "warcs", "sample.tsv", "--embedded", "--offline", "--out", "out.warc.gz")
     assert addresses_in("out.warc.gz") == ["https://example.org/b", "https://example.org/1.png"]
+    assert "is an input" in pulsemap("synthesize", "warcs", "sample.tsv", "--out", "in.warc", status=2).stderr
+    assert len(addresses_in("in.warc")) == 4
     page, body = records_in("out.warc.gz")[0]
     assert body == second.encode()
     assert (page.http_headers["Server"], page.http_headers["Content-Encoding"]) == ("theirs", None)

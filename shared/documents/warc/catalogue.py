@@ -66,7 +66,7 @@ class Catalogue:
     def note_read(self, reading: int, record: Record) -> None:
         if record.digest:
             self._execute(
-                "INSERT INTO read VALUES (?, ?, ?)", (reading, comparable(record.url), record.digest)
+                "REPLACE INTO read VALUES (?, ?, ?)", (reading, comparable(record.url), record.digest)
             )
 
     def end_reading(self, reading: int) -> None:
