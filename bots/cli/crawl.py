@@ -101,7 +101,7 @@ def _subtopics(context: click.Context, parameter: click.Parameter, values: list[
     "--timeout",
     metavar="SECONDS",
     type=click.FloatRange(0, 3600, min_open=True),
-    help="The longest that a page's body may take.  [default: 30]",
+    help="How long to wait for a page to start, and again for it to end.  [default: 30]",
 )
 @options.gazetteer
 @options.config

@@ -59,11 +59,10 @@ def is_trap(url: str) -> bool:
     """Wrong relative links and stacked parameters make addresses that grow without end."""
     if len(url) > _LONGEST:
         return True
-    parts = re.split("[/?&]", url)[3:]
-    return len(parts) > _MOST_REPEATS and (
-        url.partition("?")[0].count("/") - 2 > _MOST_SEGMENTS
-        or any(
-            count > _MOST_REPEATS and len(part) > 0 and not part.isdecimal()
-            for part, count in Counter(parts).items()
-        )
-    )
+    path, _, query = url.partition("?")
+    segments = path.split("/")[3:]
+    parts = segments + query.split("&")
+    if len(parts) - len(set(parts)) < _MOST_REPEATS:
+        return len(segments) > _MOST_SEGMENTS
+    counts = Counter(part for part in parts if part and not part.isdecimal())
+    return len(segments) > _MOST_SEGMENTS or max(counts.values(), default=0) > _MOST_REPEATS

@@ -84,7 +84,7 @@ def _tell(crawler: Crawler, collection: Collection, memory: Memory, outbox: Outb
 
 def _summary(heading: str, pages: list[Fetched], in_all: int, key: str) -> Pulse:
     relevant = [page for page in pages if page.verdict.is_relevant]
-    best = max(relevant, key=lambda page: (page.role != "seed", page.verdict.relevance))
+    best = max(relevant, key=lambda page: (not page.is_seed, page.verdict.relevance))
     sites = len({host_name(page.url) for page in relevant})
     text = (
         f"{heading}: {len(relevant):,} relevant of {len(pages):,} fetched, "

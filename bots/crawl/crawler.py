@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from threading import Event
 
 import msgspec
@@ -10,7 +10,7 @@ from threadpoolctl import threadpool_limits
 
 from bots.crawl.addresses import host_name, normalise
 from bots.crawl.event import EventFinder
-from bots.crawl.fetching import FORBIDDEN, PRIVATE, Fetcher
+from bots.crawl.fetching import FORBIDDEN, PRIVATE, Fetcher, Job
 from bots.crawl.files import Files
 from bots.crawl.graph import Way
 from bots.crawl.guide import Guide
@@ -23,7 +23,7 @@ from bots.crawl.seeds import ReadTag, Start, feed_links, find_starts, sources_of
 from db import open_geoparser
 from shared.config.crawl import CrawlSettings
 from shared.digest import digest
-from shared.documents.source import UnreadableError
+from shared.documents.source import UnreadableError, explain
 from shared.errors import Failure, ReportFailure, SetupError
 from shared.progress import progress
 from shared.rounds import Stopped
@@ -97,14 +97,14 @@ class Crawler:
     def run(self) -> None:
         fetcher = self._fetcher
         # The matrices are so small that more threads only get in each other's way.
-        with threadpool_limits(1), progress("Crawling", "pages") as bar:
+        with threadpool_limits(1), closing(fetcher), progress("Crawling", "pages") as bar:
             bar.total, bar.n = self.settings.pages, self.settings.pages - self.room
             while not self._stop.is_set():
                 is_wanted = self.room > 0 and not self.has_lost_patience
                 while is_wanted and not fetcher.is_full and fetcher.in_flight < self.room:
                     if not (url := self.guide.take(self._is_ready, self.room)):
                         break
-                    fetcher.start(url, self._spellings.get(url, url))
+                    fetcher.start(Job(url, self._spellings.get(url, url), url in self.history.last_visits))
                 if not fetcher.in_flight and not (is_wanted and self.guide.has_links()):
                     self._name_unasked_seeds()
                     break
@@ -209,15 +209,19 @@ class Crawler:
 
     def _take_page(self, url: str, response: Response) -> None:
         """Raises NoPage or UnreadableError."""
-        body = response.body.read()
         seed = self.history.seeds.get(url)
-        if seed and seed.is_named and (links := feed_links(url, body, response.content_type)) is not None:
-            self._add_starts(starts_among(links, msgspec.structs.replace(seed, is_named=False), self._report))
+        role: Role | None = "revisit" if url in self.history.last_visits else seed.role if seed else None
+        body = response.body.read()
+        with _reading():
+            entries = feed_links(url, body, response.content_type) if seed and seed.is_named else None
+        if seed and entries is not None:
+            self._add_starts(
+                starts_among(entries, msgspec.structs.replace(seed, is_named=False), self._report)
+            )
             raise NoPage(FEED)
-        is_revisit = url in self.history.last_visits
-        role = seed.role if seed and not is_revisit else None
-        page = self._read(normalise(response.url) or url, body, response)
-        self._require_wanted(url, page, role, is_revisit)
+        with _reading():
+            page = self._read(normalise(response.url) or url, body, response)
+        self._require_wanted(page, role)
         if seed and role == "seed":
             verdict = Verdict(1, seed.topic)
             self._add_frames(seed, page)
@@ -243,14 +247,13 @@ class Crawler:
             self._event_finder.mark(page, content.text)
         return page
 
-    def _require_wanted(self, url: str, page: Page, role: Role | None, is_revisit: bool) -> None:
+    def _require_wanted(self, page: Page, role: Role | None) -> None:
         if page.content in self.guide.contents:
-            raise NoPage(UNCHANGED if is_revisit else DUPLICATE)
-        if page.url != url and not is_revisit:
-            if self.guide.is_done(page.url):
-                raise NoPage(DUPLICATE)
-            if not role and self._is_at_cap(host_name(page.url)):
-                raise NoPage("host's cap reached")
+            raise NoPage(UNCHANGED if role == "revisit" else DUPLICATE)
+        if role != "revisit" and self.guide.is_done(page.url):  # a redirect got there first
+            raise NoPage(DUPLICATE)
+        if not role and self._is_at_cap(host_name(page.url)):
+            raise NoPage("host's cap reached")
         languages = self.settings.languages
         if languages and page.lang and page.lang not in languages and role in (None, "lead"):
             raise NoPage("other language")
@@ -262,3 +265,14 @@ class Crawler:
             self.journal.add(entry)
         self.history.note(self.journal.round, entry)
         self.guide.note(entry)
+
+
+@contextmanager
+def _reading() -> Iterator[None]:
+    """Parsers raise anything at all on damaged input, and one page must not stop every run that meets it."""
+    try:
+        yield
+    except NoPage:
+        raise
+    except Exception as error:
+        raise UnreadableError(explain(error)) from error

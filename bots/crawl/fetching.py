@@ -6,6 +6,7 @@ from contextlib import suppress
 from queue import Empty, SimpleQueue
 from threading import Thread
 from time import monotonic
+from typing import NamedTuple
 
 from bots.crawl.addresses import host_name, normalise
 from bots.crawl.model import DUPLICATE, Miss
@@ -21,19 +22,27 @@ from shared.web.urls import hide_secrets
 FORBIDDEN = "forbidden by robots.txt"
 PRIVATE = "private address"
 _LONG_WAIT = "asks for a long wait"
-_UNREACHABLE = "unreachable"
+_UNREACHABLE, _TOO_SLOW = "unreachable", "too slow"
 _PARALLEL = 16
-_MOST_OUTAGES = 3  # of a host that has given pages; the client rests it after each
+# A host is left for this run after so many failures in a row that may pass. Those that cost time weigh more.
+_MOST_STRIKES = 9
+_STRIKES = {_UNREACHABLE: 3, _TOO_SLOW: 2}
 _POLL_SECONDS = 0.1
 _REASONS: dict[Cause, str] = {
     "address": "invalid address",
     "forbidden": PRIVATE,
     "redirects": "redirect loop",
     "size": "too large",
-    "time": "too slow",
+    "time": _TOO_SLOW,
     "connection": "broken connection",
     "unreachable": _UNREACHABLE,
 }
+
+
+class Job(NamedTuple):
+    url: str
+    spelling: str  # what to ask for, which for a seed may have a password or token
+    is_revisit: bool
 
 
 class _TurnedAway(Exception):
@@ -43,14 +52,16 @@ class _TurnedAway(Exception):
 class Fetcher:
     def __init__(self, client: Client, timeout: float, is_done: Callable[[str], bool]) -> None:
         self._client = client
-        self._limit = Limit(MAX_SIZE, timeout)
+        self._limit = Limit(MAX_SIZE, timeout, silence=timeout)
         self._is_done = is_done
         self._robots = Robots(client, timeout)
         self._results: SimpleQueue[tuple[str, Response | Miss | BaseException]] = SimpleQueue()
+        self._jobs: SimpleQueue[Job | None] = SimpleQueue()
+        self._workers = 0
         self._busy: set[str] = set()
         self._next_turn = float("inf")
         self._have_given_pages: set[str] = set()
-        self._outages: Counter[str] = Counter()
+        self._strikes: Counter[str] = Counter()
         self.given_up: dict[str, str] = {}  # hosts, with the reason
 
     @property
@@ -76,11 +87,18 @@ class Fetcher:
         self._next_turn = min(self._next_turn, turn)
         return False
 
-    def start(self, url: str, spelling: str) -> None:
-        """`spelling` is what to ask for, which for a seed may have a password or token."""
-        self._busy.add(host_name(url))
-        # Not an executor, whose threads would keep an interrupted crawl waiting for a slow server.
-        Thread(target=self._work, args=(url, spelling), daemon=True).start()
+    def start(self, job: Job) -> None:
+        self._busy.add(host_name(job.url))
+        self._jobs.put(job)
+        if self._workers < len(self._busy):
+            # Not an executor, whose threads would keep an interrupted crawl waiting for a slow server.
+            Thread(target=self._work, daemon=True).start()
+            self._workers += 1
+
+    def close(self) -> None:
+        for _ in range(self._workers):
+            self._jobs.put(None)
+        self._workers = 0
 
     def wait(self) -> tuple[str, Response | Miss] | None:
         """The next outcome, or None after a moment or when a host's turn has come."""
@@ -98,26 +116,31 @@ class Fetcher:
         self._busy.remove(name)
         if isinstance(outcome, Response):
             self._have_given_pages.add(name)
-        elif outcome.is_of_its_host:
-            self._outages[name] += 1
-            may_return = outcome.reason == _UNREACHABLE and name in self._have_given_pages
-            if not may_return or self._outages[name] >= _MOST_OUTAGES:
+            self._strikes[name] = 0
+        elif outcome.is_of_its_host and not (
+            outcome.reason == _UNREACHABLE and name in self._have_given_pages
+        ):
+            self.given_up[name] = outcome.reason
+        elif outcome.may_pass:
+            self._strikes[name] += _STRIKES.get(outcome.reason, 1)
+            if self._strikes[name] >= _MOST_STRIKES:
                 self.given_up[name] = outcome.reason
 
-    def _work(self, url: str, spelling: str) -> None:
-        try:
-            self._results.put((url, self._fetch(url, spelling)))
-        except BaseException as error:
-            self._results.put((url, error))
+    def _work(self) -> None:
+        for job in iter(self._jobs.get, None):
+            try:
+                self._results.put((job.url, self._fetch(*job)))
+            except BaseException as error:
+                self._results.put((job.url, error))
 
-    def _fetch(self, url: str, spelling: str) -> Response | Miss:
+    def _fetch(self, url: str, spelling: str, is_revisit: bool) -> Response | Miss:
         trail = [url]
 
         def on_redirect(target: str) -> str:
             trail.append(normalise(target) or "")
             if not trail[-1]:
                 raise _TurnedAway(_REASONS["address"])
-            if trail[-1] != url and self._is_done(trail[-1]):
+            if not is_revisit and trail[-1] != url and self._is_done(trail[-1]):
                 raise _TurnedAway(DUPLICATE)
             self._require_leave(trail[-1])
             return target
@@ -127,6 +150,8 @@ class Fetcher:
             response = self._client.get(spelling, limit=self._limit, on_redirect=on_redirect)
         except _TurnedAway as reason:
             return Miss(url, str(reason))
+        except ValueError:  # an address that browsers take and urllib3 does not
+            return Miss(url, _REASONS["address"])
         except SiteClosed as closed:
             is_own = host_name(trail[-1]) == host_name(url)
             return Miss(url, closed.reason, closed.detail, may_pass=True, is_of_its_host=is_own)
@@ -142,9 +167,6 @@ class Fetcher:
     def _require_leave(self, url: str) -> None:
         if not self._robots.allows(url):
             raise _TurnedAway(FORBIDDEN)
-        try:
-            wait = host_of(url).least_delay
-        except ValueError:
-            raise _TurnedAway(_REASONS["address"]) from None
+        wait = host_of(url).least_delay
         if wait > max(hosts.LONGEST_WAIT_SECONDS, self._client.delay):
             raise SiteClosed(_LONG_WAIT, f"robots.txt wants {wait:,.0f} seconds between pages")

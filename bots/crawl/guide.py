@@ -171,14 +171,15 @@ class Guide:
         """The counts of `Way` for each of the page's links, by way of this page."""
         depth, tunnel, frames, repeats = self.graph.way.values[number].tolist()
         tunnel_on = 0 if self._is_on_course(number, visit) else tunnel + 1
-        is_repeat = visit.role != "seed" and visit.page.wording in self._wordings
+        is_repeat = visit.role not in ("seed", "revisit") and visit.page.wording in self._wordings
         repeats_on = repeats + 1 if is_repeat else 0
         by_kind = {
             "link": (depth + 1, tunnel_on, 0, repeats_on),
             "iframe": (depth + 1, tunnel_on, frames + 1, repeats_on),
             "frame": (depth, tunnel, frames + 1, repeats),  # a frame is a part of its page
         }
-        return np.minimum(np.reshape([by_kind[link.kind] for link in links], (-1, len(Way))), FAR - 1)
+        kinds = list(by_kind)
+        return np.minimum(list(by_kind.values()), FAR - 1)[[kinds.index(link.kind) for link in links]]
 
     def _is_on_course(self, number: int, visit: Visit) -> bool:
         """With strong focus, a page of another subtopic than those that led to it is as good as irrelevant."""

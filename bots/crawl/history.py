@@ -18,6 +18,10 @@ class Fetched(NamedTuple):
     role: Role | None
     record: Written | None
 
+    @property
+    def is_seed(self) -> bool:
+        return self.role in ("seed", "revisit")
+
 
 class History:
     def __init__(self) -> None:
@@ -67,7 +71,7 @@ class History:
 
 
 def found_by_crawling(pages: list[Fetched]) -> list[Fetched]:
-    return [page for page in pages if page.role != "seed"]
+    return [page for page in pages if not page.is_seed]
 
 
 def count_relevant(pages: list[Fetched]) -> int:

@@ -10,7 +10,6 @@ import shutil
 import zlib
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
-from hashlib import sha256
 from os import fsync
 
 import msgspec
@@ -110,7 +109,7 @@ class Journal:
         visit.record = written._replace(offset=self._size + written.offset)
         data = buffer.getvalue()
         if not self._size:
-            set_meta(self._database, "head", sha256(data[:_HEAD]).hexdigest())
+            set_meta(self._database, "head", data[:_HEAD].hex())
         self._enter(visit, self._size + len(data))
         with path.open("ab") as file:
             file.write(data)
@@ -148,7 +147,7 @@ class Journal:
         if size:
             with path.open("rb") as file:
                 head = file.read(_HEAD)
-            if not entered or (size >= _HEAD and sha256(head).hexdigest() != self.recall("head")):
+            if not entered or not (self.recall("head") or "").startswith(head.hex()):
                 raise SetupError(
                     f"{path} exists, and is not from this crawl. Move it away, or choose another name."
                 )

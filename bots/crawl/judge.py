@@ -64,12 +64,11 @@ class Judge:
         return Verdict(float(max(chances.values())) * fit, name, fit)
 
     def add(self, visit: Visit) -> None:
-        is_example = visit.role in ("seed", "counter-example") and bool(visit.page.columns)
-        if is_example:
+        if visit.role in ("seed", "counter-example"):
             examples = self._seeds[visit.verdict.topic] if visit.role == "seed" else self._counter_examples
             examples.append(len(self._vectors))
             self._due = 0
-        if is_example and visit.role == "seed" and self._event_finder:
+        if visit.role == "seed" and self._event_finder:
             self._event_finder.add_seed(visit.page)
         self._vectors.append(*visit.page.vector)
         self._event_fit.append(visit.verdict.event_fit)

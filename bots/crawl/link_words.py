@@ -50,8 +50,8 @@ class Slots:
             padding = [0] * (self._width - len(kept))
             columns += kept + padding
             weights += [*map(vector.__getitem__, kept), *padding]
-        self._columns.values[links] = np.reshape(columns, (-1, self._width))
-        self._weights.values[links] = np.reshape(weights, (-1, self._width))
+        self._columns.values[links] = np.fromiter(columns, np.int32).reshape(-1, self._width)
+        self._weights.values[links] = np.fromiter(weights, np.float32).reshape(-1, self._width)
 
     def matrix(self, links: Integers) -> Sparse:
         """Each row has the length 1, or is empty."""
@@ -119,7 +119,7 @@ def _weighted(terms: list[Term], factor: float = 1) -> _Weighted:
 def _address_words(url: str, vocabulary: Vocabulary) -> _Weighted:
     """From the end of its path. The folders count towards its form."""
     last = _SUFFIX.sub("", url.split("/", 3)[3].rstrip("/").rpartition("/")[2])
-    return _weighted(vocabulary.terms(unquote(last[:300])), _ADDRESS_WEIGHT)
+    return _weighted(vocabulary.terms(" ".join(_RUN.findall(unquote(last[:300])))), _ADDRESS_WEIGHT)
 
 
 def _form(link: Link, rarity: float) -> _Weighted:
@@ -127,16 +127,20 @@ def _form(link: Link, rarity: float) -> _Weighted:
     _, _, host, path = link.url.split("/", 3)
     path, mark, _ = path.partition("?")
     folder = _NUMBER.sub("9", "/".join(path.rstrip("/").split("/")[:-1][:2]))
-    shape = _RUN.sub(_letter_case, link.anchor[:40])[:8]
     traits = (
         f"host {host}",
         f"folder {host} {folder}{mark}",
-        f"shape {shape}",
+        f"shape {_shape(link.anchor)}",
         f"end {link.anchor[-2:]}",
         f"end {link.anchor[-3:]}",
         f"rarity {int(rarity * 1.5)}",
     )
     return dict.fromkeys(map(_trait_column, traits), 1.0)
+
+
+@lru_cache(maxsize=10_000)
+def _shape(anchor: str) -> str:
+    return _RUN.sub(_letter_case, anchor[:40])[:8]
 
 
 def _letter_case(word: re.Match[str]) -> str:

@@ -10,7 +10,8 @@ from shared.geo import Point, Scale
 from shared.web.warc_writing import Written
 
 # A seed shows what is wanted and a counter-example what is not. A lead is fetched early, and judged like any page.
-Role = Literal["seed", "counter-example", "lead"]
+# A revisit is a later look at a seed, for its new links.
+Role = Literal["seed", "counter-example", "lead", "revisit"]
 RELEVANT = 0.5
 DUPLICATE = "duplicate"
 FEED, UNCHANGED = "feed", "unchanged"  # reasons for which a seed gives no page, and all is well

@@ -78,7 +78,7 @@ def _write_report(crawler: Crawler, files: Files) -> None:
         harvest=_harvest(found) if len(found) > 1 else None,
         groups={
             "Relevant pages": [page for page in kept if page.verdict.is_relevant],
-            "Seeds": [page for page in history.pages if page.role == "seed"],
+            "Seeds": [page for page in history.pages if page.is_seed and page.record],
             "Other pages": [page for page in kept if not page.verdict.is_relevant],
         },
         misses=history.reasons().most_common(),

@@ -19,6 +19,7 @@ from shared.text.language import check_declared_language, detect_language
 
 _LONGEST_TEXT = 30_000  # characters that are weighed
 _LONGEST_TITLE = 300
+_LEAST_SAMPLE = 200
 _WRONG_TYPE = "wrong content type"
 _LEAST_TEXT = 20  # characters; with less, only its links tell a page from another
 
@@ -43,7 +44,10 @@ def read_content(url: str, body: bytes, content_type: str) -> Content:
         from shared.documents.pdf import read_pdf
 
         document = read_pdf(body, url=url, default_id="")
-        return _plain(document.title or "", document.text)
+        # PDFium may give half of a surrogate pair, which could not be stored.
+        return _plain(
+            *(text.encode(errors="replace").decode() for text in (document.title or "", document.text))
+        )
     if why_no_page(url, content_type):
         raise NoPage(_WRONG_TYPE)
     if len(body) > limits.MAX_PAGE_SIZE:
@@ -77,13 +81,16 @@ def _html(source: str) -> Content:
 
 def to_page(url: str, content: Content, most_links: int) -> Page:
     title, text = content.title[:_LONGEST_TITLE], content.text[:_LONGEST_TEXT]
-    lang = check_declared_language(content.lang, text) or detect_language(text)
+    sample = max(text.split("\n"), key=len)  # a table of names or figures has no language
+    sample = sample if len(sample) >= _LEAST_SAMPLE else text
+    lang = check_declared_language(content.lang, sample) or detect_language(sample)
     vocabulary = vocabulary_of(lang)
     counts = vocabulary.count(title, text)
     vector = vector_of(counts)
     links = _links(url, content, most_links)
     marks = [link.url for link in links] if len(content.all_text) < _LEAST_TEXT else []
-    stems = sorted(term.column for term in counts if not term.is_number)
+    anchors = vocabulary.terms(" ".join(link.anchor for link in links))
+    stems = sorted({term.column for term in (*counts, *anchors) if not term.is_number})
     return Page(
         url,
         title,

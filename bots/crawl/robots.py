@@ -30,7 +30,7 @@ class Robots:
 
     def __init__(self, client: Client, timeout: float) -> None:
         self._client = client
-        self._limit = Limit(_LARGEST, timeout)
+        self._limit = Limit(_LARGEST, timeout, silence=timeout)
         self._rules = lru_cache(_SITES_REMEMBERED)(self._fetch)
         self._started = time()
 

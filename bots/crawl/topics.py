@@ -63,7 +63,10 @@ class Examples(NamedTuple):
 
 def learn_topic(pages: Sparse, examples: Examples, chances: Floats) -> Topic:
     """`chances` are what the topic made of each page so far."""
-    seeds = np.array(examples.seeds[:_MOST_EXAMPLES])
+    has_words = np.diff(pages.indptr) > 0  # a frameset has none
+    seeds = np.array(
+        ([seed for seed in examples.seeds if has_words[seed]] or examples.seeds)[:_MOST_EXAMPLES]
+    )
     given = np.array([*examples.counter_examples, *examples.rivals][:_MOST_EXAMPLES], int)
     others = np.setdiff1d(np.arange(len(chances)), [number for sort in examples for number in sort])
     others = others[np.argsort(chances[others], kind="stable")]

@@ -7,7 +7,9 @@ about them, and a page's vector never changes as the crawl grows.
 import math
 import re
 from collections import Counter, defaultdict
+from dataclasses import dataclass
 from functools import lru_cache
+from itertools import chain
 from typing import NamedTuple
 from zlib import crc32
 
@@ -24,20 +26,22 @@ Integers = NDArray[np.int32]
 _UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff"  # Thai, Japanese and Chinese go by pairs of characters
 _LETTER = rf"(?:[^\W\d_{_UNSPACED}]|[\u0900-\u0dff])"  # \w lacks the vowel signs of Indic scripts
 _WORD = re.compile(rf"{_LETTER}{{2,40}}|\b\d{{4}}\b|[{_UNSPACED}]{{1,2}}")
-_ASCII_WORD = re.compile(r"[a-z]{2,40}|\b\d{4}\b")
 _STEM_LENGTH = 6
 _COMMON, _RARE = (
     3e-3,
     3e-5,
 )  # frequencies: a word weighs nothing above the one, and hardly more below the other
-_UNLISTED = 1e-7
+_UNLISTED, _YEAR = 1e-7, 3e-4
 _OPENING = 500  # characters, which with the title say what a page is about
 _OPENING_COUNTS = 3
 _WORDS_OF_A_PAGE = 400
-_MOST_REMEMBERED = 200_000
+_MOST_REMEMBERED, _LONGEST_REMEMBERED = 300_000, 40
 
 
-class Term(NamedTuple):
+@dataclass(frozen=True, slots=True, eq=False)
+class Term:
+    """A stem. A vocabulary has one object for each."""
+
     column: int
     weight: float
     frequency: float  # in the language at large
@@ -49,34 +53,37 @@ class Vector(NamedTuple):
     weights: Floats  # of length 1 together
 
 
-def split_words(text: str) -> list[str]:
-    folded = fold(text)
-    return (_ASCII_WORD if folded.isascii() else _WORD).findall(folded)
-
-
-class Vocabulary(dict[str, Term]):
-    """One language's terms, by folded word."""
+class Vocabulary(dict[str, tuple[Term, ...]]):
+    """One language's terms, by what stands between two spaces. Nearly all of a page has been seen before."""
 
     def __init__(self, lang: str | None) -> None:
+        self._terms: dict[str, Term] = {}
         self._frequencies: defaultdict[str, float] = defaultdict(float)
         if lang in wordfreq.available_languages("small"):
             for word, frequency in wordfreq.get_frequency_dict(lang, "small").items():
                 self._frequencies[_stem(fold(word))] += frequency
 
-    def __missing__(self, word: str) -> Term:
-        if len(self) > _MOST_REMEMBERED:
-            self.clear()
-        stem = _stem(word)
-        frequency = _RARE * 10 if word.isdecimal() else self._frequencies.get(stem, _UNLISTED)
-        weight = math.log(max(_COMMON / (frequency + _RARE), 1)) ** 0.7
-        term = self[word] = Term(column_of(stem), weight, frequency, word.isdecimal())
-        return term
+    def __missing__(self, token: str) -> tuple[Term, ...]:
+        stems = map(_stem, _WORD.findall(fold(token)))
+        terms = tuple([self._terms.get(stem) or self._new_term(stem) for stem in stems])
+        if len(token) <= _LONGEST_REMEMBERED:
+            self[token] = terms
+        return terms
 
     def terms(self, text: str) -> list[Term]:
-        return list(map(self.__getitem__, split_words(text)))
+        return list(chain.from_iterable(map(self.__getitem__, text.split())))
 
     def count(self, title: str, text: str) -> Counter[Term]:
+        if max(len(self), len(self._terms)) > _MOST_REMEMBERED:
+            self.clear()
+            self._terms.clear()
         return Counter(self.terms(f"{title} {text[:_OPENING]}") * _OPENING_COUNTS + self.terms(text))
+
+    def _new_term(self, stem: str) -> Term:
+        frequency = _YEAR if stem.isdecimal() else self._frequencies.get(stem, _UNLISTED)
+        weight = math.log(max(_COMMON / (frequency + _RARE), 1)) ** 0.7
+        term = self._terms[stem] = Term(column_of(stem), weight, frequency, stem.isdecimal())
+        return term
 
 
 @lru_cache(maxsize=8)

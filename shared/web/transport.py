@@ -5,7 +5,7 @@ import socket
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from tempfile import SpooledTemporaryFile
-from threading import Event, Timer
+from threading import Event
 from typing import IO, Any, NamedTuple
 from urllib.request import getproxies
 
@@ -17,6 +17,7 @@ from urllib3.connection import HTTPConnection, HTTPSConnection
 from urllib3.util.connection import create_connection
 from xxhash import xxh3_128
 
+from shared.web.deadlines import after
 from shared.web.errors import HostError, WebError
 from shared.web.guard import Guard
 from shared.web.response import Response
@@ -141,13 +142,10 @@ def _deadline(seconds: float, hang_up: Callable[[], object]) -> Iterator[None]:
         with suppress(OSError, RuntimeError, ValueError):  # it has just ended by itself
             hang_up()
 
-    timer = Timer(seconds, expire)
-    timer.daemon = True
-    timer.start()
     try:
-        yield
+        with after(seconds, expire):
+            yield
     finally:
-        timer.cancel()
         if is_late.is_set():
             raise WebError(f"still not downloaded after {seconds:g} seconds", "time", may_pass=True)
 

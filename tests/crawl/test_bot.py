@@ -58,7 +58,8 @@ def test_later_rounds_find_what_is_new_on_a_seed_in_a_feed_and_under_a_tag(local
 
     for name in ("entry", "new-entry", "new-link", "posted"):
         put(site, f"/{name}", "owl")
-    configure(local, seeds=[put(site, "/front", "owl"), publish("/entry"), "#owls"])
+    put(site, "/front", "owl")
+    configure(local, seeds=[site.serve("/", "", 301, Location="/front"), publish("/entry"), "#owls"])
     local.run("crawl")
     put(site, "/front", "owl", "/new-link")
     publish("/entry", "/new-entry")

@@ -9,8 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from bots.crawl.addresses import normalise
-from shared.web import transport
-from tests.crawl.webs import archived, html, pages_asked, prose, put
+from tests.crawl.webs import WORDS, archived, html, pages_asked, prose, put
 
 
 def stream(site, piece, pause=0):
@@ -23,8 +22,7 @@ def stream(site, piece, pause=0):
     return answer
 
 
-def test_every_fault_is_counted_by_its_reason(site, start_site, dead_url, crawl, monkeypatch):
-    monkeypatch.setattr(transport, "SILENCE_SECONDS", 1)
+def test_every_fault_is_counted_by_its_reason(site, start_site, dead_url, crawl):
     silent = start_site()
     silent.answers["/"] = lambda handler: silent.finished.wait(10) and None
     site.serve("/loop", "", 302, Location="/loop2")
@@ -58,6 +56,22 @@ def test_with_no_living_seed_no_archive_is_written(site, crawl):
     assert "status 404" in crawl.said
     assert "no seed gave a page" in crawl.said
     assert crawl(put(site, "/gone", "owl")) == ["/gone"]
+
+
+def test_a_host_that_keeps_failing_is_left_until_the_next_run(site, crawl):
+    crawl(put(site, "/seed", "owl", *(site.serve(f"/{n}", "", 408) for n in range(30))))
+    assert "21 on hosts that were left (status 408)" in crawl.said
+
+
+def test_seeds_without_a_word_still_lead_somewhere(site, crawl):
+    put(site, "/1", "owl")
+    assert crawl(site.serve("/", '<a href="/1">1</a>')) == ["/", "/1"]
+
+
+def test_a_long_run_of_listing_pages_is_no_trap(site, crawl):
+    for number, word in enumerate(WORDS["ship"].split()):
+        site.serve(f"/{number}", html("Archive", prose("owl", "intro"), (f"/{number + 1}", word)))
+    assert len(crawl(f"{site.url}/0")) == 16
 
 
 def test_a_site_of_dead_links_is_left(site, crawl):

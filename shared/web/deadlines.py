@@ -1,0 +1,59 @@
+"""Acting when something takes too long. One thread watches all, since starting timers slows quick requests."""
+
+import os
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from threading import Lock, Thread
+from time import monotonic, sleep
+
+_TICK_SECONDS = 0.05
+_Watch = tuple[float, Callable[[], None]]
+
+
+class _Watcher:
+    def __init__(self) -> None:
+        self.reset()
+
+    def reset(self) -> None:
+        self._lock = Lock()
+        self._watches: set[_Watch] = set()
+        self._is_running = False
+
+    def add(self, watch: _Watch) -> None:
+        with self._lock:
+            self._watches.add(watch)
+            if not self._is_running:
+                Thread(target=self._run, daemon=True).start()
+                self._is_running = True
+
+    def remove(self, watch: _Watch) -> None:
+        with self._lock:
+            self._watches.discard(watch)
+
+    def _run(self) -> None:
+        """It ends when it finds nothing to watch, since a process with a second thread cannot safely fork."""
+        while True:
+            sleep(_TICK_SECONDS)
+            with self._lock:
+                for watch in [watch for watch in self._watches if watch[0] <= monotonic()]:
+                    self._watches.remove(watch)
+                    watch[1]()
+                if not self._watches:
+                    self._is_running = False
+                    return
+
+
+_WATCHER = _Watcher()
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(after_in_child=_WATCHER.reset)
+
+
+@contextmanager
+def after(seconds: float, act: Callable[[], None]) -> Iterator[None]:
+    """Call `act` from another thread if the block has not ended by then. It must be quick, and not raise."""
+    watch = (monotonic() + seconds, act)
+    _WATCHER.add(watch)
+    try:
+        yield
+    finally:
+        _WATCHER.remove(watch)
