@@ -1,6 +1,7 @@
 """A page's most telling sentences."""
 
 import math
+import re
 from collections import Counter
 from itertools import islice
 
@@ -13,12 +14,14 @@ _CANDIDATES = 20
 _SENTENCES = 2
 _FEWEST_WORDS, _USUAL_WORDS = 6, 25
 _LONGEST = 450
+_END = re.compile(r"[.!?।؟][\"”’»')\]]?$")
 
 
 def preview(text: str, counts: Counter[Term], vocabulary: Vocabulary) -> str:
     """Those that together cover most of the KL divergence of the page's words from their language's."""
     lines = (line for line in text[:_SEARCHED].split("\n") if line.count(" ") >= _FEWEST_WORDS - 1)
     sentences = (line[start:end].strip() for line in lines for start, end in sentence_spans(line))
+    sentences = filter(_END.search, sentences)  # a caption or a row of a table has no full stop
     terms = {sentence: vocabulary.terms(sentence) for sentence in islice(sentences, _CANDIDATES)}
     total = counts.total()
     untold = {
