@@ -23,7 +23,6 @@ from tests.servers.archive import running
 from tests.servers.link_graph import GraphSite, LinkGraph
 from tests.worlds import pulsemap
 
-TOPIC_SIZES = (70, 250)
 Scores = dict[str, float]  # by address, in the order of fetching
 
 
@@ -54,12 +53,13 @@ def main() -> None:
     parser.add_argument("--by-topic", action="store_true")
     arguments = parser.parse_args()
     graph = LinkGraph(arguments.folder)
-    topics = graph.topics_of(*TOPIC_SIZES)
+    fitted, held_out = graph.halves()
+    topics = sorted(fitted + held_out)
     draws = range(arguments.first_draw, arguments.first_draw + arguments.draws)
     print(
         f"{len(topics)} topics, {len(draws)} draws of seeds. Precision and recall are of the crawler's own verdicts."
     )
-    print(f"{'strategy':<24}harvest rate  standard error  precision  recall")
+    print(f"{'strategy':<24}harvest rate  standard error  held-out topics  precision  recall")
     with running(GraphSite(graph)) as site:
         crawl = partial(over_http, site) if arguments.http else partial(in_memory, OfflineWeb(graph))
         for strategy in arguments.strategy or get_args(Strategy):
@@ -73,19 +73,22 @@ def main() -> None:
                     verdicts += [
                         (scores[url] >= RELEVANT, graph.name_at(url) in wanted) for url in list(scores)[5:]
                     ]
-            print(f"{strategy:<24}{_figures(rates, verdicts)}", flush=True)
+            print(f"{strategy:<24}{_figures(rates, held_out, verdicts)}", flush=True)
             for topic in topics if arguments.by_topic else ():
                 print(f"    {mean(rates[topic]):.3f}  {topic}")
 
 
-def _figures(rates: dict[str, list[float]], verdicts: list[tuple[bool, bool]]) -> str:
+def _figures(rates: dict[str, list[float]], held_out: list[str], verdicts: list[tuple[bool, bool]]) -> str:
     """The error is what other seeds for the same topics would make."""
     rate = mean(map(mean, rates.values()))
+    unseen = mean(mean(rates[topic]) for topic in held_out)
     variances = [stdev(each) ** 2 / len(each) for each in rates.values() if len(each) > 1]
     error = f"{sum(variances) ** 0.5 / len(rates):.3f}" if variances else "-"
     right = verdicts.count((True, True))
     judged, true = map(sum, zip(*verdicts, strict=True))
-    return f"{rate:>12.3f}{error:>16}{right / max(judged, 1):>11.2f}{right / max(true, 1):>8.2f}"
+    return (
+        f"{rate:>12.3f}{error:>16}{unseen:>17.3f}{right / max(judged, 1):>11.2f}{right / max(true, 1):>8.2f}"
+    )
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-"""Fit bots/crawl/weights.json, on topics too small to be among those that benchmarks/crawl.py measures.
+"""Fit bots/crawl/weights.json, on small topics and on half of those that benchmarks/crawl.py measures.
 
     python -m benchmarks.crawl_fit LINKGRAPH_FOLDER
 
@@ -25,13 +25,22 @@ from bots.crawl.weights import WEIGHTS_FILE, Features, Logistic, Weights
 from bots.crawl.words import COLUMNS
 from tests.servers.link_graph import LinkGraph
 
-TOPIC_SIZES = (30, 69)
+_SMALL = (30, 69)
 _SEED_COUNTS = (5, 5, 3, 5, 5, 1)
-_LENGTH = 1.3  # times the topic's size
+_LENGTH = 1.1  # times the topic's size
 _EVERY = 6  # pages, between two looks at the waiting links
 _START = Weights(
-    Logistic(7, {"likeness to the seeds": 3.5}),
-    Logistic(0, {"parents' mean relevance": 0.5, "relevant siblings": 0.3, "learnt from all": 3}),
+    Logistic(7.5, {"likeness to the seeds": 3.3}),
+    Logistic(
+        0,
+        {
+            "prominence in a relevant parent": 3,
+            "relevant siblings": 0.3,
+            "words by the svm": 0.5,
+            "rarity of the anchor": 0.4,
+            "learnt from all": 8,
+        },
+    ),
 )
 
 
@@ -90,19 +99,15 @@ class Fitting:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path)
-    parser.add_argument("--rounds", type=int, default=4)
+    parser.add_argument("--rounds", type=int, default=3)
     arguments = parser.parse_args()
     fitting, weights = Fitting(LinkGraph(arguments.folder)), _START
-    topics = fitting.graph.topics_of(*TOPIC_SIZES)
+    topics = fitting.graph.topics_of(*_SMALL) + 3 * fitting.graph.halves()[0]
     for number in range(arguments.rounds):
         if number == 1:  # the first round's weights were only a guess
             fitting.pages, fitting.links = Lessons(), Lessons()
-        rates = [
-            fitting.crawl(topic, index + 2 * number + draw + 600 * number, weights)
-            for index, topic in enumerate(topics)
-            for draw in range(2)
-        ]
-        print(f"round {number + 1}: harvest rate {mean(rates):.3f} on {len(topics)} topics", flush=True)
+        rates = [fitting.crawl(topic, 1001 * number + index, weights) for index, topic in enumerate(topics)]
+        print(f"round {number + 1}: harvest rate {mean(rates):.3f} in {len(rates)} crawls", flush=True)
         weights = Weights(fitting.pages.fit(), fitting.links.fit())
     WEIGHTS_FILE.write_bytes(msgspec.json.format(msgspec.json.encode(weights)) + b"\n")
 

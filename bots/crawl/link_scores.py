@@ -2,7 +2,7 @@
 
 Three kinds of evidence are weighed. All the pages that link there tell by their own relevance, and by what their
 other links have yielded. The link's words are compared with the topic's. And ridge regressions on the links that
-were fetched learn which parents, words and forms pay in this very crawl.
+were fetched learn which parents, words, forms and mentions pay in this very crawl.
 """
 
 from collections.abc import Iterator, Sequence
@@ -23,7 +23,7 @@ _SEED_WEIGHT = 2
 _BATCH = 50_000  # links whose features are in memory at once
 _POPULARITIES = np.arange(0, 6, 0.7, dtype=np.float32)  # logarithms of a number of parents
 # For each sort of trait: how much its own regression is damped, and its share in the joint one.
-_TRAITS = {"parents": (1, 1.0), "words": (1, 0.7), "form": (3, 0.3)}
+_TRAITS = {"parents": (1, 1.0), "words": (1, 0.7), "form": (3, 0.3), "mentions": (3, 0.3)}
 
 
 class LinkScorer:
@@ -75,7 +75,6 @@ class _Survey:
             "relevance": relevance,
             "harvest": harvest / breadth,
             "yield": yields / breadth,
-            "attention": 1 / breadth,
             "surprise": _logit(yields) - _logit(self._mean),
             "length": breadth**-0.5,
         }
@@ -85,9 +84,7 @@ class _Survey:
             self._prominence, edges.columns.values, edges.weights.values * relevance.repeat(link_counts)
         )
 
-        topics = scorer.judge.topics.values()
-        self._centre = np.max([topic.centre for topic in topics], axis=0)
-        self._svm = np.max([topic.svm for topic in topics], axis=0)
+        self._svm = np.max([topic.svm for topic in scorer.judge.topics.values()], axis=0)
         self._learn(graph, breadth**-0.25, fetched, relevance, scorer.judge.seeds[:_LESSONS])
 
     def _learn(
@@ -102,6 +99,7 @@ class _Survey:
             "parents": parents,
             "words": self._words.words.matrix(links),
             "form": self._words.form.matrix(links),
+            "mentions": self._words.mentions.matrix(links),
         }
         popularity = self._popularity(links)
         kernels = {name: _kernel(each) for name, each in rows.items()}
@@ -120,6 +118,7 @@ class _Survey:
         self._by_parents = graph.T @ (say[:, None] * (parents.T @ duals["parents"]))
         self._by_words = rows["words"].T @ duals["words"]
         self._by_form = rows["form"].T @ (1.5 * duals["form"])
+        self._by_mentions = rows["mentions"].T @ duals["mentions"]
         self._by_popularity = popularity.T @ duals["form"]
 
     def features(self, links: Integers) -> Features:
@@ -130,23 +129,24 @@ class _Survey:
         by_form = (
             self._words.form.matrix(links) @ self._by_form + self._popularity(links) @ self._by_popularity
         )
+        by_mentions = self._words.mentions.matrix(links) @ self._by_mentions
         return {
             "number of parents": np.log1p(sums["parents"]),
             "parents' mean relevance": _logit((sums["relevance"] + 0.2) / (sums["parents"] + 1)),
-            "parents' total relevance": np.log1p(sums["relevance"]),
+            # What many relevant pages link to is more often the general than the like.
+            "further relevant parents": np.log(np.maximum(sums["relevance"], 1)),
             "relevant siblings": np.log(sums["harvest"] + 0.003),
-            "parents' mean yield": _logit(sums["yield"] / (sums["attention"] + 1e-9)),
             "parents' total yield": np.log(sums["yield"] + 1e-4),
             "parents' yield above the crawl's": sums["surprise"] / np.sqrt(sums["parents"] + 1e-9),
             "prominence in a relevant parent": np.sqrt(self._prominence[links]),
-            "words like the seeds'": np.log(words @ self._centre + 0.002),
             "words by the svm": np.arcsinh(10 * (words @ self._svm)),
             "surroundings by the svm": np.arcsinh(10 * (self._words.around.matrix(links) @ self._svm)),
             "rarity of the anchor": self._words.rarity.values[links],
             "learnt from parents": by_parents[:, 0],
             "learnt from words": by_words[:, 0],
             "learnt from form": by_form[:, 0],
-            "learnt from all": (by_parents + by_words + by_form)[:, 1],
+            "learnt from mentions": by_mentions[:, 0],
+            "learnt from all": (by_parents + by_words + by_form + by_mentions)[:, 1],
             "the crawl's relevance": np.full(len(links), _logit(self._mean)),
         }
 

@@ -68,12 +68,21 @@ class LinkWords:
         self.words = Slots(_SLOTS)
         self.around = Slots(_SLOTS)
         self.form = Slots(_FORM_SLOTS)
+        self.mentions = Slots(_SLOTS)
         self.rarity = Column(np.float32)  # of the rarest word of its first anchor
         self._anchors = Column(np.int8)  # how many were read
         self._last_anchor = Column(np.int32)
 
     def grow(self, length: int) -> None:
-        for part in (self.words, self.around, self.form, self.rarity, self._anchors, self._last_anchor):
+        for part in (
+            self.words,
+            self.around,
+            self.form,
+            self.mentions,
+            self.rarity,
+            self._anchors,
+            self._last_anchor,
+        ):
             part.grow(length)
 
     def knows(self, link: int) -> bool:
@@ -85,7 +94,7 @@ class LinkWords:
         seen = self._anchors.values[numbers]
         is_news = (seen == 0) | ((seen < _MOST_ANCHORS) & (marks != self._last_anchor.values[numbers]))
         news = numbers[is_news].tolist()
-        words, around, first, forms, rarities = [], [], [], [], []
+        words, around, mentions, first, forms, rarities = [], [], [], [], [], []
         for index, number in zip(np.flatnonzero(is_news).tolist(), news, strict=True):
             link, is_first = links[index], not seen[index]
             anchor = vocabulary.terms(link.anchor)
@@ -94,12 +103,14 @@ class LinkWords:
             is_telling = max(own.values(), default=0) >= _TELLING
             words.append(own if is_telling else _weighted(nearby, _STAND_IN_WEIGHT) | own)
             around.append(_weighted(nearby) | ({} if is_first else self.around.read(number)))
+            mentions.append(_mention(link) | ({} if is_first else self.mentions.read(number)))
             if is_first:
                 first.append(number)
                 rarities.append(-math.log10(min((term.frequency for term in anchor), default=1e-4)))
                 forms.append(_form(link, rarities[-1]))
         self.words.write(news, words)
         self.around.write(news, around)
+        self.mentions.write(news, mentions)
         self.form.write(first, forms)
         self.rarity.values[first] = rarities
         self._anchors.values[news] += 1
@@ -136,6 +147,17 @@ def _form(link: Link, rarity: float) -> _Weighted:
         f"rarity {int(rarity * 1.5)}",
     )
     return dict.fromkeys(map(_trait_column, traits), 1.0)
+
+
+def _mention(link: Link) -> _Weighted:
+    if not link.mention:
+        return {}
+    before, case, after = link.mention.split(" ")
+    return {
+        _trait_column(f"before {before}"): 1,
+        _trait_column(f"case {case}"): 1.2,
+        _trait_column(f"after {after}"): 0.8,
+    }
 
 
 @lru_cache(maxsize=10_000)

@@ -17,7 +17,7 @@ _INLINE = frozenset(
     "a abbr b bdi big cite code del em font i img ins kbd mark q s small span strong sub sup time tt u wbr".split()
 )
 _FORWARDING = re.compile(r"\s*\d?(?:\.\d*)?\s*[;,]\s*(?:url\s*=\s*)?['\"]?([^'\"]+)", re.IGNORECASE)
-_AROUND = 60  # characters on each side
+AROUND = 60  # characters on each side
 _LONGEST_ANCHOR = 150
 _LEAST_PROSE = 200  # characters; a page with less is known by its links' words too
 
@@ -99,7 +99,7 @@ class _Walk:
             return
         if unlinked := "".join(self._unlinked):
             for link, at in self._places:
-                link.around = squeeze(unlinked[max(0, at - _AROUND) : at + _AROUND])
+                link.around = squeeze(unlinked[max(0, at - AROUND) : at + AROUND])
         if not self._furniture_depth and (paragraph := squeeze("".join(self._pieces))):
             self.paragraphs.append(paragraph)
             if sum(map(len, unlinked.split())) > self._anchor_length / 2:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from bots.crawl.addresses import is_no_page, normalise
 from bots.crawl.lists import links_in_text
 from bots.crawl.markup import read_markup
+from bots.crawl.mentions import note_mentions
 from bots.crawl.model import Link, Page
 from bots.crawl.previews import preview
 from bots.crawl.words import vector_of, vocabulary_of
@@ -88,6 +89,7 @@ def to_page(url: str, content: Content, most_links: int) -> Page:
     counts = vocabulary.count(title, text)
     vector = vector_of(counts)
     links = _links(url, content, most_links)
+    note_mentions(links, text)
     marks = [link.url for link in links] if len(content.all_text) < _LEAST_TEXT else []
     anchors = vocabulary.terms(" ".join(link.anchor for link in links))
     stems = sorted({term.column for term in (*counts, *anchors) if not term.is_number})

@@ -21,8 +21,8 @@ def preview(text: str, counts: Counter[Term], vocabulary: Vocabulary) -> str:
     """Those that together cover most of the KL divergence of the page's words from their language's."""
     lines = (line for line in text[:_SEARCHED].split("\n") if line.count(" ") >= _FEWEST_WORDS - 1)
     sentences = (line[start:end].strip() for line in lines for start, end in sentence_spans(line))
-    sentences = filter(_END.search, sentences)  # a caption or a row of a table has no full stop
-    terms = {sentence: vocabulary.terms(sentence) for sentence in islice(sentences, _CANDIDATES)}
+    whole = filter(_END.search, sentences)  # a caption or a row of a table has no full stop
+    terms = {sentence: vocabulary.terms(sentence) for sentence in islice(whole, _CANDIDATES)}
     total = counts.total()
     untold = {
         term: max(0.0, share * math.log(share / term.frequency))

@@ -17,9 +17,9 @@ from bots.crawl.arrays import Sparse
 from bots.crawl.weights import Features, Logistic
 from bots.crawl.words import COLUMNS, Floats
 
-_SURE, _UNLIKELY = 0.8, 0.3
-_SURE_SHARE, _UNLIKELY_SHARE = 0.1, 0.6  # of the pages, at most
-_SURE_WEIGHT = 0.2  # against a seed's, so that the topic does not drift
+_SURE, _UNLIKELY = 0.6, 0.15
+_SURE_SHARE, _UNLIKELY_SHARE = 0.25, 0.6  # of the pages, at most
+_SURE_WEIGHT = 0.4  # against a seed's, so that the topic does not drift
 _MOST_EXAMPLES = 300  # of each sort
 # The cosine between a seed and the others. Reports of one story are far more alike than their topic needs.
 _USUAL_COHERENCE, _LEAST_COHERENCE, _MOST_COHERENCE = 0.15, 0.04, 0.25
@@ -35,11 +35,12 @@ class Topic(NamedTuple):
     counter_examples: Sparse
 
     def features(self, pages: Sparse) -> Features:
-        likeness = pages @ self.centre
+        likeness, background = pages @ self.centre, pages @ self.background
         return {
+            "likeness to the background": np.log(background + 0.02),
             "svm margin": np.minimum(pages @ self.svm + self.intercept, 0.5),
             "likeness to the seeds": np.log(likeness + 0.005),
-            "beyond the background": np.log(np.maximum(likeness - pages @ self.background, 0) + 0.02),
+            "beyond the background": np.log(np.maximum(likeness - background, 0) + 0.02),
             "coherence of the seeds": np.full(len(likeness), np.log(self.coherence)),
         }
 

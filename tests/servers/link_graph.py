@@ -27,6 +27,11 @@ class LinkGraph:
     def topics_of(self, fewest, most):
         return sorted(topic for topic, names in self.topics.items() if fewest <= len(names) <= most)
 
+    def halves(self):
+        """The topics of 70 to 250 pages: those that the weights are fitted on, and those that are held out."""
+        topics = self.topics_of(70, 250)
+        return topics[::2], topics[1::2]
+
     def seeds(self, topic, draw, count=5):
         return random.Random(f"{topic} {draw}").sample(sorted(self.topics[topic]), count)
 
