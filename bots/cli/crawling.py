@@ -51,6 +51,8 @@ def run_crawl(
 
     try:
         with open_crawler(settings, files, gazetteer, report, stop) as crawler:
+            if crawler.history.pages:
+                _say(f"{out} is from an earlier run. Going on after page {len(crawler.history.pages):,}.")
             crawler.add_seeds(partial(_read_tag, config_file))
             crawler.run()
             write_outputs(crawler, files)

@@ -169,7 +169,7 @@ class Crawler:
         named = [url for url in self._spellings if url in visits and history.seeds[url].role == "seed"]
         due = sorted((url for url in named if visits[url] < self.journal.round), key=visits.__getitem__)
         pages = [url for url in due if url not in history.feeds]
-        feeds = [url for url in due if url in history.feeds]
+        feeds = [url for url in (due if history.pages else named) if url in history.feeds]
         self.guide.revisit(feeds + pages[: int(self.settings.pages * _REVISITED_SHARE) or 1])
 
     def _is_ready(self, url: str) -> bool:

@@ -93,7 +93,7 @@ class Guide:
     def revisit(self, urls: list[str]) -> None:
         numbers = self.graph.add(urls)
         self.graph.state.values[numbers] = State.WAITING
-        self._hurry(numbers)
+        self._examples.offer(numbers, np.full(len(numbers), _FIRST, np.float32))
 
     def waiting_by_host(self) -> Counter[str]:
         """The links that no limit of `Way` holds back."""

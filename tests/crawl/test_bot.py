@@ -72,6 +72,17 @@ def test_later_rounds_find_what_is_new_on_a_seed_in_a_feed_and_under_a_tag(local
     assert "/spam" in site.paths
 
 
+def test_a_collection_starts_when_its_feed_first_has_an_entry(local, site):
+    feed = '<rss version="2.0"><channel>{}</channel></rss>'
+    configure(local, seeds=site.serve("/feed", feed.format("")))
+    local.run("crawl")
+    site.serve(
+        "/feed", feed.format(f"<item><title>News</title><link>{put(site, '/owl', 'owl')}</link></item>")
+    )
+    local.run("crawl")
+    assert rounds(local) == [["/owl"]]
+
+
 def test_doctor_names_a_missing_file_of_seeds(local):
     configure(local, seeds="seeds.txt")
     assert "seeds.txt: no such file" in local.command("doctor", status=None).output
