@@ -17,12 +17,10 @@ from sklearn.linear_model import LogisticRegression
 from threadpoolctl import threadpool_limits
 
 from benchmarks.crawl_offline import OfflineWeb
-from bots.crawl.arrays import Rows
 from bots.crawl.graph import State
 from bots.crawl.guide import Guide
 from bots.crawl.model import Page
 from bots.crawl.weights import WEIGHTS_FILE, Features, Logistic, Weights
-from bots.crawl.words import COLUMNS
 from tests.servers.link_graph import LinkGraph
 
 _SMALL = (30, 69)
@@ -71,9 +69,7 @@ class Fitting:
         seeds = self.graph.seeds(topic, f"fit {draw}", _SEED_COUNTS[draw % len(_SEED_COUNTS)])
 
         def watch(guide: Guide, page: Page) -> None:
-            row = Rows()
-            row.append(*page.vector)
-            self.pages.features.append(guide.judge.topics[""].features(row.matrix(COLUMNS)))
+            self.pages.features.append(guide.judge.topics[""].features(page.vector))
             self.pages.labels.append(self.graph.name_at(page.url) in wanted)
             if len(self.pages.labels) % _EVERY == 0:
                 self._look_at_links(guide, wanted, weights)

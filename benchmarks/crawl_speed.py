@@ -1,6 +1,7 @@
 """How fast `pulsemap crawl` is on loopback with no delay, and how much memory a million waiting links take.
 
     python -m benchmarks.crawl_speed LINKGRAPH_FOLDER [--scrapy PYTHON] [--news WARC]
+    python -m benchmarks.crawl_speed LINKGRAPH_FOLDER --million
 
 Every figure is of the whole command, with start-up and the report. --scrapy names a Python that has Scrapy and
 warcio, for the peer. --news serves the pages of a WARC, with their links bent to one another.
@@ -17,6 +18,7 @@ from itertools import count
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+import psutil
 from warcio.archiveiterator import ArchiveIterator
 
 from tests.servers.archive import Site, running
@@ -72,16 +74,17 @@ def serve_news(site: Site, warc: Path) -> None:
 def measure(label: str, site: Site, command: list[object]) -> None:
     site.requests.clear()
     start = time.monotonic()
-    process = subprocess.Popen(list(map(str, command)), stderr=subprocess.PIPE, text=True)
-    said = process.stderr.read()  # type: ignore[union-attr]
-    _, status, usage = os.wait4(process.pid, 0)
+    process = psutil.Popen(list(map(str, command)), stderr=subprocess.PIPE, text=True)
+    peak = 0  # sampled, since the peak that the system reports for a child includes this process's own
+    while not (ended := os.wait4(process.pid, os.WNOHANG))[0]:
+        peak = max(peak, process.memory_info().rss)
+        time.sleep(0.02)
+    _, status, usage = ended
     seconds, cpu = time.monotonic() - start, usage.ru_utime + usage.ru_stime
     if status:
-        raise SystemExit(f"{label} failed:\n{said}")
+        raise SystemExit(f"{label} failed:\n{process.stderr.read()}")
     pages = sum(request.status == 200 for request in site.requests)
-    figures = (
-        f"{pages:>7,}{seconds:>9.1f}{pages / seconds:>9.0f}{pages / cpu:>14.0f}{usage.ru_maxrss / 1024:>7.0f}"
-    )
+    figures = f"{pages:>7,}{seconds:>9.1f}{pages / seconds:>9.0f}{pages / cpu:>16.0f}{peak / 2**20:>7.0f}"
     print(f"{label:<44}{figures}", flush=True)
 
 
@@ -89,10 +92,7 @@ def crawl(seeds: list[str], out: Path, pages: int) -> list[object]:
     return [COMMAND, "crawl", *seeds, "--out", out, "--pages", pages, "--delay", 0]
 
 
-def main(arguments: argparse.Namespace, folder: Path) -> None:
-    graph = LinkGraph(arguments.folder)
-    print(f"{'':<44}  pages  seconds  pages/s  per CPU second     MB")
-
+def speed(graph: LinkGraph, arguments: argparse.Namespace, folder: Path) -> None:
     def side_by_side(name: str, site: Site, seeds: list[str], pages: int) -> None:
         measure(f"{name}: pulsemap", site, crawl(seeds, folder / f"{name}.warc.gz", pages))
         if arguments.scrapy:
@@ -106,6 +106,9 @@ def main(arguments: argparse.Namespace, folder: Path) -> None:
         with running(Site()) as site:
             serve_news(site, arguments.news)
             side_by_side("news", site, [f"{site.url}/{number}" for number in range(5)], NEWS_PAGES)
+
+
+def million(graph: LinkGraph, arguments: argparse.Namespace, folder: Path) -> None:
     with running(WideSite(graph)) as site:
         seeds, out = [f"{site.url}/"], folder / "wide.warc.gz"
         measure("gathering a million links", site, crawl(seeds, out, WIDE_PAGES))
@@ -122,5 +125,8 @@ if __name__ == "__main__":
     parser.add_argument("folder", type=Path)
     parser.add_argument("--scrapy", type=Path)
     parser.add_argument("--news", type=Path)
+    parser.add_argument("--million", action="store_true")
+    given = parser.parse_args()
+    print(f"{'':<44}  pages  seconds  pages/s  per CPU second     MB")
     with TemporaryDirectory() as temporary:
-        main(parser.parse_args(), Path(temporary))
+        (million if given.million else speed)(LinkGraph(given.folder), given, Path(temporary))

@@ -1,5 +1,6 @@
 """Running `pulsemap crawl`, and telling how it went."""
 
+import gc
 from collections import Counter
 from functools import partial
 from itertools import islice
@@ -43,6 +44,7 @@ def run_crawl(
     settings: CrawlSettings, out: Path, gazetteer: str | None, config_file: Path, stop: Event
 ) -> int:
     files = Files.beside(out)
+    gc.freeze()  # or each collection would walk through all of scikit-learn
     failures = []
 
     def report(failure: Failure) -> None:

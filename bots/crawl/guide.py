@@ -24,6 +24,7 @@ _LEAST_CONFIDENCE = 1e-6
 # All links are scored again after a page for each so many edges, so that a page's share of the work stays the same.
 _EDGES_PER_PAGE = 2000
 _FEWEST_PAGES = 2
+_GROWTH = 0.02  # of the pages; less than that changes little
 
 # The strategies for comparison. A link's priority follows from its parent's relevance and its own depth.
 _SIMPLE: dict[str, Callable[[float, Floats], Floats]] = {
@@ -214,7 +215,7 @@ class Guide:
 
     def _is_ranking_due(self) -> bool:
         unranked = self._pages - self._ranked_at
-        if unranked >= max(_FEWEST_PAGES, self._edges // _EDGES_PER_PAGE):
+        if unranked >= max(_FEWEST_PAGES, self._edges // _EDGES_PER_PAGE, self._pages * _GROWTH):
             return True
         return unranked > 0 and (not self._ranked_at or self._frontier.is_empty())
 

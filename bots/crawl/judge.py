@@ -52,9 +52,7 @@ class Judge:
         return self._event_finder.event() if self._event_finder else None
 
     def assess(self, page: Page) -> Verdict:
-        row = Rows()
-        row.append(*page.vector)
-        vector = row.matrix(COLUMNS)
+        vector = page.vector
         chances = {name: topic.chance(vector, self._weights)[0] for name, topic in self.topics.items()}
         name = max(chances, key=chances.__getitem__)
         if len(chances) > 1:  # the SVMs have learnt to tell the subtopics apart

@@ -10,7 +10,7 @@ from shared.text.excerpt import excerpt
 from shared.text.sentences import sentence_spans
 
 _SEARCHED = 3000  # characters
-_CANDIDATES = 20
+_CANDIDATES = 12
 _SENTENCES = 2
 _FEWEST_WORDS, _USUAL_WORDS = 6, 25
 _LONGEST = 450

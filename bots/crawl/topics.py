@@ -15,7 +15,7 @@ from sklearn.svm import LinearSVC
 
 from bots.crawl.arrays import Sparse
 from bots.crawl.weights import Features, Logistic
-from bots.crawl.words import COLUMNS, Floats
+from bots.crawl.words import COLUMNS, Floats, Vector
 
 _SURE, _UNLIKELY = 0.6, 0.15
 _SURE_SHARE, _UNLIKELY_SHARE = 0.25, 0.6  # of the pages, at most
@@ -32,9 +32,9 @@ class Topic(NamedTuple):
     coherence: float
     svm: Floats
     intercept: float
-    counter_examples: Sparse
+    against: Floats | None  # the centre of the counter-examples
 
-    def features(self, pages: Sparse) -> Features:
+    def features(self, pages: Sparse | Vector) -> Features:
         likeness, background = pages @ self.centre, pages @ self.background
         return {
             "likeness to the background": np.log(background + 0.02),
@@ -44,12 +44,12 @@ class Topic(NamedTuple):
             "coherence of the seeds": np.full(len(likeness), np.log(self.coherence)),
         }
 
-    def chance(self, pages: Sparse, weights: Logistic) -> Floats:
+    def chance(self, pages: Sparse | Vector, weights: Logistic) -> Floats:
         chance = weights.chance(self.features(pages))
-        if not self.counter_examples.shape[0]:
+        if self.against is None:
             return chance
         # The operator's word outweighs the rest: a page that is nearer to the counter-examples is off the topic.
-        against = pages @ _centre(self.counter_examples)
+        against = pages @ self.against
         ratio = np.minimum((pages @ self.centre + 1e-3) / (against + 1e-3), 10) ** _VETO_STEEPNESS
         return np.asarray(chance * ratio / (1 + ratio), np.float32)
 
@@ -87,7 +87,7 @@ def learn_topic(pages: Sparse, examples: Examples, chances: Floats) -> Topic:
         min(max(coherence, _LEAST_COHERENCE), _MOST_COHERENCE),
         svm,
         intercept,
-        pages[np.array(examples.counter_examples, int)],
+        _centre(pages[examples.counter_examples]) if examples.counter_examples else None,
     )
 
 

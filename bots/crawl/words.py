@@ -52,6 +52,10 @@ class Vector(NamedTuple):
     columns: Integers
     weights: Floats  # of length 1 together
 
+    def __matmul__(self, dense: Floats) -> Floats:
+        """As a matrix of one row, at a fraction of the cost."""
+        return np.array([self.weights @ dense[self.columns]], np.float32)
+
 
 class Vocabulary(dict[str, tuple[Term, ...]]):
     """One language's terms, by what stands between two spaces. Nearly all of a page has been seen before."""
@@ -86,7 +90,7 @@ class Vocabulary(dict[str, tuple[Term, ...]]):
         return term
 
 
-@lru_cache(maxsize=8)
+@lru_cache(maxsize=32)
 def vocabulary_of(lang: str | None) -> Vocabulary:
     return Vocabulary(lang)
 

@@ -3,6 +3,7 @@
 import io
 import json
 import re
+import zlib
 from collections.abc import Mapping
 from datetime import UTC, datetime
 from typing import IO, Any, NamedTuple
@@ -20,6 +21,7 @@ from shared.web.urls import without_secrets
 _DECODED = frozenset({"gzip", "x-gzip", "deflate", "br", "identity"})
 _OF_THE_TRANSFER = frozenset({"content-length", "transfer-encoding"})
 _COOKIES = frozenset({"set-cookie", "set-cookie2"})  # archives are passed on, and a session is a secret
+_GZIP_LEVEL = 4  # warcio always takes 9, which is several times slower and saves little
 _WWW = re.compile(r"^www\d*\.")
 _CONTROLS = re.compile(r"[\x00-\x1f\x7f]+")
 
@@ -48,12 +50,14 @@ class WarcWriter:
 
     def __init__(self, file: IO[bytes], *, gzip: bool = True) -> None:
         self._file = file
-        self._writer = WARCWriter(file, gzip=gzip, warc_version="1.1")
+        self._is_gzipped = gzip
+        self._record = io.BytesIO()
+        self._writer = WARCWriter(self._record, gzip=False, warc_version="1.1")
 
     def write_info(self, filename: str, fields: Mapping[str, str] | None = None) -> None:
         usual = {"software": user_agent(), "format": "WARC File Format 1.1"}
         info = {name: _one_line(value) for name, value in (usual | dict(fields or {})).items()}
-        self._writer.write_record(self._writer.create_warcinfo_record(_one_line(filename), info))
+        self._write(self._writer.create_warcinfo_record(_one_line(filename), info))
 
     def write_response(
         self,
@@ -80,11 +84,19 @@ class WarcWriter:
             warc_headers_dict={"WARC-Date": moment} | {k: _one_line(v) for k, v in (fields or {}).items()},
         )
         offset = self._file.tell()
-        self._writer.write_record(record)
+        self._write(record)
         response.body.seek(0)
         mime = response.content_type.partition(";")[0].strip().lower() or "unk"
         digest = record.rec_headers.get_header("WARC-Payload-Digest")
         return Written(target, moment, mime, response.status, digest, offset, self._file.tell() - offset)
+
+    def _write(self, record: Any) -> None:
+        self._writer.write_record(record)
+        data = self._record.getvalue()
+        self._record.seek(0)
+        self._record.truncate()
+        self._file.write(zlib.compress(data, _GZIP_LEVEL, wbits=31) if self._is_gzipped else data)
+        self._file.flush()
 
 
 def index_key(url: str) -> str:
