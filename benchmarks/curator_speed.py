@@ -4,24 +4,19 @@ A collection is editions of the planted Gun Violence Archive articles. In each, 
 ending and the dates other years, so that it has stories of its own and is no copy.
 """
 
-import os
 import re
 import subprocess
 import sys
-import time
 from collections import Counter
 from collections.abc import Iterator
-from contextlib import suppress
 from itertools import count, islice
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-import psutil
-
 from benchmarks.curator_sets import load_articles, planted, write_input
 from benchmarks.events_sets import Record
+from benchmarks.measuring import COMMAND, measure
 
-COMMAND = Path(sys.executable).with_name("pulsemap")
 _WORD = re.compile(r"([A-Za-z]+)")
 _UNCHANGED = 300  # words
 
@@ -42,19 +37,6 @@ def editions(records: list[Record]) -> Iterator[Record]:
             yield names | {"title": title, "text": text, "published": published}
 
 
-def measure_command(command: list[str | Path]) -> tuple[float, float, float]:
-    """Seconds, and of all its processes together the seconds of CPU and the peak MB."""
-    start, before, peak = time.perf_counter(), sum(os.times()[2:4]), 0
-    process = psutil.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
-    while process.poll() is None:
-        with suppress(psutil.Error):
-            peak = max(peak, sum(each.memory_info().rss for each in (process, *process.children())))
-            process.wait(0.05)
-    if process.returncode:
-        sys.exit(f"{command} failed")
-    return time.perf_counter() - start, sum(os.times()[2:4]) - before, peak / 1e6
-
-
 def main(counts: list[int]) -> None:
     subprocess.run(
         [COMMAND, "geoparse", "-"], input=b"Build the gazetteer.", check=True, stdout=subprocess.DEVNULL
@@ -64,11 +46,10 @@ def main(counts: list[int]) -> None:
         with TemporaryDirectory() as folder:
             path = write_input(islice(editions(records), size), Path(folder) / "collection.jsonl")
             print(f"{size:,} documents, {path.stat().st_size / 1e6:.0f} MB")
-            for name, command in (
-                ("pulsemap sample", [COMMAND, "sample", path, "--offline"]),
-                ("tf-idf and k-means", [sys.executable, "-m", "benchmarks.curator_peer", path]),
-            ):
-                seconds, cpu, memory = measure_command(command)
+            for name, (seconds, cpu, memory) in {
+                "pulsemap sample": measure("sample", path, "--offline"),
+                "tf-idf and k-means": measure("-m", "benchmarks.curator_peer", path, program=sys.executable),
+            }.items():
                 print(f"  {name:<20}{seconds:.1f} s, {cpu:.1f} s of CPU, {memory:.0f} MB", flush=True)
 
 

@@ -28,10 +28,12 @@ class Cost(NamedTuple):
         return f"{self.seconds:.2f} s, {self.cpu_seconds:.2f} s of CPU, {self.megabytes:.0f} MB"
 
 
-def measure(*arguments: object, folder: Path | None = None, output: IO[bytes] | None = None) -> Cost:
+def measure(
+    *arguments: object, program: object = COMMAND, folder: Path | None = None, output: IO[bytes] | None = None
+) -> Cost:
     start, cpu_before, ended = time.perf_counter(), _children_cpu(), Event()
     with tempfile.TemporaryFile("w+") as messages, ThreadPoolExecutor() as watcher:
-        command = [COMMAND, *map(str, arguments)]
+        command = list(map(str, (program, *arguments)))
         process = subprocess.Popen(command, stdout=output or subprocess.DEVNULL, stderr=messages, cwd=folder)
         peak = watcher.submit(_peak_memory, psutil.Process(process.pid), ended)
         process.wait()

@@ -30,6 +30,7 @@ class Item(Struct, gc=False):
     lang: str | None
     published: str | None
     captured: str | None
+    is_extra: bool  # an advert, a table or a masthead of a newspaper
     size: int  # of its text, in bytes
     columns: dict[str, str]  # of its row in a list
 
@@ -50,6 +51,7 @@ class Item(Struct, gc=False):
             document.lang,
             document.date,
             document.captured or captured,
+            document.extra is not None,
             len(document.text.encode(errors="replace")),
             columns,
         )

@@ -15,6 +15,8 @@ from maps.words import words_of
 Phrases = NDArray[np.uint32]
 
 _RAREST = 1e-6  # the frequency of a word that a language's list lacks
+# What is left of common words and of addresses where they are parted, and which the lists of words lack.
+_FRAGMENTS = "aujourd hui jusqu lorsqu didn doesn wasn isn couldn wouldn ll ve com www".split()
 _BLOCK = 2000  # documents that are counted at once
 
 
@@ -106,7 +108,7 @@ class Words:
     def among_commonest(self, most: int | None = None, added: Sequence[str] = ()) -> NDArray[np.bool_]:
         """Which words are stop words of the collection's languages. `most` takes fewer than the site does."""
         common = {word for lang in self._languages for word in stop_words(lang, most)}
-        common.update(words_of(" ".join(added)))
+        common.update(_FRAGMENTS, words_of(" ".join(added)))
         marks = np.zeros(len(self.numbers), bool)
         marks[[self.numbers[word] for word in common if word in self.numbers]] = True
         return marks

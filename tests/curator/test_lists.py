@@ -47,6 +47,14 @@ def test_a_sample_of_ocr_is_read_back(shared_data, name):
     )
 
 
+def test_a_newspapers_adverts_are_no_part_of_its_story(shared_data):
+    issue = shared_data / "ocr" / "olive"
+    assert any("extra" in each for each in documents(issue))
+    assert not any(
+        "extra" in each for each in documents("-", input=pulsemap("sample", issue, "-k", 100).stdout)
+    )
+
+
 def test_a_later_capture_in_a_warc_is_found_again(tmp_path):
     page = article(floods((1,))[0])
     (tmp_path / "in.warc").write_bytes(

@@ -36,10 +36,11 @@ def fit(collection: Collection, numbers: Numbers) -> Values:
 
 
 def fit_if_on_topic(collection: Collection, numbers: Numbers) -> Values:
-    """0 for the documents that are not."""
+    """0 for the documents that are not, and for a newspaper's adverts and tables if there is anything else."""
     fits = fit(collection, numbers)
     fits[(fits < _ON_TOPIC) | ((fits < 1) & _has_drifted(collection, numbers))] = 0
-    return fits
+    is_extra = np.array([collection.items[number].is_extra for number in numbers])
+    return fits * ~is_extra if fits[~is_extra].any() else fits
 
 
 def _fit(collection: Collection, numbers: Numbers, lang: str) -> Values:
