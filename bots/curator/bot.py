@@ -77,14 +77,17 @@ class _Thread:
         self._database.commit()
 
     def _first_title(self, titles: list[str]) -> str:
-        """A story goes by its first title, so that mending that does not post it again."""
-        story = self._story
-        mark = f"title of {digest(story.input, story.reading_basis)}"
-        first = get_meta(self._database, mark)
-        if first is None:
-            set_meta(self._database, mark, story.title)
-            self._database.commit()
-        return story.title if first is None or first in titles else first
+        """A story goes by its first title, so that mending its title or its input does not post it again."""
+        story, database = self._story, self._database
+        by_title, by_input = f"titled {story.title}", f"read {digest(story.input, story.reading_basis)}"
+        # Two stories may have one input, and then it tells neither.
+        taken = {get_meta(database, f"titled {title}") for title in titles}
+        earlier = get_meta(database, by_input)
+        first = get_meta(database, by_title) or (earlier if earlier and earlier not in taken else story.title)
+        set_meta(database, by_title, first)
+        set_meta(database, by_input, first)
+        database.commit()
+        return first
 
     def _sent(self) -> list[str]:
         return list(takewhile(self._outbox.has_sent, (key_at(self._name, at) for at in count())))

@@ -55,6 +55,8 @@ def test_a_story_is_told_once(world):
     told = world.posts("stories")
     configure(world, title="The floods, mended")
     world.run("curator")
+    configure(world, title="The floods, mended", input="moved.jsonl")
+    world.run("curator")
     configure(world)
     shutil.rmtree(world.data / "ledgers")
     (world.folder / "notes.jsonl").unlink()
@@ -125,6 +127,17 @@ def test_violence_has_a_warning_and_no_lead_and_text_notifies_nobody(local):
     assert read_pulse(violent.text).text == "Chicago, Illinois: Two killed in shooting"
     assert (violent.warning, calm.warning) == ("Shooting", "")
     assert ("@mayor" in calm.text, "#geocoding" in calm.text) == (False, False)
+
+
+def test_two_stories_of_one_input_are_two_threads(local):
+    local.notes(*floods())
+    stories = [
+        {"account": "news", "title": title, "input": "notes.jsonl", "size": 1} for title in ("One", "Two")
+    ]
+    local.configure(curator={"stories": stories})
+    for _ in range(2):
+        local.run("curator")
+    assert [post.text[:3] for post in local.posts("news") if not post.parent] == ["One", "Two"]
 
 
 def test_an_account_is_not_shared_with_ingest(local):

@@ -76,6 +76,17 @@ def test_what_a_file_has_lost_is_named_and_never_fetched(news, site):
     assert not site.requests
 
 
+def test_a_damaged_row_is_not_fetched_instead(news, site):
+    write_records(news, *(each | {"url": f"{site.url}/{each['id']}"} for each in floods((1, 1, 1))))
+    header, *rows = pulsemap("sample", news).stdout.splitlines()
+    broken = rows[0].replace("Flood report 0-0", '"Flood\nreport"')
+    result = pulsemap(
+        "read", "-", input="\n".join([header, broken, rows[1][:60], rows[2].rpartition("\t")[0]]), status=1
+    )
+    assert (json.loads(result.stdout)["id"], result.stderr.count("has lost its")) == ("0-0", 2)
+    assert not site.requests
+
+
 def test_a_list_from_elsewhere_opens_no_files(news, site):
     listed = pulsemap("sample", news, "-k", 2).stdout
     result = pulsemap("read", site.serve("/list.tsv", listed, Content_Type="text/plain"), status=1)

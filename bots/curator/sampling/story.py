@@ -17,7 +17,7 @@ _FULL_TEXT = 800  # bytes; a shorter text is the less fit to stand for others
 _SECOND_VOICE = 8  # a story's second document weighs as much as a story this many times smaller
 _TIE = 0.1  # the most that a document's own merit, and the seed, add to its weight
 _REPRINTED = 0.4  # what copies add to a report, however many there are
-_MOSTLY = 0.6
+_MOSTLY = 0.6  # a story with a smaller share of its documents on topic loses weight
 _PERIODS = 7
 _REGION_DEGREES = 5
 # What is left of a document's weight after another is chosen from the same:

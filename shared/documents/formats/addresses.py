@@ -116,11 +116,12 @@ def _cells(line: str, separator: str) -> list[str]:
 
 
 def _rows(source: Source, header: _Header | None) -> Iterator["Row"]:
-    from shared.documents.listed_files import Row
+    from shared.documents.listed_files import FILE, KEY, Row
 
     separator, column, _, names = header or _Header("\t", 0, None, [])
     is_above_header, is_empty = header is not None, True
-    for number, line in source.lines():
+    names_files = FILE in names and KEY in names
+    for number, line in _whole_rows(source, separator) if names_files else source.lines():
         line = line.strip(_BLANKS)
         if _as_header(line):
             is_above_header = False
@@ -130,9 +131,22 @@ def _rows(source: Source, header: _Header | None) -> Iterator["Row"]:
             url = "".join(cells[column : column + 1])
             named = enumerate(zip(names, cells, strict=False))
             columns = {name: cell for at, (name, cell) in named if name and cell and at != column}
+            if names_files and (len(cells) <= names.index(FILE) or (FILE in columns) != (KEY in columns)):
+                # Its address would be fetched, which whoever sampled a file does not expect.
+                source.fail(f"the row has lost its {FILE} or {KEY}", f"line {number}")
+                continue
             yield Row(f"line {number}", bare[1] if (bare := _BARE.fullmatch(url)) else url, columns)
     if is_empty:
         source.fail("the list has no addresses")
+
+
+def _whole_rows(source: Source, separator: str) -> Iterator[tuple[int, str]]:
+    """A spreadsheet lets a quoted cell run over several lines."""
+    lines = source.lines()
+    for number, line in lines:
+        while "\n" in "".join(_cells(line, separator)) and (more := next(lines, None)):
+            line = f"{line.rstrip()} {more[1]}"
+        yield number, line
 
 
 def _addresses(
