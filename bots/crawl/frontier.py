@@ -38,17 +38,23 @@ class Frontier:
             if queue[0] == entry:
                 heappush(self._heads, (entry, host))
 
-    def replace(self, links: Integers, priorities: Floats) -> None:
+    def clear(self) -> None:
         self._queues.clear()
-        self._priority.grow(len(self._graph))
+        self._heads.clear()
         self._priority.values[:] = 0
+
+    def replace(self, links: Integers, priorities: Floats) -> None:
+        self.clear()
+        self._priority.grow(len(self._graph))
         self._priority.values[links] = priorities
         entries, hosts = _entries(links, priorities), self._graph.host.values[links]
         order = np.lexsort((entries, hosts))
         names, starts = np.unique(hosts[order], return_index=True)
-        in_order, bounds = entries[order].tolist(), [*starts.tolist(), len(links)]
+        in_order, bounds = entries[order], [*starts.tolist(), len(links)]
         for index, host in enumerate(names.tolist()):
-            self._queues[host] = in_order[bounds[index] : bounds[index + 1]]  # what is sorted is a heap
+            self._queues[host] = in_order[
+                bounds[index] : bounds[index + 1]
+            ].tolist()  # what is sorted is a heap
         self._heads = [(queue[0], host) for host, queue in self._queues.items()]
         heapify(self._heads)
 

@@ -223,6 +223,7 @@ class Guide:
         self._ranked_at = self._pages
         if not self._simple:
             numbers = np.flatnonzero(self._is_open(slice(None))).astype(np.int32)
+            self._frontier.clear()  # first, to make room
             self.scorer.words.grow(len(self.graph))
             chances = self.scorer.chances(numbers) + _LEAST_CONFIDENCE
             self._frontier.replace(numbers, self._with_traps_last(numbers, chances))

@@ -7,10 +7,10 @@ from functools import lru_cache
 from urllib.parse import unquote
 
 import numpy as np
-from scipy.sparse import csr_array
 
-from bots.crawl.arrays import Column, Sparse
+from bots.crawl.arrays import Column
 from bots.crawl.model import Link, Page
+from bots.crawl.slots import Slots, Weighted
 from bots.crawl.words import COLUMNS, Floats, Integers, Term, Vocabulary, column_of, vocabulary_of
 
 _SLOTS = 8  # for each link: only the weightiest words are kept
@@ -22,45 +22,6 @@ _MOST_ANCHORS = 4  # of one link. More would cost time, and the slots are full b
 _SUFFIX = re.compile(r"\.(?:s?html?|php|aspx?|jsp)\b")
 _NUMBER = re.compile(r"\d+")
 _RUN = re.compile(r"[^\W_]+")
-
-_Weighted = dict[int, float]
-
-
-class Slots:
-    """A short sparse vector for each link."""
-
-    def __init__(self, width: int) -> None:
-        self._width = width
-        self._columns = Column(np.int32, width)
-        self._weights = Column(np.float16, width)
-
-    def grow(self, length: int) -> None:
-        self._columns.grow(length)
-        self._weights.grow(length)
-
-    def read(self, link: int) -> _Weighted:
-        pairs = zip(self._columns.values[link].tolist(), self._weights.values[link].tolist(), strict=True)
-        return {column: weight for column, weight in pairs if weight}
-
-    def write(self, links: Sequence[int], vectors: Sequence[_Weighted]) -> None:
-        columns: list[int] = []
-        weights: list[float] = []
-        for vector in vectors:
-            kept = sorted(vector, key=vector.__getitem__)[-self._width :]
-            padding = [0] * (self._width - len(kept))
-            columns += kept + padding
-            weights += [*map(vector.__getitem__, kept), *padding]
-        self._columns.values[links] = np.fromiter(columns, np.int32).reshape(-1, self._width)
-        self._weights.values[links] = np.fromiter(weights, np.float32).reshape(-1, self._width)
-
-    def matrix(self, links: Integers) -> Sparse:
-        """Each row has the length 1, or is empty."""
-        weights = self._weights.values[links].astype(np.float32)
-        weights /= np.sqrt(np.einsum("ij,ij->i", weights, weights))[:, None] + 1e-9
-        bounds = np.arange(0, weights.size + 1, self._width, dtype=np.int32)
-        return csr_array(
-            (weights.ravel(), self._columns.values[links].ravel(), bounds), (len(links), COLUMNS)
-        )
 
 
 class LinkWords:
@@ -123,17 +84,17 @@ class LinkWords:
         return np.asarray(self.words.matrix(numbers) @ vector)
 
 
-def _weighted(terms: list[Term], factor: float = 1) -> _Weighted:
+def _weighted(terms: list[Term], factor: float = 1) -> Weighted:
     return {term.column: term.weight * factor for term in terms}
 
 
-def _address_words(url: str, vocabulary: Vocabulary) -> _Weighted:
+def _address_words(url: str, vocabulary: Vocabulary) -> Weighted:
     """From the end of its path. The folders count towards its form."""
     last = _SUFFIX.sub("", url.split("/", 3)[3].rstrip("/").rpartition("/")[2])
     return _weighted(vocabulary.terms(" ".join(_RUN.findall(unquote(last[:300])))), _ADDRESS_WEIGHT)
 
 
-def _form(link: Link, rarity: float) -> _Weighted:
+def _form(link: Link, rarity: float) -> Weighted:
     """Pages of one kind have like anchors ("Tawny Owl", "Barn Owl") and lie in the same part of a site."""
     _, _, host, path = link.url.split("/", 3)
     path, mark, _ = path.partition("?")
@@ -149,7 +110,7 @@ def _form(link: Link, rarity: float) -> _Weighted:
     return dict.fromkeys(map(_trait_column, traits), 1.0)
 
 
-def _mention(link: Link) -> _Weighted:
+def _mention(link: Link) -> Weighted:
     if not link.mention:
         return {}
     before, case, after = link.mention.split(" ")

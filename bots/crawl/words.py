@@ -35,7 +35,7 @@ _UNLISTED, _YEAR = 1e-7, 3e-4
 _OPENING = 500  # characters, which with the title say what a page is about
 _OPENING_COUNTS = 3
 _WORDS_OF_A_PAGE = 400
-_MOST_REMEMBERED, _LONGEST_REMEMBERED = 300_000, 40
+_MOST_REMEMBERED, _LONGEST_REMEMBERED = 150_000, 40
 
 
 @dataclass(frozen=True, slots=True, eq=False)

@@ -1,0 +1,42 @@
+"""A short sparse vector for each link, in four bytes a term."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from bots.crawl.arrays import Column, Sparse
+from bots.crawl.words import COLUMNS, Integers
+
+Weighted = dict[int, float]  # by column. A weight is from 0 to 8
+_STEP = 2**-10  # a slot is the weight in such steps, times COLUMNS, plus the column. So slots sort by weight
+
+
+class Slots:
+    def __init__(self, width: int) -> None:
+        self._width = width
+        self._slots = Column(np.int32, width)
+
+    def grow(self, length: int) -> None:
+        self._slots.grow(length)
+
+    def read(self, link: int) -> Weighted:
+        return {slot % COLUMNS: slot // COLUMNS * _STEP for slot in self._slots.values[link].tolist() if slot}
+
+    def write(self, links: Sequence[int], vectors: Sequence[Weighted]) -> None:
+        """Only the weightiest terms are kept."""
+        slots: list[int] = []
+        padding = [0] * self._width
+        for vector in vectors:
+            own = [int(weight / _STEP) * COLUMNS + column for column, weight in vector.items()]
+            own.sort(reverse=True)
+            slots += (own + padding)[: self._width]
+        self._slots.values[links] = np.fromiter(slots, np.int32).reshape(-1, self._width)
+
+    def matrix(self, links: Integers) -> Sparse:
+        """Each row has the length 1, or is empty."""
+        slots = self._slots.values[links]
+        weights = (slots // COLUMNS).astype(np.float32)
+        weights /= np.sqrt(np.einsum("ij,ij->i", weights, weights))[:, None] + 1e-9
+        bounds = np.arange(0, weights.size + 1, self._width, dtype=np.int32)
+        return csr_array((weights.ravel(), (slots % COLUMNS).ravel(), bounds), (len(links), COLUMNS))
