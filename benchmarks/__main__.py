@@ -1,0 +1,77 @@
+"""Run every benchmark, or those whose names start so: python -m benchmarks FOLDER [NAME...]
+
+All of them take well over an hour. FOLDER keeps their inputs, and what each printed. They need `npm ci`, PostGIS
+and the extras dev, geoparsepy and spark.
+"""
+
+import argparse
+import subprocess
+import sys
+from pathlib import Path
+
+from benchmarks.events_sets import DATA
+
+_ROOT = Path(__file__).parent.parent
+
+
+def calls(work: Path) -> dict[str, list[object]]:
+    """By name, each a module and its arguments."""
+    ocr, graph, news = DATA / "ocr", DATA / "linkgraph", DATA / "warc" / "built" / "news-181.warc.gz"
+    issues = [ocr / name for name in ("bl-newspapers", "olive/GDL", "luxembourg", "rero")]
+    return {
+        "commands": ["commands", work],
+        "crawl": ["crawl", graph, "--first-draw", 10],
+        "crawl_speed": ["crawl_speed", graph, "--news", news],
+        "crawl_speed_million": ["crawl_speed", graph, "--million"],
+        "curator": ["curator"],
+        "curator_names": ["curator_names"],
+        "curator_speed": ["curator_speed", 25_000, 100_000],
+        "events": ["events"],
+        "gazetteer": ["gazetteer"],
+        "gazetteer_scale": ["gazetteer_scale"],
+        "geoparsepy": ["geoparsepy_beside"],
+        "geoparser": ["geoparser"],
+        "pipeline": ["pipeline", work, 100_000, 1_000_000],
+        "query": ["query", ocr, work / "query"],
+        "query_memory": ["query", ocr, work / "query", "--memory"],
+        "query_spark": ["query", ocr, work / "query", "--spark", "local[2]"],
+        "read_ocr": ["read_ocr", *issues, "--runs", 25, "--scale", 15],
+        "read_ocr_finding": ["read_ocr_finding", *issues[:2], "--files", 100_000],
+        "read_ocr_marks": ["read_ocr_marks", DATA / "toponyms", DATA / "events" / "gva" / "train.jsonl.gz"],
+        "read_records": ["read_records", *sorted(_ROOT.glob("examples/*.jsonl"))],
+        "read_warc": [
+            "read_warc",
+            news,
+            DATA / "html" / "article-benchmark" / "ground-truth.json",
+            "--copies",
+            1,
+        ],
+        "site_events": ["site_events", work, 100_000],
+        "site_scale": ["site_scale", work, 100_000, 1_000_000, 5_000_000],
+    }
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("folder", type=Path)
+    parser.add_argument("names", nargs="*", default=[""])
+    options = parser.parse_args()
+    work = options.folder.resolve()
+    work.mkdir(parents=True, exist_ok=True)
+    chosen = {name: call for name, call in calls(work).items() if name.startswith(tuple(options.names))}
+    if not chosen:
+        parser.error(f"the names are {', '.join(calls(work))}")
+    failed = []
+    for name, (module, *arguments) in chosen.items():
+        print(f"\n## {name}", flush=True)
+        command = [sys.executable, "-m", f"benchmarks.{module}", *map(str, arguments)]
+        done = subprocess.run(command, cwd=_ROOT, stdout=subprocess.PIPE, text=True)
+        print(done.stdout, end="", flush=True)
+        (work / f"{name}.txt").write_text(done.stdout, encoding="utf-8")
+        if done.returncode:
+            failed.append(name)
+    if failed:
+        sys.exit(f"Failed: {', '.join(failed)}")
+
+
+main()
