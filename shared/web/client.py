@@ -81,10 +81,8 @@ class Client:
         self, url: str, variant: str, fresh_for: float, fetch: Callable[[Response | None], Response]
     ) -> Response:
         """What `fetch` gave for this URL last time, or else gives now, when it is shown the stale copy."""
-        host, port = host_and_port(_prepare(url).url or url)
-        # What came from a named host is not for a link to reach where that host is not named.
-        key = f"{self.guard.is_named(host, port)} {variant} {url}"
-        kept = self._cache.get(key) if self._cache else None
+        keys = self._keys(url, variant)
+        kept = next(filter(None, map(self._cache.get, keys)), None) if self._cache else None
         if kept and (self._is_offline or _is_fresh(kept, fresh_for)):
             return kept.response
         stale = kept.response if kept else None
@@ -96,8 +94,16 @@ class Client:
                 stale.body.close()
         is_new = response is not stale or fresh_for > 0
         if self._cache and is_new and response.status not in PASSING_STATUSES:
-            self._cache.put(key, response)
+            self._cache.put(keys[0], response)
+            if response.url != url and "Memento-Datetime" in response.headers:
+                # A sample lists a memento by the address at which it was found in the end.
+                self._cache.put(self._keys(response.url, repr({}))[0], response)
         return response
+
+    def _keys(self, url: str, variant: str) -> list[str]:
+        """The first is written. What came from a named host is not for a link to reach where that host is not named."""
+        is_named = self.guard.is_named(*host_and_port(_prepare(url).url or url))
+        return [f"{named} {variant} {url}" for named in dict.fromkeys([is_named, False])]
 
     def get_anew(self, url: str) -> Response:
         """Past the cache."""

@@ -9,6 +9,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from shared.text.cells import read_cell, write_cell
+from shared.web import guard
+from shared.web.wayback import in_mode
 from tests.curator.samples import archived, article, floods, ids, rows_of, table
 from tests.servers.archive import record
 from tests.worlds import pulsemap, write_records
@@ -172,3 +174,14 @@ def test_combine_joins_columns_and_fetches_nothing(archive):
     Path("c.tsv").write_text(f"URI-T\n{archive.timemap_url('https://example.org/')}\n")
     assert "TimeMaps" in pulsemap("synthesize", "combine", "a.tsv", "c.tsv", status=2).stderr
     assert not archive.requests
+
+
+def test_a_sample_of_a_public_archive_is_read_back_from_the_cache(archive, tmp_path, monkeypatch):
+    """A TimeMap names no host and a list does. One of the mementos has moved."""
+    monkeypatch.setattr(guard, "is_public", lambda _: True)
+    urls = archived(archive, floods((1, 1)))
+    listed = [urls[0], urls[1].replace("/web/2015", "/web/2014")]
+    archive.serve(in_mode(listed[1], "id_").removeprefix(archive.url), "", 302, Location=urls[1])
+    (tmp_path / "timemap.txt").write_text(",\n".join(f'<{url}>; rel="memento"' for url in listed))
+    pulsemap("sample", "timemap.txt", "--out", "story.tsv")
+    assert [row["URI-M"] for row in table("sample", "story.tsv", "--order", "date", "--offline")] == urls
