@@ -7,7 +7,7 @@ from typing import Any
 import click
 
 from bots.cli import options, sample_options
-from bots.cli.sample_options import Job, as_json, collection_command, require_documents
+from bots.cli.sample_options import Job, NoDocumentsError, as_json, collection_command
 from shared.geo import Point
 
 _TYPES = ("person", "organisation", "place", "date")
@@ -40,7 +40,11 @@ def metadata(job: Job, out: Path | None) -> bytes:
     """Its name, size, dates, languages and sites, as JSON."""
     from bots.curator.reports.metadata import describe
 
-    return as_json(describe((item for item, _ in job.read(keeps_repeats=True)), job.inputs, job.options))
+    items = (item for item, _ in job.read(job.inputs, keeps_repeats=True))
+    facts = describe(items, job.inputs, job.options)
+    if not (facts["number_of_documents"] or "uri" in facts):  # an Archive-It page describes its collection
+        raise NoDocumentsError
+    return as_json(facts)
 
 
 @report.command(epilog=options.INPUT_HELP)
@@ -173,6 +177,7 @@ def html(
     groups = [(each,) for each in inputs] if len(inputs) <= _MOST_COLLECTIONS else [inputs]
     with Collection(job.jobs) as collection:
         read = [(group, collection.add(job.read(group))) for group in groups]
-        require_documents(collection)
+        if not collection.items:
+            raise NoDocumentsError
         parts = [(name_of(group, job.options), numbers) for group, numbers in read if len(numbers)]
         return write_page(Setting(collection, Locator(gazetteer, focus, job.jobs), seed), parts, title, size)

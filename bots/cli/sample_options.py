@@ -42,6 +42,11 @@ _errors = click.option(
 )
 
 
+class NoDocumentsError(PulsemapError):
+    def __init__(self) -> None:
+        super().__init__("the input gave no documents")
+
+
 @dataclass
 class Job:
     inputs: tuple[str, ...]
@@ -58,18 +63,21 @@ class Job:
         click.echo(hide_secrets(str(failure)), err=True)
 
     def read(self, inputs: tuple[str, ...] = (), **changes: Any) -> Iterator[tuple["Item", "Document"]]:
-        """`changes` are to the options."""
+        """Unless `inputs` are named, there must be a document. `changes` are to the options."""
         from bots.curator.items import read_items
         from shared.documents.listed_files import FILE
 
         asked = replace(self.options, **changes)
         own_files = filter(None, [self.errors, self.out])
         checked: set[str | None] = {None}
+        item = None
         for item, document in read_items(inputs or self.inputs, self.report, asked, self.jobs, own_files):
             if (file := item.columns.get(FILE)) not in checked:  # a list may point into it
                 checked.add(file)
                 require_no_input(self.out, [str(file)])
             yield item, document
+        if not (item or inputs):  # an empty report must not replace a good one
+            raise NoDocumentsError
 
     @contextmanager
     def collection(self) -> Iterator["Collection"]:
@@ -77,7 +85,6 @@ class Job:
 
         with Collection(self.jobs) as collection:
             collection.add(self.read())
-            require_documents(collection)
             yield collection
 
 
@@ -118,11 +125,6 @@ def collection_command(command: Callable[..., bytes | None]) -> Callable[..., No
 def require_no_input(out: Path | None, inputs: Iterable[str]) -> None:
     if out and out.resolve() in {Path(each).resolve() for each in inputs}:
         raise SetupError(f"{out} is an input. Name another place with --out.")
-
-
-def require_documents(collection: "Collection") -> None:
-    if not collection.items:
-        raise PulsemapError("the input gave no documents")
 
 
 def deliver(result: bytes, out: Path | None) -> None:

@@ -168,3 +168,12 @@ def test_words_are_the_same_on_several_cores(news, monkeypatch):
     monkeypatch.setattr(numbering, "_BATCH", 1000)
     monkeypatch.setattr(numbering, "_cost", lambda texts: 10**7)
     assert pulsemap("report", "terms", news, "-n", 2, "--jobs", 2).stdout == alone
+
+
+@pytest.mark.parametrize("kind", ["metadata", "terms", "entities", "images", "topics", "links", "html"])
+def test_a_report_of_nothing_does_not_replace_a_good_one(tmp_path, kind):
+    (tmp_path / "report").write_text("good")
+    assert (
+        "gave no documents" in pulsemap("report", kind, "mistyped.jsonl", "--out", "report", status=1).stderr
+    )
+    assert (tmp_path / "report").read_text() == "good"

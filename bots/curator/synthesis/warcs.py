@@ -18,7 +18,7 @@ from shared.documents import Document, Options
 from shared.documents.fetching import Unfetched
 from shared.documents.listed_files import key_of
 from shared.documents.model import Capture
-from shared.errors import Failure, PulsemapError, ReportFailure
+from shared.errors import Failure, ReportFailure
 from shared.files import replacing
 from shared.web.response import Response
 from shared.web.selection import comparable
@@ -36,7 +36,7 @@ def write_warc(
     *,
     with_embedded: bool,
 ) -> Counter[str]:
-    """How many of each sort were written. With none, an earlier file stays as it is."""
+    """How many of each sort were written. If reading fails, an earlier file stays as it is."""
     with replacing(path) as file:
         archive = _Archive(file, path.name)
         for item, document in read:
@@ -51,8 +51,6 @@ def write_warc(
                     archive.add(
                         Document(id="", text="", url=found.url, capture=found), origin, "embedded resources"
                     )
-        if not archive.tally:
-            raise PulsemapError(f"nothing could be read, so {path} was not written")
     return archive.tally
 
 
