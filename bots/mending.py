@@ -1,18 +1,22 @@
 """Putting things right across the bots: answering again, and taking a source down."""
 
 import os
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
+from bots.curator import bot as curator
 from bots.geoparsing import bot as geoparsing
 from bots.ingest import bot as ingest
 from bots.pipeline import FLOW, Pipeline, choose_bots
 from shared.config import MAP_CONFIG, Config
+from shared.config.curator import StoryConfig
+from shared.config.posting import Posting
+from shared.documents.remote import is_remote
 from shared.errors import SetupError
 from shared.rounds import Round
 from shared.state.memory import accounts_with_ledgers
-from shared.web.urls import is_web_url
 
 
 def redo(account: str | None, pipeline: Pipeline) -> int:
@@ -27,12 +31,14 @@ def redo(account: str | None, pipeline: Pipeline) -> int:
 
 
 def remove(source: str, pipeline: Pipeline, *, undo: bool) -> int:
-    """`source` is an account, or a file, folder or URL that IngestBot has read."""
+    """`source` is an account, a story's title, or a file, folder or URL that was read."""
     config = pipeline.config
     name = source.removeprefix("@").lower()
-    own_accounts = accounts_with_ledgers(config.data, ingest.NAME)
-    if config.bots.ingest:
-        own_accounts = sorted({*own_accounts, *(source.account for source in config.bots.ingest.sources)})
+    sources = config.bots.ingest.sources if config.bots.ingest else []
+    stories = config.bots.curator.stories if config.bots.curator else []
+    ingesting = _accounts(ingest.NAME, sources, config)
+    telling = _accounts(curator.NAME, stories, config)
+    own_accounts = [*ingesting, *telling]
     settings = config.bots.geoparsing
 
     is_member = settings is not None and any(followed.account == name for followed in settings.follow)
@@ -40,18 +46,35 @@ def remove(source: str, pipeline: Pipeline, *, undo: bool) -> int:
         raise SetupError(f"{source} is both an account and a path. Write @{name} or ./{source}.")
 
     if name in own_accounts:
-        status = _set_removed([name], None, pipeline, undo=undo)
+        statuses = [_set_removed([name], None, pipeline, undo=undo)] if name in ingesting else []
+        statuses += (
+            [_set_stories_removed(name, stories, None, pipeline, undo=undo)] if name in telling else []
+        )
     elif settings and (is_member or source.startswith("@")):
         if undo:
             raise SetupError(f"@{name} is not one of our accounts. To answer it again: pulsemap redo {name}")
         status = pipeline.run_errand("geoparsing", partial(geoparsing.withdraw, name, settings))
         return max(status, _pass_on("mapbot", pipeline))
     else:
-        origin = source if source == "-" or is_web_url(source) else os.path.abspath(source)  # noqa: PTH100
-        status = _set_removed(own_accounts, origin, pipeline, undo=undo)
-    if status == SetupError.exit_status:
-        return status
-    return max(status, _pass_on("ingest" if undo else "geoparsing", pipeline))
+        origin = source if source == "-" or is_remote(source) else os.path.abspath(source)  # noqa: PTH100
+        meant = [story for story in stories if story.title == source or _is_told_from(story, origin)]
+        statuses = [
+            _set_stories_removed(each.account, stories, [each.title], pipeline, undo=undo) for each in meant
+        ]
+        statuses.append(_set_removed(ingesting, origin, pipeline, undo=undo, must_be_known=not meant))
+    if SetupError.exit_status in statuses:
+        return SetupError.exit_status
+    return max(*statuses, _pass_on("ingest" if undo else "geoparsing", pipeline))
+
+
+def _accounts(bot: str, configured: Sequence[Posting], config: Config) -> list[str]:
+    return sorted({*accounts_with_ledgers(config.data, bot), *(each.account for each in configured)})
+
+
+def _is_told_from(story: StoryConfig, origin: str) -> bool:
+    return any(
+        each == origin or (each.startswith(origin + os.sep) and not is_remote(each)) for each in story.input
+    )
 
 
 def _could_be_path(source: str, config: Config) -> bool:
@@ -59,13 +82,24 @@ def _could_be_path(source: str, config: Config) -> bool:
     return Path(source).exists() or (config.data / MAP_CONFIG).exists()
 
 
-def _set_removed(accounts: list[str], origin: str | None, pipeline: Pipeline, *, undo: bool) -> int:
+def _set_stories_removed(
+    account: str, stories: list[StoryConfig], titles: list[str] | None, pipeline: Pipeline, *, undo: bool
+) -> int:
+    own = [story for story in stories if story.account == account]
+    return pipeline.run_errand(
+        "curator", partial(curator.set_removed, account, own, titles, removed=not undo)
+    )
+
+
+def _set_removed(
+    accounts: list[str], origin: str | None, pipeline: Pipeline, *, undo: bool, must_be_known: bool = False
+) -> int:
     def work(this_round: Round) -> None:
         count = sum(ingest.set_removed(account, origin, this_round, removed=not undo) for account in accounts)
-        if origin and not count:
+        if must_be_known and not count:
             raise SetupError(
-                f"nothing was {'removed' if undo else 'posted'} from {origin}. Name an account, or a file, folder "
-                "or URL as `pulsemap status` lists it."
+                f"nothing was {'removed' if undo else 'posted'} from {origin}. Name an account, a story's title, "
+                "or a file, folder or URL as `pulsemap status` lists it."
             )
 
     return pipeline.run_errand("ingest", work)

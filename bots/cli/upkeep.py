@@ -73,8 +73,8 @@ def redo(account: str | None, config_file: Path) -> None:
 def remove(source: str, undo: bool, yes: bool, config_file: Path) -> None:
     """Take down a source's pulses, replies and dots.
 
-    SOURCE is an account, or a file, folder or URL that was ingested. Its documents stay down even if they are read
-    again. For somebody else's @account, our replies and the dots go.
+    SOURCE is an account, a story's title, or a file, folder or URL that was read. Its documents stay down even if
+    they are read again. For somebody else's @account, our replies and the dots go.
     """
     from bots import mending
 

@@ -3,6 +3,7 @@
 import dataclasses
 from collections.abc import Iterable, Iterator
 from itertools import count, takewhile
+from sqlite3 import Connection
 from typing import TypeVar
 
 from msgspec import json
@@ -21,6 +22,8 @@ from shared.state import Memory, Message, Outbox, open_memory
 NAME = "curator"
 _SCHEMA = """
     CREATE TABLE waiting (story TEXT NOT NULL, key TEXT NOT NULL UNIQUE, draft BLOB NOT NULL);
+    CREATE TABLE names (name TEXT PRIMARY KEY, story TEXT NOT NULL);  -- each title and input that a story has had
+    CREATE TABLE removed (story TEXT PRIMARY KEY);
 """
 T = TypeVar("T")
 _TRIES = 3  # rounds in which a story waits for mementos that may yet come
@@ -31,9 +34,53 @@ def run(settings: CuratorConfig, this_round: Round) -> None:
         stories = [story for story in settings.stories if story.account == account]
         with this_round.apart(), open_memory(this_round, NAME, account, _SCHEMA) as memory:
             outbox = Outbox(memory, this_round, _recognise, is_capped=True)
+            _take_down_removed(memory.database, outbox)
             for story in stories:
                 with this_round.apart():
-                    _Thread(story, stories, memory, outbox, this_round).go_on()
+                    name = _first_title(story, stories, memory.database)
+                    _Thread(story, name, memory, outbox, this_round).go_on()
+
+
+def set_removed(
+    account: str, stories: list[StoryConfig], titles: list[str] | None, this_round: Round, *, removed: bool
+) -> None:
+    """Take down, or let back in, those of the account's stories that have these titles; all that it told with None."""
+    with open_memory(this_round, NAME, account, _SCHEMA) as memory:
+        database = memory.database
+        names = {story.title: _first_title(story, stories, database) for story in stories}
+        told = database.execute("SELECT story FROM names").fetchall()
+        chosen = told if titles is None else [(names[title],) for title in titles]
+        change = (
+            "INSERT OR IGNORE INTO removed VALUES (?)" if removed else "DELETE FROM removed WHERE story = ?"
+        )
+        database.executemany(change, chosen)
+        database.execute("DELETE FROM waiting WHERE story IN removed")
+        database.commit()
+        with this_round.apart():
+            _take_down_removed(database, Outbox(memory, this_round, _recognise, is_capped=True))
+
+
+def _take_down_removed(database: Connection, outbox: Outbox) -> None:
+    for (name,) in database.execute("SELECT story FROM removed").fetchall():
+        # From the end, so that a run that is cut short leaves no gap to hide the rest.
+        outbox.send([Message(key, []) for key in [key_at(name, None), *reversed(_sent(name, outbox))]])
+
+
+def _first_title(story: StoryConfig, stories: list[StoryConfig], database: Connection) -> str:
+    """A story goes by its first title, so that mending its title or its input does not post it again."""
+    known = dict(database.execute("SELECT name, story FROM names"))
+    by_title, by_input = f"titled {story.title}", f"read {digest(story.input, story.reading_basis)}"
+    # Two stories may have one input, and then it tells neither.
+    taken = {known.get(f"titled {each.title}") for each in stories}
+    earlier = known.get(by_input)
+    first = known.get(by_title) or (earlier if earlier and earlier not in taken else story.title)
+    database.executemany("REPLACE INTO names VALUES (?, ?)", [(by_title, first), (by_input, first)])
+    database.commit()
+    return first
+
+
+def _sent(name: str, outbox: Outbox) -> list[str]:
+    return list(takewhile(outbox.has_sent, (key_at(name, at) for at in count())))
 
 
 def _recognise(post: Post) -> str | None:
@@ -44,22 +91,18 @@ class _Thread:
     """Each post is a subject of its own to the outbox, which so finds it again by its key."""
 
     def __init__(
-        self,
-        story: StoryConfig,
-        stories: list[StoryConfig],
-        memory: Memory,
-        outbox: Outbox,
-        this_round: Round,
+        self, story: StoryConfig, name: str, memory: Memory, outbox: Outbox, this_round: Round
     ) -> None:
         self._story = story
         self._memory = memory
         self._database = memory.database
         self._outbox = outbox
         self._round = this_round
-        self._name = self._first_title([each.title for each in stories])
+        self._name = name
 
     def go_on(self) -> None:
-        if self._outbox.has_sent(key_at(self._name, None)):
+        is_removed = self._database.execute("SELECT 1 FROM removed WHERE story = ?", (self._name,)).fetchone()
+        if is_removed or self._outbox.has_sent(key_at(self._name, None)):
             return
         if not self._waiting():
             self._write()
@@ -76,25 +119,10 @@ class _Thread:
         self._database.execute("DELETE FROM waiting WHERE story = ?", (self._name,))
         self._database.commit()
 
-    def _first_title(self, titles: list[str]) -> str:
-        """A story goes by its first title, so that mending its title or its input does not post it again."""
-        story, database = self._story, self._database
-        by_title, by_input = f"titled {story.title}", f"read {digest(story.input, story.reading_basis)}"
-        # Two stories may have one input, and then it tells neither.
-        taken = {get_meta(database, f"titled {title}") for title in titles}
-        earlier = get_meta(database, by_input)
-        first = get_meta(database, by_title) or (earlier if earlier and earlier not in taken else story.title)
-        set_meta(database, by_title, first)
-        set_meta(database, by_input, first)
-        database.commit()
-        return first
-
-    def _sent(self) -> list[str]:
-        return list(takewhile(self._outbox.has_sent, (key_at(self._name, at) for at in count())))
-
     def _last_post(self) -> str | None:
         """That still stands: one may have been deleted by hand."""
-        return next((post.id for key in reversed(self._sent()) for post in self._outbox.posted(key, 1)), None)
+        sent = _sent(self._name, self._outbox)
+        return next((post.id for key in reversed(sent) for post in self._outbox.posted(key, 1)), None)
 
     def _waiting(self) -> list[tuple[str, Draft]]:
         rows = self._database.execute(
@@ -120,7 +148,8 @@ class _Thread:
             self._require_enough(failures, has_documents=bool(collection.items))
             setting = Setting(collection, Locator(config.gazetteer, story.focus), story.seed)
             teller = Teller(story, setting, self._memory.platform.limit, is_local=config.is_local)
-            posts = (post for key in self._sent() for post in self._outbox.thread(key, 1) or [None])
+            sent = _sent(self._name, self._outbox)
+            posts = (post for key in sent for post in self._outbox.thread(key, 1) or [None])
             drafts = teller.drafts(self._name, [read_pulse(post.text) if post else None for post in posts])
         rows = ((self._name, key, json.encode(draft)) for key, draft in drafts)
         self._database.executemany("INSERT INTO waiting VALUES (?, ?, ?)", rows)

@@ -93,6 +93,34 @@ def test_the_thread_goes_on_past_a_deleted_post(local, hours_pass_at_once):
     assert is_thread(local.posts("stories"))
 
 
+@pytest.mark.parametrize("source", ["@stories", "The floods", "notes.jsonl"])
+def test_a_removed_story_stays_down_until_that_is_undone(local, source):
+    local.notes(*floods())
+    configure(local)
+    local.run()
+    told, places = [post.text for post in local.posts("stories")], local.places()
+    local.command("remove", source)
+    assert (local.posts("geoparsingbot"), local.places()) == ([], [])
+    local.run()
+    assert not local.posts("stories")
+    local.command("remove", source, "--undo")
+    assert ([post.text for post in local.posts("stories")], local.places()) == (told, places)
+    assert is_thread(local.posts("stories"))
+
+
+def test_removing_a_half_told_story_spares_the_others(replica, hours_pass_at_once):
+    replica.notes(*floods())
+    story = {"account": "news", "input": "notes.jsonl", "size": 1, "per_hour": 3}
+    replica.configure(curator={"stories": [story | {"title": "One"}, story | {"title": "Two"}]})
+    replica.run("curator")
+    *first, _ = replica.posts("news")
+    replica.command("remove", "Three", status=2)
+    replica.command("remove", "Two")
+    hours_pass_at_once()
+    replica.run("curator")
+    assert [post.id for post in replica.posts("news")] == [post.id for post in first]
+
+
 def test_an_edited_sample_is_told_as_it_stands(local):
     header, *rows = pulsemap("sample", local.notes(*floods()), "-k", 3).stdout.splitlines()
     edited = "\n".join([header, *reversed(rows)])
