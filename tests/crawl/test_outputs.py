@@ -33,6 +33,12 @@ def test_the_link_graph(site, crawl):
     assert rows == "source\ttarget\n/p0\t/p1\n/p0\t/p2\n"
 
 
+def test_a_crawls_folder_is_read_as_its_pages_and_nothing_else(site, crawl):
+    crawl(tree(site, 3))
+    read = pulsemap("read", crawl.folder, "--all-pages").stdout.splitlines()
+    assert sorted(json.loads(line)["url"] for line in read) == [f"{site.url}/p{n}" for n in range(3)]
+
+
 def test_the_report_in_a_browser(site, crawl, browser):
     title = '<img src=x onerror="document.title=1"> Owls'
     chat = "We are glad that you have come to see us here today. It was a good year for all of the people we know. "
