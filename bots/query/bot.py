@@ -1,8 +1,10 @@
 """One round of QueryBot."""
 
 from collections import Counter
+from collections.abc import Iterator
 from contextlib import ExitStack
 from functools import cached_property, partial
+from heapq import merge
 
 from bots.query.asking import TAG, asked_in, is_question
 from bots.query.index import Collection, may_pass, open_collection
@@ -14,8 +16,7 @@ from shared.cache_folder import cache_folder
 from shared.config.query import QueryConfig
 from shared.documents import find_inputs
 from shared.errors import Failure, PulsemapError
-from shared.platform import Draft, Feed, Post, Postponed, Watcher
-from shared.platform.consent import reason_to_leave_alone
+from shared.platform import Draft, Feed, Post, Postponed, Visibility, Watcher
 from shared.rounds import Round
 from shared.state import Memory, Message, Outbox, open_memory
 from shared.state.outbox import word
@@ -67,18 +68,25 @@ class _QueryBot:
         return archive
 
     def _read_questions(self, archive: Collection) -> None:
-        feed = Feed("tag", TAG)
+        feeds = (Feed("tag", TAG), Feed("mentions", self._settings.account))
+        # In the order of asking, on which the cap relies.
+        for post, skipped in merge(*map(self._posts, feeds), key=lambda pair: pair[0].created):
+            self._round.check_stop()
+            if self._outbox.has_sent(post.id):
+                self._cap.note(post)
+            elif reason := self._reason_to_ignore(post) or self._reason_to_pass_over(post):
+                skipped[f"skipped ({reason})"] += 1
+            else:
+                self._answer(post, archive)
+
+    def _posts(self, feed: Feed) -> Iterator[tuple[Post, Counter[str]]]:
+        """Each with its page's tally. The cursor moves on once the page's last post has been dealt with."""
         cursor = self._memory.cursor(feed)
         for page in self._memory.platform.read(feed, cursor.position):
             skipped: Counter[str] = Counter()
             for post in page.posts:
-                self._round.check_stop()
-                if self._outbox.has_sent(post.id):
-                    self._cap.note(post)
-                elif reason := self._reason_to_ignore(post) or self._reason_to_pass_over(post):
-                    skipped[f"skipped ({reason})"] += 1
-                else:
-                    self._answer(post, archive)
+                if feed.kind == "tag" or post.visibility != "public":  # or it would come twice
+                    yield post, skipped
             self._memory.database.commit()
             cursor.save(page.position)
             self._round.tally.update(skipped)  # only now, since a page that is cut short is read again
@@ -111,7 +119,7 @@ class _QueryBot:
             return "by a bot"
         if not is_question(post.text):
             return "no question"
-        return reason_to_leave_alone(post, unlisted_allowed=True)
+        return "#nobot in the profile" if post.author_declines_bots else None
 
     def _reason_to_pass_over(self, post: Post) -> str | None:
         if "@" in post.author and not self._settings.remote_members:
@@ -121,14 +129,23 @@ class _QueryBot:
         return None if self._cap.allows(post) else "over the member's cap"
 
     def _reply_to(self, question: Post, archive: Collection) -> Draft:
-        settings, mapbot = self._settings, self._round.config.bots.mapbot
+        settings, bots = self._settings, self._round.config.bots
         term = asked_in(question.text)
         summary = summarise(Question((term,), settings.match), archive) if term else None
-        map_url = settings.url or (mapbot.url if mapbot else None)
-        reply = Reply(question.author, question.lang, map_url, settings.link)
-        # Unlisted is as discreet as any question that is answered, and keeps replies off the public timelines.
-        blank = Draft("", reply.lang, "unlisted", question.warning[:_LONGEST_WARNING], question.id)
+        map_url = settings.url or (bots.mapbot.url if bots.mapbot else None)
+        quotes = settings.quotations
+        if quotes is None:  # what the site withholds, a reply does not give away
+            quotes = bots.mapapp is None or bots.mapapp.text == "full"
+        reply = Reply(question.author, question.lang, map_url, settings.link, quotes=quotes)
+        blank = Draft(
+            "", reply.lang, _visibility_for(question), question.warning[:_LONGEST_WARNING], question.id
+        )
         return word(partial(reply.write, summary), self._memory.platform.limit, blank)
+
+
+def _visibility_for(question: Post) -> Visibility:
+    """A reply stays off the public timelines. One for followers would go to the bot's, who are not the member's."""
+    return "unlisted" if question.visibility in ("public", "unlisted") else "direct"
 
 
 def _recognise(watcher: Watcher, post: Post) -> str | None:

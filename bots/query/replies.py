@@ -89,12 +89,16 @@ def is_reply(text: str) -> bool:
 
 
 class Reply:
-    def __init__(self, member: str, lang: str | None, map_url: str | None, link: str | None) -> None:
+    def __init__(
+        self, member: str, lang: str | None, map_url: str | None, link: str | None, *, quotes: bool
+    ) -> None:
+        """Unless it `quotes`, a reply gives only the quotation's source."""
         self.lang = lang if lang is not None and lang in _WORDINGS else "en"
         self._wording = _WORDINGS[self.lang]
         self._member = member
         self._map_url = map_url
         self._link = link
+        self._quotes = quotes
 
     def write(self, summary: Summary | None, limit: Limit) -> str:
         """Without a summary, it says how to ask. To fit, the quotation is shortened, and then links go."""
@@ -144,9 +148,11 @@ class Reply:
         source = [citation and f"— {defuse_name(citation)}", link and defuse_link(link)]
 
         def post(quotation: str) -> str:
-            lines = (self._wording.quoted.format(defuse_name(quotation)), *filter(None, source))
-            return self._post(counts, "\n".join(lines), on_the_map)
+            lines = (quotation and self._wording.quoted.format(defuse_name(quotation)), *source)
+            return self._post(counts, "\n".join(filter(None, lines)), on_the_map)
 
+        if not self._quotes:
+            return post("") if limit.fits(post("")) else None
         # A link in the archive's text would take the post's preview, and is not ours to recommend.
         text, match = (tidy(" ".join(part.split())) for part in (LINK.sub("…", passage.text), passage.match))
         start = max(text.find(match), 0)

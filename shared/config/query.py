@@ -27,6 +27,7 @@ class QueryConfig(Reading, BotConfig):
     match: Annotated[Literal["exact", "normalised", "stem", "lemma"], AnyCase] = "normalised"
     url: WebAddress | None = None
     link: Annotated[str, from_text(check_link_template)] | None = None
+    quotations: bool | None = None
     per_member: PositiveInt = 5
     max_age: Duration = timedelta(days=2)
     remote_members: bool = False

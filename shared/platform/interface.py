@@ -70,11 +70,11 @@ class Profile(NamedTuple):
 
 
 class Feed(NamedTuple):
-    kind: Literal["account", "tag"]
+    kind: Literal["account", "tag", "mentions"]  # mentions only of the reader's own account
     name: str
 
     def __str__(self) -> str:
-        return ("@" if self.kind == "account" else "#") + self.name
+        return {"account": "@", "tag": "#", "mentions": "mentions of @"}[self.kind] + self.name
 
 
 class Page(NamedTuple):
@@ -129,6 +129,7 @@ class Platform(Protocol):
         """All posts after a page's position or a post's id; from the first with None.
 
         A tag has only public posts. An account may also have those meant for followers or for the reader.
+        Mentions are other people's posts, of any visibility, and there a post's id is no position.
         """
 
     def fetch(self, ids: Collection[str]) -> dict[str, Post]:

@@ -1,6 +1,7 @@
 """The local platform: one SQLite file that several processes can share."""
 
 import json
+import re
 import sqlite3
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager
@@ -36,6 +37,7 @@ _SELECT = """
     FROM posts
 """
 _AMONG = "id IN (SELECT value FROM json_each(?))"
+_MENTION = re.compile(r"@(?<![\w=/]@)(\w+(?:[.@-]\w+)*)")
 _GONE = Refusal("the post does not exist")
 
 
@@ -98,9 +100,11 @@ class LocalPlatform:
         return iter([None] * len(ids))
 
     def read(self, feed: Feed, position: str | None) -> Iterator[Page]:
-        condition, value = (
-            ("author = ?", feed.name) if feed.kind == "account" else ("visibility = ?", "public")
-        )
+        condition, value = {
+            "account": ("author = ?", feed.name),
+            "tag": ("visibility = ?", "public"),
+            "mentions": ("author != ?", feed.name),
+        }[feed.kind]
         position = position or "0"
         while posts := self._select(
             f"{condition} AND id > ? ORDER BY id LIMIT ?", value, position, self.batch_size
@@ -109,6 +113,8 @@ class LocalPlatform:
             if feed.kind == "tag":
                 tag = fold(feed.name)
                 posts = [post for post in posts if tag in map(fold, hashtags(post.text))]
+            elif feed.kind == "mentions":
+                posts = [post for post in posts if feed.name in map(str.lower, _MENTION.findall(post.text))]
             yield Page(posts, position)
 
     def fetch(self, ids: Collection[str]) -> dict[str, Post]:

@@ -76,6 +76,22 @@ def test_a_tag_has_everyones_public_posts(world):
     assert read(world.account("ann"), Feed("tag", "flood"))[0] == ["A #Flood", "A reply #flood"]
 
 
+def test_mentions_of_every_visibility_are_read_forward(world):
+    bob, feed = world.account("bob"), Feed("mentions", "bob")
+    world.account("bobby")
+    texts = [f"@bob {each}" for each in ("public", "unlisted", "private", "direct")]
+    for text in texts:
+        world.post("ann", text, visibility=text.split()[1])
+    world.post("ann", "@bobby, not @\u2060bob", visibility="direct")
+    world.post("bob", "@bob, a note to myself")
+    found, position = read(bob, feed)
+    assert found == texts
+    world.delete("ann", world.post("ann", "@bob, never mind"))
+    later = [f"Number {number}, @bob." for number in range(45)]
+    list(world.account("ann").post([Draft(text) for text in later]))
+    assert read(bob, feed, position)[0] == later
+
+
 def test_a_post_is_edited_and_deleted(world):
     post_id = world.post("ann", "Old", warning="War")
     world.edit("ann", post_id, "New")

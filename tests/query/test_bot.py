@@ -4,6 +4,7 @@ import random
 import re
 import shutil
 import signal
+import time
 
 import pytest
 import yaml
@@ -25,10 +26,10 @@ ARCHIVE = [
 ]
 
 
-def set_up(world, *records, **settings):
+def set_up(world, *records, others=(), **settings):
     world.account("querybot")
     world.notes(*({"lang": "en", "publication": "The Times"} | record for record in records or ARCHIVE))
-    bots = {"query": {"input": "notes.jsonl", "url": "https://example.org/map/", **settings}}
+    bots = {"query": {"input": "notes.jsonl", "url": "https://example.org/map/", **settings}, **dict(others)}
     world.config.write_text(
         yaml.safe_dump({"platform": world.server.url if world.server else "local", "bots": bots})
     )
@@ -127,14 +128,56 @@ def test_the_archives_text_notifies_nobody_and_a_long_reply_is_fitted(replica):
     assert replica.server.notified == ["alice"]
 
 
-def test_only_public_posts_of_willing_people_are_answered(world):
+@pytest.mark.parametrize("platform", ["local", "mock", "replica"])
+def test_a_reply_reaches_nobody_whom_the_question_did_not(request, platform):
+    world = request.getfixturevalue(platform)
     set_up(world)
-    for visibility in ("unlisted", "private", "direct"):
-        world.post("alice", "@querybot #pulsequery ash", visibility=visibility)
+    world.account("bob")
+    asked = [
+        world.post("alice", "@querybot @bob #pulsequery Batavia", visibility=visibility)
+        for visibility in ("direct", "public", "private", "unlisted")
+    ]
+    world.post("alice", "#pulsequery Batavia", visibility="unlisted")  # not meant for the bot
+    said = world.run()
+    world.edit("alice", asked[0], "@querybot #pulsequery Krakatoa")
+    shutil.rmtree(world.data / "ledgers")
+    said += world.run() + world.command("status").stdout
+    expected = list(zip(asked, ("direct", "unlisted", "direct", "unlisted"), strict=True))
+    assert [(reply.parent, reply.visibility) for reply in replies(world)] == expected
+    assert all(re.findall(r"@\w+", reply.text) == ["@alice"] for reply in replies(world))
+    assert "occurs 5 times" in replies(world)[0].text
+    kept = [path.read_bytes() for path in world.data.rglob("*.*") if "platform" not in path.name]
+    assert not any(b"Batavia" in content for content in (said.encode(), *kept))
+    world.delete("alice", asked[2])
+    world.run()
+    assert len(replies(world)) == 3
+
+
+@pytest.mark.parametrize(
+    ("text", "settings", "is_quoted"),
+    [
+        ("full", {}, True),
+        ("full", {"quotations": False}, False),
+        ("snippets", {}, False),
+        ("citations", {}, False),
+        ("citations", {"quotations": True}, True),
+    ],
+)
+def test_text_that_the_site_withholds_is_not_quoted(local, text, settings, is_quoted):
+    set_up(local, others={"mapapp": {"text": text}}, **settings)
+    local.post("alice", "#pulsequery ash")
+    local.run("query")
+    [reply] = replies(local)
+    assert "\n— The Times, 27 August 1883, p. 2\n" in reply.text
+    assert ("erupted" in reply.text) == is_quoted
+
+
+def test_only_willing_people_are_answered(world):
+    set_up(world)
     world.account("robot").set_profile(is_bot=True)
     world.account("shy").set_profile(note="#nobot")
     for name in ("robot", "shy"):
-        world.post(name, "#pulsequery ash")
+        world.post(name, "@querybot #pulsequery ash")
     assert "1 skipped (by a bot), 1 skipped (#nobot in the profile)" in world.run()
     assert not replies(world)
 
@@ -150,7 +193,9 @@ def test_old_questions_and_those_from_other_servers_are_passed_over(replica):
 
 def test_each_member_has_a_cap_that_deleting_and_lost_state_do_not_lift(world):
     set_up(world, per_member=2)
-    asked = [world.post(name, "#pulsequery ash") for name in ("alice", "alice", "alice", "bob")]
+    asked = [world.post("alice", "@querybot #pulsequery ash", visibility="direct")]
+    time.sleep(0.002)  # times are kept to the millisecond
+    asked += [world.post(name, "#pulsequery ash") for name in ("alice", "alice", "bob")]
     assert "1 skipped (over the member's cap)" in world.run()
     shutil.rmtree(world.data / "ledgers")
     world.run()

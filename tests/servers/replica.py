@@ -116,6 +116,17 @@ class Replica(ThreadingHTTPServer):
 
         return self._page(name, query, is_tagged)
 
+    def notifications(self, name, query):
+        """Each has an id of its own. The default policy filters direct posts."""
+
+        def is_notified(status):
+            is_shown = status["visibility"] != "direct" or query.get("include_filtered") == "true"
+            return is_shown and status["author"] != name and name in mastodon_text.mentions(status["text"])
+
+        bounds = {key: max(int(query[key]) - 2**32, 0) for key in query if key.endswith("_id")}
+        page = self._page(name, query | bounds, is_notified)
+        return [{"id": str(int(each["id"]) + 2**32), "type": "mention", "status": each} for each in page]
+
     def post(self, name, query):
         if query["key"] and (name, query["key"]) in self.idempotency:
             return self.get_one(name, query, self.idempotency[name, query["key"]])
@@ -214,6 +225,7 @@ ROUTES = [
     ("GET", "accounts/lookup", "read:accounts", Replica.look_up),
     ("GET", r"accounts/(\d+)/statuses", "read:statuses", Replica.account_timeline),
     ("GET", "timelines/tag/([^/]+)", "read:statuses", Replica.tag_timeline),
+    ("GET", "notifications", "read:notifications", Replica.notifications),
     ("POST", "statuses", "write:statuses", Replica.post),
     ("GET", "statuses", "read:statuses", Replica.get_many),
     ("GET", r"statuses/(\d+)", "read:statuses", Replica.get_one),

@@ -2,7 +2,8 @@
 
 import math
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from datetime import UTC, datetime
 from typing import Any
 
@@ -85,10 +86,20 @@ class Client:
         return self.call(method, *arguments, **options)
 
     def edit(self, post_id: str, text: str, *, spoiler_text: str, language: str | None) -> Any:
-        """Mastodon.py's edit has no language, so that goes in the query."""
-        self._session.params = {"language": language} if language else {}
-        try:
+        with self._also_sending({"language": language} if language else {}):
             return self.api.status_update(post_id, text, spoiler_text=spoiler_text)
+
+    def mentions(self, **paging: Any) -> Any:
+        """With the filtered ones, among which Mastodon by default puts a stranger's direct posts."""
+        with self._also_sending({"include_filtered": "true"}):
+            return self.api.notifications(types=["mention"], **paging)
+
+    @contextmanager
+    def _also_sending(self, query: dict[str, str]) -> Iterator[None]:
+        """For parameters that Mastodon.py does not offer."""
+        self._session.params = query
+        try:
+            yield
         finally:
             self._session.params = {}
 

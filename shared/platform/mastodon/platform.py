@@ -20,7 +20,7 @@ from shared.platform.mastodon.watching import IDS_PER_CALL, AskingWatcher
 from shared.text.length import Limit
 
 # How many posts back each read starts. Several writers feed a tag, so its posts can surface out of order.
-_OVERLAP = {"account": 20, "tag": 150}
+_OVERLAP = {"account": 20, "tag": 150, "mentions": 20}
 
 
 class MastodonPlatform:
@@ -77,16 +77,21 @@ class MastodonPlatform:
                 yield None
 
     def read(self, feed: Feed, position: str | None) -> Iterator[Page]:
+        timeline: Callable[..., Any]
         if feed.kind == "tag":
             timeline = partial(self._api.timeline_hashtag, feed.name)
+        elif feed.kind == "mentions":
+            timeline = self._client.mentions
         else:
             timeline = partial(self._api.account_statuses, str(self._find_account(feed.name)["id"]))
         ask = partial(self._call, timeline, limit=PAGE_SIZE)
         for statuses, reached in read_forward(ask, position, _OVERLAP[feed.kind]):
+            if feed.kind == "mentions":  # these are notifications
+                statuses = [
+                    each["status"] for each in statuses if each["type"] == "mention" and each["status"]
+                ]
             posts = [to_post(status, self._host) for status in statuses if not status.get("reblog")]
-            yield Page(
-                [post for post in posts if feed.kind == "account" or post.visibility == "public"], reached
-            )
+            yield Page([post for post in posts if feed.kind != "tag" or post.visibility == "public"], reached)
 
     def fetch(self, ids: Collection[str]) -> dict[str, Post]:
         found: dict[str, Post] = {}
