@@ -17,7 +17,7 @@ from filelock import FileLock
 
 from bots.query.words import WORD, plain
 from shared.cache_folder import cache_folder
-from shared.errors import SetupError
+from shared.errors import PulsemapError, SetupError
 from shared.files import replacing
 
 FORMAT_VERSION = 1
@@ -31,14 +31,23 @@ _log = logging.getLogger(__name__)
 
 
 def forms_of(word: str, lang: str) -> frozenset[str]:
-    """In lower case, all that share its lemma. Case and accents are heeded as far as they fit the dictionary."""
-    with closing(sqlite3.connect(_dictionary(lang, cache_folder()))) as database:
-        rows = database.execute("SELECT lemma, forms FROM families(?)", (f'"{word}"',)).fetchall()
+    """Its own if it is a lemma, else those of its lemma: "stranger" gives "strangers", and not "strange".
+
+    Case and accents are heeded as far as they fit the dictionary.
+    """
+    path = _dictionary(lang, cache_folder())
+    try:
+        with closing(sqlite3.connect(path)) as database:
+            rows = database.execute("SELECT lemma, forms FROM families(?)", (f'"{word}"',)).fetchall()
+    except sqlite3.DatabaseError as error:
+        path.unlink(missing_ok=True)
+        _dictionary.cache_clear()
+        raise PulsemapError(f"{path} was damaged ({error}). Ask again: it is rebuilt.") from error
     families = [(lemma, forms.split()) for lemma, forms in rows]
     for alike in _LIKENESSES:
-        found = [forms for _, forms in families if alike(word) in map(alike, forms)]
-        if found := found or [forms for lemma, forms in families if alike(word) == alike(lemma)]:
-            return frozenset(form.lower() for forms in found for form in forms)
+        own = [[lemma, *forms] for lemma, forms in families if alike(word) == alike(lemma)]
+        if found := own or [forms for _, forms in families if alike(word) in map(alike, forms)]:
+            return frozenset(form for forms in found for form in forms)
     return frozenset()
 
 

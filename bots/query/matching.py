@@ -1,6 +1,7 @@
 """Which words of a text count as a word of a term."""
 
 import re
+import unicodedata
 from collections.abc import Callable
 from functools import lru_cache
 from itertools import product
@@ -38,13 +39,22 @@ def variants_of(word: str, match: Match, rules: str | None) -> Variants:
     if rules is None:
         return Variants([spelt_like(word)])
     if match == "lemma":
-        forms = forms_of(word, rules)
+        forms = set(map(_caseless, forms_of(_modern(word), rules)))
         # Accents count among the forms, or "à" would be one of "avoir".
-        return _with_plain(word, list(map(spelt_like, forms)), lambda other: other.lower() in forms)
+        return _with_plain(word, list(map(spelt_like, forms)), lambda other: _caseless(other) in forms)
     stem_word = Stemmer(rules, 0).stemWord
-    stem = plain(stem_word(word.lower()))
+    stem = plain(stem_word(_caseless(word)))
     ranges = list(map(starting_with, _starts_of_words_with(stem, rules)))
-    return _with_plain(word, ranges, lambda other: plain(stem_word(other.lower())) == stem)
+    return _with_plain(word, ranges, lambda other: plain(stem_word(_caseless(other))) == stem)
+
+
+def _modern(word: str) -> str:
+    """As dictionaries and stemmers spell it: with no long s, ligature, or small e for an umlaut."""
+    return unicodedata.normalize("NFKC", word.replace("\u0364", "\u0308"))
+
+
+def _caseless(word: str) -> str:
+    return _modern(word).casefold()
 
 
 def _with_plain(word: str, ranges: list[TokenRange], is_kin: Callable[[str], bool]) -> Variants:
