@@ -183,6 +183,28 @@ def test_a_lost_or_damaged_segment_is_built_again(tmp_path, index):
     assert count(path, "ash") == 1
 
 
+@pytest.mark.parametrize(
+    ("name", "sound"), [("readers.lock", 0), ("catalogue.db", 0), ("catalogue.db", 4096)]
+)
+def test_a_damaged_catalogue_is_named(tmp_path, index, name, sound):
+    path = note(tmp_path / "notes.jsonl", "ash")
+    count(path, "ash")
+    (index / name).write_bytes((index / name).read_bytes()[:sound].ljust(20_000, b"\xff"))
+    assert f"Delete the folder {index}" in pulsemap("query", "totals", path, status=2).stderr
+
+
+def test_damaged_lemmas_are_built_again_and_cost_no_segment(tmp_path, index, monkeypatch):
+    monkeypatch.setattr("bots.query.lemmas.cache_folder", lambda: tmp_path)
+    dictionary = "simplemma.strategies.dictionaries.DefaultDictionaryFactory.get_dictionary"
+    monkeypatch.setattr(dictionary, lambda *_: {"elms": "elm", "yews": "yew"})
+    path, options = note(tmp_path / "notes.jsonl", "elms, yews"), ("--match", "lemma", "--lang", "en")
+    assert count(path, "elm", *options) == 1
+    next(tmp_path.glob("lemmas-*/*.db")).write_bytes(b"\xff" * 5000)
+    assert "Ask again" in pulsemap("query", "keywords", path, "--term", "yew", *options, status=1).stderr
+    assert segments(index)
+    assert count(path, "yew", *options) == 1
+
+
 def test_what_is_no_longer_needed_is_deleted_but_not_under_a_running_query(tmp_path, index):
     archive, other = tmp_path / "archive", note(tmp_path / "other.jsonl", "oak")
     note(archive / "1.jsonl", "ash")

@@ -9,13 +9,12 @@ from pathlib import Path
 
 from bots.query.index.catalogue import Catalogue, Part, Record
 from bots.query.index.segments import SegmentWriter
-from bots.query.lots import Read, ReadLot, read_lots
+from bots.query.lots import ReadLot, read_lots
 from shared.documents import Input, Options
 from shared.errors import Failure, ReportFailure
 from shared.progress import progress
 
 _SYSTEM_FAULTS = frozenset(os.strerror(code).lower() for code in errno.errorcode)
-_WORDS_BEFORE_BAR = 400_000
 _MOST_UNSAVED = 10_000  # inputs
 
 
@@ -60,8 +59,9 @@ class Builder:
                 yield due.found
                 due.found = Input(due.found.name)  # without its list of files
 
+        bar = progress("Indexing", "words")
         try:
-            for read in _with_progress(read_lots(announced(), options, jobs, list)):
+            for read in read_lots(announced(), options, jobs, list):
                 check_stop()
                 if isinstance(read, Input):
                     self._unsaved.append(ahead.popleft())
@@ -69,11 +69,13 @@ class Builder:
                     self._note(read)
                 else:
                     self._add(read)
+                    bar.update(read.lot.words)
                 if len(self._unsaved) > _MOST_UNSAVED or (self._segment and self._segment.is_full):
                     yield from self._save(len(self._unsaved) - 1)
             if self._unsaved:
                 yield from self._save(len(self._unsaved))
         finally:
+            bar.close()
             if self._segment:
                 self._segment.close()
 
@@ -102,21 +104,3 @@ class Builder:
             (due.found.name, due.basis, due.record) for due in saved if due.is_worth_keeping
         )
         return saved
-
-
-def _with_progress(reads: Iterator[Read]) -> Iterator[Read]:
-    """The bar comes late, since it starts a thread, after which workers can no longer be forked."""
-    words = 0
-    for read in reads:
-        yield read
-        words += _words_in(read)
-        if words > _WORDS_BEFORE_BAR:
-            with progress("Indexing", "words") as bar:
-                bar.update(words)
-                for later in reads:
-                    yield later
-                    bar.update(_words_in(later))
-
-
-def _words_in(read: Read) -> int:
-    return read.lot.words if isinstance(read, ReadLot) else 0

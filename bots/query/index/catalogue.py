@@ -4,6 +4,7 @@ import os
 import sqlite3
 import time
 from collections.abc import Iterable
+from operator import attrgetter
 from pathlib import Path
 
 from msgspec import Struct
@@ -42,24 +43,31 @@ class Record(Struct, array_like=True, gc=False):
 
 
 _decode_record = Decoder(Record).decode
+_segment_of = attrgetter("segment")
+
+
+def how_to_mend(folder: Path) -> str:
+    return f"Delete the folder {folder}: the index is then built again."
 
 
 class Catalogue:
     def __init__(self, folder: Path) -> None:
-        advice = f"Delete the folder {folder}: the index is then built again."
         self._database: sqlite3.Connection = open_database(
-            folder / "catalogue.db", _SCHEMA, FORMAT_VERSION, if_damaged=advice
+            folder / "catalogue.db", _SCHEMA, FORMAT_VERSION, if_damaged=how_to_mend(folder)
         )
         self._folder = folder
         self._segments = self._list_segments()
         self.has_grown = False  # by a segment, which may take the place of others
 
-    def find(self, name: str, basis: int, stamp: str) -> Record | None:
-        """None if the input has to be read."""
-        query = "SELECT record FROM inputs WHERE name = ? AND basis = ?"
-        row = self._database.execute(query, (os.fsencode(name), basis)).fetchone()
-        record = _decode_record(row[0]) if row else None
-        return record if record and record.stamp == stamp and self._is_whole(record) else None
+    def find(self, names: list[str]) -> dict[tuple[str, int], Record]:
+        """By name and basis. Asking for many at once saves taking SQLite's locks for each."""
+        paths = dict(zip(map(os.fsencode, names), names, strict=True))
+        query = f"SELECT name, basis, record FROM inputs WHERE name IN ({','.join('?' * len(paths))})"
+        return {
+            (paths[path], basis): record
+            for path, basis, encoded in self._database.execute(query, list(paths))
+            if self._is_whole(record := _decode_record(encoded))
+        }
 
     def enter(self, records: Iterable[tuple[str, int, Record]]) -> None:
         rows = ((os.fsencode(name), basis, encode(record)) for name, basis, record in records)
@@ -98,4 +106,4 @@ class Catalogue:
         return {path.name for path in self._folder.glob(f"*{SUFFIX}")}
 
     def _is_whole(self, record: Record) -> bool:
-        return all(part.segment in self._segments for part in record.parts)
+        return self._segments.issuperset(map(_segment_of, record.parts))

@@ -16,10 +16,11 @@ from msgspec import DecodeError
 
 from bots.query.answer import Found
 from bots.query.index.building import Builder, Due
-from bots.query.index.catalogue import FORMAT_VERSION, Catalogue, Record
+from bots.query.index.catalogue import FORMAT_VERSION, Catalogue, Record, how_to_mend
 from bots.query.index.segments import Segment, connect_to_segment
 from bots.query.question import Question
 from bots.query.searching import search
+from shared.batches import batches
 from shared.cache_folder import cache_folder
 from shared.cores import spread_over
 from shared.digest import digest
@@ -28,6 +29,7 @@ from shared.documents.groups import Bundle, Single
 from shared.errors import PulsemapError, ReportFailure, SetupError
 
 _PLACE_BITS = 32  # for the lots of one input
+_FILES_AT_ONCE = 500  # whose inputs are looked up together
 _COST_OF_A_WORD = 500  # microseconds, to look it up in a segment
 
 
@@ -50,12 +52,14 @@ def open_collection(arguments: Sequence[str], jobs: int | None = None) -> Iterat
         with _cache_faults(folder):
             folder.mkdir(0o700, parents=True, exist_ok=True)  # it holds the texts
             lock = stack.enter_context(closing(ReadWriteLock(folder / "readers.lock", is_singleton=False)))
-        with lock.read_lock():
-            with _cache_faults(folder):
-                catalogue = stack.enter_context(closing(Catalogue(folder)))
-            yield Collection(folder, catalogue, stack.enter_context(closing(sqlite3.connect(""))), jobs)
-        if catalogue.needs_sweeping:
-            with suppress(Timeout), lock.write_lock(blocking=False), _cache_faults(folder):
+            reading = stack.enter_context(ExitStack())
+            reading.enter_context(lock.read_lock())
+            catalogue = stack.enter_context(closing(Catalogue(folder)))
+        yield Collection(folder, catalogue, stack.enter_context(closing(sqlite3.connect(""))), jobs)
+        reading.close()
+        with _cache_faults(folder), suppress(Timeout):
+            if catalogue.needs_sweeping:
+                stack.enter_context(lock.write_lock(blocking=False))
                 catalogue.sweep([os.path.abspath(name) for name in arguments if os.path.isdir(name)])  # noqa: PTH100, PTH112
 
 
@@ -66,6 +70,8 @@ def _cache_faults(folder: Path) -> Iterator[None]:
     except (OSError, sqlite3.OperationalError) as error:
         advice = "Make room there, or set PULSEMAP_CACHE to a folder that you can write to."
         raise SetupError(f"cannot write the index in {folder} ({error}). {advice}") from error
+    except (sqlite3.DatabaseError, DecodeError) as error:
+        raise SetupError(f"the index is damaged ({error}). {how_to_mend(folder)}") from error
 
 
 class Collection:
@@ -89,7 +95,7 @@ class Collection:
         builder = Builder(self._folder, self._catalogue, report)
         with _cache_faults(self._folder):
             for due in builder.build(self._due(inputs, report, options), options, self._jobs, check_stop):
-                self._include(due.number, due.record)
+                self._include([(due.number, due.record)])
 
     @property
     def is_empty(self) -> bool:
@@ -106,23 +112,29 @@ class Collection:
         # The same file may give other documents under other options, and if it is asked for by name.
         chosen = (options.lang, list(options.urls), options.captured, options.all_pages, options.full_text)
         bases = [digest(version("pulsemap"), *chosen, is_named) for is_named in (False, True)]
-        for number, found in enumerate(inputs):
-            basis = bases[_is_named(found)]
-            if found.stamp and (record := self._catalogue.find(found.name, basis, found.stamp)):
-                self._include(number, record)
-                for failure in record.failures:
-                    report(failure)
-            else:
-                is_lasting = found.stamp is not None and not options.full_text
-                yield Due(found, number, basis, Record(found.stamp or "", [], []), is_lasting)
+        for some in batches(enumerate(inputs), _FILES_AT_ONCE, lambda pair: _files_in(pair[1])):
+            records = self._catalogue.find([found.name for _, found in some])
+            unchanged = []
+            for number, found in some:
+                basis = bases[_is_named(found)]
+                if (record := records.get((found.name, basis))) and record.stamp == found.stamp:
+                    unchanged.append((number, record))
+                    for failure in record.failures:
+                        report(failure)
+                else:
+                    is_lasting = found.stamp is not None and not options.full_text
+                    yield Due(found, number, basis, Record(found.stamp or "", [], []), is_lasting)
+            self._include(unchanged)
 
-    def _include(self, number: int, record: Record) -> None:
-        place = number << _PLACE_BITS
-        for part in record.parts:
-            self._plan.execute(
-                "INSERT INTO parts VALUES (?, ?, ?, ?)", (part.segment, place, part.start, part.stop)
-            )
-            place += part.stop - part.start
+    def _include(self, records: list[tuple[int, Record]]) -> None:
+        """Each with the number of its input."""
+        rows = []
+        for number, record in records:
+            place = number << _PLACE_BITS
+            for part in record.parts:
+                rows.append((part.segment, place, part.start, part.stop))
+                place += part.stop - part.start
+        self._plan.executemany("INSERT INTO parts VALUES (?, ?, ?, ?)", rows)
 
     def _shares(self) -> Iterator[_Share]:
         for segment, rows in groupby(
@@ -132,10 +144,13 @@ class Collection:
 
 
 def _is_named(found: Input) -> bool:
-    match found.group:
-        case Single(folder=None) | Bundle(is_whole=False):
-            return True
-    return False
+    if isinstance(found.group, Single):
+        return found.group.folder is None
+    return isinstance(found.group, Bundle) and not found.group.is_whole
+
+
+def _files_in(found: Input) -> int:
+    return 1 + len(found.group.files) if isinstance(found.group, Bundle) else 1
 
 
 def _search(question: Question, share: _Share) -> Iterator[Found]:
