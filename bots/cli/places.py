@@ -13,6 +13,7 @@ from bots.cli import options
 from bots.cli.reading_options import Reading, reading_options
 from shared.errors import SetupError
 from shared.geo import Point
+from shared.text.cells import write_cell
 
 if TYPE_CHECKING:
     from shared.geoparser import Mention
@@ -69,8 +70,8 @@ def places(
     for usage in usages:
         found = usage.mention
         place = (found.name, found.country, found.scale, found.lon, found.lat)
-        # A spreadsheet would run an example that opens like a formula.
-        table.writerow((usage.count, usage.spelling, *place, found.score, usage.example.lstrip("=+-@ ")))
+        row = (usage.count, usage.spelling, *place, found.score, usage.example)
+        table.writerow(write_cell(cell) if isinstance(cell, str) else cell for cell in row)
     failures.exit()
 
 

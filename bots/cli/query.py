@@ -70,11 +70,15 @@ def query(
     The first query builds an index in the cache. Later ones read only the files that are new or have changed.
     """
     from bots.query.answer import answered
+    from db.extras import needing_extra
     from shared.documents import Options
 
     if (focus or gazetteer) and not map_folder:
         raise click.UsageError("--focus and --gazetteer are for --map.")
     question = query_options.question_of(kind, is_mapped=map_folder is not None, **asked)
+    if plot_file:
+        with needing_extra("plot", "--plot"):
+            from bots.query.plotting import plot
     failures = options.Failures()
     own_files = [path for path in (plot_file, asked["lexicon"]) if path]
     if map_folder:
@@ -83,14 +87,18 @@ def query(
         own_files += files_of_map(map_folder)
     search = _search(question, inputs, failures, Options(lang, **reading), own_files, no_index, jobs, master)
     with closing(search), answered(question, search, by) as answer:
-        _print(answer, kind, output_format)
+        closed_pipe = None
+        try:
+            _print(answer, kind, output_format)
+        except BrokenPipeError as error:  # `| head` must not cost the plot and the map
+            closed_pipe = error
         _tell_what_is_missing(answer)
         if plot_file:
-            from bots.query.plotting import plot
-
             plot(answer, measure, plot_file)
         if map_folder:
             _map(answer, map_folder, focus, gazetteer)
+        if closed_pipe:
+            raise closed_pipe
     failures.exit()
 
 

@@ -133,7 +133,7 @@ showing = _together(
         "plot_file",
         metavar="FILE",
         callback=read_with(_plot_file),
-        help="Also draw the frequencies, as PNG, SVG or PDF.",
+        help="Also draw the frequencies, as PNG, SVG or PDF. It needs the extra `plot`.",
     ),
     click.option(
         "--measure",

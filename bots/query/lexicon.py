@@ -11,27 +11,31 @@ from shared.errors import SetupError
 
 _LARGEST = 2**20
 _Row = tuple[int, list[str]]  # a line's number and cells
-_CELL = re.compile(r'(?:^|(?<=[,;\t]))(?: *"[^"]*"|[^,;\t]*)')  # the three separators may be mixed
+_OPENING = r"(?:^|(?<=[,;\t]))"  # of a cell; the three separators may be mixed
+_QUOTED = r' *"(?:[^"]|"")*+"'
+_CELL = re.compile(rf"{_OPENING}(?:{_QUOTED}|[^,;\t]*)")
+_QUOTED_CELL = re.compile(_OPENING + _QUOTED, re.MULTILINE)
+_COMMENT = re.compile(r"\s#\s.*")
 _NO_TERMS = re.compile(r"\s*(?:#|```|sep=.$)")
 _TITLE_ROWS = 6
 _UNDECODED = re.compile(r"[\ud800-\udfff]")
-_HEADINGS = frozenset({"term", "terms", "keyword", "keywords"})
+_WILDCARD = re.compile(r"\*|\w\?\w")
+_HEADINGS = frozenset({"term", "terms", "keyword", "keywords", "word", "words"})
 
 
 def read_typed_term(text: str) -> Term:
     if _UNDECODED.search(text):
         raise ValueError("it has a broken character: set the terminal to UTF-8")
-    if "*" in text:
+    if _WILDCARD.search(text):
         raise ValueError(f"{text[:40]!r} is a pattern, and terms are words. For endings, use --match stem")
     return read_term(text)
 
 
 def read_lexicon(path: Path) -> list[Term]:
-    """Terms are parted by lines, commas, semicolons or tabs. A line that starts with # is a comment."""
-    lines = enumerate(_text_of(path).splitlines(), 1)
-    rows = [(number, _CELL.findall(line)) for number, line in lines if not _NO_TERMS.match(line)]
+    """Terms are parted by lines, commas, semicolons or tabs. A # starts a comment."""
+    read_rows = _table_rows if path.suffix.lower() in (".csv", ".tsv") else _list_rows
     terms: list[Term] = []
-    for number, cells in _under_heading(rows) if path.suffix.lower() in (".csv", ".tsv") else rows:
+    for number, cells in read_rows(_text_of(path)):
         try:
             terms += (read_typed_term(cell.strip('" ')) for cell in cells if WORD.search(cell))
         except ValueError as error:
@@ -41,8 +45,23 @@ def read_lexicon(path: Path) -> list[Term]:
     return terms
 
 
-def _under_heading(rows: list[_Row]) -> list[_Row]:
-    """A table's column of terms, if it names one."""
+def _lines(text: str) -> list[tuple[int, str]]:
+    lines = enumerate(text.splitlines(), 1)
+    return [(number, line.strip(" ")) for number, line in lines if line.strip() and not _NO_TERMS.match(line)]
+
+
+def _list_rows(text: str) -> list[_Row]:
+    """Without the lines' numbers, if all have one. On its own, "1. August" is a term."""
+    lines = _lines(text)
+    if len(lines) > 1 and all(line.startswith((f"{n}.", f"{n})")) for n, (_, line) in enumerate(lines, 1)):
+        lines = [(number, line.lstrip("0123456789")[1:]) for number, line in lines]
+    return [(number, _CELL.findall(_COMMENT.sub("", line))) for number, line in lines]
+
+
+def _table_rows(text: str) -> list[_Row]:
+    """Only the column of terms, if it names one."""
+    unwrapped = _QUOTED_CELL.sub(lambda cell: " ".join(cell[0].split()), text)
+    rows = [(number, _CELL.findall(line)) for number, line in _lines(unwrapped)]
     for index, (_, headings) in enumerate(rows[:_TITLE_ROWS]):
         for column, heading in enumerate(headings):
             if heading.strip('" ').lower() in _HEADINGS:

@@ -5,6 +5,8 @@ import io
 import json
 import random
 import re
+import subprocess
+import sys
 from collections import Counter
 
 import pytest
@@ -13,7 +15,7 @@ from lxml import etree
 
 from tests.documents.ocr_files import alto, div, mets, newspaper, write
 from tests.query.asking import bare, cells, count, rows, starts, terms, words_in
-from tests.worlds import pulsemap, read_features, write_records
+from tests.worlds import COMMAND, pulsemap, read_features, write_records
 
 NOTES = [
     {"id": "a", "date": "1883-08-27", "lang": "en", "title": "Krakatoa", "publication": "The Times", "page": 3,
@@ -249,6 +251,8 @@ def test_a_documents_text_stays_text(tmp_path):
         ("terms.txt", "Genève\r\nash fall\r\n".encode("utf-16")),
         ("terms.txt", "Genève, ash fall".encode("utf-8-sig")),
         ("terms.csv", 'sep=,\nMy list,,\nNo,term,note\n"1,5",Genève,Krakatoa\n,ash fall\n'.encode()),
+        ("terms.txt", "1. Genève  # the town\n\n2) ash fall\n".encode()),
+        ("terms.csv", 'note,Word\n"a ""town"", on\ntwo lines",Genève\n,ash fall\n'.encode()),
         ("terms.csv", 'Term;\r\nGenève;\r\n;\r\n"ash fall";\r\n'.encode("cp1252")),
     ],
 )
@@ -265,6 +269,7 @@ def test_a_lexicon_is_read_as_people_save_it(notes, name, content):
         (["keywords", "--term", "?!"], "no letter or digit"),
         (["keywords", "--term", ""], "no letter or digit"),
         (["keywords", "--term", "flood*"], "use --match stem"),
+        (["keywords", "--term", "wom?n"], "is a pattern"),
         (["keywords", "--lexicon", "missing.txt"], "cannot read the lexicon missing.txt"),
         (["keywords", "--term", "a", "--window", "3"], "--window is for"),
         (["keywords", "--term", "a", "--focus", "Genève"], "are for --map"),
@@ -296,6 +301,23 @@ def test_a_plot_names_its_terms_and_what_it_cannot_place(notes, options, title, 
     pulsemap("query", "keywords", notes, *terms("$ash$", "_Krakatoa"), "--plot", plot, *options)
     texts = re.findall(r"<text[^>]*>([^<]*)", plot.read_text())
     assert {title, "$ash$", "_Krakatoa", f"Documents not shown for lack of a {unplaced}"} <= set(texts)
+
+
+def test_a_plot_without_its_extra_is_refused_before_any_work(notes, monkeypatch, index):
+    monkeypatch.setitem(sys.modules, "matplotlib", None)
+    monkeypatch.delitem(sys.modules, "bots.query.plotting", raising=False)
+    result = pulsemap("query", "totals", notes, "--plot", notes.with_name("plot.png"), status=2)
+    assert "pip install '.[plot]'" in result.stderr
+    assert not index.exists()
+
+
+def test_a_closed_pipe_does_not_cost_the_plot(notes):
+    plot = notes.with_name("plot.svg")
+    call = [COMMAND, "query", "totals", notes, "--no-index", "--plot", plot]
+    with subprocess.Popen(call, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
+        process.stdout.close()
+        assert b"Error" not in process.stderr.read()
+    assert plot.exists()
 
 
 def test_the_matching_passages_go_on_a_map(notes):
