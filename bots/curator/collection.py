@@ -59,7 +59,7 @@ class Collection:
 
     @cached_property
     def words(self) -> Words:
-        languages = {item.lang for item in self.items}
+        languages = [item.lang for item in self.items]
         return Words(map(whole_text, self.documents(range(len(self.items)))), languages, self._jobs)
 
     @cached_property

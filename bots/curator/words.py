@@ -17,21 +17,25 @@ Phrases = NDArray[np.uint32]
 _RAREST = 1e-6  # the frequency of a word that a language's list lacks
 # What is left of common words and of addresses where they are parted, and which the lists of words lack.
 _FRAGMENTS = "aujourd hui jusqu lorsqu didn doesn wasn isn couldn wouldn ll ve com www".split()
+_MIXER = np.uint32(0x9E3779B1)  # any large odd number
+_TRACE = 0.002  # a language with a smaller share of the words is not worth loading its list
 _BLOCK = 2000  # documents that are counted at once
 
 
 class Words:
     """A word has no case or accents. `tokens` are those of all documents, end to end and parted by breaks."""
 
-    def __init__(self, texts: Iterable[str], languages: Iterable[str | None], jobs: int | None) -> None:
-        self.tokens, sizes, spellings = numbered(texts, jobs)
+    def __init__(self, texts: Iterable[str], languages: Sequence[str | None], jobs: int | None) -> None:
+        """`languages` are those of the texts."""
+        self.tokens, sizes, self._spellings = numbered(texts, jobs)
         self.starts = np.cumsum([0, *sizes])
         self.numbers: dict[str, int] = {}
-        self._languages = set(languages)
-        self._spellings = [spelling for _, spelling in spellings]
+        self._languages = np.array([lang or "" for lang in languages])
+        words = map(_word, self._spellings)
         self._word_of = np.array(
-            [self.numbers.setdefault(word, len(self.numbers)) for word, _ in spellings], np.int32
+            [self.numbers.setdefault(word, len(self.numbers)) for word in words], np.int32
         )
+        self._codes = np.random.default_rng(0).integers(2**32, size=len(self.numbers), dtype=np.uint32)
         self._uses = np.zeros(len(self._word_of), np.int64)  # of each spelling
         for start, end in self._blocks():
             block = self.tokens[self.starts[start] : self.starts[end]]
@@ -62,26 +66,14 @@ class Words:
             blocks.append(block.tocsr())
         return vstack(blocks, format="csr")
 
-    @cached_property
-    def phrases(self) -> list[Phrases]:
-        """For each document the hashes of its runs of three words, sorted. A shorter text is one phrase."""
-        codes = np.random.default_rng(0).integers(2**32, size=(3, len(self.numbers)), dtype=np.uint32)
-        book = []
-        for first, last in self._blocks():
-            tokens = self.tokens[self.starts[first] : self.starts[last]]
-            ends = self.starts[first + 1 : last + 1] - self.starts[first]
-            ends -= np.flatnonzero(tokens == BREAK).searchsorted(ends)
-            tokens = tokens.compress(tokens != BREAK)
-            mixed = codes[0][tokens[:-2]] + codes[1][tokens[1:-1]] + codes[2][tokens[2:]]
-            for start, end in pairwise([0, *ends.tolist()]):
-                phrases = (
-                    mixed[start : end - 2]
-                    if end - start > 2
-                    else codes[0][tokens[start:end]].sum(keepdims=True, dtype=np.uint32)
-                )
-                phrases.sort()
-                book.append(phrases)
-        return book
+    def phrases(self, document: int) -> Phrases:
+        """The hashes of its runs of three words, sorted. A shorter text is one phrase."""
+        codes = self._codes.take(self.of(document))
+        if len(codes) < 3:
+            return np.array([codes.sum(dtype=np.uint32)])
+        phrases: Phrases = (codes[:-2] * _MIXER + codes[1:-1]) * _MIXER + codes[2:]
+        phrases.sort()
+        return phrases
 
     @cached_property
     def spellings(self) -> list[str]:
@@ -106,11 +98,17 @@ class Words:
         )
 
     def among_commonest(self, most: int | None = None, added: Sequence[str] = ()) -> NDArray[np.bool_]:
-        """Which words are stop words of the collection's languages. `most` takes fewer than the site does."""
-        common = {word for lang in self._languages for word in stop_words(lang, most)}
-        common.update(_FRAGMENTS, words_of(" ".join(added)))
-        marks = np.zeros(len(self.numbers), bool)
-        marks[[self.numbers[word] for word in common if word in self.numbers]] = True
+        """Which words are stop words in most of their uses. `most` takes fewer than the site does.
+
+        "gun" is one in Turkish and "war" in German, which a few pages in those must not make them in English.
+        """
+        uses = np.bincount(self._word_of, self._uses)
+        as_stop_word = np.zeros(len(self.numbers))
+        for lang, own in self._uses_by_language.items():
+            common = self._known(stop_words(lang or None, most))
+            as_stop_word[common] += own[0, common].toarray()
+        marks: NDArray[np.bool_] = as_stop_word > uses / 2
+        marks[self._known([*_FRAGMENTS, *words_of(" ".join(added))])] = True
         return marks
 
     def usual_frequencies(self, words: Iterable[int], lang: str | None) -> NDArray[np.float64]:
@@ -120,18 +118,42 @@ class Words:
         usual = get_frequency_dict(lang, "small") if lang and lang in available_languages("small") else {}
         return np.array([usual.get(self.spellings[word].casefold(), _RAREST) for word in words])
 
+    @cached_property
+    def _uses_by_language(self) -> dict[str, csr_array]:
+        names, languages = np.unique(self._languages, return_inverse=True)
+        uses = members(languages) @ self.counts
+        sizes = uses.sum(axis=1)
+        return {
+            name: uses[[at]] for at, name in enumerate(names.tolist()) if sizes[at] >= _TRACE * sizes.sum()
+        }
+
+    def _known(self, words: Iterable[str]) -> list[int]:
+        return [self.numbers[word] for word in words if word in self.numbers]
+
     def _blocks(self) -> Iterable[tuple[int, int]]:
         return pairwise([*range(0, len(self.starts) - 1, _BLOCK), len(self.starts) - 1])
 
 
+def _word(spelling: str) -> str:
+    word = spelling.lower() if spelling.isascii() else words_of(spelling)[0]
+    return spelling if word == spelling else word  # one string in memory
+
+
+def members(groups: NDArray[np.intp]) -> csr_array:
+    """Multiplied by a matrix with a row for each document, it sums the rows of each group."""
+    rows = np.arange(len(groups), dtype=np.int32)
+    return csr_array((np.ones(len(groups), np.float32), (groups.astype(np.int32), rows)))
+
+
 def weighted(counts: csr_array, weights: ArrayLike = 1) -> csr_array:
-    """tf-idf with damped counts, each row of length 1. `weights` are further ones for the words."""
+    """In place: tf-idf with damped counts, each row of length 1. `weights` are further ones for the words."""
     holders = np.bincount(counts.indices, minlength=counts.shape[1])
     rarity = (np.log((counts.shape[0] + 1) / (holders + 0.5)) * np.asarray(weights)).astype(np.float32)
-    vectors = counts.copy()
-    vectors.data = (1 + np.log(vectors.data)) * rarity[vectors.indices]
-    vectors.eliminate_zeros()
-    return unit_rows(vectors)
+    np.log(counts.data, out=counts.data)
+    counts.data += 1
+    counts.data *= rarity[counts.indices]
+    counts.eliminate_zeros()
+    return unit_rows(counts)
 
 
 def unit_rows(vectors: csr_array) -> csr_array:

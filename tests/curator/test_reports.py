@@ -177,3 +177,12 @@ def test_a_report_of_nothing_does_not_replace_a_good_one(tmp_path, kind):
         "gave no documents" in pulsemap("report", kind, "mistyped.jsonl", "--out", "report", status=1).stderr
     )
     assert (tmp_path / "report").read_text() == "good"
+
+
+def test_a_stop_word_of_another_language_stays_a_term(tmp_path):
+    english = {"text": "The war goes on, and the gun is the war.", "lang": "en"}
+    others = [{"text": "Der Krieg war nicht der letzte.", "lang": "de"}, {"text": "Bu gün.", "lang": "tr"}]
+    path = write_records(tmp_path / "mixed.jsonl", english, english, *others)
+    terms = {row["Term"] for row in table("report", "terms", path)}
+    assert {"war", "gun", "krieg"} <= terms
+    assert terms.isdisjoint({"the", "der", "nicht"})

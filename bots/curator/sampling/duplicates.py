@@ -38,10 +38,9 @@ def without_copies(collection: Collection, numbers: Numbers) -> tuple[Numbers, N
 
 def _fullest(collection: Collection, numbers: Numbers) -> Numbers:
     """For each document, the position of the fullest one of which it is a copy, or else its own."""
-    book = collection.words.phrases
+    book = list(map(collection.words.phrases, numbers.tolist()))
     sizes, sketches = np.zeros(len(numbers), np.intp), np.zeros((len(numbers), _SKETCH), np.uint32)
-    for position, number in enumerate(numbers.tolist()):
-        phrases = book[number]
+    for position, phrases in enumerate(book):
         sizes[position] = len(phrases)
         sketches[position, : len(phrases)] = phrases[:_SKETCH]
     order = np.argsort(-sizes, kind="stable")
@@ -51,7 +50,7 @@ def _fullest(collection: Collection, numbers: Numbers) -> Numbers:
         if (
             parents[copy] == copy
             and sizes[copy] >= _LEAST_PART * sizes[source]
-            and overlap(book[numbers[copy]], book[numbers[source]]) >= _COPIED
+            and overlap(book[copy], book[source]) >= _COPIED
         ):
             parents[copy] = parents[source]
     return parents

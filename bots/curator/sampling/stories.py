@@ -3,6 +3,7 @@
 Each document is compared with a few likely neighbours, so the work grows in step with the collection.
 """
 
+from collections.abc import Iterable, Iterator
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -11,13 +12,13 @@ from scipy.sparse import csr_array, vstack
 
 from bots.curator.collection import Collection, Numbers, Values
 from bots.curator.sampling.linkage import average_linkage
-from bots.curator.words import unit_rows, weighted
+from bots.curator.words import members, unit_rows, weighted
 
 _KEY_WORDS = 20  # by which a document looks for neighbours
 _HOLDERS = 40  # of a word, who can be found by it
 _NEIGHBOURS = 20
-_BLOCK = 2000  # documents whose neighbours are sought at once
-_WORDS_AT_ONCE = 2_000_000
+_BLOCK = 2000  # rows that are worked on at once
+_WORDS_AT_ONCE = 500_000
 _PLAIN_WORD = 0.5  # its weight, beside that of a name
 _BURST_DAYS = 21
 _NEAR_DAYS = 7  # documents so far apart are half near
@@ -58,7 +59,7 @@ def find_stories(collection: Collection, numbers: Numbers) -> Stories:
 def _by_gist(vectors: csr_array, days: Numbers, group: Numbers, ones: Numbers, others: Numbers) -> Numbers:
     """For each group its story. A great one is told from many sides, which agree only in their weightiest words."""
     sizes, middles = np.bincount(group), _middle_days(days, group)
-    gists = unit_rows(_largest(unit_rows(_members(group) @ vectors), _GIST))
+    gists = unit_rows(_largest((unit_rows(block @ vectors) for block in _in_blocks(members(group))), _GIST))
     gists.sort_indices()
     is_open = (ones != others) & (sizes[ones] + sizes[others] > 2)
     ones, others = _each_once(ones[is_open], others[is_open], len(sizes))
@@ -90,15 +91,10 @@ def _vectors(collection: Collection, numbers: Numbers) -> csr_array:
     return weighted(counts, weights)
 
 
-def _members(groups: Numbers) -> csr_array:
-    rows = np.arange(len(groups), dtype=np.int32)
-    return csr_array((np.ones(len(groups), np.float32), (groups.astype(np.int32), rows)))
-
-
 def _holders(matrix: csr_array, groups: Numbers) -> csr_array:
     """For each group and word, how many of the group's documents have it."""
     has_word = csr_array((np.ones_like(matrix.data), matrix.indices, matrix.indptr), shape=matrix.shape)
-    return _members(groups) @ has_word
+    return members(groups) @ has_word
 
 
 def _reports(vectors: csr_array, days: Numbers, story: Numbers) -> Values:
@@ -124,10 +120,9 @@ def _neighbours(vectors: csr_array) -> tuple[Numbers, Numbers, Values]:
     shared = vectors.copy()
     shared.data *= (np.bincount(vectors.indices, minlength=vectors.shape[1]) > 1)[vectors.indices]
     shared.eliminate_zeros()
-    keys = vstack([_largest(shared[start : start + _BLOCK], _KEY_WORDS) for start in range(0, count, _BLOCK)])
-    holders = _largest(keys.T.tocsr(), _HOLDERS)
-    blocks = (keys[start : start + _BLOCK] @ holders for start in range(0, count, _BLOCK))
-    likely = vstack([_largest(block, _NEIGHBOURS + 1) for block in blocks]).tocoo()
+    keys = _largest(_in_blocks(shared), _KEY_WORDS)
+    holders = _largest([keys.T.tocsr()], _HOLDERS)
+    likely = _largest((block @ holders for block in _in_blocks(keys)), _NEIGHBOURS + 1).tocoo()
     ones, others = _each_once(likely.row.astype(np.intp), likely.col.astype(np.intp), count)
     return ones, others, _cosines(shared, ones, others)
 
@@ -147,8 +142,16 @@ def _cosines(vectors: csr_array, ones: Numbers, others: Numbers) -> Values:
     return cosines
 
 
-def _largest(matrix: csr_array, most: int) -> csr_array:
-    """Only the largest values of each row, all of which lie between 0 and 1."""
+def _in_blocks(matrix: csr_array) -> Iterator[csr_array]:
+    return (matrix[start : start + _BLOCK] for start in range(0, matrix.shape[0], _BLOCK))
+
+
+def _largest(blocks: Iterable[csr_array], most: int) -> csr_array:
+    """One matrix, with only the largest values of each row. All lie between 0 and 1."""
+    return vstack([_largest_of(block, most) for block in blocks])
+
+
+def _largest_of(matrix: csr_array, most: int) -> csr_array:
     sizes = np.diff(matrix.indptr)
     rows = np.repeat(np.arange(len(sizes)), sizes)
     order = np.argsort(rows - matrix.data.astype(np.float64) / 2)

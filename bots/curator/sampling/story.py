@@ -80,7 +80,7 @@ def _pick(
     size: int,
 ) -> list[int]:
     """The heaviest, again and again. Each makes lighter those that share its place, its time or its words."""
-    book, by_word = setting.collection.words.phrases, vectors.T.tocsr()
+    phrases_of, by_word = setting.collection.words.phrases, vectors.T.tocsr()
     has_place = np.array([place is not None for place in places])
     towns = np.unique([place.gazetteer_id if place else "" for place in places], return_inverse=True)[1]
     points = np.array([(place.lon, place.lat) if place else (0, 0) for place in places])
@@ -91,9 +91,9 @@ def _pick(
         best = int(np.argmax(weights * np.clip(1 - 1.5 * (likeness - _UNRELATED), 0.05, 1)))
         weights[best] = 0
         cosines = (vectors[[best]] @ by_word).toarray()[0]
-        phrases = book[numbers[best]]
+        phrases = phrases_of(numbers[best])
         rivals = [other for other in picked if cosines[other] > _UNRELATED]
-        if any(overlap(phrases, book[numbers[other]]) >= _TOO_ALIKE for other in rivals):
+        if any(overlap(phrases, phrases_of(numbers[other])) >= _TOO_ALIKE for other in rivals):
             continue
         picked.append(best)
         likeness = np.maximum(likeness, cosines)
