@@ -1,6 +1,6 @@
 """`pulsemap query` beside a plain script that parses each file with lxml on one core and counts.
 
-python -m benchmarks.query SAMPLES FOLDER [--words N] [--memory | --spark MASTER]
+python -m benchmarks.query SAMPLES FOLDER [--words N] [--loose] [--memory | --spark MASTER]
 
 SAMPLES is the folder of OCR samples. The archive is made in FOLDER, and kept for the next run.
 """
@@ -23,7 +23,7 @@ from pathlib import Path
 import psutil
 from lxml import etree
 
-from benchmarks.query_archive import make_archive
+from benchmarks.query_archive import make_archive, make_loose_pages
 
 COMMAND = str(Path(sys.executable).with_name("pulsemap"))
 FIRST = ["keywords", "--term", "king", "--term", "guerre"]
@@ -147,10 +147,12 @@ def main() -> None:
     parser.add_argument("samples", type=Path)
     parser.add_argument("folder", type=Path)
     parser.add_argument("--words", type=int, default=10_000_000)
+    parser.add_argument("--loose", action="store_true", help="small pages, each in a file of its own")
     parser.add_argument("--memory", action="store_true", help="at these words, and at ten times as many")
     parser.add_argument("--spark", metavar="MASTER")
     arguments = parser.parse_args()
-    archive = make_archive(arguments.samples, arguments.folder, arguments.words)
+    make = make_loose_pages if arguments.loose else make_archive
+    archive = make(arguments.samples, arguments.folder, arguments.words)
     with tempfile.TemporaryDirectory(dir=arguments.folder) as cache:
         os.environ["PULSEMAP_CACHE"] = cache
         if arguments.memory:

@@ -12,6 +12,7 @@ import zipfile
 from pathlib import Path
 
 _WORDS_IN_A_COPY = 107_000
+_WORDS_IN_THE_BOOKS = 58_000
 _MISREAD = 0.04
 _WORD = re.compile(rb'(?: CONTENT="|<W [^>]*>)[A-Za-z]{2}[a-z]')
 
@@ -23,8 +24,7 @@ def make_archive(samples: Path, folder: Path, words: int) -> Path:
         shutil.rmtree(draft, ignore_errors=True)
         gazette = _files_under(samples / "olive/GDL/1900/01/02")
         statesman = _files_under(samples / "bl-newspapers/0002647/1824/0217")
-        with zipfile.ZipFile(next(samples.glob("bl-books/*.zip"))) as packed:
-            books = {name: _Text(packed.read(name)) for name in packed.namelist() if name.endswith(".xml")}
+        books = _books(samples)
         chance = random.Random(1)
         for number in range(-(-words // _WORDS_IN_A_COPY)):
             year = b"%d" % (1800 + number)
@@ -41,16 +41,36 @@ def make_archive(samples: Path, folder: Path, words: int) -> Path:
     return archive
 
 
+def make_loose_pages(samples: Path, folder: Path, words: int) -> Path:
+    """The books' pages as files of their own, which gives a later query the most to check."""
+    archive = folder / f"loose-{words}"
+    if not archive.exists():
+        draft = folder / "draft"
+        shutil.rmtree(draft, ignore_errors=True)
+        pages = [text for name, text in _books(samples).items() if name.startswith("ALTO/") and text.content]
+        chance = random.Random(1)
+        for number in range(-(-words // _WORDS_IN_THE_BOOKS)):
+            for page, text in enumerate(pages):
+                _write(draft / f"{1800 + number}-01-02" / f"{page:04}.xml", text.misread(chance))
+        draft.rename(archive)
+    return archive
+
+
 class _Text:
     def __init__(self, content: bytes) -> None:
-        self._content = content
+        self.content = content
         self._third_letters = [word.end() - 1 for word in _WORD.finditer(content)]
 
     def misread(self, chance: random.Random) -> bytes:
-        content = bytearray(self._content)
+        content = bytearray(self.content)
         for offset in chance.sample(self._third_letters, round(_MISREAD * len(self._third_letters))):
             content[offset - 1 : offset + 1] = "".join(chance.choices(string.ascii_lowercase, k=2)).encode()
         return bytes(content)
+
+
+def _books(samples: Path) -> dict[str, _Text]:
+    with zipfile.ZipFile(next(samples.glob("bl-books/*.zip"))) as packed:
+        return {name: _Text(packed.read(name)) for name in packed.namelist() if name.endswith(".xml")}
 
 
 def _files_under(folder: Path) -> dict[Path, _Text]:

@@ -117,13 +117,13 @@ def _search(
     from shared.cache_folder import cache_folder
     from shared.documents import find_inputs
 
-    inputs = find_inputs(arguments, failures, skip=[cache_folder(), *own_files])
+    skip = [cache_folder(), *own_files]
     if no_index or master:
         with chosen_workers(master, jobs) as workers:
-            yield from scan(question, inputs, failures, reading, workers)
+            yield from scan(question, find_inputs(arguments, failures, skip=skip), failures, reading, workers)
     else:
         with open_collection(arguments, jobs) as collection:
-            collection.take_in(inputs, failures, reading)
+            collection.take_in(failures, reading, skip)
             yield from collection.search(question)
 
 

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from contextlib import ExitStack
 from functools import cached_property, partial
 from heapq import merge
+from pathlib import Path
 
 from bots.query.asking import TAG, asked_in, is_question
 from bots.query.index import Collection, may_pass, open_collection
@@ -14,7 +15,6 @@ from bots.query.replies import Reply, is_reply
 from bots.query.summary import summarise
 from shared.cache_folder import cache_folder
 from shared.config.query import QueryConfig
-from shared.documents import find_inputs
 from shared.errors import Failure, PulsemapError
 from shared.platform import Draft, Feed, Post, Postponed, Visibility, Watcher
 from shared.rounds import Round
@@ -54,15 +54,14 @@ class _QueryBot:
         """Brought up to date in every round, so that no question has to wait for that."""
         settings, unreachable = self._settings, []
 
-        def report(failure: Failure, *, is_missing: bool = False) -> None:
+        def report(failure: Failure) -> None:
             self._round.report(failure)
-            if failure.where in settings.input and (is_missing or may_pass(failure)):
+            if failure.where in settings.input and (may_pass(failure) or Path(failure.where).is_dir()):
                 unreachable.append(failure.where)
 
         archive = self._opened.enter_context(open_collection(settings.input))
         own_files = [cache_folder(), *self._round.config.own_files]
-        inputs = find_inputs(settings.input, partial(report, is_missing=True), skip=own_files)
-        archive.take_in(inputs, report, settings.reading_options(settings.lang), self._round.check_stop)
+        archive.take_in(report, settings.reading_options(settings.lang), own_files, self._round.check_stop)
         if unreachable or archive.is_empty:  # the counts would be wrong
             raise PulsemapError(f"questions wait until {(unreachable or settings.input)[0]} can be read")
         return archive

@@ -86,6 +86,26 @@ def read_lots(
     return sift(chain.from_iterable(done))
 
 
+def joined(placed: Iterable[tuple[int, Lot]]) -> dict[int, Lot]:
+    """Neighbours on a shelf that nothing tells apart, such as loose pages, are added to the first of them."""
+    runs: dict[int, Lot] = {}
+    run = None
+    for place, lot in placed:
+        if (
+            run
+            and run.facets == lot.facets
+            and run.first + run.documents == lot.first
+            and lot.facets.capture is None
+        ):
+            run.documents += lot.documents
+            run.words += lot.words
+            run.rated += lot.rated
+            run.confidence += lot.confidence
+        else:
+            run = runs[place] = lot
+    return runs
+
+
 def _cost(lang: str | None, step: Step) -> int:
     size = len(step.text) if isinstance(step, Document) else 0
     return 20 + size // _CHARACTERS_A_MICROSECOND + cost_of_step(lang, step)

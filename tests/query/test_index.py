@@ -62,6 +62,27 @@ def test_only_new_and_changed_files_are_read(tmp_path, opened):
     assert (count(issue, "ash"), count(issue, "oak"), opened) == (2, 0, [])
 
 
+def test_an_unchanged_folder_gives_the_same_without_being_walked(tmp_path, monkeypatch):
+    for name in "bdc":  # indexed out of order
+        note(tmp_path / f"{name}.jsonl", f"ash {name}")
+        count(tmp_path, "ash")
+    write(tmp_path, {"a.jsonl": '{"text": "ash a"}\n{"text": \n'})
+    calls = [("query", kind, tmp_path, "--term", "ash") for kind in ("keywords", "concordance")]
+    scanned = [pulsemap(*call, "--no-index", status=1).output for call in calls]
+    assert pulsemap(*calls[0], status=1).output == scanned[0]
+    monkeypatch.delattr("bots.query.index.collection.find_inputs")
+    assert [pulsemap(*call, status=1).output for call in calls] == scanned
+
+
+def test_a_change_behind_a_link_is_noticed(tmp_path):
+    archive, elsewhere = note(tmp_path / "archive" / "1.jsonl", "ash").parent, tmp_path / "elsewhere"
+    note(elsewhere / "2.jsonl", "ash")
+    (archive / "more").symlink_to(elsewhere)
+    assert count(archive, "ash") == 2
+    note(elsewhere / "2.jsonl", "ash ash")
+    assert count(archive, "ash") == 3
+
+
 def test_other_reading_options_are_not_answered_from_the_old_index(tmp_path):
     path = write_records(tmp_path / "notes.jsonl", "Ash fell.")
     assert [count(path, "ash", "--only-lang", "en", "--lang", lang) for lang in ("en", "fr")] == [1, 0]

@@ -39,6 +39,11 @@ def may_pass(failure: Failure) -> bool:
     return failure.reason in _SYSTEM_FAULTS or "://" in failure.where
 
 
+def storable(failure: Failure) -> Failure:
+    """A path need not be valid Unicode."""
+    return Failure(*(text.encode(errors="replace").decode() for text in failure))
+
+
 class Builder:
     def __init__(self, folder: Path, catalogue: Catalogue, report: ReportFailure) -> None:
         self._folder = folder
@@ -82,7 +87,7 @@ class Builder:
     def _note(self, failure: Failure) -> None:
         self._report(failure)
         due = self._unsaved[-1]
-        due.record.failures.append(Failure(*(text.encode(errors="replace").decode() for text in failure)))
+        due.record.failures.append(storable(failure))
         due.is_lasting &= not may_pass(failure)
 
     def _add(self, read: ReadLot) -> None:

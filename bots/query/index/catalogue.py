@@ -24,6 +24,8 @@ _SCHEMA = """
         PRIMARY KEY (name, basis)
     ) WITHOUT ROWID;
 """
+# Opens the name of a record that sums up those of whole folders, and so has no claim of its own on segments.
+FOLDERS = "folders:"
 _DAY = 86400
 _LONGEST_UNUSED = 90 * _DAY
 
@@ -93,7 +95,7 @@ class Catalogue:
                 is_gone = any(is_within(path, root) for root in roots) and not os.path.lexists(path)
                 if is_gone or not self._is_whole(record):
                     self._database.execute("DELETE FROM inputs WHERE name = ? AND basis = ?", (name, basis))
-                else:
+                elif not path.startswith(FOLDERS):
                     needed.update(part.segment for part in record.parts)
             set_meta(self._database, "swept", str(time.time()))
         for name in present - needed:

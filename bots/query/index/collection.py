@@ -15,18 +15,20 @@ from filelock import ReadWriteLock, Timeout
 from msgspec import DecodeError
 
 from bots.query.answer import Found
-from bots.query.index.building import Builder, Due
-from bots.query.index.catalogue import FORMAT_VERSION, Catalogue, Record, how_to_mend
+from bots.query.index.building import Builder, Due, may_pass, storable
+from bots.query.index.catalogue import FOLDERS, FORMAT_VERSION, Catalogue, Part, Record, how_to_mend
+from bots.query.index.folder_stamps import stamp_of_folders
 from bots.query.index.segments import Segment, connect_to_segment
+from bots.query.lots import joined
 from bots.query.question import Question
 from bots.query.searching import search
 from shared.batches import batches
 from shared.cache_folder import cache_folder
 from shared.cores import spread_over
 from shared.digest import digest
-from shared.documents import Input, Options
+from shared.documents import Input, Options, find_inputs
 from shared.documents.groups import Bundle, Single
-from shared.errors import PulsemapError, ReportFailure, SetupError
+from shared.errors import Failure, PulsemapError, ReportFailure, SetupError
 
 _PLACE_BITS = 32  # for the lots of one input
 _FILES_AT_ONCE = 500  # whose inputs are looked up together
@@ -55,7 +57,9 @@ def open_collection(arguments: Sequence[str], jobs: int | None = None) -> Iterat
             reading = stack.enter_context(ExitStack())
             reading.enter_context(lock.read_lock())
             catalogue = stack.enter_context(closing(Catalogue(folder)))
-        yield Collection(folder, catalogue, stack.enter_context(closing(sqlite3.connect(""))), jobs)
+        yield Collection(
+            arguments, folder, catalogue, stack.enter_context(closing(sqlite3.connect(""))), jobs
+        )
         reading.close()
         with _cache_faults(folder), suppress(Timeout):
             if catalogue.needs_sweeping:
@@ -76,8 +80,14 @@ def _cache_faults(folder: Path) -> Iterator[None]:
 
 class Collection:
     def __init__(
-        self, folder: Path, catalogue: Catalogue, plan: sqlite3.Connection, jobs: int | None
+        self,
+        arguments: Sequence[str],
+        folder: Path,
+        catalogue: Catalogue,
+        plan: sqlite3.Connection,
+        jobs: int | None,
     ) -> None:
+        self._arguments = arguments
         self._folder = folder
         self._catalogue = catalogue
         self._jobs = jobs
@@ -86,16 +96,37 @@ class Collection:
 
     def take_in(
         self,
-        inputs: Iterable[Input],
         report: ReportFailure,
         options: Options,
+        skip: Sequence[Path],
         check_stop: Callable[[], None] = lambda: None,
     ) -> None:
         """Only what is new or has changed is read, but all that is unreadable is reported."""
-        builder = Builder(self._folder, self._catalogue, report)
+        name = FOLDERS + "\0".join(map(os.path.abspath, self._arguments))
+        basis = _basis(options, is_named=False)
+        stamp = stamp_of_folders(self._arguments, skip)  # first, so that a change from now on outdates it
         with _cache_faults(self._folder):
-            for due in builder.build(self._due(inputs, report, options), options, self._jobs, check_stop):
+            if (whole := self._catalogue.find([name]).get((name, basis))) and whole.stamp == stamp:
+                self._include([(0, whole)])
+                for failure in whole.failures:
+                    report(failure)
+                return
+            failures: list[Failure] = []
+
+            def note(failure: Failure) -> None:
+                failures.append(failure)
+                report(failure)
+
+            due_inputs = self._due(find_inputs(self._arguments, note, skip=skip), note, options)
+            for due in Builder(self._folder, self._catalogue, note).build(
+                due_inputs, options, self._jobs, check_stop
+            ):
                 self._include([(due.number, due.record)])
+                stamp = stamp if due.is_worth_keeping else None
+            if stamp and not any(map(may_pass, failures)):
+                self._catalogue.enter(
+                    [(name, basis, Record(stamp, self._parts(), list(map(storable, failures))))]
+                )
 
     @property
     def is_empty(self) -> bool:
@@ -109,9 +140,7 @@ class Collection:
         return chain.from_iterable(counted)
 
     def _due(self, inputs: Iterable[Input], report: ReportFailure, options: Options) -> Iterator[Due]:
-        # The same file may give other documents under other options, and if it is asked for by name.
-        chosen = (options.lang, list(options.urls), options.captured, options.all_pages, options.full_text)
-        bases = [digest(version("pulsemap"), *chosen, is_named) for is_named in (False, True)]
+        bases = [_basis(options, is_named=is_named) for is_named in (False, True)]
         for some in batches(enumerate(inputs), _FILES_AT_ONCE, lambda pair: _files_in(pair[1])):
             records = self._catalogue.find([found.name for _, found in some])
             unchanged = []
@@ -136,11 +165,29 @@ class Collection:
                 place += part.stop - part.start
         self._plan.executemany("INSERT INTO parts VALUES (?, ?, ?, ?)", rows)
 
+    def _parts(self) -> list[Part]:
+        """In the order of the inputs, and as few as can be."""
+        parts: list[Part] = []
+        for segment, start, stop in self._plan.execute(
+            "SELECT segment, start, stop FROM parts ORDER BY place"
+        ):
+            if parts and (parts[-1].segment, parts[-1].stop) == (segment, start):
+                parts[-1].stop = stop
+            else:
+                parts.append(Part(segment, start, stop))
+        return parts
+
     def _shares(self) -> Iterator[_Share]:
         for segment, rows in groupby(
             self._plan.execute("SELECT * FROM parts ORDER BY segment"), itemgetter(0)
         ):
             yield _Share(self._folder / segment, [row[1:] for row in rows])
+
+
+def _basis(options: Options, *, is_named: bool) -> int:
+    """The same file may give other documents under other options, and if it is asked for by name."""
+    chosen = (options.lang, list(options.urls), options.captured, options.all_pages, options.full_text)
+    return digest(version("pulsemap"), *chosen, is_named)
 
 
 def _is_named(found: Input) -> bool:
@@ -161,7 +208,10 @@ def _search(question: Question, share: _Share) -> Iterator[Found]:
             segment = Segment(database)
             lots = [lot for _, start, stop in share.parts for lot in segment.lots[start:stop]]
             places = (place + step for place, start, stop in share.parts for step in range(stop - start))
-            yield from map(Found, places, search(question, segment, lots))
+            placed = zip(places, lots, strict=True)
+            # Passages are handed over by the lot, so there lots stay small.
+            by_place = dict(placed) if question.quoting else joined(placed)
+            yield from map(Found, by_place, search(question, segment, list(by_place.values())))
     except (sqlite3.DatabaseError, DecodeError) as error:
         share.path.unlink(missing_ok=True)
         raise PulsemapError(
