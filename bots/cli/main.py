@@ -1,5 +1,6 @@
 """The command group, and how errors and messages reach the terminal."""
 
+import os
 import sys
 from typing import Any
 
@@ -32,6 +33,10 @@ class _Commands(click.Group):
             sys.exit(error.exit_status)
         except KeyboardInterrupt:
             sys.exit(130)
+        except BrokenPipeError:
+            # As a shell reports it. Python would otherwise complain of the output that it cannot flush.
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            sys.exit(141)
 
 
 @click.group(
@@ -67,5 +72,6 @@ def main() -> None:
       pulsemap map my-files/ --out my-map --serve
 
     Exit status: 0 for success, 1 if some input could not be read or a bot failed, 2 for a wrong call or config.
+    Ctrl-C gives 130, and a closed pipe 141.
     """
     set_up_logging()
