@@ -17,7 +17,7 @@ from shared.web.urls import is_web_url
 FIELDS = frozenset({"text", "id", "title", "lang", "date", "url", "focus", "publication", "source", "page"})
 
 # What spreadsheets, databases and catalogues write for a missing value.
-_BLANKS = frozenset({"", "-", "?", "na", "n/a", "#n/a", "nan", "nat", "null", "none", "\\n", "unknown"})
+BLANKS = frozenset({"", "-", "?", "na", "n/a", "#n/a", "nan", "nat", "null", "none", "\\n", "unknown"})
 _NO_DATE = frozenset({"n.d.", "s.d.", "o.d.", "o.j.", "undated"})
 # Data frames turn a column of whole numbers into floats as soon as one is missing.
 _WHOLE_NUMBER = re.compile(r"\d+\.0")
@@ -128,7 +128,7 @@ def _read_field(name: str, value: Any, order: DayOrder | None) -> Point | str | 
         text = text.partition(".")[0]
     if name in ("id", "title"):
         return text or None
-    if text.lower() in _BLANKS:
+    if text.lower() in BLANKS:
         return None
     match name:
         case "lang":

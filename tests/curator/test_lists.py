@@ -185,3 +185,11 @@ def test_a_sample_of_a_public_archive_is_read_back_from_the_cache(archive, tmp_p
     (tmp_path / "timemap.txt").write_text(",\n".join(f'<{url}>; rel="memento"' for url in listed))
     pulsemap("sample", "timemap.txt", "--out", "story.tsv")
     assert [row["URI-M"] for row in table("sample", "story.tsv", "--order", "date", "--offline")] == urls
+
+
+@pytest.mark.parametrize("blank", ["", "nan", "None", "#N/A"])
+def test_a_missing_score_is_the_lowest(archive, tmp_path, blank):
+    urls = archived(archive, floods((1, 1, 1)))
+    rows = [f"{url}\tone\t9\t{score}" for url, score in zip(urls, [blank, -2, blank], strict=True)]
+    (tmp_path / "list.tsv").write_text("\n".join(["URI-M\tCLUSTER\tSCORE---A\tSCORE---B", *rows]))
+    assert [row["URI-M"] for row in table("sample", "list.tsv", "--method", "best")] == [urls[1]]

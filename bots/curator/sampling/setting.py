@@ -10,6 +10,7 @@ from bots.curator.collection import Collection, Numbers, Values
 from bots.curator.items import Item
 from bots.curator.lists import CLUSTER, SCORE
 from bots.curator.places import Locator
+from shared.documents.records import BLANKS
 from shared.errors import SetupError
 
 
@@ -36,7 +37,8 @@ class Setting:
     def scores(self, numbers: Numbers) -> Values:
         """Those that were given last. A document without one has the lowest."""
         items = self.items(numbers)
-        names = [name for item in items for name in item.columns if name.startswith(SCORE)]
+        # From the fullest row, since a row lacks the columns that were empty in it.
+        names = max(([name for name in item.columns if name.startswith(SCORE)] for item in items), key=len)
         if not names:
             raise SetupError("the documents have no score. Add --score, or give a list that has one.")
         return np.array([_score(item, names[-1]) for item in items])
@@ -50,7 +52,9 @@ class Setting:
 
 
 def _score(item: Item, name: str) -> float:
-    cell = item.columns.get(name, "-inf")
+    cell = item.columns.get(name, "")
+    if cell.lower() in BLANKS:
+        return -np.inf
     try:
         return float(cell.replace(",", "."))  # as a spreadsheet may have saved it
     except ValueError:

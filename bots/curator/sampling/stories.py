@@ -57,11 +57,15 @@ def find_stories(collection: Collection, numbers: Numbers) -> Stories:
 
 
 def _by_gist(vectors: csr_array, days: Numbers, group: Numbers, ones: Numbers, others: Numbers) -> Numbers:
-    """For each group its story. A great one is told from many sides, which agree only in their weightiest words."""
+    """For each group its story. A great one is told from many sides, which agree only in their weightiest words.
+
+    So do a town's separate incidents, and only dates tell the two cases apart.
+    """
     sizes, middles = np.bincount(group), _middle_days(days, group)
     gists = unit_rows(_largest((unit_rows(block @ vectors) for block in _in_blocks(members(group))), _GIST))
     gists.sort_indices()
     is_open = (ones != others) & (sizes[ones] + sizes[others] > 2)
+    is_open &= (middles[ones] > 0) & (middles[others] > 0)
     ones, others = _each_once(ones[is_open], others[is_open], len(sizes))
     likeness = _cosines(gists, ones, others) * (1 + 2 * _nearness(middles[ones], middles[others], 0)) / 3
     return average_linkage(len(sizes), ones, others, likeness, _SAME_GIST)

@@ -25,5 +25,10 @@ def weed(collection: Collection, numbers: Numbers) -> Weeded:
     fits = fit_if_on_topic(collection, distinct)
     if np.count_nonzero(fits) < len(numbers):
         counts = (len(numbers), len(numbers) - len(distinct), np.count_nonzero(fits == 0))
-        _log.info("Of {:,} documents, {:,} are near-duplicates and {:,} off topic.".format(*counts))
+        extras = ", adverts or tables" if any(collection.items[each].is_extra for each in distinct) else ""
+        _log.info(
+            "Left out of {:,} documents: {:,} as near-duplicates, {:,} as off topic{}.".format(
+                *counts, extras
+            )
+        )
     return Weeded(distinct, fits, was_copied)

@@ -106,9 +106,14 @@ def _as_header(line: str) -> _Header | None:
             continue
         for column, name in enumerate(names):
             if name in _KINDS or (len(names) == 1 and _SOLE_HEADINGS.fullmatch(name)):
-                usual = [cell.title() if cell.lower() in _OWN_COLUMNS else read_cell(cell) for cell in cells]
-                return _Header(separator, column, _KINDS.get(name), usual)
+                return _Header(separator, column, _KINDS.get(name), list(map(_as_usual, cells)))
     return None
+
+
+def _as_usual(heading: str) -> str:
+    if heading.lower() in _OWN_COLUMNS:
+        return heading.title()
+    return re.sub("(?i)^score---", "Score---", read_cell(heading))
 
 
 def _cells(line: str, separator: str) -> list[str]:
