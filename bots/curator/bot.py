@@ -2,7 +2,6 @@
 
 import dataclasses
 from collections.abc import Iterable, Iterator
-from itertools import count, takewhile
 from sqlite3 import Connection
 from typing import TypeVar
 
@@ -10,7 +9,7 @@ from msgspec import json
 from msgspec.structs import replace
 
 from bots.curator.keys import key_at
-from shared.config.curator import CuratorConfig, StoryConfig
+from shared.config.curator import LONGEST_THREAD, CuratorConfig, StoryConfig
 from shared.database import get_meta, set_meta
 from shared.digest import digest
 from shared.errors import Failure, PulsemapError
@@ -62,8 +61,7 @@ def set_removed(
 
 def _take_down_removed(database: Connection, outbox: Outbox) -> None:
     for (name,) in database.execute("SELECT story FROM removed").fetchall():
-        # From the end, so that a run that is cut short leaves no gap to hide the rest.
-        outbox.send([Message(key, []) for key in [key_at(name, None), *reversed(_sent(name, outbox))]])
+        outbox.send([Message(key, []) for key in [*_sent(name, outbox), key_at(name, None)]])
 
 
 def _first_title(story: StoryConfig, stories: list[StoryConfig], database: Connection) -> str:
@@ -80,7 +78,11 @@ def _first_title(story: StoryConfig, stories: list[StoryConfig], database: Conne
 
 
 def _sent(name: str, outbox: Outbox) -> list[str]:
-    return list(takewhile(outbox.has_sent, (key_at(name, at) for at in count())))
+    """The keys up to the last that was sent. A rebuilt ledger has gaps where posts were deleted by hand."""
+    keys = [key_at(name, at) for at in range(LONGEST_THREAD)]
+    while keys and not outbox.has_sent(keys[-1]):
+        keys.pop()
+    return keys
 
 
 def _recognise(post: Post) -> str | None:

@@ -8,12 +8,12 @@ from shared.config.posting import Posting
 from shared.config.sections import BotConfig, require_once
 from shared.config.values import OneOrMore
 
-_LONGEST_THREAD = 500
+LONGEST_THREAD = 500
 
 
 class StoryConfig(Posting):
     title: Annotated[str, Field(min_length=1, max_length=200)]
-    size: Annotated[int, Field(ge=1, le=_LONGEST_THREAD)] | None = None
+    size: Annotated[int, Field(ge=1, le=LONGEST_THREAD)] | None = None
     seed: NonNegativeInt = 0
 
 

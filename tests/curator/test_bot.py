@@ -121,6 +121,20 @@ def test_removing_a_half_told_story_spares_the_others(replica, hours_pass_at_onc
     assert [post.id for post in replica.posts("news")] == [post.id for post in first]
 
 
+def test_a_deleted_post_hides_none_of_the_rest_after_a_lost_ledger(local, hours_pass_at_once):
+    local.notes(*floods())
+    configure(local, per_hour=3)
+    local.run("curator")
+    local.delete("stories", local.posts("stories")[1].id)
+    shutil.rmtree(local.data / "ledgers")
+    hours_pass_at_once()
+    local.run("curator")
+    _, second, third, last = local.posts("stories")
+    assert (third.parent, last.parent) == (second.id, third.id)
+    local.command("remove", "The floods")
+    assert not local.posts("stories")
+
+
 def test_an_edited_sample_is_told_as_it_stands(local):
     header, *rows = pulsemap("sample", local.notes(*floods()), "-k", 3).stdout.splitlines()
     edited = "\n".join([header, *reversed(rows)])
