@@ -275,4 +275,6 @@ def _reading() -> Iterator[None]:
     except NoPage:
         raise
     except Exception as error:
+        if isinstance(error, OSError) and error.errno:  # such as a full disk, which is not the page's fault
+            raise
         raise UnreadableError(explain(error)) from error

@@ -9,8 +9,9 @@ import logging
 import shutil
 import zlib
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
-from os import fsync
+from contextlib import closing, contextmanager, suppress
+from os import fsync, truncate
+from pathlib import Path
 
 import msgspec
 from filelock import FileLock, Timeout
@@ -36,6 +37,10 @@ _log = logging.getLogger(__name__)
 
 @contextmanager
 def open_journal(files: Files) -> Iterator["Journal"]:
+    if not files.journal.exists():
+        for path in (files.warc(1), files.index(1), files.report, files.links):
+            if path.exists() and path.stat().st_size:
+                raise _in_the_way(path)
     files.folder.mkdir(parents=True, exist_ok=True)
     lock = FileLock(files.journal.with_suffix(".lock"), timeout=0)
     try:
@@ -49,6 +54,10 @@ def open_journal(files: Files) -> Iterator["Journal"]:
             yield journal
     finally:
         lock.release()
+
+
+def _in_the_way(path: Path) -> SetupError:
+    return SetupError(f"{path} exists, and is not from this crawl. Move it away, or choose another name.")
 
 
 class Journal:
@@ -111,8 +120,13 @@ class Journal:
         if not self._size:
             set_meta(self._database, "head", data[:_HEAD].hex())
         self._enter(visit, self._size + len(data))
-        with path.open("ab") as file:
-            file.write(data)
+        try:
+            with path.open("ab") as file:
+                file.write(data)
+        except OSError:  # a full disk takes a part of the record
+            with suppress(OSError):
+                truncate(path, self._size)
+            raise
         self._size += len(data)
 
     def flush(self) -> None:
@@ -148,9 +162,7 @@ class Journal:
             with path.open("rb") as file:
                 head = file.read(_HEAD)
             if not entered or not (self.recall("head") or "").startswith(head.hex()):
-                raise SetupError(
-                    f"{path} exists, and is not from this crawl. Move it away, or choose another name."
-                )
+                raise _in_the_way(path)
         with self._database:
             self._database.execute(
                 "DELETE FROM entries WHERE round = ? AND warc_size > ?", (self.round, size)
@@ -163,8 +175,7 @@ class Journal:
                 shutil.copyfileobj(file, copy)
             _log.warning("%s had more than its crawl knew of, which was moved to %s", path, rest.name)
         if size > whole:
-            with path.open("r+b") as file:
-                file.truncate(whole)
+            truncate(path, whole)
         return whole
 
     def _entered_size(self) -> int:

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 import lxml.etree
 
 from bots.crawl.model import Link
+from bots.crawl.robots import AGENT
 from shared.documents.markup import squeeze
 
 _UNSEEN = ("script", "style", "template", "svg", "select", "textarea", "button", "title")
@@ -40,7 +41,7 @@ def read_markup(tree: Any) -> Markup:
     links = walk.links
     for meta in tree.iter("meta"):
         name, content = (meta.get("name") or meta.get("http-equiv") or "").lower(), meta.get("content", "")
-        if name in ("robots", "pulsemap") and forbids_following(content):
+        if name in ("robots", AGENT) and forbids_following(content):
             links = []
             break
         if name == "refresh" and (target := _FORWARDING.match(content)):
@@ -50,7 +51,10 @@ def read_markup(tree: Any) -> Markup:
 
 
 def forbids_following(directives: str) -> bool:
-    return not {"nofollow", "none"}.isdisjoint(re.split(r"[\s,]+", directives.lower().replace(": ", ":")))
+    """In "otherbot: nofollow" it is meant for another. Headers come joined by commas, so each part counts alone."""
+    parts = (part.rpartition(":") for part in directives.lower().split(","))
+    words = {word for agent, _, rules in parts if agent.strip() in ("", AGENT) for word in rules.split()}
+    return not words.isdisjoint(("nofollow", "none"))
 
 
 class _Walk:

@@ -61,11 +61,12 @@ def test_nofollow(site, crawl):
         html("Meta", prose("owl", "m"), "/a", head='<meta name="ROBOTS" content="noindex, nofollow">'),
     )
     put(site, "/header", "owl", "/b", X_Robots_Tag="nofollow")
+    put(site, "/ours", "owl", "/d", X_Robots_Tag="otherbot: noindex, Pulsemap: nofollow")
     put(site, "/others", "owl", "/followed", X_Robots_Tag="otherbot: nofollow")
     put(site, "/followed", "owl")
     text = prose("owl", "seed") + '<a rel="ugc nofollow" href="/c">spam</a>'
-    crawl(site.serve("/seed", html("Seed", text, "/meta", "/header", "/others")))
-    assert sorted(pages_asked(site)) == ["/followed", "/header", "/meta", "/others", "/seed"]
+    crawl(site.serve("/seed", html("Seed", text, "/meta", "/header", "/ours", "/others")))
+    assert sorted(pages_asked(site)) == ["/followed", "/header", "/meta", "/others", "/ours", "/seed"]
 
 
 def test_hosts_are_asked_at_the_same_time(start_site, crawl):

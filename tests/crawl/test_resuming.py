@@ -1,15 +1,19 @@
 """A crawl goes on where it was cut off, and harms no file that is not its own."""
 
+import errno
+import resource
 import signal
 import subprocess
 import threading
 from collections import Counter
+from random import Random
+from unittest.mock import patch
 
 import pytest
 
 from bots.crawl.files import Files
 from bots.crawl.journal import open_journal
-from tests.crawl.webs import pages_asked, paths_in, put, tree
+from tests.crawl.webs import html, pages_asked, paths_in, prose, put, tree
 from tests.worlds import COMMAND
 
 
@@ -79,6 +83,38 @@ def test_another_file_is_not_overwritten(site, crawl, was_a_crawl):
     crawl.run(seed, status=2)
     assert "is not from this crawl" in crawl.said
     assert crawl.warc.read_bytes() == b"Someone's archive. " * 20
+
+
+@pytest.mark.parametrize("name", ["crawl.warc.gz", "crawl.cdxj", "crawl.report.html", "crawl.links.tsv"])
+def test_a_new_crawl_leaves_a_folder_as_it_is_if_one_of_its_names_is_taken(site, crawl, name):
+    (crawl.folder / name).write_text("precious")
+    crawl.run(tree(site, 3), status=2)
+    assert f"{name} exists" in crawl.said
+    assert [path.read_text() for path in crawl.folder.iterdir()] == ["precious"]
+
+
+def test_a_full_disk_leaves_only_whole_records(site, crawl):
+    seed = put(site, "/seed", "owl", "/large")
+    padding = f"<!--{Random(0).randbytes(400_000).hex()}-->"
+    site.serve("/large", html("Large", prose("owl", "/seed"), head=padding))
+    crawl(seed, pages=1)
+    before, limits = crawl.warc.read_bytes(), resource.getrlimit(resource.RLIMIT_FSIZE)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (300_000, limits[1]))
+    try:
+        crawl.run(seed, status=1)
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, limits)
+    assert "Check that the disk has room" in crawl.said
+    assert crawl.warc.read_bytes() == before
+    assert crawl(seed) == ["/seed", "/large"]
+
+
+def test_a_page_is_not_blamed_when_the_language_detector_has_no_room_to_unpack(site, crawl):
+    seed = tree(site, 3)
+    crawl(seed, pages=1)
+    with patch("bots.crawl.pages.detect_language", side_effect=OSError(errno.ENOSPC, "No space left")):
+        crawl.run(seed, status=1)
+    assert len(crawl(seed)) == 3
 
 
 def test_other_seeds_or_another_mode_need_another_name(site, crawl):
