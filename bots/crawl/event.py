@@ -1,7 +1,7 @@
 """Event mode: where and when the event was, and how well a page agrees with that."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from datetime import date, timedelta
@@ -113,9 +113,16 @@ class EventFinder:
         return max(votes, key=lambda spot: votes[spot] * (3 if spot.scale == "point" else 1), default=None)
 
     def _commonest_day(self) -> str | None:
+        """A later report opens with the news of its own day, and only then recalls the event."""
+        published = {page.date for page in self._seeds if page.date}
+        latest = (_span(min(published))[1] if published else date.max).isoformat()
+        naming = Counter(day for page in self._seeds for day in set(page.days))
         votes = _votes(page.days for page in self._seeds)
-        published = sorted(page.date for page in self._seeds if page.date)
-        return max(votes, key=votes.__getitem__, default=published[0] if published else None)
+        return max(
+            votes,
+            key=lambda day: (day <= latest, naming[day], day not in published, votes[day]),
+            default=min(published, default=None),
+        )
 
 
 def _votes(pages: Iterable[Sequence[Item]]) -> dict[Item, float]:

@@ -49,6 +49,14 @@ def test_event_mode_tells_them_apart_by_the_place_and_date_of_the_seeds(floods, 
     assert f"Place: {EVENTS[name][0]}. Date: {EVENTS[name][2][:8]}" in crawl.said
 
 
+def test_a_later_report_as_a_seed_gives_the_day_of_the_event_and_not_its_own(floods, site, crawl):
+    news = "The mayor said on 3 March 2003 that the repairs were done. "
+    head = '<meta property="article:published_time" content="2003-03-03">'
+    text = news + REPORTS[2].format(place="Dresden", day="17 August 2002")
+    crawl(site.serve("/repairs", html("Repairs", text, head=head)), "--event")
+    assert "Date: 2002-08-17" in crawl.said
+
+
 @pytest.mark.parametrize(
     ("options", "name"),
     [
