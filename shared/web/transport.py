@@ -106,10 +106,17 @@ def _guarded(pool: Any, connection: Any, guard: Guard) -> Any:
 
         def getresponse(self) -> Any:
             sock = self.sock
+            _acknowledge_at_once(sock)
             with _deadline(2 * self.timeout, lambda: sock.shutdown(socket.SHUT_RD)):
                 return super().getresponse()
 
     return type(pool.__name__, (pool,), {"ConnectionCls": Connection})
+
+
+def _acknowledge_at_once(sock: socket.socket) -> None:
+    """Simple servers hold a body back until its headers are acknowledged, which Linux would put off by 40 ms."""
+    with suppress(AttributeError, OSError):  # other systems, and TLS within a proxy's TLS, lack the option
+        sock.setsockopt(socket.IPPROTO_TCP, socket.TCP_QUICKACK, 1)
 
 
 def _read_body(raw: urllib3.HTTPResponse, limit: Limit) -> tuple[IO[bytes], str]:
