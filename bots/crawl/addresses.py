@@ -2,7 +2,9 @@
 
 import re
 from collections import Counter
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from functools import lru_cache
 
 from ada_url import join_url
 from requests.utils import requote_uri
@@ -10,7 +12,7 @@ from requests.utils import requote_uri
 from shared.web.tracking import without_tracking
 from shared.web.urls import is_web_url, without_secrets
 
-_LONGEST = 2000
+_LONGEST, _LONGEST_REMEMBERED = 2000, 200
 _MOST_SEGMENTS = 20
 _MOST_REPEATS = 3  # of one segment or parameter
 _ESCAPE = re.compile("%[0-9a-f]{2}", re.IGNORECASE)
@@ -34,6 +36,19 @@ def normalise(link: str, base: str | None = None) -> str | None:
     return None
 
 
+def normalise_all(links: Iterable[str], base: str) -> Iterator[str | None]:
+    """Of one page, whose address is normalised. Most are the same on every page of its site."""
+    site = site_of(base)
+    for link in links:
+        is_same_everywhere = (
+            link.startswith(("/", "http://", "https://")) and len(link) <= _LONGEST_REMEMBERED
+        )
+        yield _remembered(link, site) if is_same_everywhere else normalise(link, base)
+
+
+_remembered = lru_cache(maxsize=20_000)(normalise)
+
+
 def _plainly(url: str) -> str:
     if "?" in url or "@" in url or ";" in url:
         path, _, query = without_secrets(url).partition("?")
@@ -48,6 +63,11 @@ def _plainly(url: str) -> str:
 def host_name(url: str) -> str:
     """Of a normalised address, with its port."""
     return url.split("/", 3)[2]
+
+
+def site_of(url: str) -> str:
+    """Of a normalised address: its scheme and host."""
+    return "/".join(url.split("/", 3)[:3])
 
 
 def is_no_page(url: str) -> bool:

@@ -52,9 +52,8 @@ class Frontier:
         names, starts = np.unique(hosts[order], return_index=True)
         in_order, bounds = entries[order], [*starts.tolist(), len(links)]
         for index, host in enumerate(names.tolist()):
-            self._queues[host] = in_order[
-                bounds[index] : bounds[index + 1]
-            ].tolist()  # what is sorted is a heap
+            # What is sorted is a heap.
+            self._queues[host] = in_order[bounds[index] : bounds[index + 1]].tolist()
         self._heads = [(queue[0], host) for host, queue in self._queues.items()]
         heapify(self._heads)
 

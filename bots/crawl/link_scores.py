@@ -161,7 +161,9 @@ class _Survey:
 
 
 def _kernel(rows: Sparse) -> NDArray[np.float32]:
-    """The products of all pairs. Leaving out the empty columns first makes it several times quicker."""
+    """The products of all pairs. Leaving out empty slots and columns first makes it several times quicker."""
+    rows = rows.copy()
+    rows.eliminate_zeros()
     used, columns = np.unique(rows.indices, return_inverse=True)
     narrow = type(rows)((rows.data, columns, rows.indptr), (rows.shape[0], len(used)))
     return np.asarray((narrow @ narrow.T).toarray())

@@ -81,7 +81,7 @@ class LinkWords:
         """How much the page speaks of what each of its links is about."""
         vector = np.zeros(COLUMNS, np.float32)
         vector[page.vector.columns] = page.vector.weights
-        return np.asarray(self.words.matrix(numbers) @ vector)
+        return self.words.dot(numbers, vector)
 
 
 def _weighted(terms: list[Term], factor: float = 1) -> Weighted:

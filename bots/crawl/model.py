@@ -21,9 +21,7 @@ class Link(Struct, array_like=True, gc=False):
     url: str
     anchor: str = ""
     around: str = ""  # the words before and after the anchor
-    mention: str = (
-        ""  # how the prose first names the anchor: the word before, the letter case, and what follows
-    )
+    mention: str = ""  # of the anchor in the prose: the word before, the letter case, and what follows
     kind: Literal["link", "iframe", "frame"] = "link"  # where a page only forwards to counts as a frame
 
 

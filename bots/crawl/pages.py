@@ -3,7 +3,7 @@
 import random
 from typing import NamedTuple
 
-from bots.crawl.addresses import is_no_page, normalise
+from bots.crawl.addresses import is_no_page, normalise, normalise_all
 from bots.crawl.lists import links_in_text
 from bots.crawl.markup import read_markup
 from bots.crawl.mentions import note_mentions
@@ -113,8 +113,8 @@ def _links(url: str, content: Content, most: int) -> list[Link]:
     if len(links) > most:
         links = [links[index] for index in sorted(random.Random(url).sample(range(len(links)), most))]
     base = normalise(content.base, url) or url
-    for link in links:
-        link.url = normalise(link.url, base) or url
+    for link, address in zip(links, normalise_all([link.url for link in links], base), strict=True):
+        link.url = address or url
     return _merged([link for link in links if link.url != url and not is_no_page(link.url)])
 
 

@@ -40,7 +40,5 @@ def preview(text: str, counts: Counter[Term], vocabulary: Vocabulary) -> str:
         if terms and worth(best := max(terms, key=worth)):
             chosen.add(best)
             untold.update(dict.fromkeys(terms[best], 0))
-    told = " ".join(sentence for sentence in terms if sentence in chosen) or text[:_SEARCHED].replace(
-        "\n", " "
-    )
+    told = " ".join([sentence for sentence in terms if sentence in chosen] or text[:_SEARCHED].split("\n"))
     return excerpt(told[: 2 * _LONGEST], [], lambda part: len(part) <= _LONGEST)

@@ -5,6 +5,7 @@ from time import time
 
 from protego import Protego
 
+from bots.crawl.addresses import site_of
 from shared.web.client import DAY, Client, host_of
 from shared.web.errors import WebError
 from shared.web.response import PASSING_STATUSES
@@ -36,8 +37,7 @@ class Robots:
 
     def allows(self, url: str) -> bool:
         """For a normalised address. Raises WebError if the host cannot be asked."""
-        site = "/".join(url.split("/", 3)[:3])
-        return bool(self._rules(site, (time() - self._started) // DAY).can_fetch(url, AGENT))
+        return bool(self._rules(site_of(url), (time() - self._started) // DAY).can_fetch(url, AGENT))
 
     def _fetch(self, site: str, day: float) -> Protego:
         rules = Protego.parse(self._text(f"{site}/robots.txt"))

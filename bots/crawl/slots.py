@@ -6,7 +6,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from bots.crawl.arrays import Column, Sparse
-from bots.crawl.words import COLUMNS, Integers
+from bots.crawl.words import COLUMNS, Floats, Integers
 
 Weighted = dict[int, float]  # by column. A weight is from 0 to 8
 _STEP = 2**-10  # a slot is the weight in such steps, times COLUMNS, plus the column. So slots sort by weight
@@ -34,9 +34,18 @@ class Slots:
         self._slots.values[links] = np.fromiter(slots, np.int32).reshape(-1, self._width)
 
     def matrix(self, links: Integers) -> Sparse:
-        """Each row has the length 1, or is empty."""
+        columns, weights = self._unpacked(links)
+        bounds = np.arange(0, weights.size + 1, self._width, dtype=np.int32)
+        return csr_array((weights.ravel(), columns.ravel(), bounds), (len(links), COLUMNS))
+
+    def dot(self, links: Integers, dense: Floats) -> Floats:
+        """For few links, building their matrix would take longer than this product."""
+        columns, weights = self._unpacked(links)
+        return np.asarray(np.einsum("ij,ij->i", weights, dense[columns]))
+
+    def _unpacked(self, links: Integers) -> tuple[Integers, Floats]:
+        """Each row of weights has the length 1, or is empty."""
         slots = self._slots.values[links]
         weights = (slots // COLUMNS).astype(np.float32)
         weights /= np.sqrt(np.einsum("ij,ij->i", weights, weights))[:, None] + 1e-9
-        bounds = np.arange(0, weights.size + 1, self._width, dtype=np.int32)
-        return csr_array((weights.ravel(), (slots % COLUMNS).ravel(), bounds), (len(links), COLUMNS))
+        return slots & (COLUMNS - 1), weights

@@ -7,14 +7,15 @@ about them, and a page's vector never changes as the crawl grows.
 import math
 import re
 from collections import Counter, defaultdict
-from dataclasses import dataclass
 from functools import lru_cache
 from itertools import chain
+from operator import attrgetter
 from typing import NamedTuple
 from zlib import crc32
 
 import numpy as np
 import wordfreq
+from msgspec import Struct
 from numpy.typing import NDArray
 
 from shared.text.folding import fold
@@ -27,10 +28,8 @@ _UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff"  # Thai, Japanese and Chin
 _LETTER = rf"(?:[^\W\d_{_UNSPACED}]|[\u0900-\u0dff])"  # \w lacks the vowel signs of Indic scripts
 _WORD = re.compile(rf"{_LETTER}{{2,40}}|\b\d{{4}}\b|[{_UNSPACED}]{{1,2}}")
 _STEM_LENGTH = 6
-_COMMON, _RARE = (
-    3e-3,
-    3e-5,
-)  # frequencies: a word weighs nothing above the one, and hardly more below the other
+# Frequencies: a word weighs nothing above the one, and hardly more below the other.
+_COMMON, _RARE = 3e-3, 3e-5
 _UNLISTED, _YEAR = 1e-7, 3e-4
 _OPENING = 500  # characters, which with the title say what a page is about
 _OPENING_COUNTS = 3
@@ -38,8 +37,7 @@ _WORDS_OF_A_PAGE = 400
 _MOST_REMEMBERED, _LONGEST_REMEMBERED = 150_000, 40
 
 
-@dataclass(frozen=True, slots=True, eq=False)
-class Term:
+class Term(Struct, eq=False, gc=False):
     """A stem. A vocabulary has one object for each."""
 
     column: int
@@ -96,8 +94,9 @@ def vocabulary_of(lang: str | None) -> Vocabulary:
 
 
 def vector_of(counts: Counter[Term]) -> Vector:
-    columns = np.array([term.column for term in counts], np.int32)
-    weights = np.array([term.weight for term in counts]) * (1 + np.log(list(counts.values())))
+    columns = np.fromiter(map(attrgetter("column"), counts), np.int32)
+    weights = np.fromiter(map(attrgetter("weight"), counts), float)
+    weights *= 1 + np.log(np.fromiter(counts.values(), float))
     kept = np.argsort(-weights, kind="stable")[: min(_WORDS_OF_A_PAGE, np.count_nonzero(weights))]
     return Vector(columns[kept], (weights[kept] / (np.linalg.norm(weights[kept]) or 1)).astype(np.float32))
 

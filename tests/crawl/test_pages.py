@@ -8,7 +8,7 @@ from fpdf import FPDF
 from hypothesis import given
 from hypothesis import strategies as st
 
-from bots.crawl.addresses import normalise
+from bots.crawl.addresses import normalise, normalise_all
 from tests.crawl.webs import WORDS, archived, html, pages_asked, prose, put
 
 
@@ -99,9 +99,10 @@ def test_each_page_is_fetched_once_however_it_is_spelled(site, crawl):
 @given(
     st.lists(st.sampled_from([*"/?&=#%.;:@ aé[]\\|", "..", "%2F", "%7e", "utm_x=1", "http://"])).map("".join)
 )
-def test_normalising_twice_changes_nothing(link):
-    if url := normalise(link, "http://example.org/a/b"):
-        assert normalise(url) == url
+def test_normalising_twice_or_from_memory_changes_nothing(link):
+    url = normalise(link, "http://example.org/a/b?c")
+    assert list(normalise_all([link], "http://example.org/a/b?c")) == [url]
+    assert not url or normalise(url) == url
 
 
 def test_a_redirected_page_is_archived_where_it_is(site, crawl):
