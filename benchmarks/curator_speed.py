@@ -5,7 +5,6 @@ ending and the dates other years, so that it has stories of its own and is no co
 """
 
 import re
-import subprocess
 import sys
 from collections import Counter
 from collections.abc import Iterator
@@ -15,7 +14,7 @@ from tempfile import TemporaryDirectory
 
 from benchmarks.curator_sets import load_articles, planted, write_input
 from benchmarks.events_sets import Record
-from benchmarks.measuring import COMMAND, measure
+from benchmarks.measuring import build_gazetteer, measure
 
 _WORD = re.compile(r"([A-Za-z]+)")
 _UNCHANGED = 300  # words
@@ -38,19 +37,17 @@ def editions(records: list[Record]) -> Iterator[Record]:
 
 
 def main(counts: list[int]) -> None:
-    subprocess.run(
-        [COMMAND, "geoparse", "-"], input=b"Build the gazetteer.", check=True, stdout=subprocess.DEVNULL
-    )
+    build_gazetteer()
     records = planted(load_articles(["train", "dev"]), seed=200)
     for size in counts:
         with TemporaryDirectory() as folder:
             path = write_input(islice(editions(records), size), Path(folder) / "collection.jsonl")
             print(f"{size:,} documents, {path.stat().st_size / 1e6:.0f} MB")
-            for name, (seconds, cpu, memory) in {
+            for name, cost in {
                 "pulsemap sample": measure("sample", path, "--offline"),
                 "tf-idf and k-means": measure("-m", "benchmarks.curator_peer", path, program=sys.executable),
             }.items():
-                print(f"  {name:<20}{seconds:.1f} s, {cpu:.1f} s of CPU, {memory:.0f} MB", flush=True)
+                print(f"  {name:<20}{cost}", flush=True)
 
 
 if __name__ == "__main__":

@@ -43,8 +43,8 @@ class Locator:
 
     def main_places(self, documents: Iterable[Document]) -> list[Mention | None]:
         spread = spread_over(self.jobs)
-        return list(spread(self._main_place, documents, lambda each: min(len(each.text), _OPENING)))
+        return list(spread(self.main_place_of, documents, lambda each: min(len(each.text), _OPENING)))
 
-    def _main_place(self, document: Document) -> Mention | None:
+    def main_place_of(self, document: Document) -> Mention | None:
         mentions = self.mentions(f"{document.title or ''}\n{document.text[:_OPENING]}", document)
         return next(iter(main_place(mentions)), None)

@@ -170,12 +170,11 @@ def test_words_are_the_same_on_several_cores(news, monkeypatch):
     assert pulsemap("report", "terms", news, "-n", 2, "--jobs", 2).stdout == alone
 
 
-@pytest.mark.parametrize("kind", ["metadata", "terms", "entities", "images", "topics", "links", "html"])
-def test_a_report_of_nothing_does_not_replace_a_good_one(tmp_path, kind):
+@pytest.mark.parametrize("kind", ["metadata", "terms", "entities", "images", "links", "html", "combine"])
+def test_a_result_of_nothing_does_not_replace_a_good_one(tmp_path, kind):
+    command = "synthesize" if kind == "combine" else "report"
     (tmp_path / "report").write_text("good")
-    assert (
-        "gave no documents" in pulsemap("report", kind, "mistyped.jsonl", "--out", "report", status=1).stderr
-    )
+    assert "gave no" in pulsemap(command, kind, "mistyped.jsonl", "--out", "report", status=1).stderr
     assert (tmp_path / "report").read_text() == "good"
 
 

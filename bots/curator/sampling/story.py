@@ -33,7 +33,8 @@ def tell_story(setting: Setting, weeded: Weeded, size: int) -> Numbers:
     stories = find_stories(collection, numbers)
     weights = _weights(setting, weeded, stories)
     pool = np.argsort(-weights, kind="stable")[: min(_CANDIDATES + 4 * size, np.count_nonzero(weights))]
-    places = setting.locator.main_places(collection.documents(numbers[pool]))
+    # In this process: so few are not worth a fork of all that it holds by now.
+    places = list(map(setting.locator.main_place_of, collection.documents(numbers[pool])))
     days = collection.days[numbers]
     periods = np.sort(days).searchsorted(days[pool]) * _PERIODS // len(numbers)
     picked = _pick(setting, numbers[pool], weights[pool], stories.vectors[pool], places, periods, size)

@@ -29,6 +29,8 @@ def combine(lists: Sequence[str], report: ReportFailure) -> bytes:
                 known.update(columns | known)
         except (OSError, PulsemapError) as error:
             report(Failure(name, explain(error)))
+    if not rows:
+        raise PulsemapError("the lists gave no addresses")
     if "timemap" in kinds and len(kinds) > 1:
         raise SetupError("some of the lists are of TimeMaps and some are not. Sample the TimeMaps first.")
     heading = _HEADINGS[kinds.pop() if len(kinds) == 1 else "original"]
