@@ -190,8 +190,10 @@ class _Doctor:
         assert isinstance(platform, MastodonPlatform)
         profile = platform.profile(account)
         granted = platform.scopes()
+        is_asked = self._bots.query and self._bots.query.account == account
+        needed = (*_SCOPES, "read:notifications") if is_asked else _SCOPES
         if granted and (
-            missing := [s for s in _SCOPES if s not in granted and s.partition(":")[0] not in granted]
+            missing := [s for s in needed if s not in granted and s.partition(":")[0] not in granted]
         ):
             raise Fault(
                 f"the token lacks {', '.join(missing)}. Tick them under Preferences, Development, "

@@ -10,9 +10,11 @@ from bots.curator import bot as curator
 from bots.geoparsing import bot as geoparsing
 from bots.ingest import bot as ingest
 from bots.pipeline import FLOW, Pipeline, choose_bots
+from bots.query import bot as query
 from shared.config import MAP_CONFIG, Config
 from shared.config.curator import StoryConfig
 from shared.config.posting import Posting
+from shared.documents.folders import is_within
 from shared.documents.remote import is_remote
 from shared.errors import SetupError
 from shared.rounds import Round
@@ -50,6 +52,9 @@ def remove(source: str, pipeline: Pipeline, *, undo: bool) -> int:
         statuses += (
             [_set_stories_removed(name, stories, None, pipeline, undo=undo)] if name in telling else []
         )
+        origins = [
+            each for posting in config.bots.postings if posting.account == name for each in posting.input
+        ]
     elif settings and (is_member or source.startswith("@")):
         if undo:
             raise SetupError(f"@{name} is not one of our accounts. To answer it again: pulsemap redo {name}")
@@ -61,7 +66,14 @@ def remove(source: str, pipeline: Pipeline, *, undo: bool) -> int:
         statuses = [
             _set_stories_removed(each.account, stories, [each.title], pipeline, undo=undo) for each in meant
         ]
-        statuses.append(_set_removed(ingesting, origin, pipeline, undo=undo, must_be_known=not meant))
+        asked = config.bots.query.input if config.bots.query else []
+        is_asked = any(is_within(each, origin) or is_within(origin, each) for each in asked)
+        is_known = bool(meant) or (is_asked and (is_remote(origin) or Path(origin).exists()))
+        statuses.append(_set_removed(ingesting, origin, pipeline, undo=undo, must_be_known=not is_known))
+        origins = [origin]
+    if config.bots.query:
+        work = partial(query.set_removed, origins, config.bots.query, removed=not undo)
+        statuses.append(pipeline.run_errand("query", work))
     if SetupError.exit_status in statuses:
         return SetupError.exit_status
     return max(*statuses, _pass_on("ingest" if undo else "geoparsing", pipeline))

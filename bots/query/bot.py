@@ -11,6 +11,7 @@ from bots.query.asking import TAG, asked_in, is_question
 from bots.query.index import Collection, may_pass, open_collection
 from bots.query.members import QUESTIONS_SCHEMA, MemberCap
 from bots.query.question import Question
+from bots.query.removals import REMOVALS_SCHEMA, Removals
 from bots.query.replies import Reply, is_reply
 from bots.query.summary import summarise
 from shared.cache_folder import cache_folder
@@ -23,12 +24,19 @@ from shared.state.outbox import word
 from shared.times import now
 
 NAME = "query"
+_SCHEMA = QUESTIONS_SCHEMA + REMOVALS_SCHEMA
 _LONGEST_WARNING = 100
 
 
 def run(settings: QueryConfig, this_round: Round) -> None:
-    with open_memory(this_round, NAME, settings.account, QUESTIONS_SCHEMA) as memory, ExitStack() as opened:
+    with open_memory(this_round, NAME, settings.account, _SCHEMA) as memory, ExitStack() as opened:
         _QueryBot(settings, memory, this_round, opened).run()
+
+
+def set_removed(origins: list[str], settings: QueryConfig, this_round: Round, *, removed: bool) -> None:
+    """The replies that quote these files, folders or URLs are deleted in the next round."""
+    with open_memory(this_round, NAME, settings.account, _SCHEMA) as memory:
+        Removals(memory.database).set_removed(origins, removed=removed)
 
 
 class _QueryBot:
@@ -40,11 +48,13 @@ class _QueryBot:
         self._watcher = memory.platform.watcher(memory.database)
         self._outbox = Outbox(memory, this_round, partial(_recognise, self._watcher))
         self._cap = MemberCap(memory.database, settings.per_member)
+        self._removals = Removals(memory.database)
 
     def run(self) -> None:
         self._outbox.catch_up()
         try:
-            self._follow_changes()  # first, since taking a reply down needs no archive
+            self._take_down_removed()  # these first, since taking a reply down needs no archive
+            self._follow_changes()
         except Postponed as postponed:
             self._round.setbacks.append(postponed)  # posting has a budget of its own
         self._read_questions(self._archive)
@@ -100,6 +110,11 @@ class _QueryBot:
             self._round.backlog.append(f"the questions from {question.created} on")
             raise
 
+    def _take_down_removed(self) -> None:
+        for question in self._removals.to_take_down():
+            self._outbox.send([Message(question, [])])
+            self._removals.note_quoted(question, None)
+
     def _follow_changes(self) -> None:
         for changes in self._watcher.changes(everything=self._round.recheck_all):
             edited = [post for post in changes.edited if self._outbox.has_sent(post.id)]
@@ -130,7 +145,11 @@ class _QueryBot:
     def _reply_to(self, question: Post, archive: Collection) -> Draft:
         settings, bots = self._settings, self._round.config.bots
         term = asked_in(question.text)
-        summary = summarise(Question((term,), settings.match), archive) if term else None
+        summary = (
+            summarise(Question((term,), settings.match), archive, self._removals.allows) if term else None
+        )
+        passage = summary.quotation if summary else None
+        self._removals.note_quoted(question.id, passage.source.file if passage else None)
         map_url = settings.url or (bots.mapbot.url if bots.mapbot else None)
         quotes = settings.quotations
         if quotes is None:  # what the site withholds, a reply does not give away

@@ -104,12 +104,13 @@ class Reply:
         """Without a summary, it says how to ask. To fit, the quotation is shortened, and then links go."""
         if summary is None:
             return self._post(self._wording.how_to_ask.format(defuse_name(f"#{TAG}"), MOST_WORDS))
-        if summary.quotation is None:
+        if not summary.occurrences:
             return self._post(self._wording.nothing.format(self._wording.quoted.format(summary.term.label)))
         counts, on_the_map = self._counts(summary), self._on_the_map(summary)
-        for link in dict.fromkeys((link_to(summary.quotation.source, self._link), None)):
-            if whole := self._with_quotation(counts, summary.quotation, link, on_the_map, limit):
-                return whole
+        if passage := summary.quotation:
+            for link in dict.fromkeys((link_to(passage.source, self._link), None)):
+                if whole := self._with_quotation(counts, passage, link, on_the_map, limit):
+                    return whole
         unquoted = self._post(counts, on_the_map)
         return unquoted if limit.fits(unquoted) else self._post(counts)
 

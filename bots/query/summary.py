@@ -1,5 +1,6 @@
 """What the bot tells of a term: its counts by year, and one quotation."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from itertools import islice
 from typing import NamedTuple
@@ -27,7 +28,8 @@ class Summary(NamedTuple):
         return sorted(filter(self.years.get, self.years), key=lambda year: -self.years[year])
 
 
-def summarise(question: Question, collection: Collection) -> Summary:
+def summarise(question: Question, collection: Collection, may_quote: Callable[[str], bool]) -> Summary:
+    """`may_quote` is asked about a file."""
     with answered(question, collection.search(question)) as answer:
         periods = answer.periods
     summary = Summary(
@@ -41,9 +43,10 @@ def summarise(question: Question, collection: Collection) -> Summary:
         return summary
     peak = next(map(str, summary.peaks), None)
     quoting = replace(question, quoting="sentences", filters=Filters(Span(peak, peak) if peak else None))
-    found = filter(None, (finding.passages for _, finding in collection.search(quoting)))
+    lots = (finding.passages for _, finding in collection.search(quoting))
+    found = filter(None, ([each for each in passages if may_quote(each.source.file)] for passages in lots))
     candidates = (passage for passages in islice(found, _LOTS_QUOTED_FROM) for passage in passages)
-    return summary._replace(quotation=min(candidates, key=_unfitness))
+    return summary._replace(quotation=min(candidates, key=_unfitness, default=None))
 
 
 def _unfitness(passage: Passage) -> tuple[bool, int]:

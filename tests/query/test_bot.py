@@ -12,7 +12,7 @@ import yaml
 from bots.query.replies import sparkline
 from shared.pulse import hashtags
 from tests.browser import open_site
-from tests.documents.ocr_files import alto
+from tests.documents.ocr_files import alto, newspaper, write
 from tests.faults import run_once
 from tests.servers.replica import ApiError
 from tests.worlds import pulsemap
@@ -170,6 +170,35 @@ def test_text_that_the_site_withholds_is_not_quoted(local, text, settings, is_qu
     [reply] = replies(local)
     assert "\n— The Times, 27 August 1883, p. 2\n" in reply.text
     assert ("erupted" in reply.text) == is_quoted
+
+
+@pytest.mark.parametrize("source", ["@news", "issue/mets.xml", "issue"])
+def test_a_removed_source_is_counted_but_no_longer_quoted(local, source, monkeypatch):
+    monkeypatch.chdir(local.folder)
+    write(local.folder / "issue", newspaper("Lava fell on the town."))
+    ingest = {"ingest": {"sources": [{"account": "news", "input": "issue"}]}} if source != "issue" else {}
+    set_up(local, others=ingest, input=["issue", "notes.jsonl"])
+
+    def ask(word):
+        local.post("alice", f"#pulsequery {word}")
+        local.run()
+        return replies(local)[-1].text
+
+    assert "Lava fell" in ask("lava")
+    kept = ask("ash")
+    local.command("remove", source)
+    assert [reply.text for reply in replies(local)] == [kept]
+    later = ask("lava")
+    assert "occurs once" in later
+    assert "Lava fell" not in later
+    local.command("remove", source, "--undo")
+    assert "Lava fell" in ask("lava")
+
+
+def test_doctor_names_the_scope_for_mentions(replica):
+    set_up(replica)
+    replica.server.scopes["querybot"] = ["read:accounts", "read:statuses", "write:accounts", "write:statuses"]
+    assert "lacks read:notifications" in replica.command("doctor", status=1).stdout
 
 
 def test_only_willing_people_are_answered(world):

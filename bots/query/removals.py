@@ -1,0 +1,43 @@
+"""The sources that `pulsemap remove` has taken down. They are still counted, but neither quoted nor cited."""
+
+import sqlite3
+from collections.abc import Iterable
+
+from shared.documents.folders import is_within
+from shared.web.urls import hide_secrets
+
+REMOVALS_SCHEMA = """
+    CREATE TABLE removed (origin TEXT PRIMARY KEY) WITHOUT ROWID;
+    CREATE TABLE quoted (question TEXT PRIMARY KEY, file TEXT NOT NULL) WITHOUT ROWID;
+"""
+
+
+class Removals:
+    def __init__(self, database: sqlite3.Connection) -> None:
+        self._database = database
+        self._origins = {origin for (origin,) in database.execute("SELECT origin FROM removed")}
+
+    def set_removed(self, origins: Iterable[str], *, removed: bool) -> None:
+        """Files, folders or URLs."""
+        for origin in (hide_secrets(each.encode(errors="replace").decode()) for each in origins):
+            self._origins = {other for other in self._origins if not is_within(other, origin)}
+            if removed:
+                self._origins.add(origin)
+        with self._database:
+            self._database.execute("DELETE FROM removed")
+            self._database.executemany("INSERT INTO removed VALUES (?)", zip(self._origins))
+
+    def allows(self, file: str) -> bool:
+        return not any(is_within(file, origin) for origin in self._origins)
+
+    def note_quoted(self, question: str, file: str | None) -> None:
+        """Before the reply is sent, so that no crash leaves a quotation unknown."""
+        with self._database:
+            self._database.execute("DELETE FROM quoted WHERE question = ?", (question,))
+            if file:
+                self._database.execute("INSERT INTO quoted VALUES (?, ?)", (question, file))
+
+    def to_take_down(self) -> list[str]:
+        """The questions whose replies quote what has been removed."""
+        rows = self._database.execute("SELECT question, file FROM quoted") if self._origins else ()
+        return [question for question, file in rows if not self.allows(file)]
