@@ -5,7 +5,7 @@ import re
 _CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029]+")
 # A spreadsheet would run what looks like a formula, and round a long id or drop its zeros. One that expects
 # semicolons starts cells inside the text.
-_OPENING = r"""'*+(?:[=+@＝＋－＠]|-(?!\d+(?:\.\d+)?\Z)|(?:\d{16,}|0\d+)\Z)"""
+_OPENING = r"""'*+(?:[=+@＝＋－＠]|-(?!\d+(?:\.\d+)?(?:[eE][+-]?\d+)?\Z)|(?:\d{16,}|0\d+)\Z)"""
 _INNER = r"""'*+"*+(?:=|[+\-@][^;]*[(|])"""
 _UNSAFE = re.compile(rf"\A(?={_OPENING})|(?<=;)(?={_INNER})")
 _GUARD = re.compile(rf"\A'(?={_OPENING})|(?<=;)'(?={_INNER})")

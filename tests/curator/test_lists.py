@@ -193,3 +193,7 @@ def test_a_missing_score_is_the_lowest(archive, tmp_path, blank):
     rows = [f"{url}\tone\t9\t{score}" for url, score in zip(urls, [blank, -2, blank], strict=True)]
     (tmp_path / "list.tsv").write_text("\n".join(["URI-M\tCLUSTER\tSCORE---A\tSCORE---B", *rows]))
     assert [row["URI-M"] for row in table("sample", "list.tsv", "--method", "best")] == [urls[1]]
+
+
+def test_a_negative_score_stays_a_number():
+    assert [write_cell(text) for text in ("-2.60E-01", "-2+E1")] == ["-2.60E-01", "'-2+E1"]
