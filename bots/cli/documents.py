@@ -30,10 +30,11 @@ def read(inputs: tuple[str, ...], lang: str | None, jobs: int | None, reading: R
     from msgspec.json import encode
 
     from shared.documents import Options, read_documents
+    from shared.progress import documents_counted
 
     failures = options.Failures()
     documents = read_documents(inputs, failures, Options(lang, **reading), jobs)
-    print_lines(encode(_fields(document)) for document in documents)
+    print_lines(encode(_fields(document)) for document in documents_counted(documents))
     failures.exit()
 
 

@@ -1,5 +1,6 @@
 """The command group, and how errors and messages reach the terminal."""
 
+import errno
 import os
 import sys
 from typing import Any
@@ -34,9 +35,19 @@ class _Commands(click.Group):
         except KeyboardInterrupt:
             sys.exit(130)
         except BrokenPipeError:
-            # As a shell reports it. Python would otherwise complain of the output that it cannot flush.
-            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-            sys.exit(141)
+            _drop_output()
+            sys.exit(141)  # as a shell reports it
+        except OSError as error:
+            if error.errno != errno.ENOSPC:
+                raise
+            click.echo(f"pulsemap: cannot write {error.filename or 'the output'}: the disk is full", err=True)
+            _drop_output()
+            sys.exit(1)
+
+
+def _drop_output() -> None:
+    """Python would otherwise complain, as it ends, of what it cannot flush."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
 @click.group(

@@ -20,6 +20,7 @@ from shared.geo import Point
 from shared.geoparser import Geoparser, Mention
 from shared.geoparser.areas import Bounds
 from shared.geoparser.focus import resolve_focus
+from shared.progress import documents_counted
 
 Result = TypeVar("Result")
 _LEAST_SIZE = 100  # what an empty text counts for, in characters
@@ -89,7 +90,7 @@ class Parser:
     ) -> Texts:
         def read(workers: Workers) -> Iterator[Text]:
             documents = read_documents(inputs, report, Options(lang, **reading), workers)
-            return self._prefetched(self._focused(documents, focus, report))
+            return self._prefetched(self._focused(documents_counted(documents), focus, report))
 
         return read
 

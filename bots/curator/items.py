@@ -83,7 +83,7 @@ def read_items(
     jobs: int | None = None,
     skip: Iterable[Path] = (),
 ) -> Iterator[tuple[Item, Document]]:
-    with progress("reading", "documents") as bar:
+    with progress("Reading", "documents") as bar:
         for found, outcomes in read_inputs(find_inputs(arguments, report, skip=list(skip)), options, jobs):
             for document in documents_among(outcomes, report):
                 bar.update()

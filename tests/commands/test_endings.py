@@ -1,8 +1,9 @@
-"""A closed pipe and Ctrl-C end every command quietly."""
+"""A closed pipe, Ctrl-C and a full disk end a command without a traceback."""
 
 import os
 import signal
 import subprocess
+from pathlib import Path
 
 import pytest
 
@@ -35,3 +36,11 @@ def test_ctrl_c(call, tmp_path):
     ):
         process.send_signal(signal.SIGINT)  # it is now waiting for its input
         assert (process.communicate()[1], process.returncode) == ("", 130)
+
+
+@pytest.mark.skipif(not Path("/dev/full").exists(), reason="only Linux has /dev/full")
+def test_a_full_disk(tmp_path):
+    notes = write_records(tmp_path / "notes.jsonl", NOTE)
+    with Path("/dev/full").open("w") as full:
+        result = subprocess.run([COMMAND, "read", notes], stdout=full, stderr=subprocess.PIPE, text=True)
+    assert (result.returncode, result.stderr) == (1, "pulsemap: cannot write the output: the disk is full\n")
