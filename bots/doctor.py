@@ -142,11 +142,9 @@ class _Doctor:
 
     def _input(self, source: Posting | QueryConfig) -> str:
         failures: list[Failure] = []
-        # CrawlBot makes its folders in its first round.
-        awaited = {str(folder) for folder in self._config.collections if not folder.exists()}
         inputs = list(
             find_inputs(
-                [name for name in source.input if name not in awaited],
+                [name for name in source.input if not self._config.awaits_crawl(name)],
                 failures.append,
                 skip=self._config.own_files,
             )

@@ -3,8 +3,9 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from shared.config.crawl import CRAWL_LINKS, CRAWL_REPORT
 from shared.errors import SetupError
+
+_REPORT, _LINKS = "report.html", "links.tsv"
 
 
 @dataclass(frozen=True)
@@ -21,13 +22,13 @@ class Files:
         if not warc.name.lower().endswith((".warc.gz", ".warc")):
             raise SetupError(f"{warc} is not the name of a web archive: end it in .warc.gz")
         name, folder = _stem(warc), warc.parent
-        side_files = (f".{warc.name}.db", f"{name}.{CRAWL_REPORT}", f"{name}.{CRAWL_LINKS}")
+        side_files = (f".{warc.name}.db", f"{name}.{_REPORT}", f"{name}.{_LINKS}")
         journal, report, links = (folder / each for each in side_files)
         return cls(name, journal, report, links, folder, warc)
 
     @classmethod
     def within(cls, folder: Path) -> "Files":
-        return cls(folder.name, folder / ".journal.db", folder / CRAWL_REPORT, folder / CRAWL_LINKS, folder)
+        return cls(folder.name, folder / ".journal.db", folder / _REPORT, folder / _LINKS, folder)
 
     def warc(self, round_number: int) -> Path:
         return self.sole_warc or self.folder / f"{self.name}-{round_number:05}.warc.gz"

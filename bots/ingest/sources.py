@@ -52,6 +52,8 @@ class SourceReader:
         return f"@{self._source.account} {self._argument}"
 
     def run(self) -> None:
+        if self._round.config.awaits_crawl(self._argument):
+            return
         basis = (self._composer.options, self._selector.options, self._source.lang, self._poster.restorations)
         cursor = self._memory.cursor(self, *basis, self._source.reading_basis)
         stamps = cursor.stamps

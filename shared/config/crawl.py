@@ -38,7 +38,6 @@ Strategy = Literal[
     "breadth-first",
     "fifo",
 ]
-CRAWL_REPORT, CRAWL_LINKS = "report.html", "links.tsv"  # in a collection's folder, beside its archives
 _HASHTAG = re.compile(r"#\w+")
 
 

@@ -13,7 +13,7 @@ from pydantic import (
     model_validator,
 )
 
-from shared.config.crawl import CRAWL_LINKS, CRAWL_REPORT, CrawlConfig
+from shared.config.crawl import CrawlConfig
 from shared.config.curator import CuratorConfig
 from shared.config.following import Followed
 from shared.config.mapapp import MapAppConfig
@@ -185,15 +185,17 @@ class Config(Section):
         """It has a folder for each of CrawlBot's collections."""
         return self.data / "crawls"
 
-    @property
-    def collections(self) -> list[Path]:
-        return [self.crawls / each.name for each in self.bots.crawl.collections] if self.bots.crawl else []
+    def awaits_crawl(self, location: str) -> bool:
+        """Whether an input is a folder that CrawlBot is yet to put its first archive in."""
+        names = [each.name for each in self.bots.crawl.collections] if self.bots.crawl else []
+        folder = Path(location)
+        is_of_a_crawl = any(folder in (self.crawls, self.crawls / name) for name in names)
+        return is_of_a_crawl and not any(folder.rglob("*.warc.gz"))
 
     @property
     def own_files(self) -> list[Path]:
         """What the bots write, and so must never read as input."""
         kept = [self.data / name for name in ("cursors", "ledgers", "status")]
-        kept += [path for name in (CRAWL_REPORT, CRAWL_LINKS) for path in self.crawls.glob(f"*/{name}")]
         platform = [Path(f"{self.local_platform}{ending}") for ending in ("", "-wal", "-shm")]
         return [self.geopulses, self.site, *kept, *platform, *self._original_files]
 

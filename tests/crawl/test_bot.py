@@ -44,6 +44,7 @@ def test_only_what_is_relevant_reaches_the_map(local, site):
     configure(local, {"input": "var/crawls/owls"}, seeds=put(site, "/seed", "owl", "/owl", "/cake"))
     assert "collection owls" in local.command("doctor").stdout
     local.command("run", "--dry-run", status=None)
+    local.run("ingest")  # on a schedule it does not wait for the first crawl, and has nothing to complain of
     assert not site.requests
     local.run()
     assert local.places() == ["Lausanne"]
