@@ -13,9 +13,10 @@ from bots.crawl.words import vector_of, vocabulary_of
 from shared.digest import digest
 from shared.documents import limits, page_kinds
 from shared.documents.captures import why_no_page
-from shared.documents.decoding import identify
-from shared.documents.markup import parse_html, root_element
+from shared.documents.markup import parse_html
 from shared.documents.page_metadata import PageMetadata
+from shared.documents.pages import decode_page
+from shared.documents.source import UnreadableError
 from shared.text.language import check_declared_language, detect_language
 
 _LONGEST_TEXT = 30_000  # characters that are weighed
@@ -55,15 +56,11 @@ def read_content(url: str, body: bytes, content_type: str) -> Content:
         raise NoPage("too large")
     if not body.strip():
         raise NoPage("empty")
-    encoding = identify(body, content_type).encoding
-    if encoding is None:
-        raise NoPage(_WRONG_TYPE)
-    source, label = body.decode(encoding, "replace"), content_type.partition(";")[0].strip().lower()
-    if "html" in label or root_element(source[:4096].lstrip("\ufeff")) in ("html", "head", "body"):
-        return _html(source)
-    if label == "text/plain":
-        return _plain("", source)
-    raise NoPage(_WRONG_TYPE)
+    try:
+        source, is_html = decode_page(body, content_type.lower())
+    except UnreadableError:
+        raise NoPage(_WRONG_TYPE) from None
+    return _html(source) if is_html else _plain("", source)
 
 
 def _plain(title: str, text: str) -> Content:

@@ -25,6 +25,16 @@ class NoArticle(UnreadableError):
 
 def read_page(body: bytes, content_type: str, url: str | None, *, all_pages: bool) -> Document:
     """The document has no id yet."""
+    content, is_html = decode_page(body, content_type)
+    if is_html:
+        return _read_html(content, url, all_pages)
+    if not all_pages and page_kinds.is_notice(None, content.strip()):
+        raise NoArticle(sifting.ERROR_PAGE)
+    return Document(id="", text=content, url=url)
+
+
+def decode_page(body: bytes, content_type: str) -> tuple[str, bool]:
+    """The text, and whether it is HTML rather than plain."""
     if len(body) > limits.MAX_PAGE_SIZE:
         raise UnreadableError(limits.too_large(limits.MAX_PAGE_SIZE))
     if not body.strip():
@@ -38,12 +48,10 @@ def read_page(body: bytes, content_type: str, url: str | None, *, all_pages: boo
     if "html" not in content_type.partition(";")[0]:
         root = root_element(content[:4096].lstrip("\ufeff"))
         if root is None and content_type:
-            if not all_pages and page_kinds.is_notice(None, content.strip()):
-                raise NoArticle(sifting.ERROR_PAGE)
-            return Document(id="", text=content, url=url)
+            return content, False
         if root not in _FIRST_ELEMENTS:
             raise NoArticle(sifting.OTHER_TYPE)
-    return _read_html(content, url, all_pages)
+    return content, True
 
 
 def _with_stated_charset(content_type: str, body: bytes) -> str:
