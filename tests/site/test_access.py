@@ -73,10 +73,14 @@ def test_every_language_has_every_message():
     def blanks(messages):
         return {name: re.findall(r"\{\d\}", str(text)) for name, text in messages.items()}
 
-    code = "".join(path.read_text() for path in (*STATIC.rglob("*.js"), STATIC / "body.html"))
-    used = set(re.findall(r'(?:say\(|data-(?:text|label|hint)=)"(\w+)"', code))
+    def used(paths):
+        code = "".join(path.read_text() for path in paths)
+        return set(re.findall(r'(?:say\(|data-(?:text|label|hint)=)"(\w+)"', code))
+
+    report = set(STATIC.glob("report/*.js"))  # it is in English only, and has further messages of its own
     assert sorted(LANGUAGES) == ["de", "en", "fr", "it"]
-    assert used <= LANGUAGES["en"].keys()
+    assert used({*STATIC.rglob("*.js"), STATIC / "body.html"} - report) <= LANGUAGES["en"].keys()
+    assert used(report) <= {*LANGUAGES["en"], *json.loads((STATIC / "report" / "en.json").read_bytes())}
     assert all(blanks(messages) == blanks(LANGUAGES["en"]) for messages in LANGUAGES.values())
 
 
