@@ -22,6 +22,7 @@ def calls(work: Path) -> dict[str, list[object]]:
         "commands": ["commands", work],
         "crawl": ["crawl", graph, "--first-draw", 10],
         "crawl_events": ["crawl_events", DATA / "events" / "gva" / "dev.jsonl.gz"],
+        "crawl_events": ["crawl_events", DATA / "events" / "gva" / "dev.jsonl.gz"],
         "crawl_speed": ["crawl_speed", graph, "--news", news],
         "crawl_speed_million": ["crawl_speed", graph, "--million"],
         "curator": ["curator"],
@@ -34,6 +35,7 @@ def calls(work: Path) -> dict[str, list[object]]:
         "geoparser": ["geoparser"],
         "pipeline": ["pipeline", work, 100_000, 1_000_000],
         "query": ["query", ocr, work / "query"],
+        "query_loose": ["query", ocr, work / "query-loose", "--loose", "--words", 3_000_000],
         "query_memory": ["query", ocr, work / "query", "--memory"],
         "query_spark": ["query", ocr, work / "query", "--spark", "local[2]"],
         "read_ocr": ["read_ocr", *issues, "--runs", 25, "--scale", 15],
@@ -65,11 +67,15 @@ def main() -> None:
     failed = []
     for name, (module, *arguments) in chosen.items():
         print(f"\n## {name}", flush=True)
-        command = [sys.executable, "-m", f"benchmarks.{module}", *map(str, arguments)]
-        done = subprocess.run(command, cwd=_ROOT, stdout=subprocess.PIPE, text=True)
-        print(done.stdout, end="", flush=True)
-        (work / f"{name}.txt").write_text(done.stdout, encoding="utf-8")
-        if done.returncode:
+        command = [sys.executable, "-u", "-m", f"benchmarks.{module}", *map(str, arguments)]
+        with (
+            subprocess.Popen(command, cwd=_ROOT, stdout=subprocess.PIPE, text=True) as run,
+            (work / f"{name}.txt").open("w", encoding="utf-8") as kept,
+        ):
+            for line in run.stdout:
+                print(line, end="", flush=True)
+                kept.write(line)
+        if run.returncode:
             failed.append(name)
     if failed:
         sys.exit(f"Failed: {', '.join(failed)}")
