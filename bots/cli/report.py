@@ -169,7 +169,7 @@ def html(
     """
     from bots.curator.collection import Collection
     from bots.curator.places import Locator
-    from bots.curator.reports.metadata import name_of
+    from bots.curator.naming import name_of
     from bots.curator.reports.page import write_page
     from bots.curator.sampling.setting import Setting
 

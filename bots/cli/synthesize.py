@@ -91,15 +91,15 @@ def raintale_story(
 ) -> bytes:
     """Raintale's JSON, with an element for each document. Give it a sample."""
     from bots.curator.reports.entities import EntityFinder
-    from bots.curator.reports.metadata import name_of
+    from bots.curator.naming import name_of
     from bots.curator.reports.terms import Ngrams
-    from bots.curator.synthesis import raintale
+    from bots.curator.synthesis import raintale, report_files
 
-    metadata = raintale.read_metadata(collection_metadata) if collection_metadata else {}
-    image = raintale.read_cover(imagedata) if imagedata else None
-    terms = raintale.read_table(termdata, raintale.TERMS) if termdata else None
-    entities = raintale.read_table(entitydata, raintale.ENTITIES) if entitydata else None
-    extra = {path.stem: raintale.read_json(path) for path in extradata}
+    metadata = report_files.read_metadata(collection_metadata) if collection_metadata else {}
+    image = report_files.read_cover(imagedata) if imagedata else None
+    terms = report_files.read_table(termdata, raintale.TERMS) if termdata else None
+    entities = report_files.read_table(entitydata, raintale.ENTITIES) if entitydata else None
+    extra = {path.stem: report_files.read_json(path) for path in extradata}
     with job.collection() as collection:
         terms = terms or Ngrams(collection, 1).table("frequency", term_count)
         documents = collection.documents(collection.everything)

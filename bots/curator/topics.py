@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.sparse import csr_array
 
+from bots.curator.words import holders_of
 from bots.curator.collection import Collection, Numbers, Values
 
 _MOST_WORDS = 10_000
@@ -24,8 +25,8 @@ def telling_counts(collection: Collection, numbers: Numbers) -> tuple[csr_array,
     """The counts of the commonest words that tell documents apart, and which words those are."""
     words = collection.words
     counts = words.counts[numbers]
-    holders = np.bincount(counts.indices, minlength=counts.shape[1])
-    holders[words.among_commonest() | words.is_slight] = 0
+    holders = holders_of(counts)
+    holders[~words.is_telling] = 0
     if len(numbers) > _FEW:
         holders[(holders < 2) | (holders > _EVERYWHERE * len(numbers))] = 0
     kept = np.argsort(-holders, kind="stable")[: min(_MOST_WORDS, np.count_nonzero(holders))]

@@ -97,6 +97,10 @@ class Words:
             [not word or word.isdigit() or (len(word) < 2 and word < "\u0e00") for word in self.numbers]
         )
 
+    @cached_property
+    def is_telling(self) -> NDArray[np.bool_]:
+        return ~(self.among_commonest() | self.is_slight)
+
     def among_commonest(self, most: int | None = None, added: Sequence[str] = ()) -> NDArray[np.bool_]:
         """Which words are stop words in most of their uses. `most` takes fewer than the site does.
 
@@ -139,6 +143,11 @@ def _word(spelling: str) -> str:
     return spelling if word == spelling else word  # one string in memory
 
 
+def holders_of(counts: csr_array) -> NDArray[np.intp]:
+    """How many of the rows have each word."""
+    return np.bincount(counts.indices, minlength=counts.shape[1])
+
+
 def members(groups: NDArray[np.intp]) -> csr_array:
     """Multiplied by a matrix with a row for each document, it sums the rows of each group."""
     rows = np.arange(len(groups), dtype=np.int32)
@@ -147,7 +156,7 @@ def members(groups: NDArray[np.intp]) -> csr_array:
 
 def weighted(counts: csr_array, weights: ArrayLike = 1) -> csr_array:
     """In place: tf-idf with damped counts, each row of length 1. `weights` are further ones for the words."""
-    holders = np.bincount(counts.indices, minlength=counts.shape[1])
+    holders = holders_of(counts)
     rarity = (np.log((counts.shape[0] + 1) / (holders + 0.5)) * np.asarray(weights)).astype(np.float32)
     np.log(counts.data, out=counts.data)
     counts.data += 1

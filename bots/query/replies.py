@@ -1,7 +1,6 @@
-"""The words of the bot's reply, in the language of the question."""
+"""The bot's reply, in the language of the question."""
 
 from math import ceil
-from typing import NamedTuple
 from urllib.parse import urldefrag, urlencode
 
 from babel.numbers import format_decimal
@@ -9,6 +8,7 @@ from babel.numbers import format_decimal
 from bots.query.asking import MOST_WORDS, TAG
 from bots.query.passages import Passage
 from bots.query.summary import Summary
+from bots.query.wordings import WORDINGS
 from shared.composing.citations import cite, link_to
 from shared.composing.tidying import tidy
 from shared.pulse.defusing import defuse_link, defuse_name
@@ -24,66 +24,6 @@ _MOST_BARS = 20  # as many as fit a phone's line
 _LONGEST_QUOTATION = 280
 
 
-class _Wording(NamedTuple):
-    quoted: str
-    occurrences: tuple[str, str]  # one, and several
-    documents: tuple[str, str]
-    total: str
-    nothing: str
-    peaks: str
-    undated: str
-    on_the_map: str
-    how_to_ask: str
-
-
-_WORDINGS = {
-    "en": _Wording(
-        "“{}”",
-        ("once", "{} times"),
-        ("1 document", "{} documents"),
-        "{} occurs {} in {}.",
-        "{} does not occur in the archive.",
-        "Most often in {}.",
-        "Undated: {}.",
-        "On the map: {}",
-        "After the tag {}, write a word or a phrase of up to {} words.",
-    ),
-    "fr": _Wording(
-        "«\xa0{}\xa0»",
-        ("une fois", "{} fois"),
-        ("1 document", "{} documents"),
-        "{} apparaît {} dans {}.",
-        "{} n’apparaît pas dans les archives.",
-        "Surtout en {}.",
-        "Sans date\xa0: {}.",
-        "Sur la carte\xa0: {}",
-        "Après le mot-clé {}, écrivez un mot ou une expression de {} mots au plus.",
-    ),
-    "de": _Wording(
-        "„{}“",
-        ("einmal", "{}-mal"),
-        ("1 Dokument", "{} Dokumenten"),
-        "{} kommt {} in {} vor.",
-        "{} kommt im Archiv nicht vor.",
-        "Am häufigsten {}.",
-        "Ohne Datum: {}.",
-        "Auf der Karte: {}",
-        "Schreiben Sie nach dem Hashtag {} ein Wort oder eine Wendung von höchstens {} Wörtern.",
-    ),
-    "it": _Wording(
-        "«{}»",
-        ("una volta", "{} volte"),
-        ("1 documento", "{} documenti"),
-        "{} compare {} in {}.",
-        "{} non compare nell’archivio.",
-        "Soprattutto nel {}.",
-        "Senza data: {}.",
-        "Sulla mappa: {}",
-        "Dopo l’hashtag {}, scrivi una parola o un’espressione di non più di {} parole.",
-    ),
-}
-
-
 def is_reply(text: str) -> bool:
     return text.startswith("@") and text.rstrip().endswith(_CLOSING_TAG)
 
@@ -93,8 +33,8 @@ class Reply:
         self, member: str, lang: str | None, map_url: str | None, link: str | None, *, quotes: bool
     ) -> None:
         """Unless it `quotes`, a reply gives only the quotation's source."""
-        self.lang = lang if lang is not None and lang in _WORDINGS else "en"
-        self._wording = _WORDINGS[self.lang]
+        self.lang = lang if lang is not None and lang in WORDINGS else "en"
+        self._wording = WORDINGS[self.lang]
         self._member = member
         self._map_url = map_url
         self._link = link

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 from msgspec.structs import replace
 
+from bots.curator.words import holders_of
 from bots.curator.collection import Numbers
 from bots.curator.sampling.methods import USUAL_SIZE, by_date
 from bots.curator.sampling.setting import Setting
@@ -54,9 +55,7 @@ def _terms(setting: Setting, numbers: Numbers) -> list[int]:
     """Those in most of the documents, of the words that are more frequent here than in the language at large."""
     words = setting.collection.words
     counts = words.counts[numbers]
-    holders = np.bincount(counts.indices, minlength=counts.shape[1]) * ~(
-        words.among_commonest() | words.is_slight
-    )
+    holders = holders_of(counts) * words.is_telling
     common = np.argsort(-holders, kind="stable")[: min(10 * _TERMS, np.count_nonzero(holders))]
     languages = {item.lang for item in setting.items(numbers)}.intersection(MAIN_LANGUAGES)
     usual = np.max([words.usual_frequencies(common, lang) for lang in (None, *languages)], axis=0)

@@ -12,7 +12,7 @@ from scipy.sparse import csr_array, vstack
 
 from bots.curator.collection import Collection, Numbers, Values
 from bots.curator.sampling.linkage import average_linkage
-from bots.curator.words import members, unit_rows, weighted
+from bots.curator.words import holders_of, members, unit_rows, weighted
 
 _KEY_WORDS = 20  # by which a document looks for neighbours
 _HOLDERS = 40  # of a word, who can be found by it
@@ -88,14 +88,14 @@ def _vectors(collection: Collection, numbers: Numbers) -> csr_array:
     if days.any():
         periods = np.unique(days // _BURST_DAYS, return_inverse=True)[1]
         by_chance = ((np.bincount(periods) / len(numbers)) ** 2).sum()
-        in_period = _holders(counts, periods)
+        in_period = _holders_by_group(counts, periods)
         holders = in_period.sum(axis=0)
         together = ((in_period * in_period).sum(axis=0) - holders) / np.maximum(holders * (holders - 1), 1)
         weights *= 1 + np.where(holders > 1, np.sqrt(np.maximum(together - by_chance, 0)), 0.5)
     return weighted(counts, weights)
 
 
-def _holders(matrix: csr_array, groups: Numbers) -> csr_array:
+def _holders_by_group(matrix: csr_array, groups: Numbers) -> csr_array:
     """For each group and word, how many of the group's documents have it."""
     has_word = csr_array((np.ones_like(matrix.data), matrix.indices, matrix.indptr), shape=matrix.shape)
     return members(groups) @ has_word
@@ -104,7 +104,7 @@ def _holders(matrix: csr_array, groups: Numbers) -> csr_array:
 def _reports(vectors: csr_array, days: Numbers, story: Numbers) -> Values:
     """A story has its days, or words that most of its documents have and few others. A paper's routine has neither."""
     sizes = np.bincount(story)
-    inside = _holders(vectors, story)
+    inside = _holders_by_group(vectors, story)
     everywhere = inside.sum(axis=0)
     inside.data -= 1
     inside.eliminate_zeros()
@@ -122,7 +122,7 @@ def _neighbours(vectors: csr_array) -> tuple[Numbers, Numbers, Values]:
     """Pairs of rows, and their cosines."""
     count = vectors.shape[0]
     shared = vectors.copy()
-    shared.data *= (np.bincount(vectors.indices, minlength=vectors.shape[1]) > 1)[vectors.indices]
+    shared.data *= (holders_of(vectors) > 1)[vectors.indices]
     shared.eliminate_zeros()
     keys = _largest(_in_blocks(shared), _KEY_WORDS)
     holders = _largest([keys.T.tocsr()], _HOLDERS)

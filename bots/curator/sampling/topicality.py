@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
 from bots.curator.collection import Collection, Numbers, Values
-from bots.curator.words import unit_rows, weighted
+from bots.curator.words import holders_of, unit_rows, weighted
 from shared.web.selection import comparable
 
 _ON_TOPIC = 0.4  # of the median document's fit
@@ -48,10 +48,9 @@ def _fit(collection: Collection, numbers: Numbers, lang: str) -> Values:
     counts = words.counts[numbers]
     # Each document has one vote, however long it is.
     frequency = (1 / np.maximum(counts.sum(axis=1), 1) / len(numbers)).astype(np.float32) @ counts
-    is_telling = ~(words.among_commonest() | words.is_slight)
-    counts.data = (1 + np.log(counts.data)) * is_telling[counts.indices]
+    counts.data = (1 + np.log(counts.data)) * words.is_telling[counts.indices]
     counts.eliminate_zeros()
-    holders = np.bincount(counts.indices, minlength=counts.shape[1])
+    holders = holders_of(counts)
     common = np.flatnonzero(holders >= max(_TELLING * len(numbers), 2))
     expected = words.usual_frequencies(common, lang)
     topic = np.zeros(counts.shape[1], np.float32)

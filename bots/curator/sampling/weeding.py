@@ -24,11 +24,7 @@ def weed(collection: Collection, numbers: Numbers) -> Weeded:
     distinct, was_copied = without_copies(collection, numbers)
     fits = fit_if_on_topic(collection, distinct)
     if np.count_nonzero(fits) < len(numbers):
-        counts = (len(numbers), len(numbers) - len(distinct), np.count_nonzero(fits == 0))
+        counts = [f"{n:,}" for n in (len(numbers), len(numbers) - len(distinct), np.count_nonzero(fits == 0))]
         extras = ", adverts or tables" if any(collection.items[each].is_extra for each in distinct) else ""
-        _log.info(
-            "Left out of {:,} documents: {:,} as near-duplicates, {:,} as off topic{}.".format(
-                *counts, extras
-            )
-        )
+        _log.info("Left out of %s documents: %s as near-duplicates, %s as off topic%s.", *counts, extras)
     return Weeded(distinct, fits, was_copied)

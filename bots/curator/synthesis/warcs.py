@@ -77,9 +77,9 @@ class _Archive:
         self._known.add(_on_its_day(capture.url, capture.captured))
         self._add_response(capture)
         self.tally[sort] += 1
-        for url in Markup(document).embedded() if origin else ():
-            assert origin
-            self._wanted.setdefault(_on_its_day(url, origin.captured), Wanted(url, origin))
+        if origin:
+            for url in Markup(document).embedded():
+                self._wanted.setdefault(_on_its_day(url, origin.captured), Wanted(url, origin))
 
     def take_wanted(self) -> list[Wanted]:
         wanted = [each for key, each in self._wanted.items() if key not in self._known]

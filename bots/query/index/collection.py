@@ -18,7 +18,7 @@ from bots.query.answer import Found
 from bots.query.index.building import Builder, Due, may_pass, storable
 from bots.query.index.catalogue import FOLDERS, FORMAT_VERSION, Catalogue, Part, Record, how_to_mend
 from bots.query.index.folder_stamps import stamp_of_folders
-from bots.query.index.segments import Segment, connect_to_segment
+from bots.query.index.plan import Plan
 from bots.query.lots import joined
 from bots.query.question import Question
 from bots.query.searching import search
@@ -30,16 +30,7 @@ from shared.documents import Input, Options, find_inputs
 from shared.documents.groups import Bundle, Single
 from shared.errors import Failure, PulsemapError, ReportFailure, SetupError
 
-_PLACE_BITS = 32  # for the lots of one input
 _FILES_AT_ONCE = 500  # whose inputs are looked up together
-_COST_OF_A_WORD = 500  # microseconds, to look it up in a segment
-
-
-class _Share(NamedTuple):
-    """What a collection has in one segment."""
-
-    path: Path
-    parts: list[tuple[int, int, int]]  # the first lot's place, its number, and the number after the last
 
 
 def index_folder() -> Path:
@@ -58,7 +49,7 @@ def open_collection(arguments: Sequence[str], jobs: int | None = None) -> Iterat
             reading.enter_context(lock.read_lock())
             catalogue = stack.enter_context(closing(Catalogue(folder)))
         yield Collection(
-            arguments, folder, catalogue, stack.enter_context(closing(sqlite3.connect(""))), jobs
+            arguments, folder, catalogue, stack.enter_context(closing(Plan(folder))), jobs
         )
         reading.close()
         with _cache_faults(folder), suppress(Timeout):
@@ -84,15 +75,14 @@ class Collection:
         arguments: Sequence[str],
         folder: Path,
         catalogue: Catalogue,
-        plan: sqlite3.Connection,
+        plan: Plan,
         jobs: int | None,
     ) -> None:
         self._arguments = arguments
         self._folder = folder
         self._catalogue = catalogue
         self._jobs = jobs
-        self._plan = plan  # a temporary database, since there may be millions of inputs
-        plan.execute("CREATE TABLE parts (segment, place, start, stop)")
+        self._plan = plan
 
     def take_in(
         self,
@@ -107,7 +97,7 @@ class Collection:
         stamp = stamp_of_folders(self._arguments, skip)  # first, so that a change from now on outdates it
         with _cache_faults(self._folder):
             if (whole := self._catalogue.find([name]).get((name, basis))) and whole.stamp == stamp:
-                self._include([(0, whole)])
+                self._plan.include([(0, whole)])
                 for failure in whole.failures:
                     report(failure)
                 return
@@ -121,23 +111,19 @@ class Collection:
             for due in Builder(self._folder, self._catalogue, note).build(
                 due_inputs, options, self._jobs, check_stop
             ):
-                self._include([(due.number, due.record)])
+                self._plan.include([(due.number, due.record)])
                 stamp = stamp if due.is_worth_keeping else None
             if stamp and not any(map(may_pass, failures)):
                 self._catalogue.enter(
-                    [(name, basis, Record(stamp, self._parts(), list(map(storable, failures))))]
+                    [(name, basis, Record(stamp, self._plan.parts(), list(map(storable, failures))))]
                 )
 
     @property
     def is_empty(self) -> bool:
-        return self._plan.execute("SELECT 1 FROM parts").fetchone() is None
+        return self._plan.is_empty
 
     def search(self, question: Question) -> Iterator[Found]:
-        if question.quoting:  # a segment's passages may be too many to hand over at once
-            return chain.from_iterable(map(partial(_search, question), self._shares()))
-        cost = _COST_OF_A_WORD * (1 + sum(len(term.words) for term in question.terms))
-        counted = spread_over(self._jobs)(partial(_count, question), self._shares(), lambda _: cost)
-        return chain.from_iterable(counted)
+        return self._plan.search(question, self._jobs)
 
     def _due(self, inputs: Iterable[Input], report: ReportFailure, options: Options) -> Iterator[Due]:
         bases = [_basis(options, is_named=is_named) for is_named in (False, True)]
@@ -153,35 +139,7 @@ class Collection:
                 else:
                     is_lasting = found.stamp is not None and not options.full_text
                     yield Due(found, number, basis, Record(found.stamp or "", [], []), is_lasting)
-            self._include(unchanged)
-
-    def _include(self, records: list[tuple[int, Record]]) -> None:
-        """Each with the number of its input."""
-        rows = []
-        for number, record in records:
-            place = number << _PLACE_BITS
-            for part in record.parts:
-                rows.append((part.segment, place, part.start, part.stop))
-                place += part.stop - part.start
-        self._plan.executemany("INSERT INTO parts VALUES (?, ?, ?, ?)", rows)
-
-    def _parts(self) -> list[Part]:
-        """In the order of the inputs, and as few as can be."""
-        parts: list[Part] = []
-        for segment, start, stop in self._plan.execute(
-            "SELECT segment, start, stop FROM parts ORDER BY place"
-        ):
-            if parts and (parts[-1].segment, parts[-1].stop) == (segment, start):
-                parts[-1].stop = stop
-            else:
-                parts.append(Part(segment, start, stop))
-        return parts
-
-    def _shares(self) -> Iterator[_Share]:
-        for segment, rows in groupby(
-            self._plan.execute("SELECT * FROM parts ORDER BY segment"), itemgetter(0)
-        ):
-            yield _Share(self._folder / segment, [row[1:] for row in rows])
+            self._plan.include(unchanged)
 
 
 def _basis(options: Options, *, is_named: bool) -> int:
@@ -198,26 +156,3 @@ def _is_named(found: Input) -> bool:
 
 def _files_in(found: Input) -> int:
     return 1 + len(found.group.files) if isinstance(found.group, Bundle) else 1
-
-
-def _search(question: Question, share: _Share) -> Iterator[Found]:
-    with suppress(OSError):
-        os.utime(share.path)  # a segment that nobody uses is swept away in time
-    try:
-        with closing(connect_to_segment(share.path)) as database:
-            segment = Segment(database)
-            lots = [lot for _, start, stop in share.parts for lot in segment.lots[start:stop]]
-            places = (place + step for place, start, stop in share.parts for step in range(stop - start))
-            placed = zip(places, lots, strict=True)
-            # Passages are handed over by the lot, so there lots stay small.
-            by_place = dict(placed) if question.quoting else joined(placed)
-            yield from map(Found, by_place, search(question, segment, list(by_place.values())))
-    except (sqlite3.DatabaseError, DecodeError) as error:
-        share.path.unlink(missing_ok=True)
-        raise PulsemapError(
-            f"a part of the index was damaged ({error}). Ask again: it is rebuilt."
-        ) from error
-
-
-def _count(question: Question, share: _Share) -> list[Found]:
-    return list(_search(question, share))

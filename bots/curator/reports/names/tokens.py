@@ -1,0 +1,110 @@
+"""What is known of each word of a name, and of the words beside it."""
+
+import re
+from collections.abc import Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+import regex
+
+from shared.geoparser import Mention
+from shared.geoparser.gazetteer import Word
+from shared.geoparser.keys import key_of
+from shared.geoparser.lexicon import CACHE_SIZE, Lexicon, is_plain
+
+PARTICLES = "of for the and de du des la van von der den da di del della bin für".split()
+TITLES = frozenset({"title", "noble", "peer"})
+SUFFIXES = frozenset({"jr", "sr", "ii", "iii"})
+ALSO_PEOPLE = frozenset({"april", "may", "june", "august", "noel", "natale"})
+
+_OF_BODIES = frozenset({"institution", "press", "brand", "authority"})
+_NO_BODIES = frozenset("act treaty award prize hall stadium".split())  # institutions to the geoparser
+# What the geoparser has no need to know. Model-labelled, from general knowledge.
+_MORE_OF_BODIES = frozenset(
+    "agency administration bureau committee congress senate ministry party union service services organization "
+    "organisation federation league authority force forces guard patrol nations network fund corps assembly movement "
+    "front alliance coalition international systems communications associates partners trust schools llc plc "
+    "parti comite ministere assemblee agence ligue syndicat partei verband bund ministerium partito ministero "
+    "confederation chamber brigade brigades comitato associazione unione".split()
+)
+_MORE_TITLES = frozenset(
+    "premier ambassador chancellor maj det sergeant lieutenant commander cmdr inspector prosecutor coroner pastor "
+    "congressman congresswoman councilwoman chairwoman spokesperson agent marshal admiral cardinal rabbi sheikh "
+    "archduke editor speaker".split()
+)
+_TOKEN = re.compile(r"\S+")
+_WORD_BEFORE = regex.compile(r"(?r)(\p{L}{1,20}) ")
+_WORD_AFTER = re.compile(r",? (\w{1,20})")
+
+
+class Token(NamedTuple):
+    start: int
+    end: int
+    text: str
+    key: str
+    cue: str | None
+    word: Word
+
+    @property
+    def is_plain(self) -> bool:
+        """A common word of the language."""
+        return is_plain(self.word) and len(self.key) > 1
+
+    @property
+    def is_particle(self) -> bool:
+        return self.text in PARTICLES or self.text == "&"
+
+    @property
+    def is_shouted(self) -> bool:
+        return self.text.partition("-")[0].isupper() and self.text[1:2].isalnum()
+
+    @property
+    def is_title(self) -> bool:
+        return self.cue in TITLES
+
+    @property
+    def names_body(self) -> bool:
+        return self.key in _MORE_OF_BODIES or (self.cue in _OF_BODIES and self.key not in _NO_BODIES)
+
+    @property
+    def is_day(self) -> bool:
+        return self.cue == "calendar" and self.key not in ALSO_PEOPLE
+
+
+class Text:
+    def __init__(self, content: str, lexicon: Lexicon, places: Sequence[Mention]) -> None:
+        self.content = content
+        self.lexicon = lexicon
+        self._in_place = {at for place in places for at in range(place.start, place.end)}
+
+    def tokens(self, start: int, end: int) -> list[Token]:
+        return list(map(self._token, _TOKEN.finditer(self.content, start, end)))
+
+    def is_in_place(self, token: Token) -> bool:
+        return token.start in self._in_place
+
+    def cue_before(self, token: Token) -> str | None:
+        found = _WORD_BEFORE.match(self.content, max(token.start - 22, 0), token.start)
+        return _looked_up(found[1], self.lexicon)[1] if found else None
+
+    def cue_after(self, token: Token) -> str | None:
+        found = _WORD_AFTER.match(self.content, token.end)
+        return _looked_up(found[1], self.lexicon)[1] if found else None
+
+    def _token(self, found: re.Match[str]) -> Token:
+        word = found[0].removesuffix("'s").removesuffix("’s")
+        return Token(found.start(), found.start() + len(word), word, *_looked_up(word, self.lexicon))
+
+
+@lru_cache(CACHE_SIZE)
+def _looked_up(text: str, lexicon: Lexicon) -> tuple[str, str | None, Word]:
+    key = key_of(text)
+    cue = lexicon.cues.get(key)
+    last = key_of(text.rpartition("-")[2])  # "Secretary-General"
+    if last in _MORE_TITLES or lexicon.cues.get(last) in TITLES:
+        cue = "title"
+    elif len(key) == 1 and text.endswith("."):
+        cue = None  # an initial
+    return key, cue, lexicon.look_up(key).word
+
+
