@@ -5,11 +5,9 @@ from pathlib import Path
 
 from bots.query.question import Term, read_term
 from bots.query.words import WORD
-from shared.documents.decoding import identify
-from shared.documents.limits import too_large
 from shared.errors import SetupError
+from shared.typed_files import read_typed_file
 
-_LARGEST = 2**20
 _Row = tuple[int, list[str]]  # a line's number and cells
 _OPENING = r"(?:^|(?<=[,;\t]))"  # of a cell; the three separators may be mixed
 _QUOTED = r' *"(?:[^"]|"")*+"'
@@ -35,7 +33,7 @@ def read_lexicon(path: Path) -> list[Term]:
     """Terms are parted by lines, commas, semicolons or tabs. A # starts a comment."""
     read_rows = _table_rows if path.suffix.lower() in (".csv", ".tsv") else _list_rows
     terms: list[Term] = []
-    for number, cells in read_rows(_text_of(path)):
+    for number, cells in read_rows(read_typed_file(path, "lexicon", "Name a file of terms with --lexicon.")):
         try:
             terms += (read_typed_term(cell.strip('" ')) for cell in cells if WORD.search(cell))
         except ValueError as error:
@@ -67,17 +65,3 @@ def _table_rows(text: str) -> list[_Row]:
             if heading.strip('" ').lower() in _HEADINGS:
                 return [(number, cells[column : column + 1]) for number, cells in rows[index + 1 :]]
     return rows
-
-
-def _text_of(path: Path) -> str:
-    try:
-        with path.open("rb") as file:
-            content = file.read(_LARGEST + 1)
-    except OSError as error:
-        raise SetupError(f"cannot read the lexicon {path}: {error.strerror}") from None
-    if len(content) > _LARGEST:
-        raise SetupError(f"the lexicon {path} is {too_large(_LARGEST)}. Split it.")
-    encoding = identify(content).encoding
-    if encoding is None:
-        raise SetupError(f"the lexicon {path} is not text. Save it as plain text, with a term on each line.")
-    return content.decode(encoding, "replace").lstrip("\ufeff")

@@ -5,10 +5,8 @@ from typing import Any
 
 import yaml
 
-from shared.documents.decoding import identify
 from shared.errors import SetupError
-
-_LARGEST_BYTES = 1024 * 1024
+from shared.typed_files import read_typed_file
 
 
 class _Loader(yaml.SafeLoader):
@@ -32,20 +30,14 @@ class _Loader(yaml.SafeLoader):
 
 
 def read_yaml(path: Path, what: str, how_to_name_it: str) -> Any:
+    text = read_typed_file(path, what, how_to_name_it)
     try:
-        with path.open("rb") as file:
-            content = file.read(_LARGEST_BYTES + 1)
-    except OSError as error:
-        raise SetupError(f"{path}: {error.strerror}. {how_to_name_it}") from None
-    if len(content) > _LARGEST_BYTES:
-        raise SetupError(f"{path}: over 1 MB, too large for a {what}. {how_to_name_it}")
-    try:
-        return yaml.load(content.decode(identify(content).encoding or "utf-8"), _Loader) or {}
+        return yaml.load(text, _Loader) or {}
     except yaml.MarkedYAMLError as error:
         line = f", line {error.problem_mark.line + 1}" if error.problem_mark else ""
         raise SetupError(
             f"{path}{line}: {error.problem}. Indent with spaces, give each key once, "
             "and put quotes round a value that starts with @ or has a colon."
         ) from None
-    except (yaml.YAMLError, UnicodeDecodeError, RecursionError):
+    except (yaml.YAMLError, RecursionError):
         raise SetupError(f"{path}: not a YAML {what}. Save it as plain text.") from None
