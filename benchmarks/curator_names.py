@@ -11,6 +11,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from benchmarks.events_sets import DATA, is_shooter, load_shootings
+from bots.curator.places import Locator
 from bots.curator.reports.entities import EntityFinder
 from bots.curator.reports.names import Name
 from shared.documents import Document
@@ -36,12 +37,12 @@ def labelled(folder: Path, agency: str) -> Iterator[Labelled]:
 
 
 def names_in(text: str, finder: EntityFinder) -> list[Name]:
-    return finder.names(text, "en", finder.mentions(text, Document(id="", text=text, lang="en")))
+    return finder.names(text, "en", finder.locator.mentions(text, Document(id="", text=text, lang="en")))
 
 
 def perpetrators_found(splits: list[str], data: Path = DATA) -> tuple[int, int]:
     """In how many articles the labelled perpetrator is among the people, and how many name him at all."""
-    finder = EntityFinder()
+    finder = EntityFinder(Locator())
     records = (record for split in splits for record in load_shootings(split, data))
     stated = [record for record in records if is_shooter(re.sub(r"\W", " ", record["text"]), record)]
     people = (
@@ -53,7 +54,7 @@ def perpetrators_found(splits: list[str], data: Path = DATA) -> tuple[int, int]:
 
 
 def main(folder: Path | None) -> None:
-    finder = EntityFinder()
+    finder = EntityFinder(Locator())
     print("Perpetrators among the people: {} of {}".format(*perpetrators_found(["train", "dev"])))
     for agency in ("APW", "NYT") if folder else ():
         counts: Counter[tuple[str, str]] = Counter()

@@ -13,7 +13,7 @@ from bots.cli import options, query_options
 from bots.cli.reading_options import Reading, reading_options
 from bots.cli.running import map_inputs
 from bots.cli.spark import chosen_workers, spark
-from shared.geo import Point
+from shared.filters import NONE_PASS, too_vague
 from shared.web.selection import Period
 
 if TYPE_CHECKING:
@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     from shared.documents import Options
 
 _MOST_NAMED = 10  # papers
+_PLACING = ("focus", "within", "corrections", "gazetteer")  # the options that go on to `map`
 
 
 @click.command(epilog=options.INPUT_HELP)
@@ -31,6 +32,8 @@ _MOST_NAMED = 10  # papers
 @query_options.showing
 @options.lang
 @options.focus
+@options.within
+@options.corrections
 @options.gazetteer
 @click.option("--no-index", is_flag=True, help="Read all the inputs, and keep nothing of them.")
 @options.jobs
@@ -45,8 +48,6 @@ def query(
     measure: str,
     map_folder: Path | None,
     lang: str | None,
-    focus: Point | str | None,
-    gazetteer: str | None,
     no_index: bool,
     jobs: int | None,
     master: str | None,
@@ -73,14 +74,15 @@ def query(
     from db.extras import needing_extra
     from shared.documents import Options
 
-    if (focus or gazetteer) and not map_folder:
-        raise click.UsageError("--focus and --gazetteer are for --map.")
+    placing = {name: asked.pop(name) for name in _PLACING}
+    if any(placing.values()) and not map_folder:
+        raise click.UsageError("--focus, --within, --corrections and --gazetteer are for --map.")
     question = query_options.question_of(kind, is_mapped=map_folder is not None, **asked)
     if plot_file:
         with needing_extra("plot", "--plot"):
             from bots.query.plotting import plot
     failures = options.Failures()
-    own_files = [path for path in (plot_file, asked["lexicon"]) if path]
+    own_files = [path for path in (plot_file, asked["lexicon"], placing["corrections"]) if path]
     if map_folder:
         from bots.query.mapping import files_of_map
 
@@ -96,7 +98,7 @@ def query(
         if plot_file:
             plot(answer, measure, plot_file)
         if map_folder:
-            _map(answer, map_folder, focus, gazetteer)
+            _map(answer, map_folder, placing)
         if closed_pipe:
             raise closed_pipe
     failures.exit()
@@ -139,16 +141,14 @@ def _print(answer: "Answer", kind: str, output_format: str) -> None:
 
 
 def _tell_what_is_missing(answer: "Answer") -> None:
-    if answer.too_vague:
-        click.echo(f"Left out by --dates: {answer.too_vague:,} undated or too vaguely dated.", err=True)
+    if answer.too_vague and (dates := answer.question.filters.dates):
+        click.echo(too_vague(answer.too_vague, dates), err=True)
     if answer.left_out and not answer.periods:
         papers = "; ".join(sorted(answer.papers_left_out)[:_MOST_NAMED])
-        click.echo(
-            f"No document passes the filters.{papers and f' Among the papers are: {papers}'}", err=True
-        )
+        click.echo(f"{NONE_PASS} Among the papers are: {papers}" if papers else NONE_PASS, err=True)
 
 
-def _map(answer: "Answer", folder: Path, focus: Point | str | None, gazetteer: str | None) -> None:
+def _map(answer: "Answer", folder: Path, placing: dict[str, Any]) -> None:
     from bots.query.mapping import write_passages
 
     passages = write_passages(answer, folder)
@@ -158,12 +158,7 @@ def _map(answer: "Answer", folder: Path, focus: Point | str | None, gazetteer: s
     title = ", ".join(answer.question.series[:5])
     try:
         click.get_current_context().invoke(
-            map_inputs,
-            inputs=(str(passages.parent),),
-            out=folder,
-            focus=focus,
-            gazetteer=gazetteer,
-            title=title,
+            map_inputs, inputs=(str(passages.parent),), out=folder, title=title, **placing
         )
     except SystemExit as end:
         if end.code:

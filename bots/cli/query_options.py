@@ -1,13 +1,14 @@
 """The options of `pulsemap query`, and the question that they amount to."""
 
 from collections.abc import Callable
+from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
 
 from bots.cli.options import read_with
-from shared.text.language import normalise_language
+from shared.filters import read_languages
 from shared.web.selection import PERIOD_LENGTHS, Span, read_span
 
 if TYPE_CHECKING:
@@ -103,10 +104,10 @@ asking = _together(
     click.option(
         "--only-lang",
         "langs",
-        metavar="CODE",
+        metavar="CODES",
         multiple=True,
-        callback=_each(normalise_language),
-        help="Only documents in this language. May be repeated.",
+        callback=_each(read_languages),
+        help="Only documents in these languages: en,fr",
     ),
     click.option(
         "--paper",
@@ -162,7 +163,7 @@ def question_of(
     targets: tuple["Term", ...],
     window: int | None,
     dates: Span | None,
-    langs: tuple[str, ...],
+    langs: tuple[list[str], ...],
     papers: tuple[str, ...],
 ) -> "Question":
     from bots.query.lexicon import read_lexicon
@@ -184,4 +185,5 @@ def question_of(
     first = terms[:1] if kind == "colocates" else ()
     terms = (*first, *dict.fromkeys(terms[len(first) :]))
     quoting = _QUOTING[kind] or ("sentences" if is_mapped else None)
-    return Question(terms, match, targets, Filters(dates, langs, papers), quoting, window or _WINDOW)
+    filters = Filters(dates, tuple(chain.from_iterable(langs)), papers)
+    return Question(terms, match, targets, filters, quoting, window or _WINDOW)

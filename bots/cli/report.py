@@ -2,13 +2,18 @@
 
 from collections.abc import Callable
 from pathlib import Path
+from typing import TYPE_CHECKING
 from typing import Any
 
 import click
 
 from bots.cli import options, sample_options
-from bots.cli.sample_options import Job, NoDocumentsError, as_json, collection_command
-from shared.geo import Point
+from bots.cli.sample_job import Job, NoDocumentsError, as_json, deliver, require_no_input
+from bots.cli.sample_options import collection_command, locating, printing_command
+from shared.filters import NONE_PASS
+
+if TYPE_CHECKING:
+    from bots.curator.places import Locator
 
 _TYPES = ("person", "organisation", "place", "date")
 _MOST_COLLECTIONS = 12  # more arguments are the files of one collection
@@ -25,7 +30,7 @@ _top = click.option(
 
 def _rank(default: str) -> Callable[[Any], Any]:
     ways = click.Choice(["tf-idf", "frequency", "documents"], case_sensitive=False)
-    return click.option("--rank", type=ways, default=default, show_default=True)
+    return click.option("--rank", type=ways, default=default, show_default=True, help="What comes first.")
 
 
 @click.group(subcommand_metavar="KIND INPUT...", epilog=options.INPUT_HELP)
@@ -34,9 +39,8 @@ def report() -> None:
 
 
 @report.command(epilog=options.INPUT_HELP)
-@sample_options.out_file
-@collection_command
-def metadata(job: Job, out: Path | None) -> bytes:
+@printing_command
+def metadata(job: Job) -> bytes:
     """Its name, size, dates, languages and sites, as JSON."""
     from bots.curator.reports.metadata import describe
 
@@ -59,8 +63,7 @@ def metadata(job: Job, out: Path | None) -> bytes:
 @click.option("--added-stopwords", metavar="WORDS", multiple=True, help="More words to leave out.")
 @_rank("frequency")
 @_top
-@sample_options.out_file
-@collection_command
+@printing_command
 def terms(
     job: Job,
     ngram_length: int | None,
@@ -68,7 +71,6 @@ def terms(
     added_stopwords: tuple[str, ...],
     rank: str,
     top: int,
-    out: Path | None,
 ) -> bytes:
     """Its commonest words or phrases, as TSV."""
     from bots.curator.lists import write_table
@@ -81,28 +83,24 @@ def terms(
 
 @report.command(epilog=options.INPUT_HELP)
 @click.option(
-    "--type", "types", type=click.Choice(_TYPES, case_sensitive=False), multiple=True, help="May be repeated."
+    "--type", "types", type=click.Choice(_TYPES, case_sensitive=False), multiple=True, help="Only this type. May be repeated."
 )
 @_rank("tf-idf")
 @_top
-@sample_options.out_file
-@options.focus
-@options.gazetteer
-@collection_command
+@printing_command
+@locating
 def entities(
     job: Job,
+    locator: "Locator",
     types: tuple[str, ...],
     rank: str,
-    top: int,
-    out: Path | None,
-    focus: Point | str | None,
-    gazetteer: str | None,
+    top: int
 ) -> bytes:
     """Its people, organisations, places and dates, as TSV."""
     from bots.curator.lists import write_table
     from bots.curator.reports.entities import EntityFinder
 
-    finder = EntityFinder(gazetteer, focus, job.jobs, types or _TYPES)
+    finder = EntityFinder(locator, types or _TYPES)
     return write_table(finder.table((document for _, document in job.read()), rank, top or None))
 
 
@@ -110,9 +108,8 @@ def entities(
 @click.option(
     "--top", metavar="N", type=click.IntRange(1), default=30, show_default=True, help="How many to look at."
 )
-@sample_options.out_file
-@collection_command
-def images(job: Job, top: int, out: Path | None) -> bytes:
+@printing_command
+def images(job: Job, top: int) -> bytes:
     """Its images, ranked for a cover, as JSON."""
     from bots.curator.reports.images import rank_images
 
@@ -120,14 +117,13 @@ def images(job: Job, top: int, out: Path | None) -> bytes:
 
 
 @report.command(epilog=options.INPUT_HELP)
-@click.option("--topics", "count", metavar="N", type=click.IntRange(1, 500), default=10, show_default=True)
+@click.option("--topics", "count", metavar="N", type=click.IntRange(1, 500), default=10, show_default=True, help="How many to find.")
 @click.option(
     "--top", metavar="N", type=click.IntRange(1), default=10, show_default=True, help="Words of each topic."
 )
 @sample_options.seed
-@sample_options.out_file
-@collection_command
-def topics(job: Job, count: int, top: int, seed: int, out: Path | None) -> bytes:
+@printing_command
+def topics(job: Job, count: int, top: int, seed: int) -> bytes:
     """Its topics by LDA, as TSV."""
     from bots.curator.lists import write_table
     from bots.curator.reports.topics import topics_table
@@ -137,9 +133,8 @@ def topics(job: Job, count: int, top: int, seed: int, out: Path | None) -> bytes
 
 
 @report.command(epilog=options.INPUT_HELP)
-@sample_options.out_file
-@collection_command
-def links(job: Job, out: Path | None) -> bytes:
+@printing_command
+def links(job: Job) -> bytes:
     """Which of its domains link to which, as GEXF."""
     from bots.curator.reports.links import domain_graph
 
@@ -150,25 +145,20 @@ def links(job: Job, out: Path | None) -> bytes:
 @click.option("--title", help="The title of the page. By default the collections' names.")
 @sample_options.size
 @sample_options.seed
-@sample_options.out_file
-@options.focus
-@options.gazetteer
-@collection_command
+@printing_command
+@locating
 def html(
     job: Job,
+    locator: "Locator",
     title: str | None,
     size: int | None,
-    seed: int,
-    out: Path | None,
-    focus: Point | str | None,
-    gazetteer: str | None,
+    seed: int
 ) -> bytes:
     """One page with its story, terms, timeline and map.
 
     Each INPUT is a collection that can be switched on and off, unless there are more than twelve.
     """
     from bots.curator.collection import Collection
-    from bots.curator.places import Locator
     from bots.curator.naming import name_of
     from bots.curator.reports.page import write_page
     from bots.curator.sampling.setting import Setting
@@ -180,4 +170,4 @@ def html(
         if not collection.items:
             raise NoDocumentsError
         parts = [(name_of(group, job.options), numbers) for group, numbers in read if len(numbers)]
-        return write_page(Setting(collection, Locator(gazetteer, focus, job.jobs), seed), parts, title, size)
+        return write_page(Setting(collection, locator, seed), parts, title, size)

@@ -1,12 +1,17 @@
 """The command that samples a collection."""
 
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
 from bots.cli import options, sample_options
-from bots.cli.sample_options import Job, collection_command
-from shared.geo import Point
+from bots.cli.sample_job import Job, NoDocumentsError, as_json, deliver, require_no_input
+from bots.cli.sample_options import collection_command, locating, printing_command
+from shared.filters import NONE_PASS
+
+if TYPE_CHECKING:
+    from bots.curator.places import Locator
 
 METHODS = ("story", "dsa1", "random", "systematic", "stratified", "best")
 
@@ -22,7 +27,7 @@ METHODS = ("story", "dsa1", "random", "systematic", "stratified", "best")
     "keep",
     metavar="STEP",
     multiple=True,
-    help="Keep only: on-topic, non-duplicates, language[=CODES], containing=WORDS, url=PATTERN, dated=DATES.",
+    help="Keep only: on-topic, non-duplicates, lang[=CODES], containing=WORDS, urls=PATTERN, dates=DATES.",
 )
 @click.option("--exclude", metavar="STEP", multiple=True, help="Drop what this filter would keep.")
 @click.option(
@@ -37,13 +42,12 @@ METHODS = ("story", "dsa1", "random", "systematic", "stratified", "best")
     multiple=True,
     help="By dsa1, bm25=WORDS, centrality, topic, path-depth, url-category or size.",
 )
-@click.option("--order", type=click.Choice(["date", "captured", "score"], case_sensitive=False))
-@sample_options.out_file
-@options.focus
-@options.gazetteer
-@collection_command
+@click.option("--order", type=click.Choice(["date", "captured", "score"], case_sensitive=False), help="The earliest first, or the highest score.")
+@printing_command
+@locating
 def sample(
     job: Job,
+    locator: "Locator",
     method: str | None,
     size: int | None,
     seed: int,
@@ -51,10 +55,7 @@ def sample(
     exclude: tuple[str, ...],
     cluster: tuple[str, ...],
     score: tuple[str, ...],
-    order: str | None,
-    out: Path | None,
-    focus: Point | str | None,
-    gazetteer: str | None,
+    order: str | None
 ) -> bytes:
     """Print a few documents that tell a collection's story, as TSV with the URL first.
 
@@ -66,7 +67,6 @@ def sample(
       pulsemap sample crawl.warc.gz --cluster domain --score size --method best
     """
     from bots.curator.lists import write_list
-    from bots.curator.places import Locator
     from bots.curator.sampling.plan import carry_out, plan
     from bots.curator.sampling.setting import Setting
 
@@ -76,5 +76,8 @@ def sample(
         keep=keep, exclude=exclude, cluster=cluster, score=score, method=method, size=size, order=order
     )
     with job.collection() as collection:
-        setting = Setting(collection, Locator(gazetteer, focus, job.jobs), seed)
-        return write_list(setting.items(carry_out(steps, setting, collection.everything)))
+        setting = Setting(collection, locator, seed)
+        chosen = carry_out(steps, setting, collection.everything)
+        if not len(chosen):
+            click.echo(NONE_PASS, err=True)
+        return write_list(setting.items(chosen))

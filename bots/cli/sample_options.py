@@ -1,23 +1,15 @@
-"""What `sample`, `report` and `synthesize` have in common: reading a collection, and where the result goes."""
+"""The options that `sample`, `report` and `synthesize` have in common."""
 
-import sys
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
-from dataclasses import dataclass, field, replace
-from functools import wraps
+from collections.abc import Callable
+from functools import partial, wraps
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
 from bots.cli import options
 from bots.cli.reading_options import Reading, reading_options
-from shared.errors import Failure, PulsemapError, SetupError
-
-if TYPE_CHECKING:
-    from bots.curator.collection import Collection
-    from bots.curator.items import Item
-    from shared.documents import Document, Options
+from bots.cli.sample_job import Job, deliver
 
 _FILE = click.Path(dir_okay=False, path_type=Path)
 
@@ -26,6 +18,7 @@ seed = click.option(
     "--seed",
     type=click.IntRange(0, 2**32 - 1),
     default=0,
+    show_default=True,
     metavar="N",
     help="The same seed gives the same result.",
 )
@@ -42,54 +35,8 @@ _errors = click.option(
 )
 
 
-class NoDocumentsError(PulsemapError):
-    def __init__(self) -> None:
-        super().__init__("the input gave no documents")
-
-
-@dataclass
-class Job:
-    inputs: tuple[str, ...]
-    options: "Options"
-    jobs: int | None
-    errors: Path
-    out: Path | None
-    failures: list[Failure] = field(default_factory=list)
-
-    def report(self, failure: Failure) -> None:
-        from shared.web.urls import hide_secrets
-
-        self.failures.append(failure)
-        click.echo(hide_secrets(str(failure)), err=True)
-
-    def read(self, inputs: tuple[str, ...] = (), **changes: Any) -> Iterator[tuple["Item", "Document"]]:
-        """Unless `inputs` are named, there must be a document. `changes` are to the options."""
-        from bots.curator.items import read_items
-        from shared.documents.listed_files import FILE
-
-        asked = replace(self.options, **changes)
-        own_files = filter(None, [self.errors, self.out])
-        checked: set[str | None] = {None}
-        item = None
-        for item, document in read_items(inputs or self.inputs, self.report, asked, self.jobs, own_files):
-            if (file := item.columns.get(FILE)) not in checked:  # a list may point into it
-                checked.add(file)
-                require_no_input(self.out, [str(file)])
-            yield item, document
-        if not (item or inputs):  # an empty report must not replace a good one
-            raise NoDocumentsError
-
-    @contextmanager
-    def collection(self) -> Iterator["Collection"]:
-        from bots.curator.collection import Collection
-
-        with Collection(self.jobs) as collection:
-            collection.add(self.read())
-            yield collection
-
-
-def collection_command(command: Callable[..., bytes | None]) -> Callable[..., None]:
-    """The command gets a `job` for its inputs and their options, and returns what is to be printed."""
+def collection_command(command: Callable[..., None]) -> Callable[..., None]:
+    """The command gets a `job` for its inputs and their options."""
 
     @wraps(command)
     def run(
@@ -102,65 +49,37 @@ def collection_command(command: Callable[..., bytes | None]) -> Callable[..., No
     ) -> None:
         from shared.documents import Options
 
-        out: Path | None = rest.get("out")
-        require_no_input(out, inputs)
-        job = Job(inputs, Options(lang, asks_again=True, **reading), jobs, errors, out)
-        try:
-            result = command(job, **rest)
-            if result is not None:
-                deliver(result, out)
-        except (BrokenPipeError, SetupError):
-            raise
-        except PulsemapError:
-            _note_errors(job)
-            raise
-        except OSError as error:
-            raise SetupError(f"cannot write {error.filename or 'the result'}: {error.strerror}") from None
-        _note_errors(job)
-        sys.exit(1 if job.failures else 0)
+        job = Job(inputs, Options(lang, asks_again=True, **reading), jobs, errors, rest.get("out"))
+        job.run(partial(command, job, **rest))
 
     return options.inputs(options.lang(_errors(options.jobs(reading_options(run)))))
 
 
-def require_no_input(out: Path | None, inputs: Iterable[str]) -> None:
-    if out and out.resolve() in {Path(each).resolve() for each in inputs}:
-        raise SetupError(f"{out} is an input. Name another place with --out.")
+def printing_command(command: Callable[..., bytes]) -> Callable[..., None]:
+    """A `collection_command` that returns its result, for standard output or --out."""
+
+    @wraps(command)
+    def printed(job: Job, out: Path | None, **rest: Any) -> None:
+        deliver(command(job, **rest), out)
+
+    return out_file(collection_command(printed))
 
 
-def deliver(result: bytes, out: Path | None) -> None:
-    from shared.files import replacing
+def locating(command: Callable[..., bytes]) -> Callable[..., bytes]:
+    """Under `printing_command`: the command gets a `locator` for the geoparser's options."""
 
-    if out is None:
-        sys.stdout.buffer.write(result)
-        sys.stdout.buffer.flush()
-        return
-    try:
-        if out.exists() and not out.is_file():  # such as /dev/null, which must not be replaced
-            out.write_bytes(result)
-        else:
-            with replacing(out) as file:
-                file.write(result)
-    except OSError as error:
-        raise SetupError(f"cannot write {out}: {error.strerror}") from None
+    @options.focus
+    @options.within
+    @options.corrections
+    @options.gazetteer
+    @wraps(command)
+    def located(job: Job, **rest: Any) -> bytes:
+        from bots.curator.places import Locator
 
+        placing = {name: rest.pop(name) for name in ("focus", "within", "corrections", "gazetteer")}
+        locator = Locator(**placing, jobs=job.jobs)
+        locator.check()
+        job.own_files.append(locator.corrections)
+        return command(job, locator, **rest)
 
-def as_json(value: object) -> bytes:
-    from msgspec import json
-
-    return json.format(json.encode(value)) + b"\n"
-
-
-def _note_errors(job: Job) -> None:
-    from bots.curator.errors_file import note_errors
-
-    path = job.errors
-    if not job.failures and not path.exists():
-        return
-    try:
-        if count := note_errors(path, job.inputs, job.failures):
-            click.echo(
-                f"{path} lists the {count:,} that could not be had. Run this again to fetch only those.",
-                err=True,
-            )
-    except OSError as error:
-        click.echo(f"Cannot write {path} ({error.strerror}). Name another with --errors.", err=True)
+    return located

@@ -1,12 +1,17 @@
 """The commands that convert a collection for other tools."""
 
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
 from bots.cli import options, sample_options
-from bots.cli.sample_options import Job, as_json, collection_command, deliver, require_no_input
-from shared.geo import Point
+from bots.cli.sample_job import Job, NoDocumentsError, as_json, deliver, require_no_input
+from bots.cli.sample_options import collection_command, locating, printing_command
+from shared.filters import NONE_PASS
+
+if TYPE_CHECKING:
+    from bots.curator.places import Locator
 
 _REPORT = click.Path(exists=True, dir_okay=False, path_type=Path)
 _WARC_NAME = "mementos.warc.gz"
@@ -68,15 +73,14 @@ def bpfree_files(job: Job, out: Path) -> None:
 @click.option("--imagedata", type=_REPORT, help="From `report images`. The best is the story's image.")
 @click.option("--termdata", type=_REPORT, help="From `report terms`. By default, INPUT's own.")
 @click.option("--entitydata", type=_REPORT, help="From `report entities`. By default, INPUT's own.")
-@click.option("--term-count", metavar="N", type=click.IntRange(0), default=5, show_default=True)
-@click.option("--entity-count", metavar="N", type=click.IntRange(0), default=5, show_default=True)
+@click.option("--term-count", metavar="N", type=click.IntRange(0), default=5, show_default=True, help="How many terms.")
+@click.option("--entity-count", metavar="N", type=click.IntRange(0), default=5, show_default=True, help="How many entities.")
 @click.option("--extradata", type=_REPORT, multiple=True, help="JSON for a template. May be repeated.")
-@sample_options.out_file
-@options.focus
-@options.gazetteer
-@collection_command
+@printing_command
+@locating
 def raintale_story(
     job: Job,
+    locator: "Locator",
     title: str | None,
     collection_metadata: Path | None,
     imagedata: Path | None,
@@ -84,10 +88,7 @@ def raintale_story(
     entitydata: Path | None,
     term_count: int,
     entity_count: int,
-    extradata: tuple[Path, ...],
-    out: Path | None,
-    focus: Point | str | None,
-    gazetteer: str | None,
+    extradata: tuple[Path, ...]
 ) -> bytes:
     """Raintale's JSON, with an element for each document. Give it a sample."""
     from bots.curator.reports.entities import EntityFinder
@@ -103,7 +104,7 @@ def raintale_story(
     with job.collection() as collection:
         terms = terms or Ngrams(collection, 1).table("frequency", term_count)
         documents = collection.documents(collection.everything)
-        entities = entities or EntityFinder(gazetteer, focus, job.jobs).table(
+        entities = entities or EntityFinder(locator).table(
             documents, "tf-idf", entity_count
         )
         metadata["terms"] = raintale.top_terms(terms, term_count)

@@ -5,6 +5,7 @@ from typing import Literal, NamedTuple
 
 from bots.query.lots import Facets
 from bots.query.words import LONGEST_WORD, WORD, composed, plain
+from shared.filters import lies_within
 from shared.text.folding import fold
 from shared.web.selection import Span
 
@@ -46,14 +47,7 @@ class Filters:
 
     def is_in_time(self, date: str | None) -> bool | None:
         """None if the date is missing, or too vague to tell."""
-        if self.dates is None:
-            return True
-        if date is None:
-            return None
-        first, last = f"{date}-01-01"[:10], f"{date}-12-31"[:10] if len(date) == 4 else f"{date}-31"[:10]
-        if first in self.dates and last in self.dates:
-            return True
-        return None if self.dates.first.startswith(date) or self.dates.last.startswith(date) else False
+        return self.dates is None or lies_within(date, self.dates)
 
     def _is_of_a_paper(self, facets: Facets) -> bool:
         names = {fold(name) for name in (facets.paper, facets.publication) if name}

@@ -15,16 +15,20 @@ from bots.query.words import TokenRange
 from shared.cores import Workers
 from shared.documents import Input, Options
 from shared.errors import Failure, ReportFailure
+from shared.progress import progress
 
 
 def scan(
     question: Question, inputs: Iterable[Input], report: ReportFailure, options: Options, workers: Workers
 ) -> Iterator[Found]:
-    for place, outcome in enumerate(read_lots(inputs, options, workers, partial(_search_batch, question))):
-        if isinstance(outcome, Failure):
-            report(outcome)
-        else:
-            yield Found(place, outcome)
+    outcomes = read_lots(inputs, options, workers, partial(_search_batch, question))
+    with progress("Reading", "documents") as bar:
+        for place, outcome in enumerate(outcomes):
+            if isinstance(outcome, Failure):
+                report(outcome)
+            else:
+                bar.update(outcome.lot.documents)
+                yield Found(place, outcome)
 
 
 def _search_batch(question: Question, read: list[Read]) -> list[Failure | Finding]:

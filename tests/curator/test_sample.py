@@ -105,12 +105,12 @@ def test_dsa1_keeps_the_best_of_each_slice_in_one_language(tmp_path):
 @pytest.mark.parametrize(
     ("step", "count"),
     [
-        ("language", 45),
-        ("language=French,de", 0),
+        ("lang", 45),
+        ("lang=French,de", 0),
         ("containing=homes in GENÈVA", 8),
         ("containing=geneva in", 0),
-        ("url=paper5.example", 1),
-        ("dated=2015-01", 11),
+        ("urls=paper5.example", 1),
+        ("dates=2015-01", 11),
     ],
 )
 def test_filters_and_their_opposites(news, step, count):

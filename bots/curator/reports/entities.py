@@ -18,7 +18,7 @@ from shared.events.article import LONGEST_TEXT, Article
 from shared.events.dates import read_calendar
 from shared.events.grammar import Grammar
 from shared.geoparser import Mention
-from shared.geoparser.correcting import Overrides
+from shared.geoparser.engine import GazetteerGeoparser
 from shared.geoparser.gazetteer import Gazetteer
 from shared.geoparser.lexicon import Lexicon
 from shared.text.language import MAIN_LANGUAGES
@@ -29,14 +29,15 @@ Entity = tuple[str, str]  # its name and type
 
 
 @dataclass
-class EntityFinder(Locator):
+class EntityFinder:
+    locator: Locator
     types: Collection[str] = TYPES
 
     def table(self, documents: Iterable[Document], rank: str, top: int | None) -> Table:
         uses: Counter[Entity] = Counter()
         holders: Counter[Entity] = Counter()
         count = 0
-        for found in spread_over(self.jobs)(self._count, documents, lambda each: 2 * len(each.text)):
+        for found in spread_over(self.locator.jobs)(self._count, documents, lambda each: 2 * len(each.text)):
             uses.update(found)
             holders.update(found.keys())
             count += 1
@@ -51,17 +52,16 @@ class EntityFinder(Locator):
         ]
 
     def names(self, text: str, lang: str | None, places: list[Mention]) -> list[Name]:
-        lang = lang or MAIN_LANGUAGES[0]
-        if lang not in self._lexicons:
-            self._lexicons[lang] = Lexicon(self._words, lang, Overrides())
-        return find_names(text, self._lexicons[lang], places)
+        geoparser = self.locator.geoparser
+        assert isinstance(geoparser, GazetteerGeoparser)  # its lexicon has looked most of these words up
+        return find_names(text, geoparser.recogniser(lang or MAIN_LANGUAGES[0]).lexicon, places)
 
     def _count(self, document: Document) -> Counter[Entity]:
         """The title is left out: in a headline, every word may have a capital."""
         text = tidy(document.text)
         found: list[Entity] = []
         if set(self.types) != {"date"}:
-            places = self.mentions(text, document)
+            places = self.locator.mentions(text, document)
             names = self.names(text, document.lang, places)
             taken = {at for name in names for at in range(name.start, name.end)}
             found += [(name.full, name.sort) for name in names]
@@ -71,14 +71,6 @@ class EntityFinder(Locator):
         if "date" in self.types and document.lang in MAIN_LANGUAGES:
             found += [(day, "date") for day in _days(text, document.lang, document.date)]
         return Counter(entity for entity in found if entity[1] in self.types)
-
-    @cached_property
-    def _words(self) -> Gazetteer:
-        return open_gazetteer(self.gazetteer)
-
-    @cached_property
-    def _lexicons(self) -> dict[str, Lexicon]:
-        return {}
 
 
 def _days(text: str, lang: str, published: str | None) -> Iterator[str]:

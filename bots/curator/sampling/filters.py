@@ -1,5 +1,6 @@
 """The steps that keep some documents and drop the others."""
 
+import logging
 from collections import Counter
 from collections.abc import Sequence
 
@@ -9,7 +10,10 @@ from bots.curator.collection import Numbers
 from bots.curator.sampling import topicality
 from bots.curator.sampling.duplicates import without_copies
 from bots.curator.sampling.setting import Setting
+from shared.filters import lies_within, too_vague
 from shared.web.selection import Span, matches
+
+_log = logging.getLogger(__name__)
 
 
 def on_topic(setting: Setting, numbers: Numbers) -> Numbers:
@@ -42,11 +46,14 @@ def containing(setting: Setting, numbers: Numbers, phrase: str) -> Numbers:
     return numbers[list(map(has_phrase, numbers.tolist()))]
 
 
-def url(setting: Setting, numbers: Numbers, pattern: str) -> Numbers:
+def urls(setting: Setting, numbers: Numbers, pattern: str) -> Numbers:
     return numbers[
         [bool(item.original and matches(item.original, pattern)) for item in setting.items(numbers)]
     ]
 
 
-def dated(setting: Setting, numbers: Numbers, span: Span) -> Numbers:
-    return numbers[[bool(item.date and f"{item.date}-01-01"[:10] in span) for item in setting.items(numbers)]]
+def dates(setting: Setting, numbers: Numbers, span: Span) -> Numbers:
+    verdicts = [lies_within(item.date, span) for item in setting.items(numbers)]
+    if None in verdicts:
+        _log.info(too_vague(verdicts.count(None), span))
+    return numbers[list(map(bool, verdicts))]

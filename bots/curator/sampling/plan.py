@@ -13,7 +13,7 @@ from bots.curator.sampling import clusters, filters, methods, scores
 from bots.curator.sampling.setting import Setting
 from maps.words import words_of
 from shared.errors import SetupError
-from shared.text.language import normalise_language
+from shared.filters import read_languages
 from shared.web.selection import read_span
 
 _MOST_CLUSTERS = 10_000
@@ -42,10 +42,10 @@ def _words(text: str) -> str:
 FILTERS = {
     "on-topic": _Kind(filters.on_topic),
     "non-duplicates": _Kind(filters.non_duplicates),
-    "language": _Kind(filters.language, lambda text: [normalise_language(each) for each in text.split(",")]),
+    "lang": _Kind(filters.language, read_languages),
     "containing": _Kind(filters.containing, _words),
-    "url": _Kind(filters.url, str),
-    "dated": _Kind(filters.dated, read_span),
+    "urls": _Kind(filters.urls, str),
+    "dates": _Kind(filters.dates, read_span),
 }
 CLUSTERS = {
     "time-slice": _Kind(clusters.time_slice, _count),

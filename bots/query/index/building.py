@@ -64,7 +64,7 @@ class Builder:
                 yield due.found
                 due.found = Input(due.found.name)  # without its list of files
 
-        bar = progress("Indexing", "words")
+        bar = progress("Indexing", "documents")
         try:
             for read in read_lots(announced(), options, jobs, list):
                 check_stop()
@@ -74,7 +74,7 @@ class Builder:
                     self._note(read)
                 else:
                     self._add(read)
-                    bar.update(read.lot.words)
+                    bar.update(read.lot.documents)
                 if len(self._unsaved) > _MOST_UNSAVED or (self._segment and self._segment.is_full):
                     yield from self._save(len(self._unsaved) - 1)
             if self._unsaved:
