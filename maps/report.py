@@ -6,7 +6,9 @@ from hashlib import sha256
 from importlib.resources import files
 from string import Template
 
-from msgspec import Raw, Struct, json
+from msgspec import Struct, json
+
+from shared.text.language import MAIN_LANGUAGES
 
 _STATIC = files("maps") / "static"
 _LEAFLET = files("xstatic.pkg.leaflet") / "data"
@@ -45,7 +47,7 @@ class ReportData(Struct, rename="camel", kw_only=True):
 
 
 def report_page(title: str, data: ReportData) -> bytes:
-    messages = json.encode({"en": Raw((_STATIC / "report" / "en.json").read_bytes())}).decode()
+    messages = json.encode({lang: _messages(lang) for lang in MAIN_LANGUAGES}).decode()
     own = "\n".join((_STATIC / name).read_text("utf-8") for name in _SCRIPTS)
     script = f"{(_LEAFLET / 'leaflet.js').read_text('utf-8')}\n;const MESSAGES = {messages};\n{own}"
     styles = [_LEAFLET / "leaflet.css", *(_STATIC / name for name in _STYLES)]
@@ -61,6 +63,13 @@ def report_page(title: str, data: ReportData) -> bytes:
         **{level: _inert(content) for level, content in basemaps.items()},
     )
     return page.encode(errors="replace")
+
+
+def _messages(lang: str) -> dict[str, object]:
+    """The site's, and the report's own."""
+    paths = (folder / "languages" / f"{lang}.json" for folder in (_STATIC, _STATIC / "report"))
+    site, own = (json.decode(path.read_bytes(), type=dict[str, object]) for path in paths)
+    return site | own
 
 
 def _inert(encoded: bytes) -> str:

@@ -77,10 +77,12 @@ def test_every_language_has_every_message():
         code = "".join(path.read_text() for path in paths)
         return set(re.findall(r'(?:say\(|data-(?:text|label|hint)=)"(\w+)"', code))
 
-    report = set(STATIC.glob("report/*.js"))  # it is in English only, and has further messages of its own
-    assert sorted(LANGUAGES) == ["de", "en", "fr", "it"]
+    report = set(STATIC.glob("report/*.*"))  # it has further messages of its own
+    own = {path.stem: json.loads(path.read_bytes()) for path in STATIC.glob("report/languages/*.json")}
+    assert sorted(LANGUAGES) == sorted(own) == ["de", "en", "fr", "it"]
     assert used({*STATIC.rglob("*.js"), STATIC / "body.html"} - report) <= LANGUAGES["en"].keys()
-    assert used(report) <= {*LANGUAGES["en"], *json.loads((STATIC / "report" / "en.json").read_bytes())}
+    assert used(report) <= {*LANGUAGES["en"], *own["en"]}
+    assert all(blanks(messages) == blanks(own["en"]) for messages in own.values())
     assert all(blanks(messages) == blanks(LANGUAGES["en"]) for messages in LANGUAGES.values())
 
 

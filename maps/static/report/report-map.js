@@ -24,7 +24,9 @@ class ReportMap {
     // The wheel and one finger are left to scroll the page.
     const handling = { scrollWheelZoom: false, dragging: !matchMedia("(pointer: coarse)").matches };
     const options = { maxZoom: CLOSEST_ZOOM, zoomSnap: 0.1, zoomAnimation: false, attributionControl: false };
-    this.map = L.map(byId("map"), { ...handling, ...options, worldCopyJump: true });
+    this.map = L.map(byId("map"), { ...handling, ...options, worldCopyJump: true, zoomControl: false });
+    L.control.zoom({ zoomInTitle: say("zoomIn"), zoomOutTitle: say("zoomOut") }).addTo(this.map);
+    byId("elsewhere").onclick = () => this.#fit(this.busiestFirst);
     this.canvas = byId("map").appendChild(element("canvas", { id: "dots" }));
     this.basemap = new Basemap(this.map, null, () => this.#draw());
     this.map.on("move resize", () => this.#draw());
@@ -40,21 +42,35 @@ class ReportMap {
     });
   }
 
-  /** With `reframe` the view moves to the dots, without their far outliers. */
+  /** With `reframe` the view moves to the bulk of the dots, and to all those of the story. */
   show(counts, ringed, reframe) {
     this.#counts = counts;
     this.#ringed = ringed;
     this.busiestFirst = [...counts.keys()].filter((place) => counts[place]).sort((a, b) => counts[b] - counts[a]);
     if (reframe && this.busiestFirst.length) {
-      const bounds = boundsAround(this.places, heartOf(this.places, this.busiestFirst, counts));
-      this.map.fitBounds(bounds, { maxZoom: FIRST_ZOOM, padding: [20, 20], animate: false });
+      const told = this.busiestFirst.filter((place) => ringed.has(place));
+      this.#fit([...heartOf(this.places, this.busiestFirst, counts), ...told]);
     }
     this.#draw();
+  }
+
+  bringIntoView(place) {
+    const { lats, lons, xs, ys } = this.places;
+    if (!this.#isInView(this.#onScreen(xs[place], ys[place]))) this.map.panTo([lats[place], lons[place]]);
   }
 
   repaint() {
     this.basemap.repaint();
     this.#draw();
+  }
+
+  #fit(numbers) {
+    const options = { maxZoom: FIRST_ZOOM, padding: [20, 20], animate: false };
+    this.map.fitBounds(boundsAround(this.places, numbers), options);
+  }
+
+  #isInView({ x, y }) {
+    return L.bounds([0, 0], this.map.getSize()).contains([x, y]);
   }
 
   #draw() {
@@ -70,6 +86,8 @@ class ReportMap {
       const at = this.#onScreen(this.places.xs[place], this.places.ys[place]);
       return { ...at, place, count, radius, isArea: this.places.isArea(place) };
     });
+    const elsewhere = this.#spots.filter((spot) => !this.#isInView(spot)).length;
+    Object.assign(byId("elsewhere"), { hidden: !elsewhere, textContent: say("elsewhere", elsewhere) });
     const circle = ({ x, y }, radius) => {
       const path = new Path2D();
       path.arc(x, y, radius, 0, 2 * Math.PI);

@@ -36,13 +36,15 @@ class Report {
       .sort();
     const ends = dates.length ? [dates[0], dates.at(-1)] : [];
     const period = [...new Set(ends)].map((date) => dateInWords(date, "short")).join(" – ");
-    const facts = [say("documents", shown.length), period, say("places", countPlaces(shown).filter(Boolean).length)];
+    const placeCount = countPlaces(shown).filter(Boolean).length;
+    const facts = [say("documents", shown.length), period, say("placeCount", placeCount)];
     byId("summary").textContent = shown.length ? facts.filter(Boolean).join(" · ") : say("noneOn");
-    byId("undated").textContent = dates.length < shown.length ? say("undated", shown.length - dates.length) : "";
+    const undated = shown.length - dates.length;
+    byId("undated").textContent = undated ? say("undatedCount", undated) : "";
     this.#showTimeline(ends.map(firstDayOf), shown, picked);
     this.#showTerms(shown);
     this.#showFound(picked);
-    byId("story-title").textContent = say("story", story.length);
+    byId("story-title").textContent = say("storyIn", story.length);
     fill(
       byId("chapters"),
       story.map((chapter) => this.#chapter(chapter)),
@@ -89,6 +91,7 @@ class Report {
   #pickPlace(place) {
     const has = (number) => this.holdings.placeOf[number] === place;
     this.#choose({ label: this.holdings.places[place][0], has, isPlace: true });
+    this.map.bringIntoView(place);
   }
 
   #showTimeline(span, shown, picked) {
@@ -170,6 +173,6 @@ class Report {
   }
 }
 
-setLanguage("en");
+setLanguage();
 applyTheme();
 new Report(new Holdings(JSON.parse(byId("data").textContent)));
