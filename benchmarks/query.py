@@ -20,12 +20,11 @@ from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 
-import psutil
 from lxml import etree
 
+from benchmarks.measuring import Cost, measure
 from benchmarks.query_archive import make_archive, make_loose_pages
 
-COMMAND = str(Path(sys.executable).with_name("pulsemap"))
 FIRST = ["keywords", "--term", "king", "--term", "guerre"]
 LATER = [
     ["keywords", "--term", "London", "--term", "Transvaal", "--match", "exact"],
@@ -76,22 +75,11 @@ def _text_files(archive: Path) -> Iterator[bytes]:
             yield path.read_bytes()
 
 
-def run(arguments: list[str], archive: Path) -> tuple[float, float, float, bytes]:
-    """Seconds on the clock and of CPU, the most memory of all processes in MB, and the output."""
+def run(arguments: list[str], archive: Path) -> tuple[Cost, bytes]:
     with tempfile.TemporaryFile() as output:
-        start, before = time.perf_counter(), os.times()
-        process = psutil.Popen([COMMAND, "query", *arguments, archive, "--format", "json"], stdout=output)
-        memory = 0
-        while process.poll() is None:
-            try:
-                family = [process, *process.children()]
-                memory = max(memory, sum(member.memory_info().rss for member in family))
-                process.wait(0.1)
-            except psutil.Error:
-                pass
-        clock, cpu = time.perf_counter() - start, sum(os.times()[2:4]) - sum(before[2:4])
+        cost = measure("query", *arguments, archive, "--format", "json", output=output)
         output.seek(0)
-        return clock, cpu, memory / 2**20, output.read()
+        return cost, output.read()
 
 
 def later_query(arguments: list[str], archive: Path) -> tuple[float, float, float, int]:
@@ -111,12 +99,11 @@ def speed(archive: Path, cache: Path) -> None:
     counts = plain_script(archive, set(FIRST[2::2]))
     plain, plain_cpu = time.perf_counter() - start, time.process_time() - start_cpu
     print(f"plain script: {plain:.1f} s, {plain_cpu:.1f} s of CPU; {dict(counts)}")
-    clock, cpu, memory, indexed = run(FIRST, archive)
-    size = sum(path.stat().st_size for path in cache.rglob("*.segment")) / 2**20
-    print(f"first query: {clock:.1f} s, {cpu:.1f} s of CPU, {plain / clock:.2f} times as fast")
-    print(f"  {memory:.0f} MB of memory, {size:.0f} MB of index")
-    clock, cpu, _, scanned = run([*FIRST, "--no-index"], archive)
-    print(f"without the index: {clock:.1f} s, {cpu:.1f} s of CPU; the same answer: {scanned == indexed}")
+    first, indexed = run(FIRST, archive)
+    size = sum(path.stat().st_size for path in cache.rglob("*.segment")) / 1e6
+    print(f"first query: {first}; {plain / first.seconds:.2f} times as fast; {size:.0f} MB of index")
+    cost, scanned = run([*FIRST, "--no-index"], archive)
+    print(f"without the index: {cost}; the same answer: {scanned == indexed}")
     print("later query\trows\tseconds\ttimes as fast\tCPU seconds\ttimes as fast\tseconds with start-up")
     for arguments in LATER:
         bare, cpu, whole, rows = later_query(arguments, archive)
@@ -125,21 +112,20 @@ def speed(archive: Path, cache: Path) -> None:
 
 
 def memory(archives: list[Path], cache: Path) -> None:
-    print("archive\tfirst query, s\tMB\tlater query, s\tMB\tconcordance, rows\tMB")
     for archive in archives:
         shutil.rmtree(cache, ignore_errors=True)
-        first, later = run(FIRST, archive), run(LATER[4], archive)
-        lines = run(["concordance", "--term", "London"], archive)
-        figures = (first[0], first[2], later[0], later[2], lines[3].count(b"\n") - 2, lines[2])
-        print(archive.name, *(f"{figure:.1f}".removesuffix(".0") for figure in figures), sep="\t")
+        print(archive.name)
+        print("  first query:", run(FIRST, archive)[0])
+        print("  later query:", run(LATER[4], archive)[0])
+        cost, lines = run(["concordance", "--term", "London"], archive)
+        print(f"  concordance of {len(json.loads(lines)):,} rows:", cost)
 
 
 def on_spark(archive: Path, master: str) -> None:
     for arguments in (LATER[2], LATER[5]):
-        clock, _, _, answer = run([*arguments, "--spark", master], archive)
-        print(
-            f"{' '.join(arguments)}: {clock:.1f} s; as the index answers: {answer == run(arguments, archive)[3]}"
-        )
+        cost, answer = run([*arguments, "--spark", master], archive)
+        is_same = answer == run(arguments, archive)[1]
+        print(f"{' '.join(arguments)}: {cost.seconds:.1f} s; as the index answers: {is_same}")
 
 
 def main() -> None:
