@@ -79,7 +79,7 @@ class _QueryBot:
     def _read_questions(self, archive: Collection) -> None:
         feeds = (Feed("tag", TAG), Feed("mentions", self._settings.account))
         # In the order of asking, on which the cap relies.
-        for post, skipped in merge(*map(self._posts, feeds), key=lambda pair: pair[0].created):
+        for post, skipped in merge(*map(self._posts, feeds), key=lambda pair: _order_of(pair[0])):
             self._round.check_stop()
             if self._outbox.has_sent(post.id):
                 self._cap.note(post)
@@ -159,6 +159,11 @@ class _QueryBot:
             "", reply.lang, _visibility_for(question), question.warning[:_LONGEST_WARNING], question.id
         )
         return word(partial(reply.write, summary), self._memory.platform.limit, blank)
+
+
+def _order_of(post: Post) -> tuple[str, int, str]:
+    """Within one millisecond, the ids tell."""
+    return post.created, len(post.id), post.id
 
 
 def _visibility_for(question: Post) -> Visibility:
