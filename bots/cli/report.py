@@ -1,16 +1,13 @@
 """The commands that report on a collection."""
 
 from collections.abc import Callable
-from pathlib import Path
-from typing import TYPE_CHECKING
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
 from bots.cli import options, sample_options
-from bots.cli.sample_job import Job, NoDocumentsError, as_json, deliver, require_no_input
-from bots.cli.sample_options import collection_command, locating, printing_command
-from shared.filters import NONE_PASS
+from bots.cli.sample_job import Job, NoDocumentsError, as_json
+from bots.cli.sample_options import locating, printing_command
 
 if TYPE_CHECKING:
     from bots.curator.places import Locator
@@ -83,19 +80,17 @@ def terms(
 
 @report.command(epilog=options.INPUT_HELP)
 @click.option(
-    "--type", "types", type=click.Choice(_TYPES, case_sensitive=False), multiple=True, help="Only this type. May be repeated."
+    "--type",
+    "types",
+    type=click.Choice(_TYPES, case_sensitive=False),
+    multiple=True,
+    help="Only this type. May be repeated.",
 )
 @_rank("tf-idf")
 @_top
 @printing_command
 @locating
-def entities(
-    job: Job,
-    locator: "Locator",
-    types: tuple[str, ...],
-    rank: str,
-    top: int
-) -> bytes:
+def entities(job: Job, locator: "Locator", types: tuple[str, ...], rank: str, top: int) -> bytes:
     """Its people, organisations, places and dates, as TSV."""
     from bots.curator.lists import write_table
     from bots.curator.reports.entities import EntityFinder
@@ -117,7 +112,15 @@ def images(job: Job, top: int) -> bytes:
 
 
 @report.command(epilog=options.INPUT_HELP)
-@click.option("--topics", "count", metavar="N", type=click.IntRange(1, 500), default=10, show_default=True, help="How many to find.")
+@click.option(
+    "--topics",
+    "count",
+    metavar="N",
+    type=click.IntRange(1, 500),
+    default=10,
+    show_default=True,
+    help="How many to find.",
+)
 @click.option(
     "--top", metavar="N", type=click.IntRange(1), default=10, show_default=True, help="Words of each topic."
 )
@@ -147,13 +150,7 @@ def links(job: Job) -> bytes:
 @sample_options.seed
 @printing_command
 @locating
-def html(
-    job: Job,
-    locator: "Locator",
-    title: str | None,
-    size: int | None,
-    seed: int
-) -> bytes:
+def html(job: Job, locator: "Locator", title: str | None, size: int | None, seed: int) -> bytes:
     """One page with its story, terms, timeline and map.
 
     Each INPUT is a collection that can be switched on and off, unless there are more than twelve.

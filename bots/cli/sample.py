@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING
 import click
 
 from bots.cli import options, sample_options
-from bots.cli.sample_job import Job, NoDocumentsError, as_json, deliver, require_no_input
-from bots.cli.sample_options import collection_command, locating, printing_command
+from bots.cli.sample_job import Job
+from bots.cli.sample_options import locating, printing_command
 from shared.filters import NONE_PASS
 
 if TYPE_CHECKING:
@@ -42,7 +42,11 @@ METHODS = ("story", "dsa1", "random", "systematic", "stratified", "best")
     multiple=True,
     help="By dsa1, bm25=WORDS, centrality, topic, path-depth, url-category or size.",
 )
-@click.option("--order", type=click.Choice(["date", "captured", "score"], case_sensitive=False), help="The earliest first, or the highest score.")
+@click.option(
+    "--order",
+    type=click.Choice(["date", "captured", "score"], case_sensitive=False),
+    help="The earliest first, or the highest score.",
+)
 @printing_command
 @locating
 def sample(
@@ -55,7 +59,7 @@ def sample(
     exclude: tuple[str, ...],
     cluster: tuple[str, ...],
     score: tuple[str, ...],
-    order: str | None
+    order: str | None,
 ) -> bytes:
     """Print a few documents that tell a collection's story, as TSV with the URL first.
 

@@ -6,9 +6,8 @@ from typing import TYPE_CHECKING
 import click
 
 from bots.cli import options, sample_options
-from bots.cli.sample_job import Job, NoDocumentsError, as_json, deliver, require_no_input
+from bots.cli.sample_job import Job, as_json, deliver, require_no_input
 from bots.cli.sample_options import collection_command, locating, printing_command
-from shared.filters import NONE_PASS
 
 if TYPE_CHECKING:
     from bots.curator.places import Locator
@@ -73,8 +72,17 @@ def bpfree_files(job: Job, out: Path) -> None:
 @click.option("--imagedata", type=_REPORT, help="From `report images`. The best is the story's image.")
 @click.option("--termdata", type=_REPORT, help="From `report terms`. By default, INPUT's own.")
 @click.option("--entitydata", type=_REPORT, help="From `report entities`. By default, INPUT's own.")
-@click.option("--term-count", metavar="N", type=click.IntRange(0), default=5, show_default=True, help="How many terms.")
-@click.option("--entity-count", metavar="N", type=click.IntRange(0), default=5, show_default=True, help="How many entities.")
+@click.option(
+    "--term-count", metavar="N", type=click.IntRange(0), default=5, show_default=True, help="How many terms."
+)
+@click.option(
+    "--entity-count",
+    metavar="N",
+    type=click.IntRange(0),
+    default=5,
+    show_default=True,
+    help="How many entities.",
+)
 @click.option("--extradata", type=_REPORT, multiple=True, help="JSON for a template. May be repeated.")
 @printing_command
 @locating
@@ -88,11 +96,11 @@ def raintale_story(
     entitydata: Path | None,
     term_count: int,
     entity_count: int,
-    extradata: tuple[Path, ...]
+    extradata: tuple[Path, ...],
 ) -> bytes:
     """Raintale's JSON, with an element for each document. Give it a sample."""
-    from bots.curator.reports.entities import EntityFinder
     from bots.curator.naming import name_of
+    from bots.curator.reports.entities import EntityFinder
     from bots.curator.reports.terms import Ngrams
     from bots.curator.synthesis import raintale, report_files
 
@@ -104,9 +112,7 @@ def raintale_story(
     with job.collection() as collection:
         terms = terms or Ngrams(collection, 1).table("frequency", term_count)
         documents = collection.documents(collection.everything)
-        entities = entities or EntityFinder(locator).table(
-            documents, "tf-idf", entity_count
-        )
+        entities = entities or EntityFinder(locator).table(documents, "tf-idf", entity_count)
         metadata["terms"] = raintale.top_terms(terms, term_count)
         metadata["entities"] = raintale.top_entities(entities, entity_count)
         title = title or metadata.get("name") or name_of(job.inputs, job.options)

@@ -5,8 +5,8 @@ from typing import NamedTuple
 import numpy as np
 from scipy.sparse import csr_array
 
-from bots.curator.words import holders_of
 from bots.curator.collection import Collection, Numbers, Values
+from bots.curator.words import holders_of
 
 _MOST_WORDS = 10_000
 _MOST_LEARNT = 4000  # documents; more change the topics little

@@ -270,7 +270,10 @@ def test_a_lexicon_is_read_as_people_save_it(notes, name, content):
         (["keywords", "--term", ""], "no letter or digit"),
         (["keywords", "--term", "flood*"], "use --match stem"),
         (["keywords", "--term", "wom?n"], "is a pattern"),
-        (["keywords", "--lexicon", "missing.txt"], "missing.txt: No such file or directory. Name a file of terms"),
+        (
+            ["keywords", "--lexicon", "missing.txt"],
+            "missing.txt: No such file or directory. Name a file of terms",
+        ),
         (["keywords", "--term", "a", "--window", "3"], "--window is for"),
         (["keywords", "--term", "a", "--focus", "Genève"], "are for --map"),
         (["colocates", "--term", "a"], "two terms"),

@@ -3,14 +3,13 @@
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cache
 
 import numpy as np
 
 from bots.curator.places import Locator
 from bots.curator.reports.frequencies import HEADINGS, Frequencies, Table
 from bots.curator.reports.names import Name, find_names
-from db.factory import open_gazetteer
 from shared.composing.tidying import tidy
 from shared.cores import spread_over
 from shared.documents import Document
@@ -19,8 +18,6 @@ from shared.events.dates import read_calendar
 from shared.events.grammar import Grammar
 from shared.geoparser import Mention
 from shared.geoparser.engine import GazetteerGeoparser
-from shared.geoparser.gazetteer import Gazetteer
-from shared.geoparser.lexicon import Lexicon
 from shared.text.language import MAIN_LANGUAGES
 
 TYPES = ("person", "organisation", "place", "date")

@@ -5,11 +5,11 @@ from collections.abc import Sequence
 import numpy as np
 from msgspec.structs import replace
 
-from bots.curator.words import holders_of
 from bots.curator.collection import Numbers
 from bots.curator.sampling.methods import USUAL_SIZE, by_date
 from bots.curator.sampling.setting import Setting
 from bots.curator.telling import story_of, summary_of
+from bots.curator.words import holders_of
 from maps.packing import pack, pack_lists
 from maps.report import Chapter, ReportData, report_page
 from shared.composing.citations import cite

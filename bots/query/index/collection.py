@@ -4,31 +4,24 @@ import os
 import sqlite3
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack, closing, contextmanager, suppress
-from functools import partial
 from importlib.metadata import version
-from itertools import chain, groupby
-from operator import itemgetter
 from pathlib import Path
-from typing import NamedTuple
 
 from filelock import ReadWriteLock, Timeout
 from msgspec import DecodeError
 
 from bots.query.answer import Found
 from bots.query.index.building import Builder, Due, may_pass, storable
-from bots.query.index.catalogue import FOLDERS, FORMAT_VERSION, Catalogue, Part, Record, how_to_mend
+from bots.query.index.catalogue import FOLDERS, FORMAT_VERSION, Catalogue, Record, how_to_mend
 from bots.query.index.folder_stamps import stamp_of_folders
 from bots.query.index.plan import Plan
-from bots.query.lots import joined
 from bots.query.question import Question
-from bots.query.searching import search
 from shared.batches import batches
 from shared.cache_folder import cache_folder
-from shared.cores import spread_over
 from shared.digest import digest
 from shared.documents import Input, Options, find_inputs
 from shared.documents.groups import Bundle, Single
-from shared.errors import Failure, PulsemapError, ReportFailure, SetupError
+from shared.errors import Failure, ReportFailure, SetupError
 
 _FILES_AT_ONCE = 500  # whose inputs are looked up together
 
@@ -48,9 +41,7 @@ def open_collection(arguments: Sequence[str], jobs: int | None = None) -> Iterat
             reading = stack.enter_context(ExitStack())
             reading.enter_context(lock.read_lock())
             catalogue = stack.enter_context(closing(Catalogue(folder)))
-        yield Collection(
-            arguments, folder, catalogue, stack.enter_context(closing(Plan(folder))), jobs
-        )
+        yield Collection(arguments, folder, catalogue, stack.enter_context(closing(Plan(folder))), jobs)
         reading.close()
         with _cache_faults(folder), suppress(Timeout):
             if catalogue.needs_sweeping:

@@ -106,5 +106,3 @@ def _looked_up(text: str, lexicon: Lexicon) -> tuple[str, str | None, Word]:
     elif len(key) == 1 and text.endswith("."):
         cue = None  # an initial
     return key, cue, lexicon.look_up(key).word
-
-
