@@ -2,6 +2,7 @@
 
 from shared.state.cursors import Cursor
 from shared.state.memory import Memory, open_memory
-from shared.state.outbox import Message, Outbox, word
+from shared.state.outbox import Outbox, word
+from shared.state.plan import Message
 
 __all__ = ["Cursor", "Memory", "Message", "Outbox", "open_memory", "word"]

@@ -13,12 +13,13 @@ _HOUR = timedelta(hours=1)
 class HourlyCap:
     """Counts the account's posts of the last hour, also across restarts."""
 
-    def __init__(self, database: sqlite3.Connection, account: str) -> None:
+    def __init__(self, database: sqlite3.Connection, account: str, *, is_counting: bool) -> None:
         self._database = database
         self._account = account
+        self._is_counting = is_counting
 
     def note(self, posted: str | None = None) -> None:
-        if posted is None or posted > now(minus=_HOUR):
+        if self._is_counting and (posted is None or posted > now(minus=_HOUR)):
             self._database.execute("INSERT INTO last_hour VALUES (?)", (posted or now(),))
 
     def room(self, per_hour: int) -> int:

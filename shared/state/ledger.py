@@ -3,6 +3,10 @@
 import sqlite3
 from typing import NamedTuple
 
+from shared.database import get_meta, set_meta
+from shared.digest import digest
+from shared.platform import Draft, Post
+
 LEDGER_SCHEMA = """
     CREATE TABLE ledger (
         key TEXT PRIMARY KEY,
@@ -24,9 +28,24 @@ class Entry(NamedTuple):
 _NOTHING = Entry()
 
 
+def digest_of(post: Post | Draft) -> int:
+    # White space is left out: it does not all survive a server's HTML.
+    return digest(post.text.replace(" ", "").replace("\n", ""), post.warning, post.lang)
+
+
 class Ledger:
     def __init__(self, database: sqlite3.Connection) -> None:
+        self._database = database
         self._execute = database.cursor().execute
+
+    @property
+    def position(self) -> str | None:
+        """In the account's own feed. All posts up to it are entered."""
+        return get_meta(self._database, "own posts")
+
+    @position.setter
+    def position(self, position: str) -> None:
+        set_meta(self._database, "own posts", position)
 
     def __getitem__(self, key: str) -> Entry:
         row = self._execute(

@@ -2,9 +2,9 @@
 
 import logging
 import sqlite3
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing, contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import TypeVar
@@ -12,12 +12,13 @@ from typing import TypeVar
 from shared.database import get_meta, open_database, set_meta
 from shared.platform import Platform
 from shared.rounds import Round
+from shared.state.aside import ASIDE_SCHEMA
 from shared.state.cap import CAP_SCHEMA
 from shared.state.cursors import Cursor, require_same_platform
 from shared.state.ledger import LEDGER_SCHEMA
 
 FORMAT_VERSION = 1
-_SCHEMA = LEDGER_SCHEMA + CAP_SCHEMA
+_SCHEMA = LEDGER_SCHEMA + CAP_SCHEMA + ASIDE_SCHEMA
 T = TypeVar("T")
 _log = logging.getLogger(__name__)
 
@@ -28,6 +29,7 @@ class Memory:
     platform: Platform
     data: Path
     bot: str
+    last_tasks: list[Callable[[], None]] = field(default_factory=list)  # for when the bot's work is done
 
     def cursor(self, feed: object, *basis: object) -> Cursor:
         """A cursor starts over when `basis` changes, and when the ledger is not the one that it knew."""
@@ -68,6 +70,9 @@ def open_memory(this_round: Round, bot: str, account: str, schema: str = "") -> 
             set_meta(database, "platform", platform.address)
             database.commit()
         yield memory
+        database.rollback()
+        for task in memory.last_tasks:
+            task()
 
 
 def ledger_path(data: Path, bot: str, account: str) -> Path:

@@ -45,6 +45,7 @@ class Replica(ThreadingHTTPServer):
         self.reset_at = time.time() + 3 * 3600
         self.max_characters = 500
         self.banned_tags = set()
+        self.fatal_texts = set()  # a post that has one gets 500
         self.ignored_parameters = set()
         self.drops_kept_connections = False  # as snac does, without saying so
         self.scopes = {}  # by account; all if absent
@@ -161,6 +162,8 @@ class Replica(ThreadingHTTPServer):
 
     def _accept(self, name, query):
         text = query.get("status", "")
+        if any(fatal in text for fatal in self.fatal_texts):
+            raise ApiError(500, "Something went wrong on our end")
         if not text.strip():
             raise ApiError(422, "Validation failed: Text can't be blank")
         if mastodon_text.length(text, query.get("spoiler_text", "")) > self.max_characters:

@@ -1,0 +1,46 @@
+"""Messages on which the server fails. They wait here, so that they are not lost and hold up no others."""
+
+import sqlite3
+from collections.abc import Sequence
+
+from msgspec import msgpack
+
+from shared.platform import Draft
+from shared.state.plan import Message
+
+ASIDE_SCHEMA = "CREATE TABLE aside (subject TEXT NOT NULL UNIQUE, drafts BLOB NOT NULL, per_hour INTEGER);"
+
+
+class Aside:
+    """It leaves the commit to the outbox."""
+
+    def __init__(self, database: sqlite3.Connection) -> None:
+        self._execute = database.execute
+
+    def __contains__(self, subject: str) -> bool:
+        return self._execute("SELECT 1 FROM aside WHERE subject = ?", (subject,)).fetchone() is not None
+
+    def put(self, message: Message, per_hour: int | None) -> None:
+        """At the back, also if it is here already."""
+        row = (message.subject, msgpack.encode(message.drafts), per_hour)
+        self._execute("INSERT OR REPLACE INTO aside VALUES (?, ?, ?)", row)
+
+    def drop(self, subject: str) -> None:
+        self._execute("DELETE FROM aside WHERE subject = ?", (subject,))
+
+    def sift(self, messages: Sequence[Message]) -> list[Message]:
+        """Those that do not wait here as they are. A new message about a subject displaces the old."""
+        waiting = dict(self._execute("SELECT subject, drafts FROM aside"))
+        for subject, drafts in messages:
+            if subject in waiting and waiting[subject] != msgpack.encode(drafts):
+                self.drop(subject)
+                del waiting[subject]
+        return [message for message in messages if message.subject not in waiting]
+
+    def waiting(self) -> list[tuple[Message, int | None]]:
+        """From the front, each with its hourly cap."""
+        rows = self._execute("SELECT subject, drafts, per_hour FROM aside ORDER BY rowid")
+        return [
+            (Message(subject, msgpack.decode(drafts, type=list[Draft | None])), per_hour)
+            for subject, drafts, per_hour in rows
+        ]
