@@ -1,6 +1,8 @@
+from contextlib import suppress
+
 import pytest
 
-from shared.platform import Feed
+from shared.platform import Feed, Postponed
 from tests.platform.test_contract import read
 
 TAG = Feed("tag", "news")
@@ -30,6 +32,27 @@ def test_a_server_that_ignores_min_id(replica, ignored, feed):
         publish(replica, numbers)
         found, position = read(replica.account("bob"), feed, position)
         assert found == expected(numbers)
+
+
+@pytest.mark.parametrize("ignored", [{"min_id"}, {"min_id", "since_id"}])
+def test_such_a_server_is_read_over_several_windows_of_its_paging_limit(replica, monkeypatch, ignored):
+    for module in ("paging", "platform"):
+        monkeypatch.setattr(f"shared.platform.mastodon.{module}.PAGE_SIZE", 5)
+    replica.server.ignored_parameters = ignored
+    replica.server.budgets["page"] = 3
+    ids = publish(replica, range(50))
+    found, position = [], None
+    for window in range(14):
+        replica.server.spent.clear()
+        with suppress(Postponed):
+            for page in replica.account("bob").read(Feed("account", "ann"), position):
+                found += [post.text for post in page.posts]
+                position = page.position
+        if window == 1:
+            publish(replica, range(50, 60))
+            for post_id in ids[30:40]:
+                del replica.server.statuses[post_id]
+    assert found == expected([*range(30), *range(40, 60)])
 
 
 def test_a_post_that_surfaces_late_in_a_tag_is_read(replica):

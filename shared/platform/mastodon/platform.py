@@ -14,7 +14,7 @@ from shared.errors import SetupError
 from shared.platform.connecting import token_variable
 from shared.platform.interface import Draft, Feed, Page, Post, Profile, Refusal, UnknownAccount
 from shared.platform.mastodon.client import Client, Rejected
-from shared.platform.mastodon.paging import PAGE_SIZE, read_forward
+from shared.platform.mastodon.paging import PAGE_SIZE, Timeline
 from shared.platform.mastodon.statuses import read_account, read_id, to_post, to_text
 from shared.platform.mastodon.watching import IDS_PER_CALL, AskingWatcher
 from shared.text.length import Limit
@@ -85,7 +85,7 @@ class MastodonPlatform:
         else:
             timeline = partial(self._api.account_statuses, str(self._find_account(feed.name)["id"]))
         ask = partial(self._call, timeline, limit=PAGE_SIZE)
-        for statuses, reached in read_forward(ask, position, _OVERLAP[feed.kind]):
+        for statuses, reached in Timeline(ask, position, _OVERLAP[feed.kind]).read():
             if feed.kind == "mentions":  # these are notifications
                 statuses = [
                     each["status"] for each in statuses if each["type"] == "mention" and each["status"]
