@@ -7,6 +7,7 @@ from itertools import groupby
 from operator import attrgetter
 
 from bots.geoparsing.answering import answer, is_too_old, reason_to_skip
+from bots.geoparsing.corrected import KEYED_SCHEMA, Corrected
 from bots.geoparsing.reading import Item, PulseReader, items_of
 from bots.geoparsing.threads import THREADS_SCHEMA, Threads
 from bots.geoparsing.withdrawals import Withdrawals
@@ -22,18 +23,19 @@ from shared.rounds import Round
 from shared.state import Cursor, Memory, Message, Outbox, open_memory
 
 NAME = "geoparsing"
+_SCHEMA = THREADS_SCHEMA + KEYED_SCHEMA
 _TURN_ON_A_SERVER = 10  # pulses
 
 
 def run(settings: GeoparsingConfig, this_round: Round, *, redo: Collection[str] = ()) -> None:
     """The accounts in `redo` are read again from their first post, in later rounds too if need be."""
-    with open_memory(this_round, NAME, settings.account, THREADS_SCHEMA) as memory:
+    with open_memory(this_round, NAME, settings.account, _SCHEMA) as memory:
         _GeoParsingBot(settings, memory, this_round).run(redo)
 
 
 def withdraw(account: str, settings: GeoparsingConfig, this_round: Round) -> None:
     """Delete all replies to an account."""
-    with open_memory(this_round, NAME, settings.account, THREADS_SCHEMA) as memory:
+    with open_memory(this_round, NAME, settings.account, _SCHEMA) as memory:
         outbox = Outbox(memory, this_round, partial(_recognise, memory.platform.watcher(memory.database)))
         withdrawals = Withdrawals(memory, outbox)
         withdrawals.begin(account)
@@ -49,6 +51,7 @@ class _GeoParsingBot:
         self._outbox = Outbox(memory, this_round, partial(_recognise, self._watcher))
         geoparser = open_geoparser(this_round.config.gazetteer)
         self._threads = Threads(memory.database)
+        self._corrected = Corrected(memory.database)
         self._followed = {followed.account: followed for followed in settings.follow}
         self._readers: dict[str, PulseReader] = {}  # of the accounts whose settings are in order
         for account, followed in self._followed.items():
@@ -84,20 +87,17 @@ class _GeoParsingBot:
         followed = self._followed[account]
         # Edits are free on the local platform. On a server they wait for `pulsemap redo`.
         basis = self._readers[account].basis if self._round.config.is_local else ""
-        return self._memory.cursor(
-            Feed("account", followed.account), followed.since, followed.unlisted, basis
-        )
+        return self._memory.cursor(Feed("account", account), followed.since, followed.unlisted, basis)
 
     def _read(self, account: str) -> Iterator[int]:
         cursor = self._cursor(account)
         turn = self._platform.batch_size if self._round.config.is_local else _TURN_ON_A_SERVER
-        for page in self._platform.read(Feed("account", self._followed[account].account), cursor.position):
+        for page in self._platform.read(Feed("account", account), cursor.position):
             skipped: Counter[str] = Counter()
             for posts in batches(page.posts, turn):
+                items = self._recent(self._readers[account].enrol(posts), account, skipped)
                 try:
-                    self._answer(
-                        self._recent(self._readers[account].enrol(posts), account, skipped), account, skipped
-                    )
+                    self._answer(items, account, skipped)
                 except Postponed:
                     self._round.backlog.append(f"@{account}'s posts from {posts[0].created} on")
                     raise
@@ -130,6 +130,7 @@ class _GeoParsingBot:
             replies[item.post.id] = answer(item, mentions, limit)
             if not mentions:
                 skipped["no place"] += 1
+        replies |= {post_id: [] for post_id in self._corrected.outdated(items, replies)}
         self._watcher.watch([item.post for item in allowed])
         self._outbox.send([Message(*reply) for reply in replies.items()])
 
@@ -142,6 +143,7 @@ class _GeoParsingBot:
                     is_handled &= self._follow_edits(author, list(posts))
                 if is_handled:
                     self._threads.forget(changes.deleted)
+                    self._corrected.forget(changes.deleted)
                     self._watcher.settle(changes)
             except Postponed as postponed:
                 # Edits and deletions have separate budgets, so the next batch may still get through.

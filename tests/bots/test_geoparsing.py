@@ -168,3 +168,28 @@ def test_each_account_has_its_wall_and_corrections(local):
     fixes.write_text("never: [Oslo]")
     local.run()
     assert answered(local)[news] == ["Lyon"]
+
+
+@pytest.mark.parametrize("how", ["in the same round", "later", "by an edit"])
+def test_a_correction_that_names_no_place_takes_the_older_dots_down(world, how):
+    def post(account, text):
+        return world.post(account, text + key)
+
+    key, denial = "\n\n#kaaaaaaaaaaa2", "There was no fire."
+    world.configure(follow=["news", "other"])
+    post("other", "A fire in Rome.")
+    post("news", "A fire in Paris.")
+    if how != "in the same round":
+        world.run()
+    correction = post("news", "A fire in Madrid." if how == "by an edit" else denial)
+    if how == "by an edit":
+        world.run()
+        world.edit("news", correction, denial + key)
+    world.run()
+    assert world.places() == ["Rome"]
+    (world.data / "geopulses.json").unlink()
+    assert "posted" not in world.command("redo").stderr
+    assert world.places() == ["Rome"]
+    post("news", "The fire was in Lisbon.")
+    world.run()
+    assert world.places() == ["Lisbon", "Rome"]
