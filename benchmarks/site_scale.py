@@ -4,19 +4,13 @@ npm ci && python -m benchmarks.site_scale FOLDER 100000 1000000 5000000
 """
 
 import argparse
-import os
 import shutil
-import subprocess
-import sys
-import time
-from concurrent.futures import ProcessPoolExecutor
 from contextlib import closing
-from multiprocessing import get_context
 from pathlib import Path
-from typing import NamedTuple
 
 from playwright.sync_api import Browser, sync_playwright
 
+from benchmarks.measuring import Cost, measure
 from benchmarks.site_browser import first_frame, search, wait_for_quiet
 from benchmarks.site_data import geopulses, write_source
 from benchmarks.site_peer import build_peer
@@ -40,25 +34,9 @@ QUERIES = [
 CONFIG = "data: .\nbots: {mapbot: , mapapp: {tiles: none}}\n"
 
 
-class Cost(NamedTuple):
-    wall_s: float
-    cpu_s: float
-    megabytes: float
-
-    def __str__(self) -> str:
-        return f"{self.wall_s:.1f} s ({self.cpu_s:.1f} s of CPU), {self.megabytes:,.0f} MB of memory"
-
-
 def run_bots(folder: Path, *bots: str) -> Cost:
-    """The whole command, in a process of its own."""
-    command = [Path(sys.executable).with_name("pulsemap"), "run", "--once", *bots]
     wait_for_quiet()
-    start = time.perf_counter()
-    process = subprocess.Popen(command, cwd=folder)
-    _, status, usage = os.wait4(process.pid, 0)
-    if status:
-        raise SystemExit(f"{bots} failed")
-    return Cost(time.perf_counter() - start, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024)
+    return measure("run", "--once", *bots, folder=folder)
 
 
 def prepare(folder: Path, count: int) -> None:
@@ -98,17 +76,16 @@ def measure_pages(browser: Browser, folder: Path) -> None:
         print(f"first search, {query}: {first}; {status}\n  then {following}: {later}")
 
 
-def measure_update(folder: Path, full: Cost, apart: ProcessPoolExecutor) -> None:
+def measure_update(folder: Path, full: Cost) -> None:
     run_bots(folder, "mapbot")  # it takes over the file that was written for it
-    apart.submit(post_more, folder).result()
+    post_more(folder)
     before = sizes(folder / "site")
     update = run_bots(folder, "mapbot", "mapapp")
     after = sizes(folder / "site")
     rewritten = sum(size for file, size in after.items() if file not in before) / sum(after.values())
     print(f"adding {ADDED}, MapBot included: {update}; {rewritten:.1%} of the site's bytes rewritten")
-    print(
-        f"share of the full build: {update.wall_s / full.wall_s:.0%} ({update.cpu_s / full.cpu_s:.0%} of CPU)"
-    )
+    by_clock, by_cpu = update.seconds / full.seconds, update.cpu_seconds / full.cpu_seconds
+    print(f"share of the full build: {by_clock:.0%} ({by_cpu:.0%} of CPU)")
 
 
 def main() -> None:
@@ -116,19 +93,17 @@ def main() -> None:
     parser.add_argument("folder", type=Path)
     parser.add_argument("counts", type=int, nargs="+")
     arguments = parser.parse_args()
-    # A child's peak memory starts from its parent's, so the large jobs are done elsewhere.
-    apart = ProcessPoolExecutor(1, get_context("spawn"), max_tasks_per_child=1)
-    with apart, sync_playwright() as playwright:
+    with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=QUIET_CHROMIUM)
         for count in arguments.counts:
             folder = arguments.folder / f"geopulses-{count}"
-            apart.submit(prepare, folder, count).result()
+            prepare(folder, count)
             full = run_bots(folder, "mapapp")
             files = sizes(folder / "site").values()
             print(f"\n{count:,} geopulses\nbuild: {full}; {sum(files) / 1e6:,.0f} MB in {len(files):,} files")
             measure_pages(browser, folder)
             if count <= MOST_FOR_UPDATE:
-                measure_update(folder, full, apart)
+                measure_update(folder, full)
 
 
 if __name__ == "__main__":
