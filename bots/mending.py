@@ -1,7 +1,7 @@
 """Putting things right across the bots: answering again, and taking a source down."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -36,47 +36,80 @@ def remove(source: str, pipeline: Pipeline, *, undo: bool) -> int:
     """`source` is an account, a story's title, or a file, folder or URL that was read."""
     config = pipeline.config
     name = source.removeprefix("@").lower()
-    sources = config.bots.ingest.sources if config.bots.ingest else []
-    stories = config.bots.curator.stories if config.bots.curator else []
-    ingesting = _accounts(ingest.NAME, sources, config)
-    telling = _accounts(curator.NAME, stories, config)
-    own_accounts = [*ingesting, *telling]
-    settings = config.bots.geoparsing
-
-    is_member = settings is not None and any(followed.account == name for followed in settings.follow)
-    if (name in own_accounts or is_member) and not source.startswith("@") and _could_be_path(source, config):
+    removal = _Removal(pipeline, undo=undo)
+    is_own = name in removal.ingesting or name in removal.telling
+    is_member = any(followed.account == name for followed in config.bots.follow)
+    if (is_own or is_member) and not source.startswith("@") and _could_be_path(source, config):
         raise SetupError(f"{source} is both an account and a path. Write @{name} or ./{source}.")
 
-    if name in own_accounts:
-        statuses = [_set_removed([name], None, pipeline, undo=undo)] if name in ingesting else []
-        statuses += (
-            [_set_stories_removed(name, stories, None, pipeline, undo=undo)] if name in telling else []
-        )
-        origins = [
-            each for posting in config.bots.postings if posting.account == name for each in posting.input
-        ]
-    elif settings and (is_member or source.startswith("@")):
+    if is_own:
+        statuses = list(removal.of_account(name))
+    elif (settings := config.bots.geoparsing) and (is_member or source.startswith("@")):
         if undo:
             raise SetupError(f"@{name} is not one of our accounts. To answer it again: pulsemap redo {name}")
         status = pipeline.run_errand("geoparsing", partial(geoparsing.withdraw, name, settings))
         return max(status, _pass_on("mapbot", pipeline))
     else:
-        origin = source if source == "-" or is_remote(source) else os.path.abspath(source)  # noqa: PTH100
-        meant = [story for story in stories if story.title == source or _is_told_from(story, origin)]
-        statuses = [
-            _set_stories_removed(each.account, stories, [each.title], pipeline, undo=undo) for each in meant
-        ]
-        asked = config.bots.query.input if config.bots.query else []
-        is_asked = any(is_within(each, origin) or is_within(origin, each) for each in asked)
-        is_known = bool(meant) or (is_asked and (is_remote(origin) or Path(origin).exists()))
-        statuses.append(_set_removed(ingesting, origin, pipeline, undo=undo, must_be_known=not is_known))
-        origins = [origin]
-    if config.bots.query:
-        work = partial(query.set_removed, origins, config.bots.query, removed=not undo)
-        statuses.append(pipeline.run_errand("query", work))
+        statuses = list(removal.of_input(source))
     if SetupError.exit_status in statuses:
         return SetupError.exit_status
     return max(*statuses, _pass_on("ingest" if undo else "geoparsing", pipeline))
+
+
+class _Removal:
+    """Tells each bot that posts from a source, and yields the exit status of each."""
+
+    def __init__(self, pipeline: Pipeline, *, undo: bool) -> None:
+        self._run_errand = pipeline.run_errand
+        self._bots = pipeline.config.bots
+        self._removed = not undo
+        self.ingesting = _accounts(ingest.NAME, self._bots.sources, pipeline.config)
+        self.telling = _accounts(curator.NAME, self._bots.stories, pipeline.config)
+
+    def of_account(self, account: str) -> Iterator[int]:
+        if account in self.ingesting:
+            yield self._documents([account], None, must_be_known=False)
+        if account in self.telling:
+            yield self._stories(account, None)
+        postings = [posting for posting in self._bots.postings if posting.account == account]
+        yield self._quotations([origin for posting in postings for origin in posting.input])
+
+    def of_input(self, source: str) -> Iterator[int]:
+        origin = source if source == "-" or is_remote(source) else os.path.abspath(source)  # noqa: PTH100
+        meant = [
+            story for story in self._bots.stories if story.title == source or _is_told_from(story, origin)
+        ]
+        for story in meant:
+            yield self._stories(story.account, [story.title])
+        asked = self._bots.query.input if self._bots.query else []
+        is_asked = any(is_within(each, origin) or is_within(origin, each) for each in asked)
+        is_known = bool(meant) or (is_asked and (is_remote(origin) or Path(origin).exists()))
+        yield self._documents(self.ingesting, origin, must_be_known=not is_known)
+        yield self._quotations([origin])
+
+    def _documents(self, accounts: list[str], origin: str | None, *, must_be_known: bool) -> int:
+        def work(this_round: Round) -> None:
+            counts = [
+                ingest.set_removed(each, origin, this_round, removed=self._removed) for each in accounts
+            ]
+            if must_be_known and not any(counts):
+                raise SetupError(
+                    f"nothing was {'posted' if self._removed else 'removed'} from {origin}. Name an account, "
+                    "a story's title, or a file, folder or URL as `pulsemap status` lists it."
+                )
+
+        return self._run_errand("ingest", work)
+
+    def _stories(self, account: str, titles: list[str] | None) -> int:
+        own = [story for story in self._bots.stories if story.account == account]
+        work = partial(curator.set_removed, account, own, titles, removed=self._removed)
+        return self._run_errand("curator", work)
+
+    def _quotations(self, origins: list[str]) -> int:
+        if not self._bots.query:
+            return 0
+        work = partial(query.set_removed, origins, self._bots.query, removed=self._removed)
+        return self._run_errand("query", work)
 
 
 def _accounts(bot: str, configured: Sequence[Posting], config: Config) -> list[str]:
@@ -92,29 +125,6 @@ def _is_told_from(story: StoryConfig, origin: str) -> bool:
 def _could_be_path(source: str, config: Config) -> bool:
     # The one account of `pulsemap map` is hidden from its users, whose folder may be gone by now.
     return Path(source).exists() or (config.data / MAP_CONFIG).exists()
-
-
-def _set_stories_removed(
-    account: str, stories: list[StoryConfig], titles: list[str] | None, pipeline: Pipeline, *, undo: bool
-) -> int:
-    own = [story for story in stories if story.account == account]
-    return pipeline.run_errand(
-        "curator", partial(curator.set_removed, account, own, titles, removed=not undo)
-    )
-
-
-def _set_removed(
-    accounts: list[str], origin: str | None, pipeline: Pipeline, *, undo: bool, must_be_known: bool = False
-) -> int:
-    def work(this_round: Round) -> None:
-        count = sum(ingest.set_removed(account, origin, this_round, removed=not undo) for account in accounts)
-        if must_be_known and not count:
-            raise SetupError(
-                f"nothing was {'removed' if undo else 'posted'} from {origin}. Name an account, a story's title, "
-                "or a file, folder or URL as `pulsemap status` lists it."
-            )
-
-    return pipeline.run_errand("ingest", work)
 
 
 def _pass_on(first: str, pipeline: Pipeline) -> int:

@@ -21,15 +21,12 @@ def describe(config: Config, name: str) -> tuple[list[str], bool]:
     # Nobody expects `pulsemap map` to run again.
     every = None if (config.data / MAP_CONFIG).exists() else getattr(config.bots, name).every
     trouble = _why_stuck(report, every, is_running=running)
-    state = (
-        f"STUCK: {trouble}"
-        if trouble
-        else "running"
-        if running
-        else "idle"
-        if report.started
-        else "never run"
-    )
+    if trouble:
+        state = f"STUCK: {trouble}"
+    elif running:
+        state = "running"
+    else:
+        state = "idle" if report.started else "never run"
     details = [f"  {label:<10} {hide_secrets(text)}" for label, text in _details(config, name, report)]
     return [f"{name}: {state}", *details], trouble is not None
 

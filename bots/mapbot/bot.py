@@ -49,8 +49,7 @@ def run(settings: MapBotConfig, this_round: Round) -> None:
 
 def _attribution(config: Config) -> str:
     own = read_attribution(config.gazetteer)
-    follow = config.bots.geoparsing.follow if config.bots.geoparsing else []
-    further = CREDITS if any(followed.engine == "geoparsepy" for followed in follow) else ()
+    further = CREDITS if any(followed.engine == "geoparsepy" for followed in config.bots.follow) else ()
     return "; ".join([own, *(credit for credit in further if credit not in own)])
 
 
@@ -100,13 +99,10 @@ class _MapBot:
                 geopulse for post in changes.edited for geopulse in self._collection.resting_on(post.id)
             }
             replies = self._platform.fetch(sorted(affected)).values()
-            for is_trusted, some in groupby(replies, self._is_trusted):
+            for is_trusted, some in groupby(replies, lambda reply: self._is_named(reply.author)):
                 self._map(some, is_trusted=is_trusted)
             self._watcher.settle(changes)
             self._round.check_stop()
-
-    def _is_trusted(self, reply: Post) -> bool:
-        return self._is_named(reply.author)
 
     def _is_named(self, author: str) -> bool:
         # Posts give an account of this server without its domain, which the config may have.

@@ -14,7 +14,7 @@ from pydantic import (
 )
 
 from shared.config.crawl import CrawlConfig
-from shared.config.curator import CuratorConfig
+from shared.config.curator import CuratorConfig, StoryConfig
 from shared.config.following import Followed
 from shared.config.mapapp import MapAppConfig
 from shared.config.posting import Posting
@@ -127,23 +127,28 @@ class Bots(BaseModel):
 
     @model_validator(mode="after")
     def _own_accounts(self) -> "Bots":
-        sources, stories = (
-            self.ingest.sources if self.ingest else [],
-            self.curator.stories if self.curator else [],
-        )
-        if shared := {source.account for source in sources} & {story.account for story in stories}:
+        if shared := {source.account for source in self.sources} & {story.account for story in self.stories}:
             raise ValueError(
                 f"ingest and curator both post as @{min(shared)}: give each an account of its own"
             )
         return self
 
     @property
+    def sources(self) -> list[Source]:
+        return self.ingest.sources if self.ingest else []
+
+    @property
+    def stories(self) -> list[StoryConfig]:
+        return self.curator.stories if self.curator else []
+
+    @property
+    def follow(self) -> list[Followed]:
+        return self.geoparsing.follow if self.geoparsing else []
+
+    @property
     def postings(self) -> list[Posting]:
         """All that posts pulses of documents."""
-        return [
-            *(self.ingest.sources if self.ingest else []),
-            *(self.curator.stories if self.curator else []),
-        ]
+        return [*self.sources, *self.stories]
 
 
 class Config(Section):
@@ -159,8 +164,7 @@ class Config(Section):
 
     @property
     def has_caps(self) -> bool:
-        sources = self.bots.ingest.sources if self.bots.ingest else []
-        return any(source.hourly_cap(is_local=self.is_local) for source in sources)
+        return any(source.hourly_cap(is_local=self.is_local) for source in self.bots.sources)
 
     @property
     def map_authors(self) -> list[str]:

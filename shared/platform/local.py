@@ -67,18 +67,8 @@ class LocalPlatform:
                     results.append(Refusal("the post that it answers does not exist"))
                 else:
                     last_id += 1
-                    rows.append(
-                        (
-                            last_id,
-                            self.account,
-                            draft.text.strip(),
-                            draft.lang,
-                            draft.visibility,
-                            draft.warning,
-                            parent,
-                            moment,
-                        )
-                    )
+                    fields = (draft.text.strip(), draft.lang, draft.visibility, draft.warning)
+                    rows.append((last_id, self.account, *fields, parent, moment))
                     results.append(previous := str(last_id))
             self._database.executemany("INSERT INTO posts VALUES (?, ?, ?, ?, ?, ?, ?, ?, NULL)", rows)
         return iter(results)

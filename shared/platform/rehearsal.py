@@ -30,14 +30,7 @@ class Rehearsal:
         for draft in drafts:
             parent = post_id if draft.continues else draft.parent
             post_id = f"{_PREFIX}{len(self._unposted) + 1}"
-            fields = (
-                draft.text,
-                draft.lang,
-                draft.visibility,
-                draft.warning,
-                parent,
-                now(),
-            )
+            fields = (draft.text, draft.lang, draft.visibility, draft.warning, parent, now())
             self._unposted[post_id] = Post(post_id, self.account, *fields, edited=None, by_bot=True)
             answering = f", in reply to {parent}" if parent else ""
             self._tell(f"post {post_id}, {draft.visibility}{answering}", draft.text, draft.warning)
