@@ -21,7 +21,7 @@ from bots.cli import (
     synthesize,
     upkeep,
 )
-from shared.errors import PulsemapError
+from shared.errors import PulsemapError, SetupError
 from shared.logs import set_up_logging
 
 
@@ -38,11 +38,16 @@ class _Commands(click.Group):
             _drop_output()
             sys.exit(141)  # as a shell reports it
         except OSError as error:
-            if error.errno != errno.ENOSPC:
+            if error.errno == errno.ENOSPC:
+                click.echo(
+                    f"pulsemap: cannot write {error.filename or 'the output'}: the disk is full", err=True
+                )
+                _drop_output()
+                sys.exit(1)
+            if not error.filename:
                 raise
-            click.echo(f"pulsemap: cannot write {error.filename or 'the output'}: the disk is full", err=True)
-            _drop_output()
-            sys.exit(1)
+            click.echo(f"pulsemap: {error.filename}: {error.strerror}", err=True)
+            sys.exit(SetupError.exit_status)
 
 
 def _drop_output() -> None:

@@ -14,7 +14,7 @@ _Names = Annotated[list[Annotated[str, Field(min_length=1)]], OneOrMore, Field(d
 
 
 def _seconds(value: Any) -> float:
-    found = re.fullmatch(r"(\d{1,4}(?:[.,]\d+)?) ?(?:s|sec|seconds?)?", str(value).strip().lower())
+    found = re.fullmatch(r"(\d{1,4}(?:[.,]\d+)?)\s?(?:s|sec|seconds?)?", str(value).strip().lower())
     if not found:
         raise ValueError(f"{value!r} is not a number of seconds: write it as 2 or 0.5")
     return float(found[1].replace(",", "."))

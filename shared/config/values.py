@@ -18,9 +18,9 @@ from shared.web.urls import check_web_url, is_web_url
 
 _SECONDS = {"s": 1, "m": 60, "h": 3600, "d": 86400, "w": 604800}
 _DURATION = re.compile(
-    r"(\d{1,6}(?:\.\d+)?) ?(s(?:ec(?:ond)?s?)?|m(?:in(?:ute)?s?)?|h(?:ours?)?|d(?:ays?)?|w(?:eeks?)?)"
+    r"(\d{1,6}(?:\.\d+)?)\s?(s(?:ec(?:ond)?s?)?|m(?:in(?:ute)?s?)?|h(?:ours?)?|d(?:ays?)?|w(?:eeks?)?)"
 )
-_ACCOUNT = re.compile(r"\w[\w.-]{0,99}(?:@[\w.-]+(?::\d+)?)?")
+_ACCOUNT = re.compile(r"\w[\w.-]{0,99}(?<![.-])(?:@[\w.-]+(?::\d+)?)?")
 
 
 def _text(value: Any) -> str:

@@ -30,6 +30,7 @@ SOURCE = "bots: {ingest: {sources: [{account: a, input: x, %s}]}}"
             "follow[1].focus: 46,200 is not a point",
         ),
         ("bots: {geoparsing: {follow: [{account: ../a}]}}", "'../a' is not an account"),
+        ("bots: {geoparsing: {follow: news.}}", "'news.' is not an account"),
         ("bots: {mapbot: {every: 5}}", "bots.mapbot.every: '5' is not a length of time: write it as 30s, 5m"),
         (
             "bots: {mapbot: {url: example.org}}",
@@ -65,7 +66,7 @@ def test_a_bot_that_is_not_listed_does_not_run(local):
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
 def test_a_config_is_read_as_people_save_and_type_it(local, encoding):
     follow = "{account: '@News', lang: no, focus: Genève}"
-    config = f"platform: Local\r\nbots:\r\n  geoparsing:\r\n    follow: {follow}\r\n  mapbot:\r\n"
+    config = f"platform: Local\r\nbots:\r\n  geoparsing:\r\n    follow: {follow}\r\n  mapbot: {{every: 5\xa0min}}\r\n"
     local.config.write_bytes(config.encode(encoding))
     local.post("news", "Det regner i Oslo.")
     local.run()
@@ -94,3 +95,8 @@ def test_the_repositorys_config_maps_the_examples(tmp_path):
     assert {dot["lang"] for dot in dots} == {"fr", "it", "de", "en"}
     assert all(dot["date"] for dot in dots)
     assert (tmp_path / "var" / "site" / "index.html").exists()
+
+
+def test_a_path_that_the_system_refuses_is_named_with_the_reason(local):
+    local.config.write_text(f"gazetteer: {'x' * 300}.db\nbots: {{geoparsing: {{follow: news}}}}")
+    assert "xxx.db: File name too long" in local.command("doctor", status=2).stderr
