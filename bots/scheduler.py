@@ -1,5 +1,6 @@
 """Running bots on their schedules, each in a thread of its own."""
 
+import logging
 from collections.abc import Sequence
 from datetime import UTC, datetime, timedelta
 from threading import Event, Lock
@@ -9,6 +10,8 @@ from apscheduler.schedulers.background import BackgroundScheduler
 
 from bots.pipeline import Pipeline
 from shared.config import Config
+
+_log = logging.getLogger(__name__)
 
 
 def run_on_schedule(config: Config, names: Sequence[str], stop: Event) -> int:
@@ -42,6 +45,7 @@ def run_on_schedule(config: Config, names: Sequence[str], stop: Event) -> int:
         scheduler.add_job(
             job, "interval", (name, following), id=name, seconds=seconds, next_run_time=datetime.now(UTC)
         )
+    _log.info("Running %s on %s", ", ".join(names), config.data)
     scheduler.start()
     stop.wait()
     scheduler.shutdown(wait=False)

@@ -1,5 +1,6 @@
 """One round of GeoParsingBot."""
 
+import logging
 from collections import Counter, deque
 from collections.abc import Collection, Iterator
 from functools import partial
@@ -15,6 +16,7 @@ from db import open_geoparser
 from db.geoparsepy_engine import open_engine
 from shared.batches import batches
 from shared.config import GeoparsingConfig
+from shared.database import get_meta, set_meta
 from shared.errors import PulsemapError
 from shared.platform import Changes, Draft, Feed, Post, Postponed, Watcher
 from shared.progress import progress
@@ -25,6 +27,7 @@ from shared.state import Cursor, Memory, Message, Outbox, open_memory
 NAME = "geoparsing"
 _SCHEMA = THREADS_SCHEMA + KEYED_SCHEMA
 _TURN_ON_A_SERVER = 10  # pulses
+_log = logging.getLogger(__name__)
 
 
 def run(settings: GeoparsingConfig, this_round: Round, *, redo: Collection[str] = ()) -> None:
@@ -63,6 +66,8 @@ class _GeoParsingBot:
         for account in self._readers.keys() & redo:
             self._outbox.forget_refusals()
             self._cursor(account).rewind()
+        if not self._round.config.is_local:
+            self._note_bases(redo)
         with self._round.apart():
             self._outbox.catch_up()
             self._follow_changes()
@@ -82,6 +87,17 @@ class _GeoParsingBot:
                     raise  # the budget is the same for all
                 except PulsemapError as error:
                     self._round.setbacks.append(error)
+
+    def _note_bases(self, redo: Collection[str]) -> None:
+        """Say once that old replies may be out of date, since on a server they are not redone unasked."""
+        database = self._memory.database
+        for account, reader in self._readers.items():
+            name = f"basis of @{account}"
+            if account not in redo and get_meta(database, name) not in (None, reader.basis):
+                advice = f"To apply that to its older pulses too: pulsemap redo {account}"
+                _log.warning("The settings or places for @%s have changed. %s", account, advice)
+            set_meta(database, name, reader.basis)
+        database.commit()
 
     def _cursor(self, account: str) -> Cursor:
         followed = self._followed[account]

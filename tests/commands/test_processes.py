@@ -59,6 +59,7 @@ def test_one_bots_failure_stops_no_other_and_work_is_handed_on_at_once(local):
     local.post("news", "Floods in Geneva.")
     process = local.start("run")
     wait_for(lambda: "1 on the map" in process.log.read_text())
+    assert "Running ingest, " in process.log.read_text()
     assert "ingest.news.db is damaged" in process.log.read_text()
     assert "geoparsing is already running" in local.run("geoparsing", status=2)
     process.send_signal(signal.SIGINT)

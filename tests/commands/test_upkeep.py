@@ -18,7 +18,8 @@ def test_redo_edits_only_the_replies_that_differ(replica):
         replica.post(account, text)
     replica.run()
     replica.configure(follow=[{"account": name, "focus": [-95.6, 33.7]} for name in ("news", "other")])
-    replica.run()
+    assert "pulsemap redo news" in replica.run()
+    assert "pulsemap redo" not in replica.run()
     assert longitudes(replica) == [2, 2, 140]
     replica.command("redo", "@news")
     assert longitudes(replica) == [-96, 2, 140]
