@@ -13,9 +13,9 @@ import click
 from pydantic import ValidationError
 
 from bots.crawl.crawler import Crawler, open_crawler
-from bots.crawl.fetching import PRIVATE
 from bots.crawl.files import Files
 from bots.crawl.history import count_relevant, found_by_crawling
+from bots.crawl.model import PRIVATE
 from bots.crawl.outputs import write_outputs
 from bots.crawl.seeds import links_in_posts
 from shared.config import load_config

@@ -10,37 +10,28 @@ from threadpoolctl import threadpool_limits
 
 from bots.crawl.addresses import host_name, normalise
 from bots.crawl.event import EventFinder
-from bots.crawl.fetching import FORBIDDEN, PRIVATE, Fetcher, Job
+from bots.crawl.fetching import FORBIDDEN, Fetcher, Job
 from bots.crawl.files import Files
-from bots.crawl.graph import Way
 from bots.crawl.guide import Guide
 from bots.crawl.history import History
 from bots.crawl.journal import Journal, open_journal
 from bots.crawl.markup import forbids_following
 from bots.crawl.model import DUPLICATE, FEED, UNCHANGED, Entry, Miss, Page, Role, Seed, Verdict, Visit
-from bots.crawl.pages import NoPage, read_content, to_page
-from bots.crawl.seeds import ReadTag, Start, feed_links, find_starts, sources_of, starts_among
+from bots.crawl.pages import NoPage, blaming_the_page, read_content, to_page
+from bots.crawl.seeds import ReadTag, Start, feed_links, find_starts, starts_among
+from bots.crawl.subject import require_same_subject
 from db import open_geoparser
 from shared.config.crawl import CrawlSettings
-from shared.digest import digest
-from shared.documents.source import UnreadableError, explain
-from shared.errors import Failure, ReportFailure, SetupError
+from shared.documents.source import UnreadableError
+from shared.errors import Failure, ReportFailure
 from shared.progress import progress
 from shared.rounds import Stopped
 from shared.web.client import Client
 from shared.web.response import Response
-from shared.web.urls import without_secrets
 
-_MOST_TRIES = 3  # of an address whose failure may pass, one in each run
 _MISSES_PER_PAGE, _FREE_MISSES = 5, 200  # so that a site of nothing but dead links is left in the end
 _LEAST_HOST_CAP, _HOST_SHARE = 100, 0.25
 _REVISITED_SHARE = 0.25  # of a round's pages, at most
-_LIMITS = {
-    Way.DEPTH: "beyond the depth",
-    Way.TUNNEL: "beyond the tunnel",
-    Way.FRAMES: "in too many frames",
-    Way.REPEATS: "in a trap",
-}
 
 
 @contextmanager
@@ -78,7 +69,7 @@ class Crawler:
         self._spellings: dict[str, str] = {}
         self._closed_hosts: dict[str, str] = {}  # with the reason
         self._futile_requests = 0
-        self._require_same_subject()
+        require_same_subject(settings, journal)
         self._take_up_journal()
 
     @property
@@ -92,7 +83,8 @@ class Crawler:
 
     def add_seeds(self, read_tag: ReadTag) -> None:
         self._add_starts(find_starts(self.settings, self._client, read_tag, self._report))
-        self._plan_revisits()
+        most = int(self.settings.pages * _REVISITED_SHARE) or 1
+        self.guide.revisit(self.history.due_for_revisit(self._spellings, self.journal.round, most))
 
     def run(self) -> None:
         fetcher = self._fetcher
@@ -114,43 +106,19 @@ class Crawler:
 
     def held_back(self) -> Counter[str]:
         """The links that were not asked for, by reason."""
-        counts = Counter({_LIMITS[way]: count for way, count in self.guide.beyond_limits().items()})
+        counts = self.guide.beyond_limits()
         waiting = self.guide.waiting_by_host()
         for name, reason in self._closed_hosts.items():
             counts[f"on hosts that were left ({reason})"] += waiting[name]
         return counts + self.guide.left_out
 
-    def _require_same_subject(self) -> None:
-        sources = [without_secrets(source) for source, role, _ in sources_of(self.settings) if role == "seed"]
-        marks = {str(digest(source)) for source in (*sources, *self.settings.search)}
-        mode = "an event" if self.settings.is_event else "a topic"
-        earlier = set((self.journal.recall("sources") or "").split())
-        if earlier and self.journal.has_pages():
-            if earlier.isdisjoint(marks):
-                raise SetupError(
-                    f"{self.journal} is a crawl from other seeds. Keep one of them, or choose another name."
-                )
-            if (earlier_mode := self.journal.recall("mode")) != mode:
-                raise SetupError(
-                    f"{self.journal} is the crawl of {earlier_mode}. For {mode}, choose another name."
-                )
-        self.journal.remember("sources", " ".join(earlier | marks))
-        self.journal.remember("mode", mode)
-
     def _take_up_journal(self) -> None:
         for round_number, entry in self.journal.entries():
             self.history.note(round_number, entry)
-            if not (isinstance(entry, Miss) and self._is_worth_another_try(entry)):
+            if not (isinstance(entry, Miss) and self.history.is_worth_another_try(entry)):
                 self.guide.note(entry)
             if self._stop.is_set():
                 raise Stopped
-
-    def _is_worth_another_try(self, miss: Miss) -> bool:
-        """A run may find a seed mended, or a host newly allowed."""
-        seed = self.history.seeds.get(miss.url)
-        if (seed and seed.is_named and miss.url not in self.history.last_visits) or miss.reason == PRIVATE:
-            return miss.reason != DUPLICATE
-        return miss.may_pass and self.history.tries[miss.url] < _MOST_TRIES
 
     def _add_starts(self, starts: Iterable[Start]) -> None:
         for seed, spelling in starts:
@@ -162,15 +130,6 @@ class Crawler:
                 seed.role = "lead"
             if seed.url not in self.history.seeds and not self.guide.is_done(seed.url):
                 self._enter(seed)
-
-    def _plan_revisits(self) -> None:
-        """A new round looks at the feeds again, and at the named seeds in turn, for their new links."""
-        history, visits = self.history, self.history.last_visits
-        named = [url for url in self._spellings if url in visits and history.seeds[url].role == "seed"]
-        due = sorted((url for url in named if visits[url] < self.journal.round), key=visits.__getitem__)
-        pages = [url for url in due if url not in history.feeds]
-        feeds = [url for url in (due if history.pages else named) if url in history.feeds]
-        self.guide.revisit(feeds + pages[: int(self.settings.pages * _REVISITED_SHARE) or 1])
 
     def _is_ready(self, url: str) -> bool:
         name = host_name(url)
@@ -212,14 +171,13 @@ class Crawler:
         seed = self.history.seeds.get(url)
         role: Role | None = "revisit" if url in self.history.last_visits else seed.role if seed else None
         body = response.body.read()
-        with _reading():
+        with blaming_the_page():
             entries = feed_links(url, body, response.content_type) if seed and seed.is_named else None
         if seed and entries is not None:
-            self._add_starts(
-                starts_among(entries, msgspec.structs.replace(seed, is_named=False), self._report)
-            )
+            like = msgspec.structs.replace(seed, is_named=False)
+            self._add_starts(starts_among(entries, like, self._report))
             raise NoPage(FEED)
-        with _reading():
+        with blaming_the_page():
             page = self._read(normalise(response.url) or url, body, response)
         self._require_wanted(page, role)
         if seed and role == "seed":
@@ -265,16 +223,3 @@ class Crawler:
             self.journal.add(entry)
         self.history.note(self.journal.round, entry)
         self.guide.note(entry)
-
-
-@contextmanager
-def _reading() -> Iterator[None]:
-    """Parsers raise anything at all on damaged input, and one page must not stop every run that meets it."""
-    try:
-        yield
-    except NoPage:
-        raise
-    except Exception as error:
-        if isinstance(error, OSError) and error.errno:  # such as a full disk, which is not the page's fault
-            raise
-        raise UnreadableError(explain(error)) from error

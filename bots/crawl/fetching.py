@@ -9,7 +9,7 @@ from time import monotonic
 from typing import NamedTuple
 
 from bots.crawl.addresses import host_name, normalise
-from bots.crawl.model import DUPLICATE, Miss
+from bots.crawl.model import DUPLICATE, PRIVATE, Miss
 from bots.crawl.robots import Robots, SiteClosed
 from shared.documents.captures import MAX_SIZE
 from shared.web import hosts
@@ -20,7 +20,6 @@ from shared.web.transport import Limit
 from shared.web.urls import hide_secrets
 
 FORBIDDEN = "forbidden by robots.txt"
-PRIVATE = "private address"
 _LONG_WAIT = "asks for a long wait"
 _UNREACHABLE, _TOO_SLOW = "unreachable", "too slow"
 _PARALLEL = 16

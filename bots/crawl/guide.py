@@ -25,6 +25,7 @@ _LEAST_CONFIDENCE = 1e-6
 _EDGES_PER_PAGE = 2000
 _FEWEST_PAGES = 2
 _GROWTH = 0.02  # of the pages; less than that changes little
+_BEYOND = ("beyond the depth", "beyond the tunnel", "in too many frames", "in a trap")  # for each `Way`
 
 # The strategies for comparison. A link's priority follows from its parent's relevance and its own depth.
 _SIMPLE: dict[str, Callable[[float, Floats], Floats]] = {
@@ -103,11 +104,11 @@ class Guide:
         )
         return Counter(dict(zip(self.graph.hosts, counts.tolist(), strict=True)))
 
-    def beyond_limits(self) -> Counter[Way]:
+    def beyond_limits(self) -> Counter[str]:
         """How many waiting links each limit holds back."""
         ways = self.graph.way.values[self.graph.state.values == State.WAITING]
         counts = ((ways > self._limits) & (ways < FAR)).sum(axis=0)
-        return +Counter(dict(zip(Way, counts.tolist(), strict=True)))
+        return +Counter(dict(zip(_BEYOND, counts.tolist(), strict=True)))
 
     def note(self, entry: Entry) -> None:
         match entry:

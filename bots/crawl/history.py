@@ -1,11 +1,14 @@
 """What a crawl has done, as far as its report, its limits and its next round need to know."""
 
 from collections import Counter, defaultdict
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from bots.crawl.addresses import host_name
-from bots.crawl.model import FEED, UNCHANGED, Entry, Miss, Role, Seed, Verdict, Visit
+from bots.crawl.model import DUPLICATE, FEED, PRIVATE, UNCHANGED, Entry, Miss, Role, Seed, Verdict, Visit
 from shared.web.warc_writing import Written
+
+_MOST_TRIES = 3  # of an address whose failure may pass, one in each run
 
 
 class Fetched(NamedTuple):
@@ -30,8 +33,8 @@ class History:
         self.pages: list[Fetched] = []  # without the counter-examples
         self.rounds: defaultdict[int, list[Fetched]] = defaultdict(list)
         self.misses: dict[str, Miss] = {}
-        self.tries: Counter[str] = Counter()  # of the addresses that were missed
-        self.feeds: set[str] = set()
+        self._tries: Counter[str] = Counter()  # of the addresses that were missed
+        self._feeds: set[str] = set()
         self.last_visits: dict[str, int] = {}  # of seeds: the round
         self.per_host: defaultdict[int, Counter[str]] = defaultdict(Counter)  # pages, in each round
 
@@ -43,10 +46,10 @@ class History:
                     self.seed_hosts.add(host_name(entry.url))
             case Miss(reason=reason) if reason in (FEED, UNCHANGED):
                 self._note_success(round_number, entry.url)
-                self.feeds.update([entry.url] if reason == FEED else [])
+                self._feeds.update([entry.url] if reason == FEED else [])
             case Miss():
                 self.misses[entry.url] = entry
-                self.tries[entry.url] += 1
+                self._tries[entry.url] += 1
             case Visit():
                 self._note_success(round_number, entry.url)
                 if entry.role != "counter-example":
@@ -65,6 +68,22 @@ class History:
         self.per_host[round_number][host_name(page.url)] += 1
         if visit.role == "seed":
             self.seed_hosts.add(host_name(page.url))
+
+    def is_worth_another_try(self, miss: Miss) -> bool:
+        """A run may find a seed mended, or a host newly allowed."""
+        seed = self.seeds.get(miss.url)
+        if (seed and seed.is_named and miss.url not in self.last_visits) or miss.reason == PRIVATE:
+            return miss.reason != DUPLICATE
+        return miss.may_pass and self._tries[miss.url] < _MOST_TRIES
+
+    def due_for_revisit(self, named: Iterable[str], round_number: int, most_pages: int) -> list[str]:
+        """A new round looks at the feeds again, and at the named seeds in turn, for their new links."""
+        visits = self.last_visits
+        seeds = [url for url in named if url in visits and self.seeds[url].role == "seed"]
+        due = sorted((url for url in seeds if visits[url] < round_number), key=visits.__getitem__)
+        pages = [url for url in due if url not in self._feeds]
+        feeds = [url for url in (due if self.pages else seeds) if url in self._feeds]
+        return feeds + pages[:most_pages]
 
     def reasons(self) -> Counter[str]:
         return Counter(miss.reason for miss in self.misses.values())

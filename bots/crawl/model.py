@@ -13,7 +13,7 @@ from shared.web.warc_writing import Written
 # A revisit is a later look at a seed, for its new links.
 Role = Literal["seed", "counter-example", "lead", "revisit"]
 RELEVANT = 0.5
-DUPLICATE = "duplicate"
+DUPLICATE, PRIVATE = "duplicate", "private address"
 FEED, UNCHANGED = "feed", "unchanged"  # reasons for which a seed gives no page, and all is well
 
 

@@ -1,6 +1,8 @@
 """From what a server sent to what the crawl needs of it."""
 
 import random
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import NamedTuple
 
 from bots.crawl.addresses import is_no_page, normalise, normalise_all
@@ -16,7 +18,7 @@ from shared.documents.captures import why_no_page
 from shared.documents.markup import parse_html
 from shared.documents.page_metadata import PageMetadata
 from shared.documents.pages import decode_page
-from shared.documents.source import UnreadableError
+from shared.documents.source import UnreadableError, explain
 from shared.text.language import check_declared_language, detect_language
 
 _LONGEST_TEXT = 30_000  # characters that are weighed
@@ -38,6 +40,19 @@ class Content(NamedTuple):
     base: str = ""
     lang: str | None = None  # as declared
     date: str | None = None
+
+
+@contextmanager
+def blaming_the_page() -> Iterator[None]:
+    """Parsers raise anything at all on damaged input, and one page must not stop every run that meets it."""
+    try:
+        yield
+    except NoPage:
+        raise
+    except Exception as error:
+        if isinstance(error, OSError) and error.errno:  # such as a full disk, which is not the page's fault
+            raise
+        raise UnreadableError(explain(error)) from error
 
 
 def read_content(url: str, body: bytes, content_type: str) -> Content:
