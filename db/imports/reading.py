@@ -102,13 +102,13 @@ class Files:
 
 def _unpacked(source: Source, stack: ExitStack) -> Source:
     if containers.is_compressed(source.head):
-        return stack.enter_context(containers.decompressed(source))
-    if not containers.is_zip(source):
+        source = stack.enter_context(containers.decompressed(source))
+    if not containers.holds_files(source):
         return source
-    folder = stack.enter_context(containers.unzipped(source))
+    folder = stack.enter_context(containers.as_folder(source))
     members = [name for name in folder.list().files if name not in _BESIDE_GEONAMES]
     if len(members) != 1:
-        raise UnreadableError("a zip that has not just one file of places: unpack it first")
+        raise UnreadableError("an archive that has not just one file of places: unpack it first")
     member = folder.file(members[0])
     return Source(
         member.name, stack.enter_context(member.open()), source.report, source.options, parent=source

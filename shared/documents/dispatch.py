@@ -1,4 +1,4 @@
-"""Handing a source to the reader of its format, and the files of a folder or zip to theirs."""
+"""Handing a source to the reader of its format, and the files of a folder or archive to theirs."""
 
 from collections.abc import Iterator
 from functools import cache
@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Protocol, cast
 
 from shared.documents import side_files
-from shared.documents.containers import decompressed, is_compressed, is_zip, unzipped
+from shared.documents.containers import as_folder, decompressed, holds_files, is_compressed
 from shared.documents.folders import File, Folder
 from shared.documents.formats import FORMATS, warc
 from shared.documents.groups import Bundle, Copies, Group, Pictures, Single, walk
@@ -32,9 +32,9 @@ def read_source(source: Source) -> Iterator[Piece]:
         if is_compressed(source.head) and not warc.needs_salvage(source):
             with decompressed(source) as content:
                 yield from read_source(content)
-        elif is_zip(source):
-            with unzipped(source) as folder:
-                yield from _read_zip(folder, source)
+        elif holds_files(source):
+            with as_folder(source) as folder:
+                yield from _read_members(folder, source)
         else:
             yield from _read_file(source)
     except Exception as error:
@@ -44,7 +44,7 @@ def read_source(source: Source) -> Iterator[Piece]:
 def read_group(
     group: Group, report: ReportFailure, options: Options, archive: Source | None = None
 ) -> Iterator[Piece]:
-    """`archive` is the zip in which the group was found, if it is not on disk."""
+    """`archive` is the zip or tar file in which the group was found, if it is not on disk."""
     match group:
         case Single(file, folder):
             yield from _read_found(file, folder, report, options, archive)
@@ -80,7 +80,7 @@ def _read_found(
         report(Failure(file.name, explain(error)))
 
 
-def _read_zip(folder: Folder, source: Source) -> Iterator[Piece]:
+def _read_members(folder: Folder, source: Source) -> Iterator[Piece]:
     for group in walk(folder):
         if isinstance(group, Failure):
             source.report(group)

@@ -1,4 +1,4 @@
-"""Files and folders, on disk or in a zip, behind one interface."""
+"""Files and folders, on disk or in a zip or tar file, behind one interface."""
 
 import io
 import os

@@ -9,7 +9,7 @@ from shared.documents.inputs import Input, find_inputs
 from shared.documents.model import Document
 from shared.documents.ocr.recurring import RecurringText
 from shared.documents.options import Options
-from shared.documents.sifting import sift
+from shared.documents.sifting import NO_TEXT, LeftOut, sift
 from shared.documents.source import explain
 from shared.documents.tasks import Piece, Task
 from shared.errors import Failure, ReportFailure
@@ -87,7 +87,7 @@ def take_step(lang: str | None, step: Step) -> list[Outcome | Input]:
             outcomes.append(_finished(document, lang))
     except Exception as error:
         outcomes.append(Failure(step.where, explain(error)))
-    return outcomes
+    return outcomes or [LeftOut(step.where, NO_TEXT)]
 
 
 def _finished(document: Document, lang: str | None) -> Document:

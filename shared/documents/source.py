@@ -15,6 +15,7 @@ from shared.documents.options import Options
 from shared.errors import Failure, PulsemapError, ReportFailure
 from shared.web.urls import is_web_url
 
+COMPRESSED_SUFFIXES = (".gz", ".bz2", ".xz")
 HEAD_SIZE = 2**20  # what the format and the encoding are told from
 
 
@@ -36,6 +37,11 @@ class Expansion:
     @property
     def is_excessive(self) -> bool:
         return limits.expands_too_far(self.packed, self.unpacked)
+
+    def add(self, size: int) -> None:
+        self.unpacked += size
+        if self.is_excessive:
+            raise UnreadableError(limits.EXPANDS_TOO_FAR)
 
 
 class Source:
@@ -80,7 +86,7 @@ class Source:
 
     @cached_property
     def suffix(self) -> str:
-        return PurePath(self.file_name.lower().removesuffix(".gz").removesuffix(".bz2")).suffix
+        return PurePath(without_compression(self.file_name.lower())).suffix
 
     @cached_property
     def content(self) -> Content:
@@ -130,6 +136,10 @@ class Source:
 
     def id_for(self, record: int) -> str:
         return f"{self.file_name}:{record}"
+
+
+def without_compression(name: str) -> str:
+    return name.rpartition(".")[0] if name.lower().endswith(COMPRESSED_SUFFIXES) else name
 
 
 def explain(error: Exception) -> str:

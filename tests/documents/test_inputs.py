@@ -1,13 +1,16 @@
+import bz2
 import gzip
 import io
+import lzma
 import subprocess
 import sys
+import tarfile
 from pathlib import Path
 
 import pytest
 
 from shared.documents import find_inputs, limits
-from tests.documents.ocr_files import write, zipped
+from tests.documents.ocr_files import tarred, write, zipped
 
 
 def test_folders_are_walked_in_order_and_once(tmp_path):
@@ -75,10 +78,9 @@ def test_prose_is_one_document(read_file, text):
     [
         (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", "image/png"),
         (b'<?xml version="1.0"?>\n<svg><g/></svg>', "<svg>"),
-        (b"a.txt".ljust(257, b"\0") + b"ustar\0", "tar archive"),
         (zipped({"word/document.xml": "<document/>"}), "Word"),
     ],
-    ids=["png", "xml", "tar", "docx"],
+    ids=["png", "xml", "docx"],
 )
 def test_a_format_without_a_reader_is_named(read_file, content, name):
     documents, (failure,) = read_file(content, "misnamed.txt")
@@ -100,6 +102,39 @@ def test_zip_members(read_file):
         ("Bex", "/b/notes.csv.gz"),
     ]
     assert failure.startswith("all.zip/a/broken.gz: cut short")
+
+
+@pytest.mark.parametrize("dialect", [tarfile.PAX_FORMAT, tarfile.GNU_FORMAT])
+@pytest.mark.parametrize("pack", [bytes, gzip.compress, bz2.compress, lzma.compress])
+def test_tar_members(read_file, pack, dialect):
+    members = {"./b/notes.csv.xz": lzma.compress(b"text\nBex\n"), "a/été.txt": b"Sion", "a/._été.txt": b"\0"}
+    documents, failures = read_file(pack(tarred(members, dialect)), "all", lang="fr")
+    assert [(d.text, d.file.rpartition("/all")[2]) for d in documents] == [
+        ("Sion", "/a/été.txt"),
+        ("Bex", "/b/notes.csv.xz"),
+    ]
+    assert failures == []
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [
+        lambda tar: tar[:1536],
+        lambda tar: tar[:1600],
+        lambda tar: tar[:2050],
+        lambda tar: tar[:1536] + b"?" * 512 + tar[2048:],
+        lambda tar: gzip.compress(tar, compresslevel=0)[:2100],
+    ],
+    ids=["between files", "in a header", "in a file", "garbled", "gzipped"],
+)
+def test_a_damaged_tar_is_named_and_gives_its_whole_files(read_file, damage):
+    documents, (failure,) = read_file(damage(tarred({"a.txt": b"Sion", "b.txt": b"Vevey"})), lang="fr")
+    assert [document.text for document in documents] == ["Sion"]
+    assert "cut short" in failure
+
+
+def test_a_tar_without_files_is_named(read_file):
+    assert read_file(tarred({})) == ([], ["input: the tar file has no files to read"])
 
 
 def test_a_cut_gzip_gives_what_it_has(read_file):

@@ -66,6 +66,22 @@ def test_a_page_is_the_same_in_every_format(read_file, kind, pack):
     )
 
 
+def test_what_is_blank_is_counted_and_is_no_failure(tmp_path, read_all, caplog):
+    caplog.set_level("INFO")
+    files = {
+        "1.xml": alto(),
+        "2.xml": alto(". ,"),
+        "3.xml": alto("Sion"),
+        "4.xml": '<PcGts xmlns="urn:page"><Page/></PcGts>',
+        "5.html": "<html><body><div class='ocr_page'></div></body></html>",
+        "6.xml": PAGES["abbyy"].replace("</document>", "<page/></document>"),
+        "7.xml": '<XMD-entity ID="Ar00100"/>',
+    }
+    documents, failures = read_all(write(tmp_path, files), lang="de")
+    assert (len(documents), failures) == (2, [])
+    assert caplog.messages == ["Left out: 6 without text."]
+
+
 @pytest.mark.parametrize(
     ("printed", "text"),
     [

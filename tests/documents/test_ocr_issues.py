@@ -2,6 +2,7 @@
 
 import bz2
 import gzip
+import lzma
 import os
 
 import pytest
@@ -21,6 +22,7 @@ from tests.documents.ocr_files import (
     physical_map,
     titled,
     write,
+    tarred,
     zipped,
 )
 
@@ -87,12 +89,13 @@ def packed_pages(pack, suffix):
         {"issue.zip": zipped({name.replace("/", "\\"): text for name, text in ISSUE.items()})},
         packed_pages(gzip.compress, ".gz"),
         {"issue.zip": zipped(packed_pages(bz2.compress, ".bz2"))},
+        {"year.tar.gz": gzip.compress(tarred(under("may/3", packed_pages(lzma.compress, ".xz"))))},
         {name.lower().replace("alto/", "text/"): text for name, text in ISSUE.items()},
         {name.replace("post-METS.xml", "1880050301.xml"): text for name, text in ISSUE.items()},
         {name.replace("post-METS", "mets/post"): text for name, text in ISSUE.items()},
         ISSUE | {"post_1.xml": ISSUE["post-METS.xml"]},
     ],
-    ids="plain deep zip nested backslashes gzip bzip2 renamed unhinted apart twin".split(),
+    ids="plain deep zip nested backslashes gzip bzip2 tar renamed unhinted apart twin".split(),
 )
 def test_an_issue_reads_the_same_however_it_is_packed(tmp_path, read_all, files):
     documents, failures = read_all(write(tmp_path / "new", files), lang="en")

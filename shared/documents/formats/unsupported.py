@@ -10,7 +10,6 @@ from shared.documents.source import Source, UnreadableError
 _SIGNATURES = {
     rb"%!PS": "PostScript",
     rb"\{\\rtf": "RTF",
-    rb"(?s).{257}ustar[ \0]": "a tar archive (unpack it first)",
     rb"\xd0\xcf\x11\xe0": "an old Word or Excel file",
 }
 

@@ -11,6 +11,7 @@ from urllib.parse import unquote
 from shared.documents.folders import File
 from shared.documents.ocr.issues import Issue
 from shared.documents.ocr.pages import Leaf
+from shared.documents.source import without_compression
 from shared.documents.tasks import Task
 
 _SCHEME = re.compile(r"^file:/*", re.IGNORECASE)
@@ -61,4 +62,4 @@ class Shelf:
 
 
 def _normalised(path: str) -> str:
-    return path.replace("\\", "/").lower().removesuffix(".gz").removesuffix(".bz2")
+    return without_compression(path.replace("\\", "/").lower())

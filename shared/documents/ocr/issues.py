@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import groupby
 from typing import Literal, NamedTuple
 
@@ -43,6 +43,9 @@ class Page(NamedTuple):
     blocks: list[Block]
     printed_number: str | None = None
     layout: str = ""  # tells it from other pages, and stays when a word is corrected
+
+    def is_blank(self) -> bool:
+        return not any(_WORD.search(block.text) for block in self.blocks)
 
 
 @dataclass
@@ -199,16 +202,8 @@ def _divided(item: Item) -> Iterator[Item]:
     yield item
     for role in apart:
         if own := [block for block in blocks if block.role == role]:
-            yield Item(
-                f"{item.id}-{role}s".lstrip("-"),
-                own,
-                own[0].page or item.page,
-                None,
-                item.lang,
-                role,
-                item.url,
-                item.is_page,
-            )
+            name, page = f"{item.id}-{role}s".lstrip("-"), own[0].page or item.page
+            yield replace(item, id=name, blocks=own, page=page, title=None, extra=role)
 
 
 def _title_and_text(item: Item) -> tuple[str | None, str]:

@@ -12,7 +12,7 @@ from shared.documents.model import Document
 from shared.documents.ocr import abbyy, gale, olive, papers_past, tei
 from shared.documents.ocr.bundles import place_of_page
 from shared.documents.ocr.kinds import CONTENTS, PAGES, Kind
-from shared.documents.ocr.pages import loose_documents, read_pages, volume_tasks
+from shared.documents.ocr.pages import counting_blanks, loose_documents, read_pages, volume_tasks
 from shared.documents.ocr.parsing import Fail
 from shared.documents.ocr.work import cost_of, failing
 from shared.documents.source import Source, StreamError, UnreadableError
@@ -34,7 +34,7 @@ def read(source: Source, kind: Kind) -> Iterator[Piece]:
     if source.has_more_than_head and source.path and source.path.stat().st_size <= limits.MAX_XML_SIZE:
         file = DiskFile(source.name)
     elif kind in _STREAMED and source.has_more_than_head:
-        yield from _read_stream(source.name, kind, source.stream, source.fail)
+        yield from _read_stream(source.name, kind, source.stream, source.fail, source.report)
         return
     else:
         file = MemoryFile(source.name, _read_all(source))
@@ -59,13 +59,13 @@ def _read_all(source: Source) -> bytes:
 def _read_file(file: File, kind: Kind, report: ReportFailure) -> Iterator[Document]:
     content, fail = read_whole(file, limits.MAX_XML_SIZE), failing(report, file.name)
     if kind in _STREAMED:
-        return _read_stream(file.name, kind, io.BytesIO(content), fail)
+        return _read_stream(file.name, kind, io.BytesIO(content), fail, report)
     if kind in PAGES:
-        return loose_documents(file.name, read_pages(content, fail), fail)
+        return loose_documents(file.name, counting_blanks(read_pages(content, fail), report, file.name), fail)
     return (tei.read if kind == "tei" else olive.read_entity)(file.name, content, fail)
 
 
-def _read_stream(name: str, kind: Kind, stream: IO[bytes], fail: Fail) -> Iterator[Document]:
+def _read_stream(name: str, kind: Kind, stream: IO[bytes], fail: Fail, report: ReportFailure) -> Iterator[Document]:
     if kind == "abbyy":
-        return loose_documents(name, abbyy.read_pages(stream, fail), fail)
+        return loose_documents(name, counting_blanks(abbyy.read_pages(stream, fail), report, name), fail)
     return (gale.read if kind == "gale" else papers_past.read)(name, stream, fail)

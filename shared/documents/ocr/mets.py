@@ -17,7 +17,7 @@ from shared.documents.ocr.outline import is_whole, outline
 from shared.documents.ocr.pages import Leaf, volume_tasks
 from shared.documents.ocr.parsing import Element, attribute, number_in, parse, text_at
 from shared.documents.ocr.work import failing, guard
-from shared.documents.source import UnreadableError
+from shared.documents.source import UnreadableError, without_compression
 from shared.errors import Failure, ReportFailure
 
 _TEXT_USE = re.compile(r"alto|ocr|text|page\+xml", re.IGNORECASE)
@@ -92,7 +92,7 @@ def _references(root: Element) -> Iterator[tuple[str, _Reference]]:
         place = element.find("{*}FLocat")
         reference = "" if place is None else attribute(place, "href") or attribute(place, "LOCREF")
         signs = [element.get("MIMETYPE", ""), element.get("USE", ""), element.getparent().get("USE", "")]
-        is_text = reference.lower().endswith((".xml", ".alto", ".hocr", ".xml.gz", ".xml.bz2")) or (
+        is_text = without_compression(reference.lower()).endswith((".xml", ".alto", ".hocr")) or (
             any(map(_TEXT_USE.search, signs)) and (may_be_ocr(reference) or "xml" in signs[0])
         )
         yield (

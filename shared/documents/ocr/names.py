@@ -3,25 +3,13 @@
 import re
 from contextlib import suppress
 
+from shared.documents.source import without_compression
 from shared.text.dates import read_date
 
-_PICTURES = (
-    ".jp2",
-    ".tif",
-    ".tiff",
-    ".jpg",
-    ".jpeg",
-    ".png",
-    ".gif",
-    ".bmp",
-    ".webp",
-    ".jpf",
-    ".j2k",
-    ".jpx",
-)
-_MARKUP = re.compile(r"(?:\.(?:xml|mets|alto|hocr|tei|x?html?)|(?:^|[/\\])[^./\\]+)(?:\.gz|\.bz2)?$")
+_PICTURES = tuple(".jp2 .tif .tiff .jpg .jpeg .png .gif .bmp .webp .jpf .j2k .jpx".split())
+_MARKUP = re.compile(r"(?:\.(?:xml|mets|alto|hocr|tei|x?html?)|(?:^|[/\\])[^./\\]+)$")
 _NO_DIGITS = str.maketrans("123456789", "000000000")
-_SUFFIXES = ((".gz", ".bz2"), (".xml", ".mets", ".alto", ".hocr", ".tei", ".html", ".htm", ".txt", ".pdf"))
+_SUFFIXES = (".xml", ".mets", ".alto", ".hocr", ".tei", ".html", ".htm", ".txt", ".pdf")
 _ROLE = re.compile(r"(?:mets|metadata|mit)$", re.IGNORECASE)
 # Later dates in a path are likelier to be those of the scan or the backup.
 _YEAR = r"(1(?:[5-8]\d\d|9[0-8]\d|99[0-4]))"
@@ -37,7 +25,7 @@ def is_picture(name: str) -> bool:
 
 def may_be_ocr(name: str) -> bool:
     name = name.lower()
-    return name.endswith(".xml") or _MARKUP.search(name) is not None
+    return name.endswith(".xml") or _MARKUP.search(without_compression(name)) is not None
 
 
 def shape(name: str) -> str:
@@ -47,10 +35,9 @@ def shape(name: str) -> str:
 
 def stem(name: str) -> str:
     """A file's name without its folders and suffixes, and valid Unicode."""
-    base_name = name.replace("\\", "/").rpartition("/")[2]
-    for suffixes in _SUFFIXES:
-        if base_name.lower().endswith(suffixes):
-            base_name = base_name.rpartition(".")[0]
+    base_name = without_compression(name.replace("\\", "/").rpartition("/")[2])
+    if base_name.lower().endswith(_SUFFIXES):
+        base_name = base_name.rpartition(".")[0]
     return base_name.encode(errors="replace").decode()
 
 

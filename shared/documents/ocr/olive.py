@@ -23,7 +23,7 @@ from shared.errors import Failure, ReportFailure
 
 # The files of Le Temps have only the codes.
 _PAPERS = {"GDL": "Gazette de Lausanne", "JDG": "Journal de Genève", "LNQ": "Le Nouveau Quotidien"}
-_ENTITY_FILE = re.compile(r"(?:Ar|Ad|Pc)\d+\.xml(?:\.gz|\.bz2)?", re.IGNORECASE)
+_ENTITY_FILE = re.compile(r"(?:Ar|Ad|Pc)\d+\.xml(?:\.gz|\.bz2|\.xz)?", re.IGNORECASE)
 _OTHER_FILE = re.compile(r"Pg\d.*|(?:Ar|Ad|Pc)\d+\w*\.pdf|styleGallery\.\w+", re.IGNORECASE)
 _FOLDER_DATE = re.compile(r"/(\d{4})/(\d\d)/(\d\d)(?:/|$)")
 _UNUSED = (re.compile(rb'BOX="[^"]*+" STYLE_REF="[^"]*+"'),)  # of each word

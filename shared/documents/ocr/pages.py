@@ -19,6 +19,7 @@ from shared.documents.ocr.kinds import kind_of
 from shared.documents.ocr.names import stem
 from shared.documents.ocr.parsing import Fail, parse
 from shared.documents.ocr.work import cost_of, failing, guard
+from shared.documents.sifting import NO_TEXT, LeftOut
 from shared.documents.source import UnreadableError
 from shared.documents.tasks import Task
 from shared.errors import ReportFailure
@@ -61,8 +62,17 @@ def read_leaves(issue: Issue, leaves: list[Leaf], report: ReportFailure) -> Iter
         fail = failing(report, leaf.file.name)
         with guard(fail):
             pages = read_pages(read_whole(leaf.file, limits.MAX_XML_SIZE), fail)
+            pages = counting_blanks(pages, report, leaf.file.name)
             items = [page_item(leaf, page, index) for index, page in enumerate(pages)]
             yield from issue.documents(items, leaf.position)
+
+
+def counting_blanks(pages: Iterable[Page], report: ReportFailure, file: str) -> Iterator[Page]:
+    """A blank page is no fault, but many of them tell the operator that the OCR has failed."""
+    for page in pages:
+        if page.is_blank():
+            report(LeftOut(file, NO_TEXT))
+        yield page
 
 
 def page_item(leaf: Leaf, page: Page, index: int = 0) -> Item:

@@ -5,7 +5,7 @@ from contextlib import contextmanager, suppress
 
 from shared.documents.folders import File
 from shared.documents.ocr.parsing import Fail
-from shared.documents.source import explain
+from shared.documents.source import COMPRESSED_SUFFIXES, explain
 from shared.errors import Failure, ReportFailure
 
 _BYTES_A_MICROSECOND = 55
@@ -14,7 +14,7 @@ _PACKING = 15
 
 def cost_of(file: File) -> int:
     with suppress(OSError):  # reading it will tell
-        size = file.size() * (_PACKING if file.name.lower().endswith((".gz", ".bz2", ".zip")) else 1)
+        size = file.size() * (_PACKING if file.name.lower().endswith((*COMPRESSED_SUFFIXES, ".zip")) else 1)
         return 50 + size // _BYTES_A_MICROSECOND
     return 0
 

@@ -1,0 +1,59 @@
+"""A tar file as a folder. Only its regular files are read: no links, and no devices."""
+
+import io
+import tarfile
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import IO, cast
+
+from shared.documents import limits
+from shared.documents.containers.tree import PackedFolder
+from shared.documents.folders import File, MemoryFile
+from shared.documents.source import Expansion, Source, UnreadableError
+
+_SIGNATURES = (b"ustar\0", b"ustar  \0")  # POSIX's and GNU's
+_SIGNATURE_AT = 257
+
+
+def is_tar(source: Source) -> bool:
+    return source.head.startswith(_SIGNATURES, _SIGNATURE_AT)
+
+
+def open_tar(source: Source, file: IO[bytes]) -> PackedFolder:
+    """Of a damaged one, the whole files before the damage."""
+    root, is_whole = PackedFolder(source.name), False
+    size = file.seek(0, io.SEEK_END)
+    file.seek(0)
+    with suppress(tarfile.TarError):
+        archive = tarfile.TarFile(fileobj=file)
+        for info in archive:
+            if info.isfile() and archive.offset <= size:  # `offset` is where this member ends
+                root.add(_Member(info.name, info, archive, source.expansion))
+        # tarfile takes a damaged or missing header for the end.
+        file.seek(archive.offset)
+        is_whole = file.read(tarfile.BLOCKSIZE) == bytes(tarfile.BLOCKSIZE)
+    if not is_whole and not source.has_failures:
+        source.fail("a tar file that is cut short or damaged: only the files before that were read")
+    if is_whole and root.is_empty():
+        raise UnreadableError("the tar file has no files to read")
+    return root
+
+
+@dataclass(slots=True)
+class _Member(File):
+    name: str
+    info: tarfile.TarInfo
+    archive: tarfile.TarFile
+    expansion: Expansion
+
+    def open(self) -> IO[bytes]:
+        return cast(IO[bytes], self.archive.extractfile(self.info))
+
+    def size(self) -> int:
+        return self.info.size
+
+    def portable(self) -> File:
+        self.expansion.add(self.info.size)  # a sparse file is larger than its place in the archive
+        with self.open() as stream:
+            # Whoever reads one that is too large will say so.
+            return MemoryFile(self.name, stream.read(min(self.info.size, limits.MAX_PACKED_FILE_SIZE + 1)))

@@ -1,0 +1,50 @@
+"""The folders that the paths in a zip or tar file imply."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from shared.documents import limits
+from shared.documents.folders import File, Folder, Listing, is_clutter
+from shared.documents.source import UnreadableError
+
+
+@dataclass
+class PackedFolder(Folder):
+    name: str
+    files: dict[str, File] = field(default_factory=dict)
+    folders: dict[str, "PackedFolder"] = field(default_factory=dict)
+
+    def add(self, member: File) -> None:
+        """The member is named by its path in the archive, and gets its whole name here. Clutter is left out."""
+        # Old Windows programs separate the parts with backslashes.
+        parts = [part for part in member.name.replace("\\", "/").split("/") if part not in ("", ".", "..")]
+        if not parts or any(map(is_clutter, parts)):
+            return
+        if len(parts) > limits.MAX_FOLDER_DEPTH:
+            raise UnreadableError(f"folders nested more than {limits.MAX_FOLDER_DEPTH} deep")
+        folder, base_name = self, parts.pop()
+        for part in parts:
+            if part not in folder.folders:
+                folder.folders[part] = PackedFolder(f"{folder.name}/{part}")
+            folder = folder.folders[part]
+        if base_name in folder.files:  # an archive may hold two files of one name
+            base_name = f"{len(folder.files)}~{base_name}"
+        member.name = f"{folder.name}/{base_name}"
+        folder.files[base_name] = member
+
+    def is_empty(self) -> bool:
+        return not self.files and not self.folders
+
+    def all_files(self) -> Iterator[File]:
+        yield from self.files.values()
+        for folder in self.folders.values():
+            yield from folder.all_files()
+
+    def list(self) -> Listing:
+        return Listing(sorted(self.files), sorted(self.folders), [])
+
+    def file(self, name: str) -> File:
+        return self.files[name]
+
+    def folder(self, name: str) -> Folder:
+        return self.folders[name]
