@@ -9,25 +9,16 @@ from bots.cli import options
 from bots.cli.geoparsepy_export import export_geoparsepy
 from shared.connection_strings import may_be_a_connection_string
 from shared.errors import PulsemapError
-from shared.geoparser.areas import Bounds, read_bounds
+from shared.geoparser.areas import Bounds, Box, read_box
 
 if TYPE_CHECKING:
-    from db.imports.box import Box
     from db.store.base import Imported
 
 _PUBLIC_OVERPASS = "https://overpass-api.de/api/interpreter"
 
 
-def _box_or_bounds(text: str) -> "Box | Bounds":
-    from db.imports.box import read_box
-
-    return read_box(text) or read_bounds(text)
-
-
-def _box_or_name(text: str) -> "Box | str":
-    from db.imports.box import read_box
-
-    return read_box(text) or text.strip()
+def _box_or_name(text: str) -> Box | str:
+    return text.strip() if any(map(str.isalpha, text)) else read_box(text)
 
 
 @click.group(commands=[export_geoparsepy])
@@ -38,19 +29,20 @@ def gazetteer() -> None:
 @gazetteer.command("import")
 @click.argument("files", metavar="[FILE]...", nargs=-1, type=click.Path(path_type=Path))
 @click.option(
-    "--overpass",
+    "--overpass-area",
     metavar="AREA",
     callback=options.read_with(_box_or_name),
     help="Ask Overpass for the places of a named area, or of WEST,SOUTH,EAST,NORTH.",
 )
 @click.option(
-    "--overpass-url", metavar="URL", default=_PUBLIC_OVERPASS, show_default=True, help="Its server."
+    "--overpass", metavar="URL", default=_PUBLIC_OVERPASS, show_default=True, help="The server to ask."
 )
+@options.within
 @click.option(
-    "--within",
-    metavar="AREA",
-    callback=options.read_with(_box_or_bounds),
-    help='Keep only what lies in these countries, in "50 km around PLACE" or in WEST,SOUTH,EAST,NORTH.',
+    "--box",
+    metavar="WEST,SOUTH,EAST,NORTH",
+    callback=options.read_with(read_box),
+    help="Keep only what lies between these meridians and parallels.",
 )
 @click.option("--name", help="The source's name, by default the file's. It replaces a source of that name.")
 @click.option("--attribution", metavar="TEXT", help="A credit for the map to carry.")
@@ -58,9 +50,10 @@ def gazetteer() -> None:
 @options.gazetteer
 def import_places(
     files: tuple[Path, ...],
-    overpass: "Box | str | None",
-    overpass_url: str,
-    within: "Box | Bounds | None",
+    overpass_area: Box | str | None,
+    overpass: str,
+    within: Bounds | None,
+    box: Box | None,
     name: str | None,
     attribution: str | None,
     trust_coordinates: bool,
@@ -74,15 +67,15 @@ def import_places(
     from db.imports.importer import Importer
     from db.store.opening import store_to_import_into
 
-    if bool(files) == bool(overpass):
-        raise click.UsageError("Give either files or --overpass.")
+    if bool(files) == bool(overpass_area):
+        raise click.UsageError("Give either files or --overpass-area.")
     if any(may_be_a_connection_string(str(file)) and not file.exists() for file in files):
         raise click.UsageError("A FILE looks like a database. Put --gazetteer before it.")
     store = store_to_import_into(gazetteer)
     try:
-        importer = Importer(store, name, within, attribution)
-        if overpass:
-            imported = importer.from_overpass(overpass_url, overpass)
+        importer = Importer(store, name, within, box, attribution)
+        if overpass_area:
+            imported = importer.from_overpass(overpass, overpass_area)
         else:
             imported = importer.from_files(files, trusts_coordinates=trust_coordinates)
     except PulsemapError as error:

@@ -5,7 +5,6 @@ from pathlib import Path
 
 from db.factory import open_default
 from db.imports.atlas import Atlas
-from db.imports.box import Box
 from db.imports.changes import add_sources
 from db.imports.formats import osm
 from db.imports.model import Dataset
@@ -13,20 +12,20 @@ from db.imports.reading import Files
 from db.layers import LayeredGazetteer
 from db.store.base import Imported, Store
 from shared.errors import SetupError
-from shared.geoparser.areas import Area, Bounds
+from shared.geoparser.areas import Area, Bounds, Box
 from shared.geoparser.engine import GazetteerGeoparser
 
 
 class Importer:
     def __init__(
-        self, store: Store, name: str | None, within: Box | Bounds | None, attribution: str | None
+        self, store: Store, name: str | None, within: Bounds | None, box: Box | None, attribution: str | None
     ) -> None:
         self._store = store
         self._name = name
         self._attribution = attribution
         self._default = open_default()
         self._atlas = Atlas(self._default.towns)
-        self._within: Area | None = within if isinstance(within, Box | None) else self._area(within)
+        self._areas: list[Area] = [area for area in (self._area(within) if within else None, box) if area]
 
     def from_files(self, paths: Sequence[Path], *, trusts_coordinates: bool = False) -> list[Imported]:
         datasets = Files(paths, self._atlas, trusts_coordinates=trusts_coordinates).datasets(self._name)
@@ -52,8 +51,10 @@ class Importer:
 
     def _prepared(self, dataset: Dataset) -> Dataset:
         places = self._atlas.situated(dataset.places)
+        for area in self._areas:
+            places = filter(area.holds, places)
         return dataset._replace(
-            places=filter(self._within.holds, places) if self._within else places,
+            places=places,
             is_named_by_operator=bool(self._name),
             attribution=", ".join(filter(None, (dataset.attribution, self._attribution))),
         )

@@ -4,9 +4,10 @@ import math
 import re
 from collections import defaultdict
 from collections.abc import Hashable, Iterable
+from contextlib import suppress
 from typing import NamedTuple, Protocol
 
-from shared.geo import Point, read_focus
+from shared.geo import Point, is_on_earth, read_focus
 
 _EARTH_RADIUS_KM = 6371
 _KILOMETRES = {"km": 1.0, "m": 0.001, "mi": 1.609344, "mile": 1.609344, "miles": 1.609344}
@@ -69,6 +70,19 @@ class Disc(NamedTuple):
         return kilometres(self.centre, place) <= self.radius_km
 
 
+class Box(NamedTuple):
+    west: float
+    south: float
+    east: float
+    north: float
+
+    def holds(self, place: Located) -> bool:
+        return self.west <= place.lon <= self.east and self.south <= place.lat <= self.north
+
+    def __str__(self) -> str:
+        return ",".join(map(str, self))
+
+
 def kilometres(a: Positioned, b: Positioned) -> float:
     lat_a, lat_b = math.radians(a.lat), math.radians(b.lat)
     across = math.cos(lat_a) * math.cos(lat_b) * math.cos(math.radians(a.lon - b.lon))
@@ -87,9 +101,17 @@ def read_bounds(text: str) -> Bounds:
     """Read "Europe", "CH, France" or "50 km around Genève"."""
     if circle := _CIRCLE.fullmatch(text.strip()):
         return Circle(read_focus(circle[3]), read_radius(circle[1] + circle[2]))
-    if names := tuple(filter(None, map(str.strip, text.split(",")))):
-        return names
+    if any(map(str.isalpha, text)):
+        return tuple(filter(None, map(str.strip, text.split(","))))
     raise ValueError("name countries or continents, or write a radius as 50 km around Genève")
+
+
+def read_box(text: str) -> Box:
+    with suppress(ValueError, TypeError):  # not numbers, or not four
+        box = Box(*map(float, text.strip("[]() ").split(",")))
+        if is_on_earth(*box[:2]) and is_on_earth(*box[2:]) and box.west < box.east and box.south < box.north:
+            return box
+    raise ValueError(f"{text} is not a box: write WEST,SOUTH,EAST,NORTH in degrees, as 9.47,47.05,9.64,47.27")
 
 
 def town_radius_km(population: int) -> float:

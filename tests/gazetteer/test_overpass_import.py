@@ -58,7 +58,7 @@ def _own_web_cache(tmp_path, monkeypatch):
 )
 def test_a_named_area_or_a_box_is_imported(places, overpass, where, limit):
     overpass.elements = [AREA, STREET, CHURCH]
-    places.add("--overpass", where, "--overpass-url", overpass.endpoint)
+    places.add("--overpass-area", where, "--overpass", overpass.endpoint)
     assert limit in overpass.queries[-1]
     found = places.find("Sankt Zorb steht an der Quaxgasse in Zorblikon.")
     assert [(place["gazetteer_id"], place["lon"], place["lat"]) for place in found.values()] == [
@@ -71,7 +71,7 @@ def test_a_named_area_or_a_box_is_imported(places, overpass, where, limit):
 
 def test_a_name_must_fit_one_area(places, overpass):
     overpass.elements = [AREA, AREA | {"id": 8}]
-    ask = ("--overpass-url", overpass.endpoint, "--overpass")
+    ask = ("--overpass", overpass.endpoint, "--overpass-area")
     assert "relation/8: level 8" in places.add(*ask, "Zorblikon", status=1)
     assert "no administrative area named" in places.add(*ask, 'Zorb"];out;', status=1)
     assert r'"Zorb\"];out;"' in overpass.queries[-1]
@@ -80,7 +80,7 @@ def test_a_name_must_fit_one_area(places, overpass):
 def test_an_error_in_a_later_reply_imports_nothing(places, overpass, shared_data):
     overpass.reply(json.dumps({"elements": [CHURCH]}))
     overpass.reply((shared_data / "osm/overpass/remark-runtime-error-01.json").read_bytes())
-    message = places.add("--overpass", "7.5,46.7,7.7,46.9", "--overpass-url", overpass.endpoint, status=1)
+    message = places.add("--overpass-area", "7.5,46.7,7.7,46.9", "--overpass", overpass.endpoint, status=1)
     assert "runtime error" in message
     assert "(2 of 4)" in message
     assert "ask for a smaller area" in message
@@ -88,5 +88,5 @@ def test_an_error_in_a_later_reply_imports_nothing(places, overpass, shared_data
 
 
 def test_files_are_imported_without_it(places, overpass, hamlets):
-    places.add(hamlets, "--overpass-url", overpass.endpoint)
+    places.add(hamlets, "--overpass", overpass.endpoint)
     assert overpass.queries == []

@@ -69,7 +69,7 @@ def test_imports_at_the_same_time_both_arrive_while_a_reader_reads(either_store,
     files = [write(f"list{n}.csv", f"name,lon,lat\nAlbix,7.{n},46.8") for n in range(3)]
 
     def add(file):
-        Importer(open_store(str(either_store.address)), None, None, None).from_files([file])
+        Importer(open_store(str(either_store.address)), None, None, None, None).from_files([file])
 
     with ThreadPoolExecutor() as pool:
         list(pool.map(add, files))

@@ -7,10 +7,10 @@ from typing import Any
 import shapely
 
 from db.imports.atlas import Atlas
-from db.imports.box import Box
 from db.imports.formats.osm import ANY, KINDS, Element, is_boundary, read_elements
 from db.imports.model import Found, Refused
 from db.overpass import Overpass, PartialReplyError, quoted
+from shared.geoparser.areas import Box
 
 # Asked for apart, so that each answer stays within what a public server allows.
 _BATCHES: dict[str, tuple[str, ...]] = {
