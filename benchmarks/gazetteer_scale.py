@@ -15,7 +15,7 @@ from wordfreq import top_n_list
 from benchmarks.gazetteer import geoparser_on
 from benchmarks.geoparser_sets import answer_all, load_sets
 from benchmarks.measuring import measure
-from db.default.recipe import LANGUAGES
+from shared.text.language import MAIN_LANGUAGES
 from db.factory import open_default
 
 _SYLLABLES = [a + b + c for a in "bcdfghklmnprstvwz" for b in "aeiou" for c in ("", "n", "r", "l", "s")]
@@ -35,7 +35,7 @@ def generated_rows(count: int) -> Iterator[str]:
     chance, default = random.Random(1), open_default()
     towns = default.towns()
     real = [key.title() for key in chance.sample(default.keys(), 20_000)]
-    real += [word.title() for lang in LANGUAGES for word in top_n_list(lang, 10_000) if word.isalpha()]
+    real += [word.title() for lang in MAIN_LANGUAGES for word in top_n_list(lang, 10_000) if word.isalpha()]
     kinds = [kind for kind, share in _KINDS.items() for _ in range(share)]
     for number in range(count):
         town, (feature_class, code, form) = chance.choice(towns), chance.choice(kinds)

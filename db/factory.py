@@ -4,12 +4,13 @@ import logging
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from db import credits
 from db.cache import cached_path, clear_out_others, lock_path, note_use
 from shared.errors import SetupError
 from shared.geoparser import Geoparser
 
 if TYPE_CHECKING:
-    from db.sqlite import SqliteGazetteer
+    from db.default.sqlite import SqliteGazetteer
     from shared.geoparser.gazetteer import Gazetteer
 
 _log = logging.getLogger(__name__)
@@ -24,11 +25,9 @@ def open_geoparser(gazetteer: str | None = None) -> Geoparser:
 
 def read_attribution(gazetteer: str | None) -> str:
     """The credit that a map must carry. It is known without building or opening the default places."""
-    from db.default.recipe import ATTRIBUTION
-    from db.layers import credits_of
     from db.store.opening import open_store
 
-    return credits_of(ATTRIBUTION, open_store(gazetteer).sources())
+    return credits.joined(credits.DEFAULT_PLACES, (each.attribution for each in open_store(gazetteer).sources()))
 
 
 def open_gazetteer(gazetteer: str | None = None) -> "Gazetteer":
@@ -49,7 +48,7 @@ def open_gazetteer(gazetteer: str | None = None) -> "Gazetteer":
 
 def open_default() -> "SqliteGazetteer":
     from db.default.recipe import fingerprint
-    from db.sqlite import SqliteGazetteer
+    from db.default.sqlite import SqliteGazetteer
 
     # Named by its recipe, so that two installs that share a cache do not rebuild each other's file.
     path = cached_path(fingerprint())

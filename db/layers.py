@@ -7,6 +7,7 @@ from operator import attrgetter
 from msgspec import msgpack
 from msgspec.structs import replace
 
+from db import credits
 from db.filters import may_have
 from db.listings import number_of, unpack
 from db.store.base import Imported, Store
@@ -20,11 +21,6 @@ _NO_LANDMARKS = Landmarks()
 _LISTINGS_KEPT = 20_000
 
 
-def credits_of(default: str, sources: Sequence[Imported]) -> str:
-    credits = dict.fromkeys(source.attribution for source in sources)
-    return ", ".join([default, *(credit for credit in credits if credit not in default)])
-
-
 class LayeredGazetteer:
     def __init__(self, default: Gazetteer, store: Store, sources: Sequence[Imported]) -> None:
         self._default = default
@@ -34,7 +30,7 @@ class LayeredGazetteer:
         self.revision = " ".join(
             [default.revision, *(f"{each.digest}.{each.index_version}" for each in sources)]
         )
-        self.attribution = credits_of(default.attribution, sources)
+        self.attribution = credits.joined(default.attribution, (each.attribution for each in sources))
 
     def look_up(self, lang: str, key: str) -> Listing:
         listing = self._default.look_up(lang, key)

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from shared.geoparser.areas import Territory
 from shared.geoparser.gazetteer import Entry, Form, Place, Word
 from shared.geoparser.keys import key_of, key_words, sequels_of
+from shared.text.language import MAIN_LANGUAGES
 
 # French and Italian fold the article into the sentence: "au Havre", "de la Chaux-de-Fonds".
 _ARTICLE = re.compile(r"(?:Les?|La|Il) |L['’]")
@@ -21,7 +22,6 @@ _CLIP_NAMES = ("AT", "CH", "DE", "FR", "GB", "IT")
 _SHORTEST_HEAD = 4
 _GREAT_CITY = 300_000  # people
 _SHORTEST_MISREAD = 5
-_LANGUAGES_READ = frozenset(("en", "fr", "de", "it"))  # as a country's first language
 
 
 class PlaceRecord(NamedTuple):
@@ -78,7 +78,7 @@ def may_be_misread(name: FiledName, place: Place) -> bool:
     if len(name.key) < _SHORTEST_MISREAD or not name.key.isascii():
         return False
     if name.form in ("main", "short"):
-        return place.population > 20_000 or place.languages[:2] in _LANGUAGES_READ
+        return place.population > 20_000 or place.languages[:2] in MAIN_LANGUAGES  # its first one
     return name.form == "other" and place.population > 100_000 and place.renown > 50
 
 

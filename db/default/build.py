@@ -9,13 +9,14 @@ from typing import TypeVar
 from tqdm import tqdm
 
 from db.default.areas import area_records
-from db.default.recipe import ATTRIBUTION, fingerprint
+from db.default.recipe import fingerprint
+from db.credits import DEFAULT_PLACES
 from db.default.supplement import feature_records
 from db.default.territories import territory_records
 from db.default.towns import town_records
 from db.default.words import word_records
 from db.records import PlaceRecord
-from db.sqlite_writing import write_gazetteer
+from db.default.writing import write_gazetteer
 from shared.files import replacing
 
 T = TypeVar("T")
@@ -30,7 +31,7 @@ def build(path: Path) -> None:
                 _shown(_place_records(), "Filing places"),
                 _shown(word_records(), "Filing words"),
                 fingerprint(),
-                ATTRIBUTION,
+                DEFAULT_PLACES,
                 territory_records(),
             )
         except sqlite3.OperationalError as error:  # a full disk, for one

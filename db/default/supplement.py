@@ -51,11 +51,8 @@ def feature_records(towns: Sequence[Place]) -> Iterator[PlaceRecord]:
     lons, lats = np.array([town.lon for town in towns]), np.array([town.lat for town in towns])
     for table, kind in _FEATURE_TABLES.items():
         for lon, lat, millions, listed in _rows(table):
-            point, population, names = (
-                Point(float(lon), float(lat)),
-                round(float(millions) * 1e6),
-                _sort_names(listed),
-            )
+            point, names = Point(float(lon), float(lat)), _sort_names(listed)
+            population = round(float(millions) * 1e6)
             across = (lons - point.lon) * np.cos(np.radians(point.lat))
             town = towns[int(np.argmin(across**2 + (lats - point.lat) ** 2))]
             is_ashore = kilometres(town, point) < _OPEN_SEA_KM

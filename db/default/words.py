@@ -6,7 +6,7 @@ from statistics import median
 import wordfreq
 from simplemma.strategies.dictionaries import DefaultDictionaryFactory
 
-from db.default.recipe import LANGUAGES
+from shared.text.language import MAIN_LANGUAGES
 from db.records import WordRecord
 from shared.geoparser.gazetteer import Word
 from shared.geoparser.keys import key_of
@@ -19,9 +19,9 @@ _COMMON_WORD_GAP = 1.2
 
 
 def word_records() -> Iterator[WordRecord]:
-    usage = {lang: _usage(lang, "large", _RAREST) for lang in LANGUAGES}
-    for lang in LANGUAGES + _MORE_LANGUAGES:
-        others = [usage[other] for other in LANGUAGES if other != lang]
+    usage = {lang: _usage(lang, "large", _RAREST) for lang in MAIN_LANGUAGES}
+    for lang in MAIN_LANGUAGES + _MORE_LANGUAGES:
+        others = [usage[other] for other in MAIN_LANGUAGES if other != lang]
         common = _common_words(lang, {word for word, _ in usage[lang].values()}) if lang in usage else None
         own = usage.get(lang) or _usage(lang, "small", _RAREST_IN_MORE)
         for key, (spelling, frequency) in sorted(own.items()):

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from functools import cache
 from typing import Protocol, runtime_checkable
 
+from db.credits import OPENSTREETMAP
 from db.extras import needing_extra
 from shared.geo import Point
 from shared.geoparser import Geoparser
@@ -14,9 +15,8 @@ LICENCE = (
     "grants you more. What you publish from its results must credit that university and cite Middleton, "
     "Kordopatis-Zilos, Papadopoulos and Kompatsiaris (2018), https://doi.org/10.1145/3202662"
 )
-OSM_CREDIT = "© OpenStreetMap contributors (ODbL)"
 # For a map. MapBot may run where the tables are out of reach, so it does not ask whose places they hold.
-CREDITS = (OSM_CREDIT, "geoparsepy (University of Southampton; Middleton et al. 2018, doi:10.1145/3202662)")
+CREDITS = (OPENSTREETMAP, "geoparsepy (University of Southampton; Middleton et al. 2018, doi:10.1145/3202662)")
 _log = logging.getLogger(__name__)
 
 

@@ -7,7 +7,8 @@ from typing import Any, NamedTuple
 
 from msgspec.structs import replace
 
-from db.geoparsepy_engine import OSM_CREDIT, places
+from db.credits import OPENSTREETMAP
+from db.geoparsepy_engine import places
 from db.geoparsepy_engine.correcting import corrected
 from db.geoparsepy_engine.library import Index, Location, Match, load_library
 from db.geoparsepy_engine.loading import load, revision_of
@@ -62,7 +63,7 @@ class GeoparsepyGeoparser:
     @property
     def attribution(self) -> str:
         credits = [self._own.attribution, *(table.credit for table in self._tables.chosen)]
-        return "; ".join(dict.fromkeys([*credits, OSM_CREDIT] if self._overpass else credits))
+        return "; ".join(dict.fromkeys([*credits, OPENSTREETMAP] if self._overpass else credits))
 
     def guided(self, within: Bounds | None, corrections: Corrections | None) -> "GeoparsepyGeoparser":
         return GeoparsepyGeoparser(self._own, self._tables, self._overpass, within, corrections)
@@ -175,14 +176,12 @@ class GeoparsepyGeoparser:
         why = "geoparsepy's choice" if len(options) == 1 else "the most populous of geoparsepy's choices"
         rivals = [
             Rival(
-                *(
-                    mention.name,
-                    mention.gazetteer_id,
-                    mention.scale,
-                    mention.country,
-                    mention.lon,
-                    mention.lat,
-                ),
+                mention.name,
+                mention.gazetteer_id,
+                mention.scale,
+                mention.country,
+                mention.lon,
+                mention.lat,
                 population=places.population_of(match.location),
                 chance=mention.score,
                 reasons={"geoparsepy's confidence": match.confidence},

@@ -10,8 +10,8 @@ from msgspec import Struct
 
 from shared.errors import SetupError
 from shared.geo import Point
+from shared.text.language import MAIN_LANGUAGES
 
-_LANGUAGES = ["en", "fr", "de", "it"]  # all at once, since each set of them needs an index of its own
 _CORPORA = ("stopwords", "names", "wordnet")
 
 
@@ -47,7 +47,7 @@ class Library:
         self._text = soton_corenlppy.common_parse_lib
         self._handler = soton_corenlppy.PostgresqlHandler.PostgresqlHandler
         self._config = self._parsing.get_geoparse_config(
-            lang_codes=_LANGUAGES,
+            lang_codes=list(MAIN_LANGUAGES),  # all at once, since each set of them needs an index of its own
             # As in its authors' example, but for the hyphen: as a token it makes La Chaux-de-Fonds too long a name.
             whitespace='"‚‛“”()[]«»-',
             punctuation=",;\\/:+#~&*=!?",

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 import psycopg2
 
-from db.geoparsepy_engine import OSM_CREDIT
+from db.credits import OPENSTREETMAP
 from db.store.postgres import read_address
 from shared.connection_strings import may_be_a_connection_string
 from shared.digest import digest
@@ -39,7 +39,7 @@ class Table(NamedTuple):
 
     @property
     def credit(self) -> str:
-        return self.comment.removeprefix(OWN_MARK) if self.is_ours else OSM_CREDIT
+        return self.comment.removeprefix(OWN_MARK) if self.is_ours else OPENSTREETMAP
 
 
 class Tables(NamedTuple):

@@ -6,7 +6,7 @@ from pathlib import Path
 from db.factory import open_default
 from db.imports.atlas import Atlas
 from db.imports.changes import add_sources
-from db.imports.formats import osm
+from db.credits import OPENSTREETMAP
 from db.imports.model import Dataset
 from db.imports.reading import Files
 from db.layers import LayeredGazetteer
@@ -41,7 +41,7 @@ class Importer:
 
         places = read_overpass(url, where, self._atlas)
         dataset = Dataset(
-            self._name or str(where), f"Overpass: {where}", "OpenStreetMap", osm.ATTRIBUTION, places
+            self._name or str(where), f"Overpass: {where}", "OpenStreetMap", OPENSTREETMAP, places
         )
         return add_sources(self._store, self._default, [self._prepared(dataset)])
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from msgspec import msgpack
 from msgspec.structs import replace
 
-from db.default.recipe import LANGUAGES
+from shared.text.language import MAIN_LANGUAGES
 from db.filters import empty_filter, noted_in
 from db.imports.merging import same_km
 from db.imports.model import Found, FoundKind, stored_places
@@ -116,7 +116,7 @@ class _Indexer:
 
     def _means_more(self, key: str) -> bool:
         """Than a hamlet: L'Orient and La Plaine then need support, as buildings do."""
-        listings = [self._look_up(lang, key) for lang in LANGUAGES]
+        listings = [self._look_up(lang, key) for lang in MAIN_LANGUAGES]
         is_known = any(entry.place.population > _SIZEABLE for entry in listings[0].entries)
         return is_known or any(listing.word.frequency > _FAMILIAR for listing in listings)
 

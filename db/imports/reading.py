@@ -6,7 +6,8 @@ from pathlib import Path
 
 from db.extras import needing_extra
 from db.imports.atlas import Atlas
-from db.imports.formats import geonames, osm
+from db.imports.formats import geonames
+from db import credits
 from db.imports.formats.own_geojson import read_geojson
 from db.imports.formats.own_table import read_table
 from db.imports.model import Dataset, Found, Refused
@@ -52,13 +53,13 @@ class Files:
             with needing_extra("osm", "An OpenStreetMap extract"):
                 from db.imports.formats.osm_extract import read_extract
             places = read_extract(path, "pbf" if format == "pbf" else "", self._atlas)
-            return Dataset(name, origin, "OpenStreetMap", osm.ATTRIBUTION, places)
+            return Dataset(name, origin, "OpenStreetMap", credits.OPENSTREETMAP, places)
         places = self._places(path, name, format)
         if format != "GeoNames":
             return Dataset(name, origin, format, "", places, is_own=True)
         if alternate_names:
             places = self._with_alternate_names(places, alternate_names)
-        return Dataset(name, origin, format, geonames.ATTRIBUTION, places)
+        return Dataset(name, origin, format, credits.GEONAMES, places)
 
     def _places(self, path: Path, name: str, format: str) -> Iterator[Found]:
         with self._opened(path) as source:

@@ -85,7 +85,7 @@ def test_imported_places_lie_in_the_default_areas_and_serve_as_a_focus(liechtens
 
 def test_a_town_that_two_sources_know_is_one_place(liechtenstein, monkeypatch):
     assert liechtenstein.find("Er wohnt in Schaan.")["Schaan"]["gazetteer_id"] == "geonames:3042041"
-    monkeypatch.setattr("db.sqlite.SqliteGazetteer.keys", lambda _: ["schaan"])  # all would take long
+    monkeypatch.setattr("db.default.sqlite.SqliteGazetteer.keys", lambda _: ["schaan"])  # all would take long
     listed = {record.place.id: record.names[0] for record, _ in all_places(str(liechtenstein.address))}
     assert (listed["geonames:3042041"], listed["osm:relation/52"]) == ("Schaan", "Schloss Vaduz")
     assert "osm:node/696" not in listed

@@ -9,7 +9,7 @@ import pytest
 
 from db import open_geoparser
 from db.imports.importer import Importer
-from db.sqlite_writing import write_gazetteer
+from db.default.writing import write_gazetteer
 from db.store.base import INDEX_VERSION
 from db.store.opening import open_store
 from shared.config import load_config

@@ -9,7 +9,6 @@ from db.imports.sorting import scratch_database
 from shared.documents.source import Source, UnreadableError, check_decoded
 from shared.geo import is_on_earth
 
-ATTRIBUTION = "GeoNames (CC BY 4.0)"
 
 _COLUMNS = 19
 _DUMP = re.compile(r"\d+\t(?:[^\t\n]*\t){3}(?:-?[\d.]+\t){2}[A-Z]?\t")

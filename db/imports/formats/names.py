@@ -1,6 +1,6 @@
 """Which of a source's names are kept."""
 
-from db.default.recipe import LANGUAGES
+from shared.text.language import MAIN_LANGUAGES
 from db.imports.model import LONGEST_NAME, Found
 
 
@@ -13,7 +13,7 @@ def add_name(place: Found, name: str, lang: str, is_former: bool) -> None:
     # Left out: codes, machine transliterations, and scripts without capitals, which are not read.
     if name in place.names or name.isupper() or name == name.lower() or not is_a_name(name):
         return
-    if lang in LANGUAGES and not is_former:
+    if lang in MAIN_LANGUAGES and not is_former:
         place.names.append(name)
     elif name not in place.other_names:
         place.other_names.append(name)

@@ -14,7 +14,6 @@ from db.imports.model import Found, FoundKind
 from shared.batches import batches
 from shared.geoparser.areas import kilometres
 
-ATTRIBUTION = "© OpenStreetMap contributors (ODbL)"
 ANY = "*"
 
 

@@ -10,7 +10,7 @@ from msgspec.structs import astuple
 
 from db.listings import pack, part_of_word, parts_of_area, parts_of_name
 from db.records import PlaceRecord, TerritoryRecord, WordRecord, file_names
-from db.sqlite import APPLICATION_ID, FORMAT_VERSION
+from db.default.sqlite import APPLICATION_ID, FORMAT_VERSION
 from shared.batches import batches
 
 _BATCH = 1000
@@ -51,7 +51,7 @@ def write_gazetteer(
             "PRAGMA page_size = 8192; PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF; PRAGMA cache_size = -40000;"
             f"PRAGMA application_id = {APPLICATION_ID}; PRAGMA user_version = {FORMAT_VERSION};"
         )
-        connection.executescript(files("db").joinpath("schema.sql").read_text(encoding="utf-8"))
+        connection.executescript(files(__package__).joinpath("schema.sql").read_text(encoding="utf-8"))
         connection.execute("INSERT INTO about VALUES (?, ?)", (revision, attribution))
         connection.execute("CREATE TEMP TABLE parts (number, field, label, value)")
         for some_words in batches(words, _BATCH):
