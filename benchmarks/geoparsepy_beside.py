@@ -46,13 +46,14 @@ def in_new_process(engine: str, postgis: str, *, parses: bool = True) -> Run:
 
 def measure() -> dict[str, Run]:
     from db.cache import cached_path
-    from db.default.recipe import ATTRIBUTION, fingerprint
+    from db.credits import DEFAULT_PLACES
+    from db.default.recipe import fingerprint
     from db.geoparsepy_engine.export import export
     from db.inventory import default_places
 
     with running_cluster(find_programs()) as cluster, TemporaryDirectory() as cache:
         postgis, gazetteer = cluster.new_database(), cached_path(fingerprint())
-        print(f"{export(default_places(), ATTRIBUTION, postgis, 'world'):,} places", flush=True)
+        print(f"{export(default_places(), DEFAULT_PLACES, postgis, 'world'):,} places", flush=True)
         # A cache with the gazetteer, and no index of geoparsepy's.
         Path(cache, gazetteer.name).symlink_to(gazetteer)
         os.environ["PULSEMAP_CACHE"] = cache

@@ -27,7 +27,9 @@ def read_attribution(gazetteer: str | None) -> str:
     """The credit that a map must carry. It is known without building or opening the default places."""
     from db.store.opening import open_store
 
-    return credits.joined(credits.DEFAULT_PLACES, (each.attribution for each in open_store(gazetteer).sources()))
+    return credits.joined(
+        credits.DEFAULT_PLACES, (each.attribution for each in open_store(gazetteer).sources())
+    )
 
 
 def open_gazetteer(gazetteer: str | None = None) -> "Gazetteer":

@@ -8,15 +8,15 @@ from typing import TypeVar
 
 from tqdm import tqdm
 
+from db.credits import DEFAULT_PLACES
 from db.default.areas import area_records
 from db.default.recipe import fingerprint
-from db.credits import DEFAULT_PLACES
 from db.default.supplement import feature_records
 from db.default.territories import territory_records
 from db.default.towns import town_records
 from db.default.words import word_records
-from db.records import PlaceRecord
 from db.default.writing import write_gazetteer
+from db.records import PlaceRecord
 from shared.files import replacing
 
 T = TypeVar("T")

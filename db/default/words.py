@@ -6,10 +6,10 @@ from statistics import median
 import wordfreq
 from simplemma.strategies.dictionaries import DefaultDictionaryFactory
 
-from shared.text.language import MAIN_LANGUAGES
 from db.records import WordRecord
 from shared.geoparser.gazetteer import Word
 from shared.geoparser.keys import key_of
+from shared.text.language import MAIN_LANGUAGES
 
 _RAREST = 1.8  # on the Zipf scale
 # Of these only the commonest words are kept, so that "Como" in Spanish is not the town.

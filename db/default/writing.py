@@ -8,9 +8,9 @@ from pathlib import Path
 
 from msgspec.structs import astuple
 
+from db.default.sqlite import APPLICATION_ID, FORMAT_VERSION
 from db.listings import pack, part_of_word, parts_of_area, parts_of_name
 from db.records import PlaceRecord, TerritoryRecord, WordRecord, file_names
-from db.default.sqlite import APPLICATION_ID, FORMAT_VERSION
 from shared.batches import batches
 
 _BATCH = 1000

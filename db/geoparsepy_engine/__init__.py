@@ -16,7 +16,10 @@ LICENCE = (
     "Kordopatis-Zilos, Papadopoulos and Kompatsiaris (2018), https://doi.org/10.1145/3202662"
 )
 # For a map. MapBot may run where the tables are out of reach, so it does not ask whose places they hold.
-CREDITS = (OPENSTREETMAP, "geoparsepy (University of Southampton; Middleton et al. 2018, doi:10.1145/3202662)")
+CREDITS = (
+    OPENSTREETMAP,
+    "geoparsepy (University of Southampton; Middleton et al. 2018, doi:10.1145/3202662)",
+)
 _log = logging.getLogger(__name__)
 
 

@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from pathlib import Path
 
+from db.credits import OPENSTREETMAP
 from db.factory import open_default
 from db.imports.atlas import Atlas
 from db.imports.changes import add_sources
-from db.credits import OPENSTREETMAP
 from db.imports.model import Dataset
 from db.imports.reading import Files
 from db.layers import LayeredGazetteer

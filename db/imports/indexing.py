@@ -8,7 +8,6 @@ from typing import NamedTuple
 from msgspec import msgpack
 from msgspec.structs import replace
 
-from shared.text.language import MAIN_LANGUAGES
 from db.filters import empty_filter, noted_in
 from db.imports.merging import same_km
 from db.imports.model import Found, FoundKind, stored_places
@@ -22,6 +21,7 @@ from shared.geoparser.areas import kilometres
 from shared.geoparser.gazetteer import Gazetteer, Kind, Landmark, LandmarkKind, Place
 from shared.geoparser.keys import key_of, key_words, sequels_of
 from shared.progress import progress
+from shared.text.language import MAIN_LANGUAGES
 
 _TOWNS: tuple[Kind, ...] = ("town", "capital")
 _AREAS: tuple[Kind, ...] = ("district", "region", "country")

@@ -4,10 +4,10 @@ from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
+from db import credits
 from db.extras import needing_extra
 from db.imports.atlas import Atlas
 from db.imports.formats import geonames
-from db import credits
 from db.imports.formats.own_geojson import read_geojson
 from db.imports.formats.own_table import read_table
 from db.imports.model import Dataset, Found, Refused

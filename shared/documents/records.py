@@ -4,7 +4,6 @@ import math
 import re
 from collections import deque
 from collections.abc import Iterable, Iterator, Mapping
-from functools import lru_cache
 from typing import Any, NamedTuple
 
 from shared.documents.model import Document
@@ -22,8 +21,6 @@ _NO_DATE = frozenset({"n.d.", "s.d.", "o.d.", "o.j.", "undated"})
 # Data frames turn a column of whole numbers into floats as soon as one is missing.
 _WHOLE_NUMBER = re.compile(r"\d+\.0")
 _LOOKAHEAD = 20_000  # records held back while waiting for a date that shows the file's order
-# A file has far fewer dates than records.
-_read_date, _order_shown_by = lru_cache(4096)(read_date), lru_cache(4096)(order_shown_by)
 
 
 class Record(NamedTuple):
@@ -70,7 +67,7 @@ def _with_day_order(records: Iterable[Record]) -> Iterator[tuple[Record, DayOrde
     held: deque[Record] = deque()
     try:
         for record in records:
-            if evidence := _order_shown_by(_written_date(record)):
+            if evidence := order_shown_by(_written_date(record)):
                 shown.add(evidence)
                 order = evidence if len(shown) == 1 else None
             held.append(record)
@@ -90,7 +87,7 @@ def _written_date(record: Record) -> str:
 def _is_ambiguous(record: Record) -> bool:
     try:
         if date := _written_date(record):
-            _read_date(date, None)
+            read_date(date, None)
     except ValueError as error:
         return isinstance(error, AmbiguousDateError)
     return False
@@ -134,7 +131,7 @@ def _read_field(name: str, value: Any, order: DayOrder | None) -> Point | str | 
         case "lang":
             return None if text == "und" else normalise_language(text)
         case "date":
-            return None if text.lower() in _NO_DATE else _read_date(text, order)
+            return None if text.lower() in _NO_DATE else read_date(text, order)
         case "focus":
             return _read_focus(text)
         case "url" if not is_web_url(text):

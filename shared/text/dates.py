@@ -34,7 +34,7 @@ class AmbiguousDateError(ValueError):
     """The day and the month could be either way round."""
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=4096)  # a file has far fewer dates than records
 def read_date(text: str, order: DayOrder | None = None) -> str:
     """Give "1883", "1883-08" or "1883-08-27", or raise ValueError. `order` settles 01/02/1900."""
     try:
@@ -47,6 +47,7 @@ def read_date(text: str, order: DayOrder | None = None) -> str:
         raise ValueError(f"cannot read the date {text[:_LONGEST]!r}: {_FIX}") from None
 
 
+@lru_cache(maxsize=4096)
 def order_shown_by(text: str) -> DayOrder | None:
     """What a date such as 27/08/1883 tells about the others in its file."""
     found = _YEAR_LAST.fullmatch(_without_time(text))

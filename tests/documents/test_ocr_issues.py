@@ -20,9 +20,9 @@ from tests.documents.ocr_files import (
     olive_entity,
     olive_toc,
     physical_map,
+    tarred,
     titled,
     write,
-    tarred,
     zipped,
 )
 

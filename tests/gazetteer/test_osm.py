@@ -129,7 +129,9 @@ def test_all_names_are_read_and_the_point_lies_inside_the_shape(places, write):
     assert found["Burg Zorb"]["lon"] <= 7.601 or found["Burg Zorb"]["lat"] <= 46.801
 
 
-@pytest.mark.parametrize("area", [("--within", "3 km around Balzers"), ("--within", "LI", "--box", "9.47,47.04,9.53,47.09")])
+@pytest.mark.parametrize(
+    "area", [("--within", "3 km around Balzers"), ("--within", "LI", "--box", "9.47,47.04,9.53,47.09")]
+)
 def test_an_import_can_be_limited_to_an_area(places, extract, area):
     places.add(extract, *area)
     assert list(places.find("Schloss Gutenberg und die Äulestrasse.", *VADUZ)) == ["Schloss Gutenberg"]

@@ -8,8 +8,8 @@ from contextlib import closing
 import pytest
 
 from db import open_geoparser
-from db.imports.importer import Importer
 from db.default.writing import write_gazetteer
+from db.imports.importer import Importer
 from db.store.base import INDEX_VERSION
 from db.store.opening import open_store
 from shared.config import load_config

@@ -224,7 +224,9 @@ def test_tables_are_indexed_once_and_again_when_they_change(local, postgis):
 def test_a_gazetteer_with_imports_is_exported_for_an_area(
     geoparse, postgis, postgres_url, shared_data, monkeypatch
 ):
-    monkeypatch.setattr("db.default.sqlite.SqliteGazetteer.keys", lambda _: ["feldkirch", "zurich"])  # all take long
+    monkeypatch.setattr(
+        "db.default.sqlite.SqliteGazetteer.keys", lambda _: ["feldkirch", "zurich"]
+    )  # all take long
     store = ["--gazetteer", postgres_url]
     pulsemap("gazetteer", "import", shared_data / "osm" / "liechtenstein-2013-08-03.osm.pbf", *store)
     pulsemap("gazetteer", "export-geoparsepy", "--within", "30 km around Vaduz", *store)

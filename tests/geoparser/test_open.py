@@ -12,8 +12,8 @@ from db import open_geoparser
 from db.cache import cached_path
 from db.default import recipe
 from db.default.supplement import extra_names
-from db.factory import open_gazetteer
 from db.default.writing import write_gazetteer
+from db.factory import open_gazetteer
 from shared.errors import SetupError
 from shared.geo import Point
 from shared.geoparser.keys import key_of

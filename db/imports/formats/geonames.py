@@ -9,7 +9,6 @@ from db.imports.sorting import scratch_database
 from shared.documents.source import Source, UnreadableError, check_decoded
 from shared.geo import is_on_earth
 
-
 _COLUMNS = 19
 _DUMP = re.compile(r"\d+\t(?:[^\t\n]*\t){3}(?:-?[\d.]+\t){2}[A-Z]?\t")
 _ALTERNATE_NAMES = re.compile(r"\d+\t\d+\t[\w-]*\t[^\t\n]+(?:\t1?){4}")

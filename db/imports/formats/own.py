@@ -7,6 +7,7 @@ from typing import get_args
 from db.imports.formats.names import is_a_name
 from db.imports.formats.osm import ANY, KINDS
 from db.imports.model import LONGEST_NAME, Found, FoundKind
+from shared.documents.records import BLANKS
 from shared.documents.source import UnreadableError, check_decoded
 from shared.geo import Point, is_on_earth
 from shared.geoparser.keys import key_of
@@ -44,7 +45,6 @@ _DEGREES = re.compile(
     r"(?:° ?(?:(\d+(?:\.\d+)?) ?['′’] ?(?:(\d+(?:\.\d+)?) ?(?:\"|″|''))?)?)? ?([NSEW]?)"
 )
 _POPULATION = re.compile(r"(\d{1,3}(?:[ ,.'’]\d{3}){1,3}|\d{1,10})(?:[.,]0{1,2})?")
-_NOTHING = frozenset(("", "-", "na", "n/a", "#n/a", "nan", "null", "none"))
 
 Row = tuple[str, Found]  # with its place in the file
 
@@ -90,7 +90,7 @@ def own_place(source_name: str, fields: Mapping[str, str], point: Point) -> Foun
     if not is_a_name(name):
         fault = f"{name[:50]!r} is not a name: it needs letters, no |, and 2 to {LONGEST_NAME} characters"
         raise UnreadableError(fault if name else "it has no name")
-    given = {field: value for field, value in cells.items() if value.lower() not in _NOTHING}
+    given = {field: value for field, value in cells.items() if value.lower() not in BLANKS}
     others = [other.strip() for other in re.split("[;|]", given.get("other_names", ""))]
     return Found(
         f"{source_name}:{key_of(name)}@{point.lon:.4f},{point.lat:.4f}",

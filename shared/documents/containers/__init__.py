@@ -1,8 +1,9 @@
 """Files that hold other files: compressed ones, and zip and tar files, which are read as folders."""
 
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import contextmanager
 from tempfile import TemporaryFile
+from typing import IO
 
 from shared.documents import limits
 from shared.documents.containers.compression import decompress, is_compressed, read_start, read_whole
@@ -11,7 +12,15 @@ from shared.documents.containers.zips import is_zip, open_zip
 from shared.documents.folders import Folder
 from shared.documents.source import Source, StreamError, UnreadableError
 
-__all__ = ["as_folder", "decompressed", "holds_files", "is_compressed", "open_zip", "read_start", "read_whole"]
+__all__ = [
+    "as_folder",
+    "decompressed",
+    "holds_files",
+    "is_compressed",
+    "open_zip",
+    "read_start",
+    "read_whole",
+]
 
 
 def holds_files(source: Source) -> bool:
@@ -29,19 +38,22 @@ def decompressed(source: Source) -> Iterator[Source]:
 def as_folder(source: Source) -> Iterator[Folder]:
     """Its files are not read in the order in which they lie, so a stream is copied to disk first."""
     _check_depth(source)
-    with ExitStack() as stack:
-        file = stack.enter_context(source.path.open("rb") if source.path else TemporaryFile())
+    with source.path.open("rb") if source.path else TemporaryFile() as file:
         if source.path:
             source.expansion.packed = source.path.stat().st_size
         else:
-            try:
-                while chunk := source.stream.read1():
-                    file.write(chunk)
-            except StreamError as error:
-                if not is_tar(source) or source.expansion.is_excessive:
-                    raise
-                source.fail(str(error))  # the files before the damage can still be read
+            _copy(source, file)
         yield open_tar(source, file) if is_tar(source) else open_zip(source.name, file, source.expansion)
+
+
+def _copy(source: Source, file: IO[bytes]) -> None:
+    try:
+        while chunk := source.stream.read1(2**20):
+            file.write(chunk)
+    except StreamError as error:
+        if not is_tar(source) or source.expansion.is_excessive:
+            raise
+        source.fail(str(error))  # the files before the damage can still be read
 
 
 def _check_depth(source: Source) -> None:

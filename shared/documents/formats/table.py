@@ -1,18 +1,22 @@
 """CSV and TSV, with whichever separator the header shows."""
 
 import csv
-from collections import deque
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from shared.documents import limits
-from shared.documents.headers import TITLE_ROWS, check_header, header_score, is_record
 from shared.documents.model import Document
 from shared.documents.records import FIELDS, Record, field_name, read_records
 from shared.documents.source import Source, UnreadableError
+from shared.documents.tables import (
+    NO_SEPARATOR,
+    SEPARATORS,
+    TITLE_ROWS,
+    check_header,
+    header_score,
+    is_record,
+    rows_in,
+)
 
-_SEPARATORS = ",;\t|"
-_NO_SEPARATOR = "\x1f"  # in a table of one column, commas belong to the text
 _SUFFIXES = (".csv", ".tsv", ".tab")
 _LONGEST_HEADING = 40
 
@@ -40,9 +44,8 @@ def recognises(source: Source) -> bool:
 def read(source: Source) -> Iterator[Document]:
     header = _find_header(source.opening)
     if header is None:
-        header = _Header(source.opening.partition("\n")[0], _NO_SEPARATOR, [])
+        header = _Header(source.opening.partition("\n")[0], NO_SEPARATOR, [])
     check_header(header.names, header.line)
-    csv.field_size_limit(limits.MAX_RECORD_SIZE)
     return read_records(source, _records(source, header))
 
 
@@ -50,7 +53,7 @@ def _find_header(opening: str) -> _Header | None:
     candidates = [
         _Header(line, separator, names)
         for line in opening.split("\n")[:TITLE_ROWS]
-        for separator in (_NO_SEPARATOR, *_SEPARATORS)
+        for separator in (NO_SEPARATOR, *SEPARATORS)
         if "text" in (names := _names_in(line, separator)) or len(FIELDS.intersection(names)) > 1
     ]
     return max(candidates, key=lambda header: header_score(header.names), default=None)
@@ -67,44 +70,9 @@ def _records(source: Source, header: _Header) -> Iterator[Record]:
             # The opening has lost any leading tab, and with it a first column without a name.
             header = header._replace(names=_names_in(line, header.separator))
             break
-    width = len(header.names)
     is_padded = f"{header.separator} " in header.line
-    for number, cells in _rows(lines, header.separator, is_padded):
-        place = f"line {number}"
+    for place, cells in rows_in(lines, header.separator, len(header.names), is_padded=is_padded):
         if isinstance(cells, UnreadableError):
             yield Record(place, cells)
-        elif any(cell.strip() for cell in cells[width:]):
-            fix = f"put quotes around a text that contains {header.separator!r}"
-            yield Record(place, UnreadableError(f"{len(cells)} cells under {width} headings: {fix}"))
         elif is_record(cells, header.names):
             yield Record(place, {"text": ""} | dict(zip(header.names, cells, strict=False)))
-
-
-def _rows(
-    lines: Iterator[tuple[int, str]], separator: str, is_padded: bool
-) -> Iterator[tuple[int, list[str] | UnreadableError]]:
-    """Each row with its first line's number. The lines that a stray quote swallowed are read again."""
-    taken: list[tuple[int, str]] = []
-    again: deque[tuple[int, str]] = deque()
-
-    def supply() -> Iterator[str]:
-        while numbered := again.popleft() if again else next(lines, None):
-            taken.append(numbered)
-            yield numbered[1]
-
-    while True:
-        try:
-            for cells in csv.reader(supply(), delimiter=separator, skipinitialspace=is_padded, strict=True):
-                yield taken[0][0], cells
-                taken.clear()
-        except csv.Error as error:
-            (number, line), *swallowed = taken
-            taken.clear()
-            again.extendleft(reversed(swallowed))
-            if separator in ("\t", _NO_SEPARATOR):  # these are often written without any quoting
-                yield number, line.removesuffix("\n").split(separator)
-            else:
-                fix = 'close the quote, and write a quote within a text as ""'
-                yield number, UnreadableError(f"broken quoting ({error}): {fix}")
-        else:
-            return

@@ -12,10 +12,10 @@ from itertools import islice
 from typing import IO, Any
 
 from shared.documents import limits
-from shared.documents.headers import TITLE_ROWS, check_header, header_score, is_record
 from shared.documents.model import Document
 from shared.documents.records import Record, field_name, read_records
 from shared.documents.source import Source, UnreadableError
+from shared.documents.tables import TITLE_ROWS, check_header, header_score, is_record
 
 _log = logging.getLogger(__name__)
 # A zip's first member starts with its name, 30 bytes in.

@@ -65,7 +65,9 @@ def _read_file(file: File, kind: Kind, report: ReportFailure) -> Iterator[Docume
     return (tei.read if kind == "tei" else olive.read_entity)(file.name, content, fail)
 
 
-def _read_stream(name: str, kind: Kind, stream: IO[bytes], fail: Fail, report: ReportFailure) -> Iterator[Document]:
+def _read_stream(
+    name: str, kind: Kind, stream: IO[bytes], fail: Fail, report: ReportFailure
+) -> Iterator[Document]:
     if kind == "abbyy":
         return loose_documents(name, counting_blanks(abbyy.read_pages(stream, fail), report, name), fail)
     return (gale.read if kind == "gale" else papers_past.read)(name, stream, fail)
