@@ -43,12 +43,13 @@ def detect_language(text: str, *, expected: str | None = None) -> str | None:
     if plain := _told_by_its_words(sample):
         return plain
 
-    import py3langid
+    from shared.text.detector import load_detector
 
+    detector = load_detector()
     favoured = (expected,) if expected else MAIN_LANGUAGES
-    best, best_score = py3langid.classify(sample)
+    best, best_score = detector.classify(sample)
     if best not in favoured:
-        for language, score in py3langid.rank(sample):
+        for language, score in detector.rank(sample):
             if best_score - score > _UNEXPECTED_MARGIN:
                 break
             if language in favoured:

@@ -1,5 +1,7 @@
+import py3langid
 import pytest
 
+from shared.text.detector import load_detector
 from shared.text.language import check_declared_language, detect_language, normalise_language
 
 
@@ -40,3 +42,12 @@ def test_detection(text, code):
 def test_a_declared_language_yields_only_to_plain_evidence():
     assert check_declared_language("it-IT", "Roma") == "it"
     assert check_declared_language("en-US", "Le bateau est arrivé avec deux heures de retard.") == "fr"
+
+
+def test_the_cached_detector_ranks_as_the_library_does_and_no_cache_is_no_fault(tmp_path, monkeypatch):
+    texts = ["Un incendie éclate à London.", "Пожар у Београду.", "x"]
+    cached = load_detector()
+    (tmp_path / "file").touch()
+    monkeypatch.setenv("PULSEMAP_CACHE", str(tmp_path / "file"))
+    for detector in cached, load_detector.__wrapped__():
+        assert list(map(detector.rank, texts)) == list(map(py3langid.rank, texts))
