@@ -11,6 +11,7 @@ from shared.text.language import MAIN_LANGUAGES
 
 # French and Italian fold the article into the sentence: "au Havre", "de la Chaux-de-Fonds".
 _ARTICLE = re.compile(r"(?:Les?|La|Il) |L['’]")
+_WORDS_WITHOUT_ARTICLE = ("Le Cap",)  # "Cap" alone is mostly some other cape
 # What people leave off a town's name: Boulogne(-sur-Mer), Frankfurt (am Main), Casamicciola (Terme).
 _TAIL = re.compile(
     r"(?:[ -](?:sur|sous|l[eèa]s?|en|aux?|du|de|am|an|im|in|ob|bei|upon|on|under|d[ie]|del\w*|sul\w*|al|nel\w*)[ -]"
@@ -95,8 +96,7 @@ def _ways_to_name(record: PlaceRecord) -> Iterator[tuple[Form, list[str], str]]:
         yield "qualifier", list(key_of(qualifier)), record.names[0]
     for name in record.names:
         if article := _ARTICLE.match(name):
-            form: Form = "main" if {"fr", "it"} & set(record.place.languages.split()) else "other"
-            yield form, key_words(name[article.end() :]), name
+            yield _form_without_article(name, record), key_words(name[article.end() :]), name
     if head := _short_name(record):
         yield "short", key_words(head), record.names[0]
     # Lists of other names have both "Geneve" and "Genève". The accents were not added by accident.
@@ -106,6 +106,12 @@ def _ways_to_name(record: PlaceRecord) -> Iterator[tuple[Form, list[str], str]]:
         yield "other" if "".join(words).isascii() else "main", words, name
         if record.place.population > _GREAT_CITY and (article := _ARTICLE.match(name)):
             yield "other", key_words(name[article.end() :]), name
+
+
+def _form_without_article(name: str, record: PlaceRecord) -> Form:
+    """Abroad, French and Italian fold the article of their own name for a town (La Haye), but not that of La Paz."""
+    is_translated = name != record.names[0] and name not in _WORDS_WITHOUT_ARTICLE
+    return "main" if is_translated or {"fr", "it"} & set(record.place.languages.split()) else "other"
 
 
 def _short_name(record: PlaceRecord) -> str | None:

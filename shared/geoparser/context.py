@@ -51,6 +51,11 @@ class Side(Struct, frozen=True, gc=False, cache_hash=True):
         return is_a_name and self.mark == "space" and self.shape == "capitalised"
 
     @property
+    def may_run_on(self) -> bool:
+        """Whether a capitalised word stands next to the name, or a link such as "de"."""
+        return self.mark in ("space", "-") and ("capital" in self.shape or self.role == "genitive")
+
+    @property
     def extends_the_name(self) -> bool:
         """Perhaps into that of another place: "Carlisle Bay", "Little Heaton"."""
         is_attached = self.shape == "capitalised" and self.mark in ("space", "-")

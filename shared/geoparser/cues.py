@@ -151,51 +151,15 @@ LINKS = {
 }
 
 # What a name may have in lower case before its first capital.
-LEADS = {
-    "en": ("river ",),
-    "fr": (
-        *("mer ", "lac ", "mont ", "golfe ", "océan ", "cap ", "fleuve ", "pôle ", "îles ", "péninsule "),
-        *(
-            "mer du ",
-            "mer de ",
-            "mer d'",
-            "mer d’",
-            "mer des ",
-            "lac de ",
-            "lac du ",
-            "lac des ",
-            "lac d'",
-            "lac d’",
-        ),
-        *(
-            "golfe de ",
-            "golfe du ",
-            "canal de ",
-            "détroit de ",
-            "île de ",
-            "île d'",
-            "île d’",
-            "cap de ",
-            "vallée de ",
-        ),
-    ),
-    "it": (
-        "mar ",
-        "mare del ",
-        "lago ",
-        "lago di ",
-        "monte ",
-        "oceano ",
-        "golfo ",
-        "golfo di ",
-        "golfo del ",
-        "canale di ",
-        "stretto di ",
-        "isole ",
-        "isola d'",
-        "isola d’",
-    ),
+_LEADS = {
+    "en": "river ",
+    "fr": "mer |lac |mont |golfe |océan |cap |fleuve |pôle |îles |péninsule |mer du |mer de |mer d'|mer d’|mer des |"
+    "lac de |lac du |lac des |lac d'|lac d’|golfe de |golfe du |canal de |détroit de |île de |île d'|île d’|cap de |"
+    "vallée de ",
+    "it": "mar |mare del |lago |lago di |monte |oceano |golfo |golfo di |golfo del |canale di |stretto di |isole |"
+    "isola d'|isola d’",
 }
+LEADS = {lang: tuple(leads.split("|")) for lang, leads in _LEADS.items()}
 
 _WORDS = re.compile(r"\w+")
 _SAMPLE = 1000  # characters

@@ -4,6 +4,7 @@ from functools import lru_cache, partial
 from itertools import pairwise
 
 from shared.geoparser.candidates import Candidates, Setting
+from shared.geoparser.clubs import is_in_a_club
 from shared.geoparser.context import Context
 from shared.geoparser.cues import GIVEN_NAMES
 from shared.geoparser.keys import key_of
@@ -97,6 +98,7 @@ class Recogniser:
             or after.claims_the_name
             or (name.key in GIVEN_NAMES and _opens_a_person(spot))
             or (name.use == "word" and _only_opens_a_sentence(spot))
+            or ((before.may_run_on or after.may_run_on) and is_in_a_club(text, spot.start))
         ):
             spot.is_ruled_out = True
             context = min(context, _MOST_IF_RULED_OUT - spelling)

@@ -133,6 +133,10 @@ class Poll:
             1.0 - half / (total[area] - weight * own.get(area, 0.0) + half) if area in total else 0.0
             for area in candidate.areas
         ]
+        worldliness = self.worldliness(referent)
+        if referent.ballot.is_worldly and candidate is not referent.ballot.candidates[0]:
+            # A column of foreign news names so many places that one is near a capital's namesake by chance.
+            support = [each * (1 - worldliness) for each in support]
         country, region, district, near, near_too, _, _ = support
         others = self.turnout - weight + half
         support += (
@@ -141,7 +145,7 @@ class Poll:
             half * region / (1.0 - region) / others,
             candidate.eminence,
             candidate.renown / others,
-            self.worldliness(referent) * candidate.size,
+            worldliness * candidate.size,
         )
         return support
 

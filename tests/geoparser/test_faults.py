@@ -199,3 +199,49 @@ def test_damaged_and_derived_names_are_read(geoparser, lang, text, expected):
 )
 def test_counties_waters_islands_peaks_and_former_lands_are_known(geoparser, lang, text, scale):
     assert [each.scale for each in geoparser.parse(text, lang=lang)] == [scale]
+
+
+@pytest.mark.parametrize(
+    ("lang", "text", "expected"),
+    [
+        ("de", "Bayern München gewinnt in Madrid.", ["Madrid ES"]),
+        ("de", "Er spielte bei Austria Wien, beim VfB Stuttgart und für Preußen Münster.", []),
+        ("fr", "Le Bayern de Munich bat le Paris Saint-Germain à Lisbonne.", ["Lisbonne PT"]),
+        ("fr", "L'Olympique de Marseille reçoit le FC Sion.", []),
+        ("en", "Bayern Munich beat Real Madrid in Lisbon.", ["Lisbon PT"]),
+        ("de", "Weil in Bayern München die größte Stadt ist.", ["Bayern DE", "München DE"]),
+        ("de", "Es heißt, daß Preußen Hannover besetzt hat.", ["Preußen DE", "Hannover DE"]),
+    ],
+)
+def test_a_club_is_not_the_places_in_its_name(geoparser, lang, text, expected):
+    assert found(geoparser, text, lang) == expected
+
+
+@pytest.mark.parametrize(
+    ("lang", "text", "expected"),
+    [
+        ("it", "La conferenza si tiene all'Aja.", ["L'Aja NL"]),
+        ("it", "Il tribunale dell’Aia ha deciso.", ["L'Aia NL"]),
+        ("it", "È arrivato all'Avana.", ["L’Avana CU"]),
+        ("fr", "La conférence se tient à la Haye.", ["La Haye NL"]),
+        ("de", "Die Konferenz im Haag ist eröffnet.", ["Haag NL"]),
+        ("en", "The Cap on prices was lifted.", []),
+    ],
+)
+def test_a_town_is_found_when_the_sentence_has_taken_its_article(geoparser, lang, text, expected):
+    assert found(geoparser, text, lang) == expected
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        (
+            "Un incendie a éclaté à Tournon-sur-Rhône, en France. L'Allemagne et la Russie négocient à Berlin. "
+            "L'Angleterre et la Turquie attendent. Le roi de Serbie a quitté Belgrade et s'est rendu à Vienne.",
+            "Vienne AT",
+        ),
+        ("Le Rhône déborde à Lyon, à Tournon-sur-Rhône et à Vienne.", "Vienne FR"),
+    ],
+)
+def test_foreign_news_means_the_capital_though_one_town_lies_near_its_namesake(geoparser, text, expected):
+    assert found(geoparser, text, "fr", focus=Point(6.63, 46.52), date="1900")[-1] == expected

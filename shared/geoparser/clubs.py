@@ -1,0 +1,38 @@
+"""Sports clubs that are named after places. Model-labelled, from general knowledge."""
+
+import re
+
+from shared.geoparser.spotting import CAPITALS
+
+_BEFORE_ANY_TOWN = (
+    "FC|AC|AS|BSC|CF|EHC|HC|RB|SC|SV|TSV|VfB|VfL|Arminia|Atl[eé]tico|Bayer|Borussia|D[iy]namo|Eintracht|Hertha|Inter|"
+    "Juventus|Olympique(?: de)?|Spartak|Werder"
+)
+# Their first word is a place or a common word too, so only these pairs count: in 1866, Preußen takes Hannover.
+_WHOLE_NAMES = (
+    "Ajax Amsterdam",
+    "Austria (?:Wien|Vienn[ae]|Klagenfurt|Lustenau|Salzburg)",
+    "(?<![Ii]n )Bayern (?:de |di )?(?:München|Munich|Monaco)",
+    "Fortuna (?:Düsseldorf|Köln)",
+    "Hansa Rostock",
+    "Hellas Verona",
+    "Lazio Rom[ae]?",
+    "Paris[ -]Saint-Germain",
+    "Preu(?:ß|ss)en Münster",
+    "Rapid (?:Wien|Vienn[ae])",
+    "Real Madrid",
+    "Sparta (?:Prag(?:ue|a)?|Rotterdam)",
+    "Standard (?:de )?(?:Liège|Lüttich)",
+    "Union Berlin",
+)
+_WHOLE_NAME = "|".join(_WHOLE_NAMES)
+_CLUB = re.compile(
+    rf"\b(?:(?:(?:{_BEFORE_ANY_TOWN}) )?(?:{_WHOLE_NAME})\b|(?:{_BEFORE_ANY_TOWN}) [{CAPITALS}][a-zß-ÿ])"
+)
+_REACH = 20  # characters
+
+
+def is_in_a_club(text: str, start: int) -> bool:
+    """Whether the name that starts here is part of a club's."""
+    clubs = _CLUB.finditer(text, max(0, start - _REACH), start + 2 * _REACH)
+    return any(club.start() <= start < club.end() for club in clubs)
