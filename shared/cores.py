@@ -54,75 +54,75 @@ def usable_cores() -> int:
 def in_order(
     work: Callable[[Job], Result], jobs: Iterable[Job], cost: Callable[[Job], int], cores: int
 ) -> Iterator[Result]:
-    """`map(work, jobs)`. Once the input proves large, `work` is pickled and other processes help."""
-    jobs = iter(jobs)
-    spent = 0
-    for job in jobs:
-        yield work(job)
-        spent += cost(job)
-        if cores > 1 and spent > _WORTH_STARTING[_start_method()]:
+    with closing(Team(work, cost, cores)) as team:
+        yield from team.map(jobs)
+
+
+class Team(Generic[Job, Result]):
+    """This process and its workers. They start once there has been much to do, and stay until it is closed."""
+
+    def __init__(self, work: Callable[[Job], Result], cost: Callable[[Job], int], cores: int) -> None:
+        self._work = work
+        self._cost = cost
+        self._workers = cores - 1
+        self._spent = 0
+        self._pool: ProcessPoolExecutor | None = None
+
+    def map(self, jobs: Iterable[Job]) -> Iterator[Result]:
+        jobs = iter(jobs)
+        if self._pool is None:
+            yield from self._alone(jobs)
+        if self._pool:
             try:
-                with closing(_Team(work, cores - 1)) as team:
-                    yield from _shared_out(team, jobs, cost)
+                yield from self._shared_out(self._pool, jobs)
             except BrokenProcessPool:
                 raise PulsemapError(
                     "a worker was killed, perhaps for lack of memory. Try --jobs 1."
                 ) from None
 
+    def close(self) -> None:
+        if self._pool:
+            self._pool.shutdown(cancel_futures=True)
+
+    def _alone(self, jobs: Iterator[Job]) -> Iterator[Result]:
+        """Until workers are worth starting."""
+        for job in jobs:
+            yield self._work(job)
+            self._spent += self._cost(job)
+            if self._workers and self._spent > _WORTH_STARTING[_start_method()]:
+                context = multiprocessing.get_context(_start_method())
+                work = pickle.dumps(self._work)  # even for a fork, which an open gazetteer does not survive
+                self._pool = ProcessPoolExecutor(self._workers, context, _start_worker, (work,))
+                return
+
+    def _shared_out(self, pool: ProcessPoolExecutor, jobs: Iterator[Job]) -> Iterator[Result]:
+        pending: deque[Future[list[Result]]] = deque()
+        batch: list[Job] = []
+        total = 0
+        for job in jobs:
+            batch.append(job)
+            total += self._cost(job)
+            if 0 < total < _BATCH and len(batch) < _MOST_JOBS:
+                continue
+            # What costs nothing is not worth sending, and this process helps when the workers have enough.
+            is_sent = total and sum(not future.done() for future in pending) < self._workers * _QUEUED
+            pending.append(pool.submit(_do_batch, batch) if is_sent else self._done_here(batch))
+            batch, total = [], 0
+            while pending and (pending[0].done() or len(pending) > _MOST_AHEAD):
+                yield from pending.popleft().result()
+        pending.append(self._done_here(batch))
+        while pending:
+            yield from pending.popleft().result()
+
+    def _done_here(self, batch: list[Job]) -> Future[list[Result]]:
+        future: Future[list[Result]] = Future()
+        future.set_result(list(map(self._work, batch)))
+        return future
+
 
 def _start_method() -> str:
     """A fork copies the locks of other threads as they stand, and on macOS is never safe."""
     return "fork" if sys.platform == "linux" and threading.active_count() == 1 else "spawn"
-
-
-def _shared_out(
-    team: "_Team[Job, Result]", jobs: Iterator[Job], cost: Callable[[Job], int]
-) -> Iterator[Result]:
-    batch: list[Job] = []
-    total = 0
-    for job in jobs:
-        batch.append(job)
-        total += cost(job)
-        if not total:  # cheaper to do than to send
-            team.do(batch)
-        elif total >= _BATCH or len(batch) >= _MOST_JOBS:
-            team.share(batch)
-        else:
-            continue
-        batch, total = [], 0
-        yield from team.results(leaving=_MOST_AHEAD)
-    team.do(batch)
-    yield from team.results(leaving=0)
-
-
-class _Team(Generic[Job, Result]):
-    """This process and its workers. It does a batch itself whenever they have enough waiting."""
-
-    def __init__(self, work: Callable[[Job], Result], workers: int) -> None:
-        context = multiprocessing.get_context(_start_method())
-        # Pickled even for a fork, which an open gazetteer does not survive.
-        self._pool = ProcessPoolExecutor(workers, context, _start_worker, (pickle.dumps(work),))
-        self._work = work
-        self._workers = workers
-        self._pending: deque[Future[list[Result]]] = deque()
-
-    def share(self, batch: list[Job]) -> None:
-        if sum(not future.done() for future in self._pending) < self._workers * _QUEUED:
-            self._pending.append(self._pool.submit(_do_batch, batch))
-        else:
-            self.do(batch)
-
-    def do(self, batch: list[Job]) -> None:
-        future: Future[list[Result]] = Future()
-        future.set_result(list(map(self._work, batch)))
-        self._pending.append(future)
-
-    def results(self, leaving: int) -> Iterator[Result]:
-        while self._pending and (self._pending[0].done() or len(self._pending) > leaving):
-            yield from self._pending.popleft().result()
-
-    def close(self) -> None:
-        self._pool.shutdown(cancel_futures=True)
 
 
 def _start_worker(work: bytes) -> None:

@@ -1,6 +1,7 @@
 """From a document to the drafts of its pulses."""
 
 from bisect import bisect_left
+from collections.abc import Iterable, Iterator
 from functools import cached_property, partial
 from itertools import accumulate
 from typing import NamedTuple
@@ -15,6 +16,7 @@ from shared.composing.articles import summarise
 from shared.composing.citations import cite, link_to
 from shared.composing.tidying import title_and_text
 from shared.config import Source
+from shared.cores import Team, usable_cores
 from shared.digest import digest
 from shared.documents import Document
 from shared.platform import Draft
@@ -47,16 +49,29 @@ class Composer:
         self._source = source
         self._places = places
         self._limit = limit
+        self._team = Team(self._compose, self._cost, usable_cores())
         # When this changes, pulses that are posted have to be written anew.
         self.options = f"{self.form} {source.warning} {source.link}"
         if self.form != "passages":
             self.options += f" {source.focus} {source.kinds and digest(repr(self.reporter.kinds))}"
 
+    def __getstate__(self) -> dict[str, object]:
+        return {name: value for name, value in vars(self).items() if name not in ("reporter", "_team")}
+
+    def compose_all(self, documents: Iterable[Document]) -> Iterator[Composition]:
+        return self._team.map(documents)
+
+    def close(self) -> None:
+        self._team.close()
+
     @cached_property
     def reporter(self) -> Reporter:
         return Reporter(self._source, self._places)
 
-    def compose(self, document: Document) -> Composition:
+    def _cost(self, document: Document) -> int:
+        return 0 if self.form == "passages" else 500 + len(document.text)
+
+    def _compose(self, document: Document) -> Composition:
         title, text = title_and_text(document.title, document.text)
         blank = Draft("", document.lang, self._visibility, self._warning)
         if self.form == "passages":

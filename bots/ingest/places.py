@@ -17,6 +17,10 @@ class PlaceFinder:
         self._source = source
         self._gazetteer = gazetteer
 
+    def __reduce__(self) -> tuple[type["PlaceFinder"], tuple[Source, str | None]]:
+        """A copy in another process opens the gazetteer for itself."""
+        return PlaceFinder, (self._source, self._gazetteer)
+
     def names_wanted_place(self, document: Document) -> bool:
         """Any place, or one within the source's area. Names are resolved first, so that Paris is not bent to Texas."""
         mentions = self.in_text(f"{document.title or ''}\n{document.text}", document)

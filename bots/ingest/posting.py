@@ -82,22 +82,23 @@ class Poster:
     ) -> None:
         self._outbox.catch_up()
         number = self._register.file_number(file)
-        due: dict[str, tuple[Document, Composition]] = {}
-        unknown = []
+        outdated: dict[str, Document] = {}
+        unknown: dict[int, tuple[Document, Marks]] = {}
         # The unchanged come first, so that no newcomer is taken for a correction of one of them.
         for document in documents:
             marks = marks_of(document, number)
             known = self._register.with_fingerprint(marks)
             if known is None:
-                unknown.append((document, marks))
+                unknown[marks.fingerprint] = (document, marks)
             elif not known.is_taken and not self._is_another_feeds(known, document, marks):
                 self._register.take(known.key, marks, known.done)
                 if known.is_removed:
                     self._tally[_REMOVED] += not document.is_feed_entry  # a feed is read in every round
                 elif known.done != digest(composer.options, document.lang):
-                    due[known.key] = (document, composer.compose(document))
-        for document, marks in {marks.fingerprint: (document, marks) for document, marks in unknown}.values():
-            composition = composer.compose(document)
+                    outdated[known.key] = document
+        compositions = composer.compose_all([*outdated.values(), *(each for each, _ in unknown.values())])
+        due = {key: (document, next(compositions)) for key, document in outdated.items()}
+        for (document, marks), composition in zip(unknown.values(), compositions, strict=True):
             if not composition.pulses and composer.form != "events":
                 self._tally["skipped (no text)"] += 1
             elif key := self._key_for(document, marks, composition):

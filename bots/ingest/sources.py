@@ -68,6 +68,7 @@ class SourceReader:
                         cursor.save(stamps)
                         saved_at = monotonic()
         finally:
+            self._composer.close()
             if stamps:
                 cursor.save(stamps)
 
