@@ -77,7 +77,7 @@ class Team(Generic[Job, Result]):
                 yield from self._shared_out(self._pool, jobs)
             except BrokenProcessPool:
                 raise PulsemapError(
-                    "a worker was killed, perhaps for lack of memory. Try --jobs 1."
+                    "a worker was killed, perhaps for lack of memory. Free some, or try --jobs 1 if the command has it."
                 ) from None
 
     def close(self) -> None:

@@ -319,6 +319,16 @@ def test_a_long_pulse_keeps_its_dateline_and_tolls(replica, form):
     assert replica.places() == ["Blacksburg"]
 
 
+def test_reports_that_other_processes_read_join_the_same_events(local):
+    """A source this long is shared out after its first few hundred documents."""
+    filler = [
+        MARKET | {"id": f"market {n}", "text": f"{MARKET['text']} {'Come early. ' * 250}"} for n in range(500)
+    ]
+    log = run(local, report(1), *filler[:450], QUAKE, report(2, "Four", day=17), *filler[450:])
+    assert "500 skipped (no event), 2 posted" in log
+    assert tolls(local) == [1, 4]
+
+
 def test_real_articles_reach_a_site_whose_charts_agree_with_the_merged_records(shared_data, tmp_path, page):
     with gzip.open(shared_data / "events" / "gva" / "dev.jsonl.gz") as file:
         rows = sorted(map(json.loads, file), key=lambda row: row["incident"])[:150]
