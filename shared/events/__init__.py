@@ -2,15 +2,18 @@
 
 from shared.events.extractor import Extractor
 from shared.events.kinds import Kind, Kinds, load_kinds
-from shared.events.merging import EVENTS_PER_KEY, REPORTS_COMPARED, Merger
+from shared.events.likeness import Dossier
+from shared.events.merging import DOSSIERS_KEPT, EVENTS_PER_KEY, REPORTS_COMPARED, Merger
 from shared.events.model import VERSION, WEAPONS, Event, Facts, Perpetrator, Place, Report, Words
 from shared.events.settling import settle
 
 __all__ = [
+    "DOSSIERS_KEPT",
     "EVENTS_PER_KEY",
     "REPORTS_COMPARED",
     "VERSION",
     "WEAPONS",
+    "Dossier",
     "Event",
     "Extractor",
     "Facts",

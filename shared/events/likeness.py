@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator, Sequence
 from datetime import date
+from operator import itemgetter
 
 from shared.events.kinds import Kind
 from shared.events.model import Report, distance
@@ -10,6 +11,11 @@ from shared.events.model import Report, distance
 _OTHER_PARTICULARS = frozenset({"other victims", "other ages", "other streets"})
 _SAME_PARTICULARS = frozenset({"1 victims shared", "1 people shared", "1 streets shared", "3 names shared"})
 _SORTS = {"p": "victims", "o": "people", "a": "ages", "s": "streets", "n": "names"}
+_SHARED = {
+    sort: [f"{n + 1} {name} shared" for n in range(6 if sort == "n" else 2)] for sort, name in _SORTS.items()
+}
+_WORDS_SHARED = [f"{tenth + 1}0% of words shared" for tenth in range(8)]
+_FACTS = ("killed", "injured", "time")
 
 
 def day_of(report: Report) -> int | None:
@@ -18,17 +24,34 @@ def day_of(report: Report) -> int | None:
     return date.fromisoformat(day).toordinal() if day and len(day) == len("1883-08-27") else None
 
 
-def likeness(report: Report, others: Sequence[Report], kind: Kind) -> list[str]:
-    where, when = _where(report, others, kind), _when(report, others, kind)
-    features = ["candidate", where, when, f"{where}, {when}", *_wording(report, others)]
-    for fact in ("killed", "injured", "time"):
-        own, theirs = getattr(report, fact), {getattr(other, fact) for other in others} - {None}
-        if own is not None and theirs:
-            is_common = own in (0, 1)
-            features.append(f"{'same' if own in theirs else 'other'} {fact}{', low' if is_common else ''}")
-        elif own or any(theirs):
+class Dossier:
+    """What some reports say, gathered once for the many comparisons that they meet."""
+
+    def __init__(self, reports: Sequence[Report]) -> None:
+        self.places = list(dict.fromkeys(report.place for report in reports if report.place))
+        self.days = {day for report in reports if (day := day_of(report))}
+        self.is_dated = any(report.date for report in reports)
+        self.stated_days = {day for report in reports if report.date and (day := day_of(report))}
+        self.facts = {fact: {getattr(report, fact) for report in reports} - {None} for fact in _FACTS}
+        self.accidental = {report.accidental for report in reports}
+        self.terms: dict[str, set[str]] = {sort: set() for sort in (*_SORTS, "w")}
+        for report in reports:
+            for term in report.terms:
+                self.terms[term[0]].add(term)
+
+
+def likeness(own: Dossier, theirs: Dossier, kind: Kind) -> list[str]:
+    """`own` is the dossier of one report."""
+    where, when = _where(own, theirs, kind), _when(own, theirs, kind)
+    features = ["candidate", where, when, f"{where}, {when}", *_wording(own, theirs)]
+    for fact, values in own.facts.items():
+        others = theirs.facts[fact]
+        if values and others:
+            is_common = values <= {0, 1}
+            features.append(f"{'same' if values <= others else 'other'} {fact}{', low' if is_common else ''}")
+        elif any(values) or any(others):
             features.append(f"{fact} on one side")
-    if all(report.accidental != other.accidental for other in others):
+    if own.accidental.isdisjoint(theirs.accidental):
         features.append("accidental on one side")
     return features
 
@@ -40,57 +63,46 @@ def tells_apart(features: set[str]) -> bool:
     return ("far" in features or "long after" in features) and _SAME_PARTICULARS.isdisjoint(features)
 
 
-def is_one_disaster(report: Report, others: Sequence[Report], kind: Kind) -> bool:
-    if _days_apart(report, others) > kind.days or report.place is None:
-        return False
-    return any(
-        distance(report.place, other.place) <= kind.reach_km
-        or (
-            report.place.country == other.place.country
-            and "country" in (report.place.scale, other.place.scale)
-        )
-        for other in others
-        if other.place
+def is_one_disaster(own: Dossier, theirs: Dossier, kind: Kind) -> bool:
+    return _days_apart(own.days, theirs.days) <= kind.days and any(
+        distance(place, other) <= kind.reach_km
+        or (place.country == other.country and "country" in (place.scale, other.scale))
+        for place in own.places
+        for other in theirs.places
     )
 
 
-def _where(report: Report, others: Sequence[Report], kind: Kind) -> str:
-    own, places = report.place, {other.place for other in others if other.place}
-    if own is None or not places:
+def _where(own: Dossier, theirs: Dossier, kind: Kind) -> str:
+    if not (own.places and theirs.places):
         return "place unknown"
-    km, nearest = min(((distance(own, place), place) for place in places), key=lambda pair: pair[0])
+    [place] = own.places
+    km, nearest = min(((distance(place, other), other) for other in theirs.places), key=itemgetter(0))
     if km < 1:
         return "same place"
     if km <= 1.5 * kind.reach_km:
         return "nearby"
-    if own.name == nearest.name or km == math.inf or not own.scale == nearest.scale == "point":
+    if place.name == nearest.name or km == math.inf or not place.scale == nearest.scale == "point":
         return "place unsure"
     return "far"
 
 
-def _days_apart(report: Report, others: Sequence[Report]) -> float:
-    own = day_of(report)
-    days = (day for day in map(day_of, others) if day is not None)
-    return math.inf if own is None else min((abs(own - day) for day in days), default=math.inf)
+def _days_apart(days: set[int], others: set[int]) -> float:
+    return min([abs(day - other) for day in days for other in others], default=math.inf)
 
 
-def _when(report: Report, others: Sequence[Report], kind: Kind) -> str:
-    dated = [other for other in others if other.date] if report.date else []
-    apart = _days_apart(report, dated or others) / kind.days
+def _when(own: Dossier, theirs: Dossier, kind: Kind) -> str:
+    are_dated = own.is_dated and theirs.is_dated
+    apart = _days_apart(own.days, theirs.stated_days if are_dated else theirs.days) / kind.days
     if apart == math.inf:
         return "day unknown"
     gap = "same day" if apart < 1 else "next day" if apart < 2 else "same week" if apart < 8 else "long after"
-    return gap if dated else f"published {gap}"
+    return gap if are_dated else f"published {gap}"
 
 
-def _wording(report: Report, others: Sequence[Report]) -> Iterator[str]:
-    theirs = set[str]().union(*(other.terms for other in others))
-    shared = "".join([term[0] for term in report.terms if term in theirs])
-    own_sorts, their_sorts = "".join([term[0] for term in report.terms]), {term[0] for term in theirs}
+def _wording(own: Dossier, theirs: Dossier) -> Iterator[str]:
     for sort, name in _SORTS.items():
-        if count := shared.count(sort):
-            yield from (f"{n + 1} {name} shared" for n in range(min(count, 6 if sort == "n" else 2)))
-        elif sort in own_sorts and sort in their_sorts:
-            yield f"other {name}"
-    share = shared.count("w") / max(own_sorts.count("w"), 1)
-    yield from (f"{tenth + 1}0% of words shared" for tenth in range(min(int(share * 10), 8)))
+        terms, others = own.terms[sort], theirs.terms[sort]
+        if terms and others:
+            yield from _SHARED[sort][: len(terms & others)] or [f"other {name}"]
+    words = own.terms["w"]
+    yield from _WORDS_SHARED[: int(len(words & theirs.terms["w"]) / max(len(words), 1) * 10)]

@@ -7,16 +7,18 @@ under each of its `search_keys`, and asks `choose`. The work for a report does n
 import math
 from collections import defaultdict
 from collections.abc import Hashable, Mapping, Sequence
+from functools import lru_cache
 from typing import TypeVar
 
 from shared.events.kinds import Kind, Kinds
-from shared.events.likeness import day_of, is_one_disaster, likeness, tells_apart
+from shared.events.likeness import Dossier, day_of, is_one_disaster, likeness, tells_apart
 from shared.events.model import Report
 from shared.events.weights import Choice, Weights, one_of, shipped_weights
 from shared.text.folding import fold
 
 EVENTS_PER_KEY = 8  # a store need fetch no more than the latest of them
 REPORTS_COMPARED = 6  # nor more than an event's first reports
+DOSSIERS_KEPT = 4000  # by a store, which meets the same events again and again
 _LEAST_CHANCE = 0.35
 _NAMES_FILED = 3
 _KM_PER_DEGREE = 111
@@ -36,24 +38,21 @@ class Merger:
         """Its filing keys, and those of the days and the map's squares beside it."""
         return self._keys(report, (0, -1, 1), (-0.5, 0.5))
 
-    def choose(self, report: Report, events: Mapping[Id, Sequence[Report]]) -> Id | None:
+    def choose(self, report: Report, events: Mapping[Id, Dossier]) -> Id | None:
         """The event that the report tells of, or None if it is a new one."""
         if not events:
             return None
         choice, kind = self.choice(report, events), self._kind(report)
         if kind.is_wide:  # rare enough to be told apart by place and date alone
-            chances = choice.chances(self._weights)
-            same = [e for e in events if is_one_disaster(report, events[e][:REPORTS_COMPARED], kind)]
-            if same:
-                return max(same, key=chances.__getitem__)
+            own = Dossier([report])
+            if same := [event for event, theirs in events.items() if is_one_disaster(own, theirs, kind)]:
+                return max(same, key=choice.chances(self._weights).__getitem__)
         best = choice.best(self._weights, _LEAST_CHANCE)
         return None if best is None or tells_apart(set(choice.features["merge", best])) else best
 
-    def choice(self, report: Report, events: Mapping[Id, Sequence[Report]]) -> Choice[Id | None]:
-        kind = self._kind(report)
-        return one_of(
-            "merge", {e: likeness(report, each[:REPORTS_COMPARED], kind) for e, each in events.items()}
-        )
+    def choice(self, report: Report, events: Mapping[Id, Dossier]) -> Choice[Id | None]:
+        own, kind = Dossier([report]), self._kind(report)
+        return one_of("merge", {event: likeness(own, theirs, kind) for event, theirs in events.items()})
 
     def groups(self, reports: Sequence[Report]) -> list[list[int]]:
         """The positions of each event's reports. They are taken in order of publication, as a bot meets them."""
@@ -102,10 +101,12 @@ class MemoryStore:
         self._merger = merger
         self._filed: dict[str, tuple[int, ...]] = {}
         self._reports: dict[int, list[Report]] = defaultdict(list)
+        self._dossier = lru_cache(DOSSIERS_KEPT)(lambda event, count: Dossier(self._reports[event][:count]))
 
-    def candidates(self, report: Report) -> dict[int, list[Report]]:
+    def candidates(self, report: Report) -> dict[int, Dossier]:
         keys = self._merger.search_keys(report)
-        return {event: self._reports[event] for key in keys for event in self._filed.get(key, ())}
+        events = dict.fromkeys(event for key in keys for event in self._filed.get(key, ()))
+        return {event: self._dossier(event, len(self._reports[event])) for event in events}
 
     def file(self, report: Report, event: int) -> None:
         if len(self._reports[event]) < REPORTS_COMPARED:

@@ -3,12 +3,13 @@
 import sqlite3
 from collections.abc import Iterable
 from enum import IntEnum
+from functools import lru_cache
 from typing import NamedTuple
 
 import msgspec
 
 from bots.ingest.events.wording import Story
-from shared.events import EVENTS_PER_KEY, REPORTS_COMPARED, Merger
+from shared.events import DOSSIERS_KEPT, EVENTS_PER_KEY, REPORTS_COMPARED, Dossier, Merger
 from shared.pulse import new_key
 
 SCHEMA = """
@@ -79,11 +80,8 @@ class EventFiles:
         row = self._execute("SELECT story FROM stories WHERE document = ?", (document,)).fetchone()
         return _decode(row[0]) if row else None
 
-    def stories(self, event: str, at_most: int = -1) -> list[Story]:
-        rows = self._execute(
-            "SELECT story FROM stories WHERE event = ? ORDER BY rowid LIMIT ?", (event, at_most)
-        )
-        return [_decode(story) for (story,) in rows]
+    def stories(self, event: str) -> list[Story]:
+        return list(map(_decode, self._stored(event)))
 
     def news(self, due: Due, at_most: int, *, newest_first: bool) -> list[News]:
         order = "DESC" if newest_first else "ASC"
@@ -121,8 +119,12 @@ class EventFiles:
             for heading in merger.search_keys(story.report)
             for (event,) in reversed(self._execute(query, (heading, EVENTS_PER_KEY)).fetchall())
         )
-        reports = {event: [each.report for each in self.stories(event, REPORTS_COMPARED)] for event in events}
-        return merger.choose(story.report, {event: some for event, some in reports.items() if some})
+        stored = {event: self._stored(event, REPORTS_COMPARED) for event in events}
+        return merger.choose(story.report, {event: _dossier(some) for event, some in stored.items() if some})
+
+    def _stored(self, event: str, at_most: int = -1) -> tuple[bytes, ...]:
+        query = "SELECT story FROM stories WHERE event = ? ORDER BY rowid LIMIT ?"
+        return tuple(story for (story,) in self._execute(query, (event, at_most)))
 
     def _unused_key(self, key: str, document: str, former: str | None) -> str:
         key = former or key
@@ -145,6 +147,11 @@ class EventFiles:
     def _has_stories(self, event: str, besides: str) -> bool:
         query = "SELECT 1 FROM stories WHERE event = ? AND document != ?"
         return self._execute(query, (event, besides)).fetchone() is not None
+
+
+@lru_cache(DOSSIERS_KEPT)
+def _dossier(stored: tuple[bytes, ...]) -> Dossier:
+    return Dossier([_decode(story).report for story in stored])
 
 
 def _founded_by(document: str) -> str:
