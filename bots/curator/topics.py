@@ -7,11 +7,14 @@ from scipy.sparse import csr_array
 
 from bots.curator.collection import Collection, Numbers, Values
 from bots.curator.words import holders_of
+from shared.progress import progress
 
 _MOST_WORDS = 10_000
-_MOST_LEARNT = 4000  # documents; more change the topics little
-_ROUNDS = 10
-_TOLERANCE = 0.01  # of a document's shares; the default takes twice as long
+# Online learning. More steps change the topics little, however many documents there are.
+_STEPS, _BATCH = 32, 256
+_DECAY = 0.5  # the slowest at which it converges
+_TOLERANCE = 0.1  # of a document's shares, in words
+_BLOCK = 2000  # documents
 _EVERYWHERE = 0.5  # a word in more of the documents tells none apart
 _FEW = 20  # documents, among which every word counts
 
@@ -42,8 +45,20 @@ def fit_topics(collection: Collection, numbers: Numbers, count: int, seed: int) 
     counts, words = telling_counts(collection, numbers)
     if not counts.nnz:
         return None
+    total = len(numbers)
     model = LatentDirichletAllocation(
-        min(count, len(numbers)), max_iter=_ROUNDS, mean_change_tol=_TOLERANCE, random_state=seed
+        min(count, total),
+        learning_decay=_DECAY,
+        batch_size=_BATCH,
+        total_samples=total,
+        mean_change_tol=_TOLERANCE,
+        random_state=seed,
     )
-    model.fit(counts[np.sort(np.random.default_rng(seed).permutation(len(numbers))[:_MOST_LEARNT])])
-    return Topics(model.transform(counts), words[np.argsort(-model.components_, axis=1, kind="stable")])
+    for rows in np.resize(np.random.default_rng(seed).permutation(total), (_STEPS, min(total, _BATCH))):
+        model.partial_fit(counts[rows])
+    shares = []
+    with progress("Finding topics", "documents") as bar:
+        for start in range(0, total, _BLOCK):
+            shares.append(model.transform(counts[start : start + _BLOCK]))
+            bar.update(len(shares[-1]))
+    return Topics(np.concatenate(shares), words[np.argsort(-model.components_, axis=1, kind="stable")])
