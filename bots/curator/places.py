@@ -8,7 +8,6 @@ from typing import Any
 
 from db import open_geoparser
 from shared.composing.articles import main_place
-from shared.config.corrections import load_corrections
 from shared.cores import spread_over
 from shared.documents import Document
 from shared.geo import Point
@@ -35,7 +34,12 @@ class Locator:
 
     @cached_property
     def geoparser(self) -> Geoparser:
-        return open_geoparser(self.gazetteer).guided(self.within, load_corrections(self.corrections))
+        corrections = None
+        if self.corrections:  # the config's libraries take a while to load
+            from shared.config.corrections import load_corrections
+
+            corrections = load_corrections(self.corrections)
+        return open_geoparser(self.gazetteer).guided(self.within, corrections)
 
     @cached_property
     def usual_focus(self) -> Point | None:

@@ -3,8 +3,7 @@
 from typing import NamedTuple
 
 import numpy as np
-
-from bots.curator.collection import Numbers, Values
+from numpy.typing import NDArray
 
 FREQUENCY, TF_IDF = "Frequency in Corpus", "Corpus TF-IDF"
 HEADINGS = (FREQUENCY, "Probability in Corpus", "Document Frequency", "Inverse Document Frequency", TF_IDF)
@@ -13,14 +12,14 @@ Table = list[list[object]]
 
 
 class Frequencies(NamedTuple):
-    uses: Numbers
-    holders: Numbers  # how many documents have each
+    uses: NDArray[np.intp]
+    holders: NDArray[np.intp]  # how many documents have each
     documents: int
 
     def ranked(self, rank: str, top: int | None) -> dict[int, list[object]]:
         """The cells under `HEADINGS` of the first ones, by their positions."""
         uses, holders, total = self.uses, self.holders, self.uses.sum()
-        rarity: Values = np.log((self.documents + 1) / holders)
+        rarity = np.log((self.documents + 1) / holders)
         first = {"frequency": uses, "documents": holders, "tf-idf": uses * rarity}[rank]
         return {
             at: [

@@ -27,9 +27,10 @@ def write_page(
     """`parts` are the collections, each with its name, in the order of their documents."""
     collection = setting.collection
     everything = collection.everything
+    # First, since its workers are forks of all that this process holds.
+    mentions = setting.locator.main_places(collection.documents(everything))
     share = size if len(parts) == 1 else max((size or USUAL_SIZE) // len(parts), _LEAST_SHARE)
     chosen = np.concatenate([story_of(setting, numbers, share) for _, numbers in parts])
-    mentions = setting.locator.main_places(collection.documents(everything))
     places = {mention.gazetteer_id: mention for mention in reversed(mentions) if mention}
     numbers = {key: number for number, key in enumerate(places, 1)}
     terms = sorted({term for _, part in parts for term in _terms(setting, part)})

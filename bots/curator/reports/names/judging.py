@@ -35,11 +35,13 @@ def person_in(part: list[Token], is_titled: bool, text: Text) -> list[Token]:
         return []
     if not is_titled and all(map(text.is_in_place, part)):
         return []
+    if len(words) == 1 and (words[0].is_plain or words[0].cue or len(words[0].key) < 2):
+        return []
     is_aged = _AGE.match(text.content, part[-1].end) is not None
     is_introduced = is_titled or "speech" in (text.cue_before(part[0]), text.cue_after(part[-1]))
     plain = sum(token.is_plain for token in words)
     if len(words) == 1:
-        is_person = (is_introduced or is_aged) and not (plain or words[0].cue) and len(words[0].key) > 1
+        is_person = is_introduced or is_aged
     else:
         is_person = is_aged or (plain < len(words) if is_introduced else _looks_personal(words, text))
     return part if is_person else []

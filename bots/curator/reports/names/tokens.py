@@ -3,9 +3,10 @@
 import re
 from collections.abc import Sequence
 from functools import lru_cache
-from typing import NamedTuple
 
 import regex
+from msgspec import Struct
+from msgspec.structs import replace
 
 from shared.geoparser import Mention
 from shared.geoparser.gazetteer import Word
@@ -37,38 +38,19 @@ _WORD_BEFORE = regex.compile(r"(?r)(\p{L}{1,20}) ")
 _WORD_AFTER = re.compile(r",? (\w{1,20})")
 
 
-class Token(NamedTuple):
-    start: int
-    end: int
+class Token(Struct, gc=False):
     text: str
     key: str
     cue: str | None
     word: Word
-
-    @property
-    def is_plain(self) -> bool:
-        """A common word of the language."""
-        return is_plain(self.word) and len(self.key) > 1
-
-    @property
-    def is_particle(self) -> bool:
-        return self.text in PARTICLES or self.text == "&"
-
-    @property
-    def is_shouted(self) -> bool:
-        return self.text.partition("-")[0].isupper() and self.text[1:2].isalnum()
-
-    @property
-    def is_title(self) -> bool:
-        return self.cue in TITLES
-
-    @property
-    def names_body(self) -> bool:
-        return self.key in _MORE_OF_BODIES or (self.cue in _OF_BODIES and self.key not in _NO_BODIES)
-
-    @property
-    def is_day(self) -> bool:
-        return self.cue == "calendar" and self.key not in ALSO_PEOPLE
+    is_plain: bool  # a common word of the language
+    is_particle: bool
+    is_shouted: bool
+    is_title: bool
+    names_body: bool
+    is_day: bool
+    start: int = 0
+    end: int = 0
 
 
 class Text:
@@ -85,19 +67,19 @@ class Text:
 
     def cue_before(self, token: Token) -> str | None:
         found = _WORD_BEFORE.match(self.content, max(token.start - 22, 0), token.start)
-        return _looked_up(found[1], self.lexicon)[1] if found else None
+        return _looked_up(found[1], self.lexicon).cue if found else None
 
     def cue_after(self, token: Token) -> str | None:
         found = _WORD_AFTER.match(self.content, token.end)
-        return _looked_up(found[1], self.lexicon)[1] if found else None
+        return _looked_up(found[1], self.lexicon).cue if found else None
 
     def _token(self, found: re.Match[str]) -> Token:
         word = found[0].removesuffix("'s").removesuffix("’s")
-        return Token(found.start(), found.start() + len(word), word, *_looked_up(word, self.lexicon))
+        return replace(_looked_up(word, self.lexicon), start=found.start(), end=found.start() + len(word))
 
 
 @lru_cache(CACHE_SIZE)
-def _looked_up(text: str, lexicon: Lexicon) -> tuple[str, str | None, Word]:
+def _looked_up(text: str, lexicon: Lexicon) -> Token:
     key = key_of(text)
     cue = lexicon.cues.get(key)
     last = key_of(text.rpartition("-")[2])  # "Secretary-General"
@@ -105,4 +87,16 @@ def _looked_up(text: str, lexicon: Lexicon) -> tuple[str, str | None, Word]:
         cue = "title"
     elif len(key) == 1 and text.endswith("."):
         cue = None  # an initial
-    return key, cue, lexicon.look_up(key).word
+    word = lexicon.look_up(key).word
+    return Token(
+        text,
+        key,
+        cue,
+        word,
+        is_plain=is_plain(word) and len(key) > 1,
+        is_particle=text in PARTICLES or text == "&",
+        is_shouted=text.partition("-")[0].isupper() and text[1:2].isalnum(),
+        is_title=cue in TITLES,
+        names_body=key in _MORE_OF_BODIES or (cue in _OF_BODIES and key not in _NO_BODIES),
+        is_day=cue == "calendar" and key not in ALSO_PEOPLE,
+    )
