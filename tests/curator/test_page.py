@@ -61,3 +61,16 @@ def test_a_dot_can_be_pressed_and_a_phone_needs_no_scrolling_sideways(page):
     page.click("#map")
     assert page.text_content("#found-title") == "Geneva: 2 documents"
     assert page.evaluate("document.documentElement.scrollWidth") == 360
+
+
+@pytest.mark.parametrize("device", [{"locale": "fr-CH"}])
+def test_the_page_is_in_the_browsers_language_and_counts_the_places_out_of_view(page):
+    far = {"text": "The river has flooded homes in Tokyo.", "lang": "en"}
+    pulsemap(
+        "report", "html", write_records(Path("in.jsonl"), *floods((1,) * 12), far), "--out", "report.html"
+    )
+    page.goto(Path("report.html").resolve().as_uri())
+    assert page.text_content("#timeline h2") == "Documents par date"
+    assert page.text_content("#elsewhere") == "1 lieu hors champ"
+    page.click("#elsewhere")
+    assert page.locator("#elsewhere").is_hidden()

@@ -192,3 +192,23 @@ def test_real_news_with_planted_copies_and_strays(shared_data, tmp_path):
     assert (len(chosen), marks.duplicates) == (28, 0)
     assert marks.off_topic <= 1
     assert marks.missed <= 3
+
+
+def test_a_date_too_vague_for_the_filter_is_left_out_and_counted(tmp_path):
+    records = ({"id": each, "text": "Ash falls.", "date": each} for each in ("1883", "1883-01", "1883-02-03"))
+    path = write_records(tmp_path / "in.jsonl", *records)
+    assert ids(path, "--filter", "dates=1883-01") == ["1883-01"]
+    said = pulsemap("sample", path, "--filter", "dates=1883-01-01").stderr
+    assert "2 undated or too vaguely dated" in said
+    assert "No document passes" in said
+
+
+def test_places_are_guided_as_in_other_commands(news, tmp_path):
+    def places(*options):
+        return {row["Cluster"] for row in table("sample", news, "--cluster", "place", *options)}
+
+    (corrections := tmp_path / "corrections.yaml").write_text("never: [Geneva]")
+    assert places("--within", "Switzerland", "--corrections", corrections) == {"Lausanne", "none"}
+    said = pulsemap("sample", "mistyped.jsonl", "--focus", "Nowheresoever", status=2).stderr
+    assert "not in the gazetteer" in said
+    assert "mistyped" not in said

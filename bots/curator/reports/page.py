@@ -62,7 +62,12 @@ def _terms(setting: Setting, numbers: Numbers) -> list[int]:
     usual = np.max([words.usual_frequencies(common, lang) for lang in (None, *languages)], axis=0)
     is_key = counts.sum(axis=0)[common] > _OVERUSED * usual * counts.sum()
     spelled = ((word, words.spellings[word]) for word in common[is_key].tolist())
-    return [word for word, text in spelled if len(text) >= _SHORTEST_TERM or not text.isascii()][:_TERMS]
+    return [word for word, text in spelled if _is_a_term(text)][:_TERMS]
+
+
+def _is_a_term(text: str) -> bool:
+    """Not "1er" or "20th"."""
+    return not text[0].isdigit() and (len(text) >= _SHORTEST_TERM or not text.isascii())
 
 
 def _chapter(setting: Setting, number: int) -> Chapter:

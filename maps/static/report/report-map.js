@@ -42,15 +42,12 @@ class ReportMap {
     });
   }
 
-  /** With `reframe` the view moves to the bulk of the dots, and to all those of the story. */
+  /** With `reframe` the view moves to the dots, without their far outliers. A button counts those, and shows them. */
   show(counts, ringed, reframe) {
     this.#counts = counts;
     this.#ringed = ringed;
     this.busiestFirst = [...counts.keys()].filter((place) => counts[place]).sort((a, b) => counts[b] - counts[a]);
-    if (reframe && this.busiestFirst.length) {
-      const told = this.busiestFirst.filter((place) => ringed.has(place));
-      this.#fit([...heartOf(this.places, this.busiestFirst, counts), ...told]);
-    }
+    if (reframe && this.busiestFirst.length) this.#fit(heartOf(this.places, this.busiestFirst, counts));
     this.#draw();
   }
 
