@@ -21,5 +21,5 @@ def lies_within(date: str | None, span: Span) -> bool | None:
     return None if span.first.startswith(date) or span.last.startswith(date) else False
 
 
-def too_vague(count: int, span: Span) -> str:
-    return f"Not known to be of {span}: {count:,} undated or too vaguely dated."
+def too_vague(count: int) -> str:
+    return f"Counted as outside the dates: {count:,} undated or too vaguely dated."

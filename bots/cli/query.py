@@ -12,6 +12,7 @@ import click
 from bots.cli import options, query_options
 from bots.cli.reading_options import Reading, reading_options
 from bots.cli.running import map_inputs
+from bots.cli.sample_job import NoDocumentsError
 from bots.cli.spark import chosen_workers, spark
 from shared.filters import NONE_PASS, too_vague
 from shared.web.selection import Period
@@ -45,7 +46,7 @@ def query(
     by: Period,
     output_format: str,
     plot_file: Path | None,
-    measure: str,
+    measure: str | None,
     map_folder: Path | None,
     lang: str | None,
     no_index: bool,
@@ -77,6 +78,8 @@ def query(
     placing = {name: asked.pop(name) for name in _PLACING}
     if any(placing.values()) and not map_folder:
         raise click.UsageError("--focus, --within, --corrections and --gazetteer are for --map.")
+    if measure and not plot_file:
+        raise click.UsageError("--measure is for --plot. The table of keywords has all three.")
     question = query_options.question_of(kind, is_mapped=map_folder is not None, **asked)
     if plot_file:
         with needing_extra("plot", "--plot"):
@@ -94,9 +97,11 @@ def query(
             _print(answer, kind, output_format)
         except BrokenPipeError as error:  # `| head` must not cost the plot and the map
             closed_pipe = error
+        if not (answer.periods or answer.left_out):  # an empty plot must not replace a good one
+            raise NoDocumentsError
         _tell_what_is_missing(answer)
         if plot_file:
-            plot(answer, measure, plot_file)
+            plot(answer, measure or "occurrences", plot_file)
         if map_folder:
             _map(answer, map_folder, placing)
         if closed_pipe:
@@ -141,8 +146,8 @@ def _print(answer: "Answer", kind: str, output_format: str) -> None:
 
 
 def _tell_what_is_missing(answer: "Answer") -> None:
-    if answer.too_vague and (dates := answer.question.filters.dates):
-        click.echo(too_vague(answer.too_vague, dates), err=True)
+    if answer.too_vague:
+        click.echo(too_vague(answer.too_vague), err=True)
     if answer.left_out and not answer.periods:
         papers = "; ".join(sorted(answer.papers_left_out)[:_MOST_NAMED])
         click.echo(f"{NONE_PASS} Among the papers are: {papers}" if papers else NONE_PASS, err=True)

@@ -139,9 +139,7 @@ showing = _together(
     click.option(
         "--measure",
         type=_one_of("occurrences", "documents", "per-million"),
-        default="occurrences",
-        show_default=True,
-        help="What --plot draws. The table of keywords has all three.",
+        help="What --plot draws.  [default: occurrences]",
     ),
     click.option(
         "--map",

@@ -30,7 +30,7 @@ def _rank(default: str) -> Callable[[Any], Any]:
     return click.option("--rank", type=ways, default=default, show_default=True, help="What comes first.")
 
 
-@click.group(subcommand_metavar="KIND INPUT...", epilog=options.INPUT_HELP)
+@click.group(cls=sample_options.Kinds, subcommand_metavar="KIND INPUT...", epilog=options.INPUT_HELP)
 def report() -> None:
     """Report on a collection, or on a sample of it."""
 

@@ -35,6 +35,17 @@ _errors = click.option(
 )
 
 
+class Kinds(click.Group):
+    """Its subcommands are a KIND, and a wrong one is answered as `query` does."""
+
+    def resolve_command(
+        self, ctx: click.Context, args: list[str]
+    ) -> tuple[str | None, click.Command | None, list[str]]:
+        kind = click.Argument(["kind"], metavar="KIND")
+        chosen = click.Choice(self.list_commands(ctx), case_sensitive=False).convert(args[0], kind, ctx)
+        return super().resolve_command(ctx, [chosen, *args[1:]])
+
+
 def collection_command(command: Callable[..., None]) -> Callable[..., None]:
     """The command gets a `job` for its inputs and their options."""
 

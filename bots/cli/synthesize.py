@@ -16,7 +16,7 @@ _REPORT = click.Path(exists=True, dir_okay=False, path_type=Path)
 _WARC_NAME = "mementos.warc.gz"
 
 
-@click.group(subcommand_metavar="KIND INPUT...", epilog=options.INPUT_HELP)
+@click.group(cls=sample_options.Kinds, subcommand_metavar="KIND INPUT...", epilog=options.INPUT_HELP)
 def synthesize() -> None:
     """Convert a collection, or a sample of it, for other tools."""
 

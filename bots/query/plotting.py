@@ -11,7 +11,7 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator, StrMethodFormatter
 
 from bots.query.answer import Answer, Sums
-from shared.errors import PulsemapError
+from shared.errors import SetupError
 from shared.files import replacing
 from shared.web.selection import PERIOD_LENGTHS, Period
 
@@ -38,7 +38,7 @@ def plot(answer: Answer, measure: str, path: Path) -> None:
             with replacing(path) as file:
                 figure.savefig(file, format=path.suffix.lower().lstrip("."))
         except OSError as error:
-            raise PulsemapError(f"cannot write {path}: {error.strerror}") from None
+            raise SetupError(f"cannot write {path}: {error.strerror}") from None
 
 
 def _draw(answer: Answer, measure: str, axes: Axes) -> None:

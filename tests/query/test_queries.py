@@ -276,6 +276,7 @@ def test_a_lexicon_is_read_as_people_save_it(notes, name, content):
         ),
         (["keywords", "--term", "a", "--window", "3"], "--window is for"),
         (["keywords", "--term", "a", "--focus", "Genève"], "are for --map"),
+        (["keywords", "--term", "a", "--measure", "documents"], "is for --plot"),
         (["colocates", "--term", "a"], "two terms"),
         (["totals", "--term", "a"], "takes no --term"),
         (["totals", "--dates", "1900..1800"], "ends before it begins"),
@@ -334,3 +335,15 @@ def test_the_matching_passages_go_on_a_map(notes):
     assert not any("Trade" in dot["content"] for dot in dots)
     assert (out / "site" / "index.html").exists()
     assert "no map was made" in pulsemap("query", "sentences", notes, "--term", "Etna", "--map", out).stderr
+
+
+def test_an_input_of_nothing_does_not_replace_a_good_plot(tmp_path):
+    (plot := tmp_path / "plot.png").write_text("good")
+    result = pulsemap("query", "totals", tmp_path / "mistyped", "--plot", plot, status=1)
+    assert "gave no documents" in result.stderr
+    assert plot.read_text() == "good"
+
+
+@pytest.mark.parametrize("command", ["query", "report", "synthesize"])
+def test_a_missing_kind_is_answered_with_the_kinds(notes, command):
+    assert "is not one of" in pulsemap(command, notes, notes, status=2).stderr

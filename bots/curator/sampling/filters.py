@@ -55,5 +55,5 @@ def urls(setting: Setting, numbers: Numbers, pattern: str) -> Numbers:
 def dates(setting: Setting, numbers: Numbers, span: Span) -> Numbers:
     verdicts = [lies_within(item.date, span) for item in setting.items(numbers)]
     if None in verdicts:
-        _log.info(too_vague(verdicts.count(None), span))
+        _log.info(too_vague(verdicts.count(None)))
     return numbers[list(map(bool, verdicts))]
