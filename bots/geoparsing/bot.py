@@ -146,9 +146,13 @@ class _GeoParsingBot:
             replies[item.post.id] = answer(item, mentions, limit)
             if not mentions:
                 skipped["no place"] += 1
-        replies |= {post_id: [] for post_id in self._corrected.outdated(items, replies)}
+        answered = {post_id for post_id, drafts in replies.items() if drafts}
+        replies |= {post_id: [] for post_id in self._corrected.outdated(items, answered)}
         self._watcher.watch([item.post for item in allowed])
         self._outbox.send([Message(*reply) for reply in replies.items()])
+        if not self._round.config.is_local:  # a server may have refused a correction's reply
+            answered = {post_id for post_id in answered if self._outbox.count_posts(post_id)}
+            self._outbox.send([Message(post_id, []) for post_id in self._corrected.outdated(items, answered)])
 
     def _follow_changes(self) -> None:
         for changes in self._watcher.changes(everything=self._round.recheck_all):

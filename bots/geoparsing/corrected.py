@@ -5,10 +5,9 @@ MapBot sees only replies. It lets a correction's dots replace the older ones, bu
 
 import json
 import sqlite3
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Sequence
 
 from bots.geoparsing.reading import Item
-from shared.platform import Draft
 from shared.pulse import is_geopulse
 
 KEYED_SCHEMA = """
@@ -36,10 +35,10 @@ class Corrected:
     def __init__(self, database: sqlite3.Connection) -> None:
         self._database = database
 
-    def outdated(self, items: Sequence[Item], replies: Mapping[str, list[Draft]]) -> list[str]:
+    def outdated(self, items: Sequence[Item], answered: Collection[str]) -> list[str]:
         """Note which of these pulses get a reply. Returns the posts with any of their keys that may have none."""
         rows = [
-            (pulse.key, post.id, post.author, post.created, bool(replies[post.id]))
+            (pulse.key, post.id, post.author, post.created, post.id in answered)
             for post, pulse in items
             if pulse.key and not is_geopulse(post.text)
         ]

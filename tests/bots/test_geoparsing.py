@@ -193,3 +193,12 @@ def test_a_correction_that_names_no_place_takes_the_older_dots_down(world, how):
     post("news", "The fire was in Lisbon.")
     world.run()
     assert world.places() == ["Lisbon", "Rome"]
+
+
+def test_a_correction_whose_reply_is_refused_takes_the_older_dots_down(replica):
+    replica.configure()
+    replica.server.banned_tags = {"madrid"}
+    for town, places in [("Paris", ["Paris"]), ("Madrid", [])]:
+        replica.post("news", f"A fire in {town}.\n\n#kaaaaaaaaaaa2")
+        replica.run()
+        assert replica.places() == places
