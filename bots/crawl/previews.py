@@ -23,16 +23,17 @@ def preview(text: str, counts: Counter[Term], vocabulary: Vocabulary) -> str:
     sentences = (line[start:end].strip() for line in lines for start, end in sentence_spans(line))
     whole = filter(_END.search, sentences)  # a caption or a row of a table has no full stop
     terms = {sentence: vocabulary.terms(sentence) for sentence in islice(whole, _CANDIDATES)}
-    total = counts.total()
+    total = counts.total() or 1
     untold = {
-        term: max(0.0, share * math.log(share / term.frequency))
+        term: share * math.log(share / term.frequency)
+        if (share := counts[term] / total) > term.frequency
+        else 0
         for term in set().union(*terms.values())
-        if (share := counts[term] / total)
     }
 
     def worth(sentence: str) -> float:
         length = len(terms[sentence])
-        told = sum(untold.get(term, 0) for term in set(terms[sentence]))
+        told = sum(map(untold.__getitem__, set(terms[sentence])))
         return told / max(length, _USUAL_WORDS) * (length >= _FEWEST_WORDS)
 
     chosen = set()

@@ -6,6 +6,7 @@ about them, and a page's vector never changes as the crawl grows.
 
 import math
 import re
+import string
 from collections import Counter, defaultdict
 from functools import lru_cache
 from itertools import chain
@@ -27,6 +28,11 @@ Integers = NDArray[np.int32]
 _UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff"  # Thai, Japanese and Chinese go by pairs of characters
 _LETTER = rf"(?:[^\W\d_{_UNSPACED}]|[\u0900-\u0dff])"  # \w lacks the vowel signs of Indic scripts
 _WORD = re.compile(rf"{_LETTER}{{2,40}}|\b\d{{4}}\b|[{_UNSPACED}]{{1,2}}")
+# Without case and punctuation there are far fewer tokens to remember, and bytes lose both in one quick pass.
+_PLAIN = bytes.maketrans(
+    (string.ascii_uppercase + string.punctuation).encode(),
+    (string.ascii_lowercase + " " * len(string.punctuation)).encode(),
+)
 _STEM_LENGTH = 6
 # Frequencies: a word weighs nothing above the one, and hardly more below the other.
 _COMMON, _RARE = 3e-3, 3e-5
@@ -55,8 +61,8 @@ class Vector(NamedTuple):
         return np.array([self.weights @ dense[self.columns]], np.float32)
 
 
-class Vocabulary(dict[str, tuple[Term, ...]]):
-    """One language's terms, by what stands between two spaces. Nearly all of a page has been seen before."""
+class Vocabulary(dict[bytes, tuple[Term, ...]]):
+    """One language's terms, by what stands between spaces or punctuation. Nearly all of a page has been seen before."""
 
     def __init__(self, lang: str | None) -> None:
         self._terms: dict[str, Term] = {}
@@ -65,15 +71,16 @@ class Vocabulary(dict[str, tuple[Term, ...]]):
             for word, frequency in wordfreq.get_frequency_dict(lang, "small").items():
                 self._frequencies[_stem(fold(word))] += frequency
 
-    def __missing__(self, token: str) -> tuple[Term, ...]:
-        stems = map(_stem, _WORD.findall(fold(token)))
+    def __missing__(self, token: bytes) -> tuple[Term, ...]:
+        stems = map(_stem, _WORD.findall(fold(token.decode())))
         terms = tuple([self._terms.get(stem) or self._new_term(stem) for stem in stems])
         if len(token) <= _LONGEST_REMEMBERED:
             self[token] = terms
         return terms
 
     def terms(self, text: str) -> list[Term]:
-        return list(chain.from_iterable(map(self.__getitem__, text.split())))
+        tokens = text.encode(errors="replace").translate(_PLAIN).split()
+        return list(chain.from_iterable(map(self.__getitem__, tokens)))
 
     def count(self, title: str, text: str) -> Counter[Term]:
         if max(len(self), len(self._terms)) > _MOST_REMEMBERED:
