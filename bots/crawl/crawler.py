@@ -217,9 +217,9 @@ class Crawler:
             raise NoPage("other language")
 
     def _enter(self, entry: Entry, to_archive: Response | None = None) -> None:
+        self.guide.note(entry)  # first, as it adds a visit's clues
         if to_archive and isinstance(entry, Visit):
             self.journal.archive(entry, to_archive)
         else:
             self.journal.add(entry)
         self.history.note(self.journal.round, entry)
-        self.guide.note(entry)

@@ -152,7 +152,7 @@ class Guide:
             priorities = self._simple(max(visit.verdict.relevance, _LEAST_CONFIDENCE), depth)
             self._frontier.offer(numbers, self._with_traps_last(numbers, priorities))
         else:
-            self.scorer.add(number, page, numbers, links, len(graph))
+            self.scorer.add(number, visit, numbers, links, len(graph))
         if frames := [link.url for link in links if link.kind == "frame"]:
             self._hurry(graph.add(frames))
 

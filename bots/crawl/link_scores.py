@@ -14,7 +14,7 @@ from scipy.special import logit
 from bots.crawl.arrays import Column, Rows, Sparse
 from bots.crawl.judge import Judge
 from bots.crawl.link_words import LinkWords
-from bots.crawl.model import Link, Page
+from bots.crawl.model import Link, Visit
 from bots.crawl.weights import Features, Logistic
 from bots.crawl.words import Floats, Integers
 
@@ -34,12 +34,13 @@ class LinkScorer:
         self.link_of_page = Column(np.int32)
         self._weights = weights
 
-    def add(self, number: int, page: Page, numbers: Integers, links: Sequence[Link], known: int) -> None:
-        """The page is at link `number`, and has these links. `known` is how many addresses there are now."""
+    def add(self, number: int, visit: Visit, numbers: Integers, links: Sequence[Link], known: int) -> None:
+        """The visit was to link `number`, and learns its clues. `known` is how many addresses there are now."""
+        page = visit.page
         self.words.grow(known)
         if not self.words.knows(number):  # a seed has no anchor, so its title stands in
             self.words.add(np.array([number], np.int32), [Link(page.url, page.title)], page.lang)
-        self.words.add(numbers, links, page.lang)
+        visit.clues = self.words.add(numbers, links, page.lang, visit.clues)
         self.edges.append(numbers, self.words.prominence(numbers, page))
         self.link_of_page.append(number)
 

@@ -4,6 +4,7 @@ import math
 import re
 from collections.abc import Sequence
 from functools import lru_cache
+from itertools import compress
 from urllib.parse import unquote
 
 import numpy as np
@@ -15,6 +16,15 @@ from bots.crawl.words import COLUMNS, Floats, Integers, Term, Vocabulary, column
 
 _SLOTS = 8  # for each link: only the weightiest words are kept
 _FORM_SLOTS = 6
+_CLUES = np.dtype(
+    [
+        ("words", "<i4", _SLOTS),
+        ("around", "<i4", _SLOTS),
+        ("form", "<i4", _FORM_SLOTS),
+        ("mentions", "<i4", _SLOTS),
+        ("rarity", "<f4"),
+    ]
+)
 _ADDRESS_WEIGHT = 0.6  # against the anchor's words
 _TELLING = 1.7  # "read more" weighs less, and then the words around it stand in
 _STAND_IN_WEIGHT = 0.6
@@ -31,51 +41,64 @@ class LinkWords:
         self.form = Slots(_FORM_SLOTS)
         self.mentions = Slots(_SLOTS)
         self.rarity = Column(np.float32)  # of the rarest word of its first anchor
+        self._clues: dict[str, Column] = {name: getattr(self, name) for name in _CLUES.names or ()}
         self._anchors = Column(np.int8)  # how many were read
         self._last_anchor = Column(np.int32)
 
     def grow(self, length: int) -> None:
-        for part in (
-            self.words,
-            self.around,
-            self.form,
-            self.mentions,
-            self.rarity,
-            self._anchors,
-            self._last_anchor,
-        ):
+        for part in (*self._clues.values(), self._anchors, self._last_anchor):
             part.grow(length)
 
     def knows(self, link: int) -> bool:
         return bool(self._anchors.values[link])
 
-    def add(self, numbers: Integers, links: Sequence[Link], lang: str | None) -> None:
-        vocabulary = vocabulary_of(lang)
+    def add(
+        self, numbers: Integers, links: Sequence[Link], lang: str | None, clues: bytes | None = None
+    ) -> bytes:
+        """Gives the clues that the links brought. With these, the same call on the same state is much quicker."""
         marks = np.array([column_of(link.anchor + link.around) for link in links], np.int32)
         seen = self._anchors.values[numbers]
         is_news = (seen == 0) | ((seen < _MOST_ANCHORS) & (marks != self._last_anchor.values[numbers]))
-        news = numbers[is_news].tolist()
+        news = numbers[is_news]
+        if clues is None:
+            self._read(news.tolist(), list(compress(links, is_news.tolist())), vocabulary_of(lang))
+            clues = self._save(news)
+        else:
+            self._restore(news, clues)
+        self._anchors.values[news] += 1
+        self._last_anchor.values[numbers] = marks
+        return clues
+
+    def _read(self, numbers: list[int], links: list[Link], vocabulary: Vocabulary) -> None:
         words, around, mentions, first, forms, rarities = [], [], [], [], [], []
-        for index, number in zip(np.flatnonzero(is_news).tolist(), news, strict=True):
-            link, is_first = links[index], not seen[index]
+        for number, link, seen in zip(numbers, links, self._anchors.values[numbers].tolist(), strict=True):
             anchor = vocabulary.terms(link.anchor)
-            known = _address_words(link.url, vocabulary) if is_first else self.words.read(number)
+            known = self.words.read(number) if seen else _address_words(link.url, vocabulary)
             own, nearby = known | _weighted(anchor), vocabulary.terms(link.around)
             is_telling = max(own.values(), default=0) >= _TELLING
             words.append(own if is_telling else _weighted(nearby, _STAND_IN_WEIGHT) | own)
-            around.append(_weighted(nearby) | ({} if is_first else self.around.read(number)))
-            mentions.append(_mention(link) | ({} if is_first else self.mentions.read(number)))
-            if is_first:
+            around.append(_weighted(nearby) | (self.around.read(number) if seen else {}))
+            mentions.append(_mention(link) | (self.mentions.read(number) if seen else {}))
+            if not seen:
                 first.append(number)
                 rarities.append(-math.log10(min((term.frequency for term in anchor), default=1e-4)))
                 forms.append(_form(link, rarities[-1]))
-        self.words.write(news, words)
-        self.around.write(news, around)
-        self.mentions.write(news, mentions)
+        self.words.write(numbers, words)
+        self.around.write(numbers, around)
+        self.mentions.write(numbers, mentions)
         self.form.write(first, forms)
         self.rarity.values[first] = rarities
-        self._anchors.values[news] += 1
-        self._last_anchor.values[numbers] = marks
+
+    def _save(self, numbers: Integers) -> bytes:
+        clues = np.empty(len(numbers), _CLUES)
+        for name, column in self._clues.items():
+            clues[name] = column.values[numbers]
+        return clues.tobytes()
+
+    def _restore(self, numbers: Integers, saved: bytes) -> None:
+        clues = np.frombuffer(saved, _CLUES)
+        for name, column in self._clues.items():
+            column.values[numbers] = clues[name]
 
     def prominence(self, numbers: Integers, page: Page) -> Floats:
         """How much the page speaks of what each of its links is about."""
@@ -91,7 +114,7 @@ def _weighted(terms: list[Term], factor: float = 1) -> Weighted:
 def _address_words(url: str, vocabulary: Vocabulary) -> Weighted:
     """From the end of its path. The folders count towards its form."""
     last = _SUFFIX.sub("", url.split("/", 3)[3].rstrip("/").rpartition("/")[2])
-    return _weighted(vocabulary.terms(" ".join(_RUN.findall(unquote(last[:300])))), _ADDRESS_WEIGHT)
+    return _weighted(vocabulary.terms(unquote(last[:300])), _ADDRESS_WEIGHT)
 
 
 def _form(link: Link, rarity: float) -> Weighted:

@@ -78,6 +78,9 @@ class Visit(Struct, tag=True):
     verdict: Verdict
     role: Role | None = None
     record: Written | None = None  # if it is archived
+    clues: bytes | None = (
+        None  # what `LinkWords` made of its links, which is most of the work of a later run's start
+    )
 
 
 class Miss(Struct, tag=True):

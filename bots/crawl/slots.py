@@ -12,16 +12,13 @@ Weighted = dict[int, float]  # by column. A weight is from 0 to 8
 _STEP = 2**-10  # a slot is the weight in such steps, times COLUMNS, plus the column. So slots sort by weight
 
 
-class Slots:
+class Slots(Column):
     def __init__(self, width: int) -> None:
+        super().__init__(np.int32, width)
         self._width = width
-        self._slots = Column(np.int32, width)
-
-    def grow(self, length: int) -> None:
-        self._slots.grow(length)
 
     def read(self, link: int) -> Weighted:
-        return {slot % COLUMNS: slot // COLUMNS * _STEP for slot in self._slots.values[link].tolist() if slot}
+        return {slot % COLUMNS: slot // COLUMNS * _STEP for slot in self.values[link].tolist() if slot}
 
     def write(self, links: Sequence[int], vectors: Sequence[Weighted]) -> None:
         """Only the weightiest terms are kept."""
@@ -31,7 +28,7 @@ class Slots:
             own = [int(weight / _STEP) * COLUMNS + column for column, weight in vector.items()]
             own.sort(reverse=True)
             slots += (own + padding)[: self._width]
-        self._slots.values[links] = np.fromiter(slots, np.int32).reshape(-1, self._width)
+        self.values[links] = np.fromiter(slots, np.int32).reshape(-1, self._width)
 
     def matrix(self, links: Integers) -> Sparse:
         columns, weights = self._unpacked(links)
@@ -45,7 +42,7 @@ class Slots:
 
     def _unpacked(self, links: Integers) -> tuple[Integers, Floats]:
         """Each row of weights has the length 1, or is empty."""
-        slots = self._slots.values[links]
+        slots = self.values[links]
         weights = (slots // COLUMNS).astype(np.float32)
         weights /= np.sqrt(np.einsum("ij,ij->i", weights, weights))[:, None] + 1e-9
         return slots & (COLUMNS - 1), weights

@@ -128,3 +128,16 @@ def test_two_crawls_cannot_share_a_file(site, crawl):
     with open_journal(Files.beside(crawl.warc)):
         crawl(tree(site, 3), status=2)
     assert "another crawl is writing" in crawl.said
+
+
+def test_a_later_run_orders_links_as_one_run_would(site, crawl):
+    for number, topic in enumerate(["cake", "ship", "owl", "chess"]):
+        put(site, f"/{number}", topic)
+    anchors = ["icing recipe", "keel and mast", "talon and plumage", "pawn gambit"]
+    seed = put(site, "/seed", "owl", *((f"/{number}", anchor) for number, anchor in enumerate(anchors)))
+    at_once = crawl(seed)
+    assert at_once[1] == "/2"
+    for first_strategy in ("best", "fifo"):
+        crawl.warc.unlink()
+        crawl(seed, "--strategy", first_strategy, pages=1)
+        assert crawl(seed) == at_once
