@@ -22,6 +22,7 @@ def calls(work: Path) -> dict[str, list[object]]:
         "commands": ["commands", work],
         "crawl": ["crawl", graph, "--first-draw", 10],
         "crawl_events": ["crawl_events", DATA / "events" / "gva" / "dev.jsonl.gz"],
+        "crawl_subtopics": ["crawl_subtopics", graph],
         "crawl_speed": ["crawl_speed", graph, "--news", news],
         "crawl_speed_million": ["crawl_speed", graph, "--million"],
         "curator": ["curator"],

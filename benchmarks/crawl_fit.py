@@ -81,7 +81,7 @@ class Fitting:
         """Mostly at the best ones, whose order is what counts."""
         waiting = np.flatnonzero(guide.graph.state.values == State.WAITING).astype(np.int32)
         if len(waiting):
-            features = next(guide.scorer.features(waiting))
+            features = next(guide.scorer.features(waiting, *guide.judge.aims()))
             order = np.argsort(-weights.link.chance(features))
             chosen: Any = np.r_[
                 order[:25], self._random.choice(order[:300], 15), self._random.choice(order, 10)

@@ -1,6 +1,6 @@
 """The crawler's own reading, judging and choosing, on a link graph in memory: no server and no files."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import cache
 
 from bots.crawl.addresses import normalise
@@ -27,8 +27,9 @@ class OfflineWeb:
         strategy: str = "best",
         weights: Weights | None = None,
         watch: Watch | None = None,
+        subtopics: Mapping[str, str] | None = None,
     ) -> list[Visit]:
-        """`watch` sees each page after the seeds, before the guide does."""
+        """`watch` sees each page after the seeds, before the guide does. `subtopics` has each seed's."""
         urls = [str(normalise(f"http://graph.invalid/wiki/{name}")) for name in seeds]
         guide = Guide(CrawlSettings.model_validate({"seeds": urls, "strategy": strategy}), weights=weights)
         for seed in urls:
@@ -37,7 +38,11 @@ class OfflineWeb:
         while len(visits) < pages and (url := guide.take(lambda url: True, pages - len(visits))):
             page = self._page(url)
             if url in urls:
-                visits.append(Visit(url, page, Verdict(1), "seed"))
+                visits.append(
+                    Visit(
+                        url, page, Verdict(1, subtopics[self.graph.name_at(url)] if subtopics else ""), "seed"
+                    )
+                )
             else:
                 if watch:
                     watch(guide, page)

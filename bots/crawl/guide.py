@@ -226,8 +226,8 @@ class Guide:
             numbers = np.flatnonzero(self._is_open(slice(None))).astype(np.int32)
             self._frontier.clear()  # first, to make room
             self.scorer.words.grow(len(self.graph))
-            chances = self.scorer.chances(numbers) + _LEAST_CONFIDENCE
-            self._frontier.replace(numbers, self._with_traps_last(numbers, chances))
+            priorities = self.scorer.priorities(numbers) + _LEAST_CONFIDENCE
+            self._frontier.replace(numbers, self._with_traps_last(numbers, priorities))
             urgent, self._urgent = self._urgent, []
             self._hurry(np.array(urgent, np.int32))
             self._frontier.set_floor(room)

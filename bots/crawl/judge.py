@@ -1,6 +1,7 @@
 """The relevance of the fetched pages, which is learnt again as they grow in number."""
 
 from collections import defaultdict
+from typing import NamedTuple
 
 import numpy as np
 
@@ -14,6 +15,14 @@ from bots.crawl.words import COLUMNS, Floats
 _GROWTH = 1.25  # of the pages, between one training and the next
 
 
+class Aim(NamedTuple):
+    """One subtopic, as the choice of links needs it."""
+
+    relevance: Floats  # of every page by what is known now, with 0 for the pages of other subtopics
+    svm: Floats
+    found: float  # how many pages it has beside its seeds, each counted by its relevance
+
+
 class Judge:
     """Pages are numbered in the order in which they are added."""
 
@@ -23,6 +32,7 @@ class Judge:
         self._vectors = Rows()
         self._event_fit = Column(np.float32)
         self._relevance = Column(np.float32)
+        self._subtopics: list[str] = []  # the nearest to each page
         self._seeds: defaultdict[str, list[int]] = defaultdict(list)
         self._counter_examples: list[int] = []
         self._topics: dict[str, Topic] = {}
@@ -42,11 +52,12 @@ class Judge:
         self._learn_if_due()
         return self._topics
 
-    @property
-    def relevance(self) -> Floats:
-        """Of every page, by what is known now."""
-        self._learn_if_due()
-        return self._relevance.values
+    def aims(self) -> list[Aim]:
+        aims, nearest = [], np.array(self._subtopics)
+        for name, topic in self.topics.items():
+            relevance = self._relevance.values * (nearest == name)
+            aims.append(Aim(relevance, topic.svm, float(relevance.sum()) - len(self._seeds[name])))
+        return aims
 
     def current_event(self) -> Event | None:
         return self._event_finder.event() if self._event_finder else None
@@ -69,6 +80,7 @@ class Judge:
         if visit.role == "seed" and self._event_finder:
             self._event_finder.add_seed(visit.page)
         self._vectors.append(*visit.page.vector)
+        self._subtopics.append(visit.verdict.topic)
         self._event_fit.append(visit.verdict.event_fit)
         self._relevance.append(visit.verdict.relevance)
 

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from scipy.special import logit
 
 from bots.crawl.arrays import Column, Rows, Sparse
-from bots.crawl.judge import Judge
+from bots.crawl.judge import Aim, Judge
 from bots.crawl.link_words import LinkWords
 from bots.crawl.model import Link, Visit
 from bots.crawl.weights import Features, Logistic
@@ -20,6 +20,8 @@ from bots.crawl.words import Floats, Integers
 
 _LESSONS = 250  # the latest pages, which with as many seeds teach the regressions
 _SEED_WEIGHT = 2
+_HEAD_START = 5  # pages that every subtopic is taken to have, so that the first few found decide little
+_LEAST_NEED = 0.2  # so that a subtopic that has run dry cannot waste the rest of the pages
 _BATCH = 50_000  # links whose features are in memory at once
 _POPULARITIES = np.arange(0, 6, 0.7, dtype=np.float32)  # logarithms of a number of parents
 # For each sort of trait: how much its own regression is damped, and its share in the joint one.
@@ -44,22 +46,30 @@ class LinkScorer:
         self.edges.append(numbers, self.words.prominence(numbers, page))
         self.link_of_page.append(number)
 
-    def chances(self, links: Integers) -> Floats:
-        return np.concatenate([self._weights.chance(features) for features in self.features(links)])
+    def priorities(self, links: Integers) -> Floats:
+        """A link's chance counts for less in a subtopic that is ahead, or the easiest would take all the pages."""
+        aims = self.judge.aims()
+        fewest = min(aim.found for aim in aims)
+        priorities = np.zeros(len(links), np.float32)
+        for aim in aims:
+            chances = np.concatenate([self._weights.chance(each) for each in self.features(links, aim)])
+            need = max((fewest + _HEAD_START) / (aim.found + _HEAD_START), _LEAST_NEED)
+            np.maximum(priorities, need * chances, out=priorities)
+        return priorities
 
-    def features(self, links: Integers) -> Iterator[Features]:
+    def features(self, links: Integers, aim: Aim) -> Iterator[Features]:
         """In batches."""
-        survey = _Survey(self)
+        survey = _Survey(self, aim)
         for start in range(0, max(len(links), 1), _BATCH):
             yield survey.features(links[start : start + _BATCH])
 
 
 class _Survey:
-    """All that is the same for every waiting link at one moment."""
+    """All that is the same for every waiting link, for one subtopic at one moment."""
 
-    def __init__(self, scorer: LinkScorer) -> None:
+    def __init__(self, scorer: LinkScorer, aim: Aim) -> None:
         self._words = scorer.words
-        edges, fetched, relevance = scorer.edges, scorer.link_of_page.values, scorer.judge.relevance
+        edges, fetched, relevance = scorer.edges, scorer.link_of_page.values, aim.relevance
         known = len(scorer.words.rarity)
         graph = edges.matrix(known, np.ones(len(edges.columns), np.float32))
         link_counts = np.diff(edges.bounds.values)
@@ -85,7 +95,7 @@ class _Survey:
             self._prominence, edges.columns.values, edges.weights.values * relevance.repeat(link_counts)
         )
 
-        self._svm = np.max([topic.svm for topic in scorer.judge.topics.values()], axis=0)
+        self._svm = aim.svm
         self._learn(graph, breadth**-0.25, fetched, relevance, scorer.judge.seeds[:_LESSONS])
 
     def _learn(

@@ -134,6 +134,25 @@ def test_strong_focus_follows_links_only_within_a_subtopic(site, crawl, is_stron
     assert crawl.relevant() == set(paths)
 
 
+def two_subtopics(site, ships):
+    """Owls are the easier to find, as their links say what they are. Each seed also links to cakes."""
+    owls = [(put(site, f"/owl{n}", "owl"), "owl talon plumage") for n in range(60)]
+    ships = [(put(site, f"/ship{n}", "ship"), "harbour") for n in range(ships)]
+    cakes = [(put(site, f"/cake{n}", "cake"), "icing recipe") for n in range(60)]
+    seeds = {"owl": put(site, "/o", "owl", *owls, *cakes), "ship": put(site, "/s", "ship", *ships, *cakes)}
+    return [f"--subtopic={name}={seed}" for name, seed in seeds.items()]
+
+
+def test_the_easiest_subtopic_does_not_take_all_the_pages(site, crawl):
+    paths = crawl(*two_subtopics(site, ships=60), pages=42)
+    assert all(sum(path.startswith(name) for path in paths) >= 12 for name in ("/owl", "/ship"))
+
+
+def test_a_subtopic_that_has_run_dry_leaves_the_pages_to_the_others(site, crawl):
+    paths = crawl(*two_subtopics(site, ships=0), pages=52)
+    assert sum(path.startswith("/owl") for path in paths) >= 45
+
+
 @pytest.mark.parametrize(("tunnel", "last"), [(0, "/cake"), (1, "/chess"), (2, "/owl")])
 def test_tunnelling(site, crawl, tunnel, last):
     put(site, "/cake", "cake", "/chess")
