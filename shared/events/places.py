@@ -20,6 +20,7 @@ _READINGS = (110, 260)  # words, after which it may stop
 _CALL_LETTERS = re.compile("[KW][A-Z]{2,3}")  # of an American station
 _BEYOND_DOUBT = 0.95
 CITY, LARGER_THAN_A_QUARTER = 100_000, 30_000  # inhabitants
+_WORLD_CITY = 500_000  # a foreign town below this is named with its country
 FAR_KM = 500  # a town this far from the middle of a region is taken to lie outside it
 
 Role = Literal["dateline", "home_of", "taken_to", "far_from", "institution", "scene", "street", "other"]
@@ -73,7 +74,7 @@ class PlaceReader:
                 break
         countries = _countries(namings, story)
         # "In Bordeaux, in the 300 block of East Lane" is a quarter of an American city.
-        namings = [n for n in namings if n.place.country in countries or n.score > _BEYOND_DOUBT]
+        namings = [n for n in namings if n.place.country in countries or _is_surely_abroad(n)]
         namings += list(self._unlisted(story, namings, end, countries))
         surnames = _surnames(story)
         namings = [n for n in namings if n.score > _BEYOND_DOUBT or n.place.text not in surnames]
@@ -196,9 +197,18 @@ def _surnames(story: Story) -> set[str]:
 
 def _countries(namings: list[Naming], story: Story) -> set[str]:
     """Those that the text is about, if it shows any."""
-    if story.article.first("american"):
+    has_state = any(
+        n.role == "dateline" and n.place.country == "US" and story.article.after("COMMA", n.end)
+        for n in namings
+    )
+    if has_state or story.article.first("american"):
         return {"US", "CA", *(n.place.country for n in namings if n.place.scale == "country")}
     return {naming.place.country for naming in namings if naming.score}
+
+
+def _is_surely_abroad(naming: Naming) -> bool:
+    is_unmistakable = naming.role == "dateline" or not 0 < naming.population < _WORLD_CITY
+    return naming.score > _BEYOND_DOUBT and is_unmistakable
 
 
 def _position(start: int, end: int, story: Story) -> tuple[int, Role]:

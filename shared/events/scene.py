@@ -113,6 +113,7 @@ def _best_spelt(namings: list[Naming]) -> Naming:
 def _country_of_scene(story: Story, namings: list[Naming]) -> bool:
     """Whether the story opens with nothing finer than "in Kenya", as a correspondent's does."""
     scenes = [n for n in namings if n.role == "scene" and n.sentence in story.opening]
+    scenes = [scene for scene in scenes if not (scene.sentence and is_name_of("qualifies", scene, story))]
     return bool(scenes) and all(scene.place.scale == "country" and scene.score > SURE for scene in scenes)
 
 
