@@ -53,6 +53,7 @@ def set_removed(account: str, origin: str | None, this_round: Round, *, removed:
     """
     with _open(account, this_round) as (_, poster):
         count = poster.set_removed(origin, removed=removed)
+        this_round.tally["let back in"] += 0 if removed else count
         with this_round.apart():
             poster.take_down_removed()
         return count
