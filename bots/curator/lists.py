@@ -1,7 +1,8 @@
-"""Writing tables as Hypercane does: TSV with a header. `shared.documents.formats.addresses` reads lists back."""
+"""Tables as Hypercane writes them: TSV with a header. `shared.documents.formats.addresses` reads lists back."""
 
 import csv
 import io
+import re
 from collections.abc import Iterable, Mapping, Sequence
 
 from bots.curator.items import Item
@@ -13,6 +14,16 @@ SCORE = "Score---"  # and the score's name
 NESTING = "~~~"
 
 _LAST = ("Id", FILE, KEY)
+_SPACING = re.compile(r"(?<=\d)[\s'’](?=\d{3})")
+_THOUSANDS = re.compile(r"([1-9]\d{0,2}([.,])\d{3}(?:\2\d{3})*)((?!\2)[.,]\d+)?")
+
+
+def read_number(cell: str, *, is_whole: bool) -> float:
+    """As a spreadsheet of any country saves it. "1,234" has decimals, unless its column is of whole numbers."""
+    digits = _SPACING.sub("", cell)
+    if (grouped := _THOUSANDS.fullmatch(digits)) and (is_whole or grouped[3]):
+        digits = grouped[1].replace(grouped[2], "") + (grouped[3] or "")
+    return float(digits.replace(",", "."))
 
 
 def write_table(rows: Iterable[Iterable[object]]) -> bytes:

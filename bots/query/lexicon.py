@@ -9,16 +9,21 @@ from shared.errors import SetupError
 from shared.typed_files import read_typed_file
 
 _Row = tuple[int, list[str]]  # a line's number and cells
-_OPENING = r"(?:^|(?<=[,;\t]))"  # of a cell; the three separators may be mixed
 _QUOTED = r' *"(?:[^"]|"")*+"'
-_CELL = re.compile(rf"{_OPENING}(?:{_QUOTED}|[^,;\t]*)")
-_QUOTED_CELL = re.compile(_OPENING + _QUOTED, re.MULTILINE)
+_QUOTED_CELL = re.compile(rf"(?:^|(?<=[,;\t])){_QUOTED}", re.MULTILINE)
 _COMMENT = re.compile(r"\s#\s.*")
 _NO_TERMS = re.compile(r"\s*(?:#|```|sep=.$)")
 _TITLE_ROWS = 6
 _UNDECODED = re.compile(r"[\ud800-\udfff]")
 _WILDCARD = re.compile(r"\*|\w\?\w")
 _HEADINGS = frozenset({"term", "terms", "keyword", "keywords", "word", "words"})
+
+
+def _cell_between(separators: str) -> re.Pattern[str]:
+    return re.compile(rf"(?:^|(?<=[{separators}]))(?:{_QUOTED}|[^{separators}]*)")
+
+
+_CELL = _cell_between(",;\t")  # the three may be mixed
 
 
 def read_typed_term(text: str) -> Term:
@@ -59,9 +64,13 @@ def _list_rows(text: str) -> list[_Row]:
 def _table_rows(text: str) -> list[_Row]:
     """Only the column of terms, if it names one."""
     unwrapped = _QUOTED_CELL.sub(lambda cell: " ".join(cell[0].split()), text)
-    rows = [(number, _CELL.findall(line)) for number, line in _lines(unwrapped)]
-    for index, (_, headings) in enumerate(rows[:_TITLE_ROWS]):
-        for column, heading in enumerate(headings):
+    lines = _lines(unwrapped)
+    for index, (_, header) in enumerate(lines[:_TITLE_ROWS]):
+        for column, heading in enumerate(_CELL.findall(header)):
             if heading.strip('" ').lower() in _HEADINGS:
-                return [(number, cells[column : column + 1]) for number, cells in rows[index + 1 :]]
-    return rows
+                # Between semicolons or tabs, a spreadsheet leaves a comma unquoted.
+                cell = _cell_between(next((mark for mark in "\t;," if mark in header), "\t"))
+                return [
+                    (number, cell.findall(line)[column : column + 1]) for number, line in lines[index + 1 :]
+                ]
+    return [(number, _CELL.findall(line)) for number, line in lines]

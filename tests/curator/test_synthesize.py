@@ -4,6 +4,7 @@ from argparse import Namespace
 from hashlib import md5
 from pathlib import Path
 
+import pytest
 from warcio import ArchiveIterator
 from warcio.checker import Checker
 
@@ -136,3 +137,18 @@ def test_a_raintale_story_shows_no_path(tmp_path):
         {"type": "text", "value": "The ferry left Geneva. — notes.jsonl, 1900"}
     ]
     assert str(tmp_path) not in printed
+
+
+@pytest.mark.parametrize(
+    ("count", "weight"), [("2,466", "1,097.5"), ("2.466", "1.097,5"), ("2\xa0466", "1’097.5")]
+)
+def test_reports_are_read_with_thousands_and_a_total(count, weight):
+    path = write_records(Path("notes.jsonl"), {"text": "Ash falls.", "lang": "en"})
+    Path("terms.tsv").write_text(f"Term\tFrequency in Corpus\nash\t{count}\nsea\t903\nTotal\t3369\n", "utf-8")
+    Path("names.tsv").write_text(f"Entity\tCorpus TF-IDF\nJava\t{weight}\nBali\t1,125\n", "utf-8")
+    reports = ("--termdata", "terms.tsv", "--entitydata", "names.tsv")
+    story = json.loads(pulsemap("synthesize", "raintale-story", path, *reports).stdout)
+    assert story["metadata"] == {
+        "terms": {"ash": 2466, "sea": 903},
+        "entities": {"Java": 1097.5, "Bali": 1.125},
+    }

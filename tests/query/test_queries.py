@@ -347,3 +347,12 @@ def test_an_input_of_nothing_does_not_replace_a_good_plot(tmp_path):
 @pytest.mark.parametrize("command", ["query", "report", "synthesize"])
 def test_a_missing_kind_is_answered_with_the_kinds(notes, command):
     assert "is not one of" in pulsemap(command, notes, notes, status=2).stderr
+
+
+@pytest.mark.parametrize(
+    "content", ["term;note\nash, fall;x", "note\tterm\na, b\tash, fall", "term\nash, fall"]
+)
+def test_a_comma_in_a_lexicons_column_belongs_to_the_term(notes, content):
+    (lexicon := notes.with_name("terms.csv")).write_text(content)
+    table = rows("keywords", notes, "--lexicon", lexicon, "--dates", 1883)
+    assert cells(table, "term", "occurrences") == [("ash, fall", 1)]

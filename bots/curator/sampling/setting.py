@@ -8,7 +8,7 @@ import numpy as np
 
 from bots.curator.collection import Collection, Numbers, Values
 from bots.curator.items import Item
-from bots.curator.lists import CLUSTER, SCORE
+from bots.curator.lists import CLUSTER, SCORE, read_number
 from bots.curator.places import Locator
 from shared.documents.records import BLANKS
 from shared.errors import SetupError
@@ -56,6 +56,6 @@ def _score(item: Item, name: str) -> float:
     if cell.lower() in BLANKS:
         return -np.inf
     try:
-        return float(cell.replace(",", "."))  # as a spreadsheet may have saved it
+        return read_number(cell, is_whole=name == f"{SCORE}ByteSize")
     except ValueError:
         raise SetupError(f"the {name} of {item.address} is {cell[:40]!r}: write a number") from None

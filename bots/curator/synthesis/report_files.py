@@ -2,39 +2,60 @@
 
 import csv
 import io
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import contextmanager
+from math import isclose
 from pathlib import Path
 from typing import Any
 
 from msgspec import json
 
-from bots.curator.reports.frequencies import Table
+from bots.curator.lists import read_number
+from bots.curator.reports.frequencies import FREQUENCY, Table
 from bots.curator.reports.images import RANKED
 from shared.documents import Options
 from shared.documents.source import Source, explain
 from shared.errors import PulsemapError, SetupError
 from shared.text.cells import read_cell
 
+_TITLE_ROWS = 10  # how far down the header may be
+_TOTALS = ("total", "sum", "summe", "totale")
 
-def read_table(path: Path, columns: Sequence[str]) -> Table:
-    """A report of ours or of Hypercane's, also as a spreadsheet has saved it."""
+
+def read_table(path: Path, columns: tuple[str, str]) -> Table:
+    """A column of names and one of numbers, from a report of ours or of Hypercane's, also as a spreadsheet saved it."""
     with _reading(path) as text:
-        for separator in "\t;,":
-            rows = [
-                [read_cell(cell.strip()) for cell in row]
-                for row in csv.reader(io.StringIO(text), delimiter=separator)
-            ]
-            for number, row in enumerate(rows[:10]):
-                names = [cell.lower() for cell in row]
-                if all(column.lower() in names for column in columns):
-                    name, value = (names.index(column.lower()) for column in columns)
-                    body = [row for row in rows[number + 1 :] if any(row)]
-                    return [
-                        list(columns),
-                        *([row[name], float(row[value].replace(",", "."))] for row in body),
-                    ]
-        raise PulsemapError(f"it lacks the columns {' and '.join(columns)}")
+        rows = [(name, _number(cell, columns[1], name)) for name, cell in _cells_under(columns, text)]
+    if (
+        rows
+        and rows[-1][0].lower() in _TOTALS
+        and isclose(rows[-1][1], sum(value for _, value in rows[:-1]), rel_tol=0.01)
+    ):
+        rows.pop()
+    return [list(columns), *map(list, rows)]
+
+
+def _cells_under(columns: tuple[str, str], text: str) -> list[list[str]]:
+    for separator in "\t;,":
+        rows = [
+            [read_cell(cell.strip()) for cell in row]
+            for row in csv.reader(io.StringIO(text), delimiter=separator)
+        ]
+        for number, row in enumerate(rows[:_TITLE_ROWS]):
+            headings = [cell.lower() for cell in row]
+            if all(column.lower() in headings for column in columns):
+                places = [headings.index(column.lower()) for column in columns]
+                return [
+                    ["".join(row[at : at + 1]) for at in places] for row in rows[number + 1 :] if any(row)
+                ]
+    raise PulsemapError(f"it lacks the columns {' and '.join(columns)}")
+
+
+def _number(cell: str, column: str, name: str) -> float:
+    try:
+        return read_number(cell, is_whole=column == FREQUENCY)
+    except ValueError:
+        raise PulsemapError(f"the {column} of {name[:40]!r} is {cell[:40]!r}: write a number") from None
 
 
 def read_json(path: Path) -> Any:
