@@ -5,7 +5,8 @@ import html
 import re
 from collections.abc import Iterator
 from contextlib import suppress
-from typing import Any
+from itertools import compress
+from typing import Any, NamedTuple
 
 import msgspec
 
@@ -21,15 +22,20 @@ _BOOKMARK_KEYS = ("url", "uri")  # in Chrome's and in Firefox's JSON
 _LONGEST_LINE = 10_000
 
 
+class _Table(NamedTuple):
+    separator: str
+    has_addresses: list[bool]  # for each column
+
+
 def links_in_list(text: str) -> list[str]:
-    text = text.lstrip("\ufeff \t\n")
+    text = text.lstrip("\ufeff \n")
     if re.search(r"<a\s[^<>]{0,500}href", text, re.IGNORECASE):  # how every browser exports its bookmarks
         return [link for link in map(str.strip, parse_html(text).xpath("//a/@href")) if is_web_url(link)]
-    if text.startswith(("{", "[")):
+    if text.lstrip().startswith(("{", "[")):
         with suppress(msgspec.DecodeError):  # else it may have a record on each line
             return list(_bookmarks(msgspec.json.decode(text)))
     lines = (html.unescape(text) if text.startswith("<?xml") else text).split("\n")
-    return list(_listed(line.strip()[:_LONGEST_LINE] for line in lines))
+    return list(_listed(line.strip(" \r\xa0")[:_LONGEST_LINE] for line in lines))
 
 
 def links_in_text(text: str) -> list[str]:
@@ -37,20 +43,41 @@ def links_in_text(text: str) -> list[str]:
 
 
 def _listed(lines: Iterator[str]) -> Iterator[str]:
-    separator = None
+    table = None
     for line in lines:
-        if line.startswith("#"):
+        if line.lstrip().startswith("#"):
             continue
-        if "://" not in line:
-            if _BARE_HOST.fullmatch(bare := line.strip('",;')):
-                yield f"https://{bare}"
-            elif _HEADING.search(line):
-                separator = separator or next((each for each in "\t;," if each in line), None)
-        elif separator:
-            cells = next(csv.reader([line], delimiter=separator, skipinitialspace=True))
-            yield from (link for cell in cells for link in _ADDRESS.findall(cell))
-        else:
-            yield from (_trimmed(_NEXT_CELL.split(link)[0], ",;") for link in _ADDRESS.findall(line))
+        links = _in_row(line, table) if table else _in_line(line)
+        yield from links
+        if not (links or table):
+            table = _table_under(line)
+
+
+def _table_under(header: str) -> _Table | None:
+    separator = next((each for each in "\t;," if each in header), None)
+    if not separator or not _HEADING.search(header):
+        return None
+    return _Table(separator, [bool(_HEADING.search(cell)) for cell in _cells(header, separator)])
+
+
+def _in_row(line: str, table: _Table) -> list[str]:
+    """Other columns may have the address of a picture, or one that a note cites."""
+    own = list(compress(_cells(line, table.separator), table.has_addresses))
+    links = [link for cell in own for link in _ADDRESS.findall(cell)]
+    return links or [f"https://{cell}" for cell in own if _BARE_HOST.fullmatch(cell)] or _in_line(line)
+
+
+def _in_line(line: str) -> list[str]:
+    if "://" in line:
+        return [_trimmed(_NEXT_CELL.split(link)[0], ",;") for link in _ADDRESS.findall(line)]
+    words = line.lstrip("-*• \t").strip('",;').split()
+    # Before other words, only "www." or a path tells an address from a name such as Node.js.
+    is_address = words and (len(words) == 1 or "/" in words[0] or words[0].startswith("www."))
+    return [f"https://{words[0]}"] if is_address and _BARE_HOST.fullmatch(words[0]) else []
+
+
+def _cells(line: str, separator: str) -> list[str]:
+    return [cell.strip() for cell in next(csv.reader([line], delimiter=separator, skipinitialspace=True))]
 
 
 def _trimmed(link: str, punctuation: str) -> str:

@@ -5,6 +5,7 @@ from urllib.parse import parse_qs, urlsplit
 
 import pytest
 
+from bots.crawl.lists import links_in_list
 from tests.crawl.webs import put
 from tests.worlds import World, pulsemap
 
@@ -30,6 +31,8 @@ def urls(site):
         ("URL;Title\n{0};Owls\n{1};more owls\n", "utf-8-sig"),
         ('title,url,note\nOwls,{0},good\n"More, too","{1}",\n', "cp1252"),
         ("url,note\n{0},good one\n", "utf-8"),
+        ("id,url,cover\n1,{0},{0}/owl.jpg\n", "utf-8"),
+        ("\tTitle\tLink\n\tOwls\t{0}\n2\t\t{1}\n", "utf-8"),
         ("- [Owls]({0})\n- <{1}>", "utf-8"),
         (
             '<!DOCTYPE NETSCAPE-Bookmark-file-1>\n<DL><p><DT><H3>Owls</H3><DL><DT><A HREF="{0}" '
@@ -45,6 +48,18 @@ def urls(site):
 def test_lists_and_bookmarks_as_people_save_them(urls, crawl, tmp_path, layout, encoding):
     (tmp_path / "seeds").write_bytes(layout.format(*urls).encode(encoding))
     assert crawl(tmp_path / "seeds") == PATHS[: 1 + ("{1}" in layout)]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "example.org/owls\nwww.example.org\n",
+        "Node.js is not one\n- example.org/owls (good)\nwww.example.org  the front page\n",
+        "title,url\nNode.js,example.org/owls\nFront page,www.example.org\n",
+    ],
+)
+def test_addresses_without_a_scheme(text):
+    assert links_in_list(text) == ["https://example.org/owls", "https://www.example.org"]
 
 
 def test_a_list_on_standard_input(urls, crawl):
