@@ -14,7 +14,7 @@ from pydantic import ValidationError
 
 from bots.crawl.crawler import Crawler, open_crawler
 from bots.crawl.files import Files
-from bots.crawl.history import count_relevant, found_by_crawling
+from bots.crawl.history import count_relevant, found_by_crawling, relevant_by_subtopic
 from bots.crawl.model import PRIVATE
 from bots.crawl.outputs import write_outputs
 from bots.crawl.seeds import links_in_posts
@@ -95,6 +95,8 @@ def _summarise(crawler: Crawler, files: Files, stop: Event) -> None:
         f"Pages: {len(pages):,} fetched, {sum(page.record is not None for page in pages):,} archived. "
         f"Judged relevant: {count_relevant(found):,} of the {len(found):,} after the seeds."
     )
+    if subtopics := relevant_by_subtopic(pages):
+        _say(f"By subtopic: {_listed(subtopics)}.")
     if held_back := crawler.held_back():
         _say(f"Links not followed: {_listed(held_back)}.")
     if stop.is_set():

@@ -95,3 +95,11 @@ def found_by_crawling(pages: list[Fetched]) -> list[Fetched]:
 
 def count_relevant(pages: list[Fetched]) -> int:
     return sum(page.verdict.is_relevant for page in pages)
+
+
+def relevant_by_subtopic(pages: list[Fetched]) -> Counter[str]:
+    """Beside the seeds. A subtopic that found nothing counts 0."""
+    counts = Counter({page.verdict.topic: 0 for page in pages if page.is_seed})
+    counts.update(page.verdict.topic for page in found_by_crawling(pages) if page.verdict.is_relevant)
+    del counts[""]
+    return counts

@@ -9,7 +9,7 @@ import jinja2
 from bots.crawl.addresses import host_name
 from bots.crawl.crawler import Crawler
 from bots.crawl.files import Files
-from bots.crawl.history import Fetched, count_relevant, found_by_crawling
+from bots.crawl.history import Fetched, count_relevant, found_by_crawling, relevant_by_subtopic
 from bots.crawl.journal import Journal
 from bots.crawl.model import Visit
 from shared.files import replacing
@@ -18,7 +18,9 @@ from shared.times import now
 _CHART_POINTS = 300
 _EXAMPLES = 3  # of each reason for a miss
 _TEMPLATES = jinja2.Environment(
-    loader=jinja2.FileSystemLoader(Path(__file__).with_name("templates")),
+    loader=jinja2.ChoiceLoader(
+        [jinja2.PackageLoader("bots.crawl"), jinja2.PackageLoader("maps", "static/css")]
+    ),
     autoescape=True,
     undefined=jinja2.StrictUndefined,
     trim_blocks=True,
@@ -73,6 +75,7 @@ def _write_report(crawler: Crawler, files: Files) -> None:
         pages=history.pages,
         found=found,
         relevant=count_relevant(found),
+        subtopics=relevant_by_subtopic(history.pages).most_common(),
         hosts=len({host_name(page.url) for page in history.pages}),
         waiting=crawler.guide.waiting_by_host().total(),
         harvest=_harvest(found) if len(found) > 1 else None,

@@ -1,5 +1,6 @@
 """What is judged relevant, and in which order links are followed."""
 
+import re
 from statistics import mean
 from typing import get_args
 
@@ -151,6 +152,7 @@ def test_the_easiest_subtopic_does_not_take_all_the_pages(site, crawl):
 def test_a_subtopic_that_has_run_dry_leaves_the_pages_to_the_others(site, crawl):
     paths = crawl(*two_subtopics(site, ships=0), pages=52)
     assert sum(path.startswith("/owl") for path in paths) >= 45
+    assert re.search(r"By subtopic: \d\d owl, 0 ship\.", crawl.said)
 
 
 @pytest.mark.parametrize(("tunnel", "last"), [(0, "/cake"), (1, "/chess"), (2, "/owl")])
