@@ -30,7 +30,7 @@ def write_formats(rows: list[dict[str, str | None]], folder: Path) -> list[Path]
 
 def records_a_second(path: Path, lang: str | None) -> float:
     start = time.process_time()
-    count = sum(1 for _ in read_documents([str(path)], print, Options(lang)))
+    count = sum(1 for _ in read_documents([str(path)], print, Options(lang), jobs=1))
     return count / (time.process_time() - start)
 
 

@@ -11,6 +11,7 @@ from bots.cli import options
 from bots.cli.reading_options import Reading, reading_options
 from bots.cli.spark import chosen_workers, spark
 from shared.geo import Point
+from shared.text.unicode import valid_unicode
 from shared.web.urls import hide_secrets
 
 if TYPE_CHECKING:
@@ -97,7 +98,7 @@ def _fields(document: "Document") -> dict[str, Any]:
     always = {name: getattr(document, name) for name in ("id", "title", "text", "lang", "date", "url")}
     if_given = {name: getattr(document, name) for name in _IF_GIVEN}
     origin = {
-        "file": hide_secrets(document.file.encode(errors="replace").decode()),
+        "file": hide_secrets(valid_unicode(document.file)),
         "record": document.record,
     }
     return always | {name: value for name, value in if_given.items() if value is not None} | origin

@@ -8,6 +8,7 @@ from datetime import date, timedelta
 from functools import partial
 
 from shared.documents import limits, sifting
+from shared.documents.decoding import is_pdf
 from shared.documents.model import Capture, Document
 from shared.documents.options import Options
 from shared.documents.source import UnreadableError
@@ -61,7 +62,7 @@ def read_capture(capture: Capture, *, all_pages: bool = False) -> Document:
 
     body = _unpacked(capture).body
     content_type = capture.content_type.strip().lower()
-    if body[:1024].lstrip().startswith(b"%PDF-"):
+    if is_pdf(body):
         from shared.documents.pdf import read_pdf
 
         document = read_pdf(body, url=capture.url, default_id="")

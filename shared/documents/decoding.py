@@ -1,4 +1,4 @@
-"""Which encoding some bytes are in."""
+"""What some bytes are: text in which encoding, or else what."""
 
 import re
 from typing import NamedTuple
@@ -29,6 +29,10 @@ def identify(data: bytes, content_type: str = "") -> Content:
     # A start in ASCII says nothing about what follows it.
     encoding = (charset or "utf-8") if found["encoding"] == "ascii" else found["encoding"]
     return Content(encoding, found["mime_type"])
+
+
+def is_pdf(data: bytes) -> bool:
+    return data[:1024].lstrip().startswith(b"%PDF-")
 
 
 def _declared_charset(content_type: str) -> str | None:

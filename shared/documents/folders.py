@@ -83,9 +83,8 @@ class DiskFolder(Folder):
     # Real paths not to enter: those that were asked to be skipped, and where links have led on the way here.
     barred: frozenset[str] = frozenset()
     root: str = ""  # the real path of the folder that is being walked
-    links: dict[str, str] = field(
-        default_factory=dict, compare=False
-    )  # the first link to each folder outside
+    # The first link to each folder outside.
+    links: dict[str, str] = field(default_factory=dict, compare=False)
 
     def list(self) -> Listing:
         listing = Listing([], [], [])

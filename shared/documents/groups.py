@@ -1,4 +1,4 @@
-"""Walking a folder or zip, and telling which of its files are read together.
+"""Walking a folder, on disk or packed, and telling which of its files are read together.
 
 This runs over whole archives in every round, so it goes by names, and looks into only a few files of each folder.
 Which of an issue's files hold what is settled later, when the issue is read.

@@ -31,9 +31,8 @@ class Options:
     keeps_repeats: bool = False  # captures that are unchanged since another
     # A page's capture may be "kept" with its document. With "only", every capture is given, of any type, unread.
     captures: Literal["dropped", "kept", "only"] = "dropped"
-    follows_files: bool = (
-        True  # that a list names. Not in a list that another has named, which could go round
-    )
+    # The files that a list names. Not in a list that another has named, which could go round.
+    follows_files: bool = True
 
     def wants(self, url: str | None, captured: str | None) -> bool:
         """What is not known yet is given the benefit of the doubt."""

@@ -12,6 +12,7 @@ from typing import Any
 from shared.documents.json_records import DECODER
 from shared.documents.markup import squeeze
 from shared.text.dates import read_date
+from shared.text.unicode import valid_unicode
 from shared.web.urls import is_web_url
 from shared.web.wayback import told_by_address
 
@@ -73,7 +74,7 @@ class PageMetadata:
         names = (publisher.get("name") for publisher in publishers if isinstance(publisher, dict))
         for name in (self._meta.get("og:site_name"), *names, self._meta.get("application-name")):
             if isinstance(name, str) and name.strip() and not is_web_url(name):
-                return squeeze(html.unescape(name)).encode(errors="replace").decode()
+                return valid_unicode(squeeze(html.unescape(name)))
         return None
 
     def date(self) -> str | None:

@@ -13,8 +13,11 @@ from shared.documents import limits
 from shared.documents.decoding import Content, identify
 from shared.documents.options import Options
 from shared.errors import Failure, PulsemapError, ReportFailure
+from shared.text.unicode import valid_unicode
 from shared.web.urls import is_web_url
 
+CUT_SHORT = "cut short: the rest of the file is missing"
+PADDING = "\ufeff\x1a \t\n"  # with a byte-order mark, and the character at which DOS ends a file
 COMPRESSED_SUFFIXES = (".gz", ".bz2", ".xz")
 HEAD_SIZE = 2**20  # what the format and the encoding are told from
 
@@ -82,7 +85,7 @@ class Source:
         if self.name == "-":
             return "stdin"
         name = PurePath(urlsplit(self.name).path if is_web_url(self.name) else self.name).name or self.name
-        return name.encode(errors="replace").decode()  # a file's name need not be valid Unicode
+        return valid_unicode(name)
 
     @cached_property
     def suffix(self) -> str:
@@ -149,7 +152,7 @@ def explain(error: Exception) -> str:
     if isinstance(error, OSError) and error.strerror:
         return error.strerror.lower()
     if isinstance(error, EOFError):
-        return "cut short: the rest of the file is missing"
+        return CUT_SHORT
     if isinstance(error, RecursionError):
         return "nested too deeply"
     return f"damaged ({str(error)[:200] or type(error).__name__})"

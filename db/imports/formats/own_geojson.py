@@ -11,7 +11,7 @@ from db.imports.formats.own import Row, checked, fields_of, own_place
 from db.imports.formats.shapes import point_inside
 from db.imports.model import Found
 from shared.documents import limits
-from shared.documents.source import Source, UnreadableError, check_decoded, explain
+from shared.documents.source import PADDING, Source, UnreadableError, check_decoded, explain
 
 _LARGEST = 300 * 2**20  # it is held in memory
 
@@ -26,7 +26,7 @@ class _Feature(msgspec.Struct):
 
 
 def read_geojson(source: Source, source_name: str) -> Iterator[Row]:
-    text = source.text.read(_LARGEST + 1).strip("\ufeff\x1a \t\n")
+    text = source.text.read(_LARGEST + 1).strip(PADDING)
     if len(text) > _LARGEST:
         raise UnreadableError(f"{limits.too_large(_LARGEST)}: split it, or save it as CSV")
     try:

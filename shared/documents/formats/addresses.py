@@ -16,7 +16,7 @@ from shared.web.urls import is_web_url
 from shared.web.wayback import told_by_address
 
 if TYPE_CHECKING:
-    from shared.documents.fetching import Address, Kind
+    from shared.documents.list_fetching import Address, Kind
     from shared.documents.listed_files import Row
     from shared.web.guard import Guard
 
@@ -48,7 +48,8 @@ def recognises(source: Source) -> bool:
 
 
 def read(source: Source) -> Iterator[Piece]:
-    from shared.documents.fetching import Fetcher, open_client
+    from shared.documents.fetching import open_client
+    from shared.documents.list_fetching import Fetcher
     from shared.documents.listed_files import FILE, KEY, ListedFiles
 
     def names_file(row: "Row") -> bool:
@@ -157,7 +158,7 @@ def _whole_rows(source: Source, separator: str) -> Iterator[tuple[int, str]]:
 def _addresses(
     rows: Iterable["Row"], stated: "Kind | None", source: Source, guard: "Guard | None"
 ) -> Iterator["Address"]:
-    from shared.documents.fetching import Address
+    from shared.documents.list_fetching import Address
     from shared.documents.listed_files import FILE, KEY
 
     for place, url, columns in rows:

@@ -9,7 +9,7 @@ from shared.web.archive_it import CollectionPage, is_collection_page, read_colle
 from shared.web.errors import WebError
 
 if TYPE_CHECKING:
-    from shared.documents.fetching import Fetcher
+    from shared.documents.list_fetching import Fetcher
     from shared.web.client import Client
 
 _MOST_PAGES = 10_000  # of 100 seeds each
@@ -20,7 +20,8 @@ def recognises(source: Source) -> bool:
 
 
 def read(source: Source) -> Iterator[Piece]:
-    from shared.documents.fetching import Address, Fetcher, open_client
+    from shared.documents.fetching import open_client
+    from shared.documents.list_fetching import Address, Fetcher
 
     try:
         first = read_collection_page(source.read_text(), source.url)

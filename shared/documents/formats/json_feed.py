@@ -10,8 +10,9 @@ from shared.documents.feed_entries import Entry, Feed, as_asked, to_document
 from shared.documents.json_records import DECODER, syntax_error
 from shared.documents.markup import html_to_text, squeeze
 from shared.documents.model import Document
-from shared.documents.source import Source, UnreadableError
+from shared.documents.source import PADDING, Source, UnreadableError
 from shared.documents.tasks import Piece
+from shared.text.unicode import valid_unicode
 from shared.web.moments import read_moment
 
 _VERSION = re.compile(rb'"version"\s*:\s*"https?:\\?/\\?/jsonfeed\.org')
@@ -25,7 +26,7 @@ def recognises(source: Source) -> bool:
 
 def read(source: Source) -> Iterator[Piece]:
     try:
-        data = DECODER.decode(source.read_text().strip("\ufeff\x1a \t\n"))
+        data = DECODER.decode(source.read_text().strip(PADDING))
     except (ValueError, RecursionError) as error:
         raise syntax_error(error) from None
     if not isinstance(data.get("items"), list):
@@ -63,6 +64,4 @@ def _entry(item: dict[str, Any], base: str, language: str) -> Entry:
 
 def _text(fields: dict[str, Any], name: str) -> str:
     value = fields.get(name)
-    return (
-        str(value).strip().encode(errors="replace").decode() if isinstance(value, str | int | float) else ""
-    )
+    return valid_unicode(str(value).strip()) if isinstance(value, str | int | float) else ""

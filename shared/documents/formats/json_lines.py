@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from shared.documents.json_records import DECODER, records_in, syntax_error
 from shared.documents.model import Document
 from shared.documents.records import Record, read_records
-from shared.documents.source import Source
+from shared.documents.source import PADDING, Source
 
 _OBJECT_LINE = re.compile(r'^[ \t]*\{\s?".*\}[ \t]*$', re.MULTILINE)
 
@@ -30,7 +30,7 @@ def read(source: Source) -> Iterator[Document]:
 def _records(source: Source) -> Iterator[Record]:
     for number, line in source.lines():
         # Files joined with `cat` keep their byte-order marks.
-        if not (line := line.strip("\ufeff\x1a \t\n")):
+        if not (line := line.strip(PADDING)):
             continue
         place = f"line {number}"
         try:

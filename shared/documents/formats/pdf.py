@@ -5,6 +5,7 @@ from functools import partial
 from pathlib import Path
 
 from shared.documents import limits
+from shared.documents.decoding import is_pdf
 from shared.documents.model import Document
 from shared.documents.source import Source, UnreadableError
 from shared.documents.tasks import Task
@@ -14,7 +15,7 @@ _COST = 100_000
 
 
 def recognises(source: Source) -> bool:
-    return source.head[:1024].lstrip().startswith(b"%PDF-")
+    return is_pdf(source.head)
 
 
 def read(source: Source) -> Iterator[Task]:

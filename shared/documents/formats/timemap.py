@@ -20,7 +20,8 @@ def recognises(source: Source) -> bool:
 
 
 def read(source: Source) -> Iterator[Piece]:
-    from shared.documents.fetching import Fetcher, open_client
+    from shared.documents.fetching import open_client
+    from shared.documents.list_fetching import Fetcher
     from shared.web.timemaps import TimeMap
 
     timemap = TimeMap()

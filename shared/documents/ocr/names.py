@@ -5,6 +5,7 @@ from contextlib import suppress
 
 from shared.documents.source import without_compression
 from shared.text.dates import read_date
+from shared.text.unicode import valid_unicode
 
 _PICTURES = tuple(".jp2 .tif .tiff .jpg .jpeg .png .gif .bmp .webp .jpf .j2k .jpx".split())
 _MARKUP = re.compile(r"(?:\.(?:xml|mets|alto|hocr|tei|x?html?)|(?:^|[/\\])[^./\\]+)$")
@@ -38,7 +39,7 @@ def stem(name: str) -> str:
     base_name = without_compression(name.replace("\\", "/").rpartition("/")[2])
     if base_name.lower().endswith(_SUFFIXES):
         base_name = base_name.rpartition(".")[0]
-    return base_name.encode(errors="replace").decode()
+    return valid_unicode(base_name)
 
 
 def volume_prefix(contents_name: str) -> str:

@@ -22,9 +22,8 @@ def read_contents(file: File, root: Element, shelf: Shelf, report: ReportFailure
     issue = describe_issue(
         file.name,
         failing(report, f"{file.name}, its date"),
-        publication=text_at(
-            root, "meta/title", "meta/publication"
-        ),  # the second is today's name of the paper
+        # The second is today's name of the paper.
+        publication=text_at(root, "meta/title", "meta/publication"),
         date=text_at(root, "meta/date"),
         lang=text_at(root, "meta/language"),
         layout=references,

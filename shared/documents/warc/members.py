@@ -8,7 +8,7 @@ from itertools import chain, islice
 from typing import IO, Any
 
 from shared.documents import limits
-from shared.documents.source import StreamError, UnreadableError
+from shared.documents.source import CUT_SHORT, StreamError, UnreadableError
 from shared.documents.warc.signature import GZIP_START
 
 _BLOCK_SIZE = 2**16
@@ -76,7 +76,7 @@ class Members(io.RawIOBase):
                 if false_starts > _MOST_FALSE_STARTS:
                     yield StreamError(f"too damaged to read on from byte {start:,}")
                 elif false_starts == 1 and isinstance(error, EOFError) and not has_more:
-                    yield StreamError("cut short: the rest of the file is missing")
+                    yield StreamError(CUT_SHORT)
                 elif false_starts == 1:
                     yield DamagedMember(f"the compressed record at byte {start:,} is damaged")
 

@@ -13,7 +13,7 @@ from warcio.recordloader import ArcWarcRecordLoader
 
 from shared.documents import captures, limits
 from shared.documents.model import Capture
-from shared.documents.source import HEAD_SIZE, StreamError, UnreadableError, explain
+from shared.documents.source import CUT_SHORT, HEAD_SIZE, StreamError, UnreadableError, explain
 from shared.documents.warc.members import Members
 from shared.documents.warc.signature import GZIP_START, has_damaged_start
 from shared.web.moments import read_moment
@@ -91,7 +91,7 @@ class Record:
             while body.limit and body.read(_BLOCK_SIZE):
                 pass
             if body.limit:
-                raise StreamError("cut short: the rest of the file is missing")
+                raise StreamError(CUT_SHORT)
         finally:
             body.limit = 0
 
@@ -212,13 +212,8 @@ class _Rejoined:
 def _arc_as_warc(line: bytes) -> bytes:
     url, moment, length = _ARC_START.findall(line)[0]
     kind = b"warcinfo" if url.startswith(b"filedesc:") else b"response"
-    fields = b"WARC-Type: %s\nWARC-Target-URI: %s\nWARC-Date: %s\nContent-Length: %s" % (
-        kind,
-        url,
-        moment,
-        length,
-    )
-    return b"WARC/1.0\n%s\n\n" % fields
+    head = b"WARC/1.0\nWARC-Type: %s\nWARC-Target-URI: %s\nWARC-Date: %s\nContent-Length: %s\n\n"
+    return head % (kind, url, moment, length)
 
 
 def plain_digest(digest: str) -> str:
