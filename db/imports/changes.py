@@ -73,10 +73,8 @@ def _add(store: Store, dataset: Dataset) -> str:
         store.remove(number)
         store.add("pulsemap_places", number, enumerate(packed(places)))
     if not counts:
-        raise Refused(
-            f"{dataset.origin}: it has no named places, or none in the area asked for "
-            "(a box goes WEST,SOUTH,EAST,NORTH)"
-        )
+        where = " in the area asked for (a box goes WEST,SOUTH,EAST,NORTH)" if dataset.is_limited else ""
+        raise Refused(f"{dataset.origin}: it has no named places{where}")
     about = dataset.name, dataset.format, dataset.origin, dataset.attribution
     today = datetime.now(UTC).date().isoformat()
     store.describe(Imported(number, *about, today, digest.hexdigest()[:16], dict(counts), dataset.is_own))

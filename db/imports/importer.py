@@ -55,6 +55,7 @@ class Importer:
             places = filter(area.holds, places)
         return dataset._replace(
             places=places,
+            is_limited=bool(self._areas),
             is_named_by_operator=bool(self._name),
             attribution=", ".join(filter(None, (dataset.attribution, self._attribution))),
         )

@@ -46,6 +46,7 @@ class Dataset(NamedTuple):
     places: Iterable[Found]
     is_own: bool = False
     is_named_by_operator: bool = False
+    is_limited: bool = False  # to an area
 
 
 class Refused(PulsemapError):

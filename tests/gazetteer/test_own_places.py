@@ -51,7 +51,7 @@ def test_a_list_is_read_as_people_save_it(places, write, text, encoding):
         ("", "mine.csv: it is empty"),
         ("Dear reader,\n", "a table with the columns name, lon and lat"),
         ("name,lon,north\nZorb,7,46", "line 1 has no column named 'lat'"),
-        ("name,lon,lat\n", "it has no named places"),
+        ("name,lon,lat\n", "it has no named places\n"),
         ("name,lon,lat,lat\n", "more than one column gives the lat"),
         (
             "name,lon,lat\nAlba,7.6,46.8\nZorb,35.6,139.7",
@@ -74,7 +74,7 @@ def test_a_list_is_read_as_people_save_it(places, write, text, encoding):
         ("name,lon,lat,population\nZorb,7.6,46.8,many", "'many' is not a population"),
         ('{"features": [', "not a GeoJSON FeatureCollection"),
         (collection(({"name": "Zorb"}, None)), "feature 1: it has no geometry"),
-        (collection(({"name": "Zorb"}, point("a"))), "feature 1: its geometry is not valid"),
+        (collection(({"name": "Zorb"}, point("a"))), 'feature 1: its geometry is not valid: {"type":"Point"'),
         (collection(({"name": "Zorb"}, point())), "feature 1: its geometry is not valid"),
         (
             collection(({"name": "Zorb"}, point(46.81, 7.61))),

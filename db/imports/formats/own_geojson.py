@@ -44,17 +44,10 @@ def _place(feature: _Feature, source_name: str) -> Found:
     if not feature.geometry:
         raise UnreadableError("it has no geometry")
     try:
-        geometry = shape(feature.geometry)
-        point = point_inside(geometry)
-    except (
-        shapely.errors.ShapelyError,
-        ValueError,
-        TypeError,
-        KeyError,
-        AttributeError,
-        IndexError,
-    ) as error:
-        raise UnreadableError(f"its geometry is not valid ({error})") from None
+        point = point_inside(shape(feature.geometry))
+    except (shapely.errors.ShapelyError, ValueError, TypeError, LookupError, AttributeError):
+        written = msgspec.json.encode(feature.geometry).decode()
+        raise UnreadableError(f"its geometry is not valid: {written[:100]}") from None
     properties = feature.properties or {}
     fields = {
         field: ";".join(map(str, value)) if isinstance(value, list) else str(value)
