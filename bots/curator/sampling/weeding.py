@@ -26,5 +26,5 @@ def weed(collection: Collection, numbers: Numbers) -> Weeded:
     if np.count_nonzero(fits) < len(numbers):
         counts = [f"{n:,}" for n in (len(numbers), len(numbers) - len(distinct), np.count_nonzero(fits == 0))]
         extras = ", adverts or tables" if any(collection.items[each].is_extra for each in distinct) else ""
-        _log.info("Left out of %s documents: %s as near-duplicates, %s as off topic%s.", *counts, extras)
+        _log.info("Not sampled, of %s documents: %s as near-duplicates, %s as off topic%s.", *counts, extras)
     return Weeded(distinct, fits, was_copied)
