@@ -26,13 +26,14 @@ _WHOLE_NAMES = (
     "Union Berlin",
 )
 _WHOLE_NAME = "|".join(_WHOLE_NAMES)
-_CLUB = re.compile(
-    rf"\b(?:(?:(?:{_BEFORE_ANY_TOWN}) )?(?:{_WHOLE_NAME})\b|(?:{_BEFORE_ANY_TOWN}) [{CAPITALS}][a-zß-ÿ])"
-)
-_REACH = 20  # characters
+_CLUB = re.compile(rf"(?:{_WHOLE_NAME})\b|(?:{_BEFORE_ANY_TOWN}) [{CAPITALS}][a-zß-ÿ]")
+_FIRST_LETTERS = re.compile(r"[A-Z](?<!\w.)")
+_REACH = 15  # characters before a name at which its club's may start
 
 
 def is_in_a_club(text: str, start: int) -> bool:
     """Whether the name that starts here is part of a club's."""
-    clubs = _CLUB.finditer(text, max(0, start - _REACH), start + 2 * _REACH)
-    return any(club.start() <= start < club.end() for club in clubs)
+    for word in _FIRST_LETTERS.finditer(text, max(0, start - _REACH), start + 1):
+        if (club := _CLUB.match(text, word.start())) and club.end() > start:
+            return True
+    return False
