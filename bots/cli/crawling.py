@@ -87,14 +87,10 @@ def _summarise(crawler: Crawler, files: Files, stop: Event) -> None:
         _say("If a private or local host is yours, name it with --allow.")
     if not pages and not stop.is_set():
         raise PulsemapError("no seed gave a page, so nothing was written.")
-    found = found_by_crawling(pages)
     if event := crawler.guide.judge.current_event():
         place = event.spot.name if event.spot else "not found in the seeds; give --place"
         _say(f"Place: {place}. Date: {event.date or 'not found in the seeds; give --date'}.")
-    _say(
-        f"Pages: {len(pages):,} fetched, {sum(page.record is not None for page in pages):,} archived. "
-        f"Judged relevant: {count_relevant(found):,} of the {len(found):,} after the seeds."
-    )
+    _say(_tally(crawler))
     if subtopics := relevant_by_subtopic(pages):
         _say(f"By subtopic: {_listed(subtopics)}.")
     if held_back := crawler.held_back():
@@ -108,6 +104,14 @@ def _summarise(crawler: Crawler, files: Files, stop: Event) -> None:
         _say(f"Ended before {crawler.settings.pages:,} pages: {reason}.")
     if pages:
         _say(f"The archive is {files.sole_warc}, and the report {files.report}")
+
+
+def _tally(crawler: Crawler) -> str:
+    pages = crawler.history.pages
+    tally = f"Pages: {len(pages):,} fetched, {sum(page.record is not None for page in pages):,} archived."
+    if found := found_by_crawling(pages):
+        return f"{tally} Judged relevant: {count_relevant(found):,} of the {len(found):,} after the seeds."
+    return tally if crawler.room > 0 else f"{tally} All are seeds: give more --pages to follow their links."
 
 
 def _listed(counts: Counter[str]) -> str:

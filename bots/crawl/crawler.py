@@ -122,14 +122,21 @@ class Crawler:
 
     def _add_starts(self, starts: Iterable[Start]) -> None:
         for seed, spelling in starts:
-            if seed.is_named:
-                self._client.guard.name(seed.url)
-                self._spellings[seed.url] = spelling
-            elif seed.role == "seed" and self.journal.round > 1:
+            earlier = self.history.seeds.get(seed.url)
+            if not seed.is_named:
                 # Once a collection stands, what others post or publish cannot redefine its topic.
-                seed.role = "lead"
-            if seed.url not in self.history.seeds and not self.guide.is_done(seed.url):
+                seed.role = "lead" if seed.role == "seed" and self.journal.round > 1 else seed.role
+                if not earlier and not self.guide.is_done(seed.url):
+                    self._enter(seed)
+                continue
+            self._client.guard.name(seed.url)
+            self._spellings[seed.url] = spelling
+            if not earlier or earlier.role == "lead":
                 self._enter(seed)
+            elif earlier.role != seed.role:
+                self._report(
+                    Failure(seed.url, f"it is a {earlier.role} of this crawl, and so no {seed.role}")
+                )
 
     def _is_ready(self, url: str) -> bool:
         name = host_name(url)

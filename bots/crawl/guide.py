@@ -58,6 +58,7 @@ class Guide:
         self._limits = np.array([FAR - 1 if limit is None else min(limit, FAR - 1) for limit in limits])
         self._wordings: set[int] = set()
         self._topic_numbers: dict[str, int] = {}
+        self._page_at: dict[int, int] = {}  # the judge's number of the page at an address
         self._urgent: list[int] = []
         self._pages = self._edges = self._ranked_at = 0
 
@@ -113,17 +114,23 @@ class Guide:
     def note(self, entry: Entry) -> None:
         match entry:
             case Seed():
-                numbers = self.graph.add([entry.url])
-                self.graph.way.values[numbers] = 0
-                self.graph.way.values[numbers, Way.FRAMES] = entry.frames
-                if entry.role == "lead":
-                    self._hurry(numbers)
-                else:
-                    self._examples.offer(numbers, np.ones(1, np.float32))
+                self._note_seed(entry)
             case Miss():
                 self._mark_done(entry.url)
             case Visit():
                 self._note_visit(entry)
+
+    def _note_seed(self, seed: Seed) -> None:
+        numbers = self.graph.add([seed.url])
+        self.graph.way.values[numbers] = 0
+        self.graph.way.values[numbers, Way.FRAMES] = seed.frames
+        if seed.role == "lead":
+            self._hurry(numbers)
+        elif (page := self._page_at.get(int(numbers[0]))) is not None:  # an earlier run came across it
+            self.judge.make_example(page, seed.role, seed.topic)
+        else:
+            self.graph.state.values[numbers] = State.WAITING
+            self._examples.offer(numbers, np.ones(1, np.float32))
 
     def _mark_done(self, url: str) -> int:
         [number] = self.graph.add([url]).tolist()
@@ -134,7 +141,7 @@ class Guide:
     def _note_visit(self, visit: Visit) -> None:
         page, graph = visit.page, self.graph
         number = self._mark_done(visit.url)
-        self._mark_done(page.url)
+        final = self._mark_done(page.url)
         links = [] if visit.role == "counter-example" else self._admitted(page.links)
         numbers = graph.add([link.url for link in links])
         ways = self._ways_on(number, visit, links)
@@ -145,7 +152,7 @@ class Guide:
         self._edges += len(links)
         if self._settings.strong_focus:
             self._pass_topic_on(number, visit, numbers)
-        self.judge.add(visit)
+        self._page_at[number] = self._page_at[final] = self.judge.add(visit)
         if self._simple:
             numbers, ways = numbers[is_open := self._is_open(numbers)], ways[is_open]
             depth = np.maximum(ways[:, Way.DEPTH], 1).astype(np.float32)

@@ -7,7 +7,7 @@ import numpy as np
 
 from bots.crawl.arrays import Column, Rows, Sparse
 from bots.crawl.event import Event, EventFinder
-from bots.crawl.model import Page, Verdict, Visit
+from bots.crawl.model import Page, Role, Verdict, Visit
 from bots.crawl.topics import Examples, Topic, learn_topic
 from bots.crawl.weights import Logistic
 from bots.crawl.words import COLUMNS, Floats
@@ -35,6 +35,7 @@ class Judge:
         self._subtopics: list[str] = []  # the nearest to each page
         self._seeds: defaultdict[str, list[int]] = defaultdict(list)
         self._counter_examples: list[int] = []
+        self._examples: set[int] = set()  # of both sorts
         self._topics: dict[str, Topic] = {}
         self._due = 0.0
         self._event: Event | None = None
@@ -72,17 +73,25 @@ class Judge:
         fit = self._event.fit(page) if self._event else 1.0
         return Verdict(float(max(chances.values())) * fit, name, fit)
 
-    def add(self, visit: Visit) -> None:
-        if visit.role in ("seed", "counter-example"):
-            examples = self._seeds[visit.verdict.topic] if visit.role == "seed" else self._counter_examples
-            examples.append(len(self._vectors))
-            self._due = 0
-        if visit.role == "seed" and self._event_finder:
-            self._event_finder.add_seed(visit.page)
+    def add(self, visit: Visit) -> int:
+        """Gives the page's number."""
+        page = len(self._vectors)
         self._vectors.append(*visit.page.vector)
         self._subtopics.append(visit.verdict.topic)
         self._event_fit.append(visit.verdict.event_fit)
         self._relevance.append(visit.verdict.relevance)
+        if visit.role in ("seed", "counter-example"):
+            self.make_example(page, visit.role, visit.verdict.topic)
+        if visit.role == "seed" and self._event_finder:
+            self._event_finder.add_seed(visit.page)
+        return page
+
+    def make_example(self, page: int, role: Role, subtopic: str) -> None:
+        if page not in self._examples:  # as where one seed redirects to another
+            self._examples.add(page)
+            (self._seeds[subtopic] if role == "seed" else self._counter_examples).append(page)
+            self._subtopics[page] = subtopic
+            self._due = 0
 
     def _learn_if_due(self) -> None:
         if len(self._vectors) < self._due or not self._seeds:

@@ -141,3 +141,31 @@ def test_a_later_run_orders_links_as_one_run_would(site, crawl):
         crawl.warc.unlink()
         crawl(seed, "--strategy", first_strategy, pages=1)
         assert crawl(seed) == at_once
+
+
+@pytest.mark.parametrize(
+    ("option", "found", "is_relevant"), [([], "cake", True), (["--against"], "owl cake", False)]
+)
+def test_a_page_that_was_fetched_can_become_an_example(site, crawl, option, found, is_relevant):
+    site.serve("/like", html("Much the same", prose(found, "/found")))
+    page = put(site, "/found", found, "/like")
+    seeds = [put(site, f"/seed{n}", "owl", "/found") for n in range(2)]
+    crawl(*seeds, pages=3)
+    assert ("/found" in crawl.relevant()) != is_relevant
+    assert crawl(*seeds, *option, page)[2:] == ["/found", "/like"]
+    assert ("/like" in crawl.relevant()) == is_relevant
+    assert site.paths.count("/found") == 1
+
+
+def test_a_link_that_failed_is_asked_for_again_as_a_seed(site, crawl):
+    seed = put(site, "/seed", "owl", "/late")
+    crawl(seed)
+    assert crawl(seed, put(site, "/late", "owl")) == ["/seed", "/late"]
+
+
+def test_a_seed_cannot_become_a_counter_example(site, crawl):
+    seed = put(site, "/seed", "owl")
+    crawl(seed, pages=1)
+    assert "All are seeds: give more --pages" in crawl.said
+    crawl(seed, "--against", seed, status=1)
+    assert "it is a seed of this crawl, and so no counter-example" in crawl.said
