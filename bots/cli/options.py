@@ -12,7 +12,7 @@ from shared.geo import read_focus
 from shared.geoparser.areas import read_bounds
 from shared.text.language import normalise_language
 
-INPUT_HELP = "INPUT is any mix of files, folders, zip files and URLs; - is standard input."
+INPUT_HELP = "INPUT is any mix of files, folders, zip or tar files and URLs; - is standard input."
 
 
 def read_with(read: Callable[[str], Any]) -> Callable[[click.Context, click.Parameter, str | None], Any]:
