@@ -27,7 +27,7 @@ def run(engine: str, postgis: str, parses: bool) -> Run:
     """Through the object that `pulsemap geoparse` uses."""
     from bots.cli.parsing import Parser
 
-    geoparser = Parser(None, None, None, engine=engine, postgis=postgis).geoparser
+    geoparser = Parser(engine=engine, postgis=postgis).geoparser
     geoparser.parse("Le bateau de Genève est arrivé.", lang="fr")
     start_seconds = time.process_time()
     sets = load_sets() if parses else {}

@@ -85,10 +85,17 @@ def geoparse(
     if overpass and master:
         raise click.UsageError("--overpass does not go with --spark: every executor would ask the server.")
     parser = Parser(
-        gazetteer, within, corrections, engine=engine, postgis=postgis, tables=tables, overpass=overpass
+        gazetteer,
+        focus,
+        within,
+        corrections,
+        engine=engine,
+        postgis=postgis,
+        tables=tables,
+        overpass=overpass,
     )
     failures = options.Failures()
-    texts = parser.texts(inputs, lang, focus, failures, reading)
+    texts = parser.texts(inputs, lang, failures, reading)
     with chosen_workers(master, jobs) as workers:
         print_lines(on_all_cores(parser.explained_line if explain else parser.line, texts, workers))
     failures.exit()

@@ -64,9 +64,9 @@ def events(
     from shared.events import load_kinds
     from shared.events.associations import association_rules
 
-    reporter = Reporter(gazetteer, within, corrections, load_kinds(kinds))
+    reporter = Reporter(gazetteer, focus, within, corrections, kinds=load_kinds(kinds))
     failures = options.Failures()
-    texts = reporter.texts(inputs, lang, focus, failures, reading)
+    texts = reporter.texts(inputs, lang, failures, reading)
     with chosen_workers(master, jobs) as workers:
         if merge or rules:
             found = merged(on_all_cores(reporter.source, texts, workers), reporter.kinds)

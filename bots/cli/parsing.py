@@ -1,25 +1,21 @@
 """Geoparsing the documents that a command is given."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import KW_ONLY, dataclass, fields
-from functools import cached_property, lru_cache
-from pathlib import Path
-from typing import Any, NamedTuple, TypeVar
+from dataclasses import KW_ONLY, dataclass
+from functools import lru_cache
+from typing import NamedTuple, TypeVar
 
 from msgspec.json import encode
 
 from bots.cli.reading_options import Reading
-from db import open_geoparser
 from db.geoparsepy_engine import Prefetching, open_engine
+from db.place_finder import PlaceFinder
 from shared.batches import batches
-from shared.connection_strings import may_be_a_connection_string
 from shared.cores import Workers, spread_over
 from shared.documents import Document, Options, read_documents
 from shared.errors import Failure, ReportFailure
 from shared.geo import Point
 from shared.geoparser import Geoparser, Mention
-from shared.geoparser.areas import Bounds
-from shared.geoparser.focus import resolve_focus
 from shared.progress import documents_counted
 
 Result = TypeVar("Result")
@@ -41,58 +37,34 @@ Texts = Callable[[Workers], Iterator[Text]]  # reads them
 
 
 @dataclass
-class Parser:
-    """Its copy in another process opens a geoparser of its own."""
-
-    gazetteer: str | None
-    within: Bounds | None
-    corrections: Path | None
+class Parser(PlaceFinder):
     _: KW_ONLY
     engine: str = "pulsemap"
     postgis: str | None = None
     tables: Sequence[str] = ()
     overpass: str | None = None
 
-    def __getstate__(self) -> dict[str, Any]:
-        state = {field.name: getattr(self, field.name) for field in fields(self)}
-        # A Spark executor works in a folder of its own.
-        if self.gazetteer and not may_be_a_connection_string(self.gazetteer):
-            state["gazetteer"] = str(Path(self.gazetteer).expanduser().absolute())
-        return state | {"corrections": self.corrections and self.corrections.absolute()}
-
-    @cached_property
-    def geoparser(self) -> Geoparser:
-        corrections = None
-        if self.corrections:
-            from shared.config.corrections import load_corrections
-
-            corrections = load_corrections(self.corrections)
-        chosen = open_engine(open_geoparser(self.gazetteer), self, self.gazetteer)
-        return chosen.guided(self.within, corrections)
-
-    def mentions(self, text: Text) -> tuple[str, list[Mention]]:
+    def places(self, text: Text) -> tuple[str, list[Mention]]:
         return text.text, self.geoparser.parse(text.text, lang=text.lang, focus=text.focus, date=text.date)
 
     def line(self, text: Text) -> bytes:
-        return encode({"id": text.id, "places": self.mentions(text)[1]})
+        return encode({"id": text.id, "places": self.places(text)[1]})
 
     def explained_line(self, text: Text) -> bytes:
         explanations = self.geoparser.explain(text.text, lang=text.lang, focus=text.focus, date=text.date)
-        return encode({"id": text.id, "places": self.mentions(text)[1], "explanations": explanations})
+        return encode({"id": text.id, "places": self.places(text)[1], "explanations": explanations})
 
     def texts(
-        self,
-        inputs: Sequence[str],
-        lang: str | None,
-        focus: Point | str | None,
-        report: ReportFailure,
-        reading: Reading,
+        self, inputs: Sequence[str], lang: str | None, report: ReportFailure, reading: Reading
     ) -> Texts:
         def read(workers: Workers) -> Iterator[Text]:
             documents = read_documents(inputs, report, Options(lang, **reading), workers)
-            return self._prefetched(self._focused(documents_counted(documents), focus, report))
+            return self._prefetched(self._focused(documents_counted(documents), report))
 
         return read
+
+    def _open(self) -> Geoparser:
+        return open_engine(super()._open(), self, self.gazetteer)
 
     def _prefetched(self, texts: Iterator[Text]) -> Iterator[Text]:
         if self.overpass and isinstance(self.geoparser, Prefetching):
@@ -102,10 +74,8 @@ class Parser:
         else:
             yield from texts
 
-    def _focused(
-        self, documents: Iterator[Document], focus: Point | str | None, report: ReportFailure
-    ) -> Iterator[Text]:
-        common_focus = resolve_focus(self.geoparser, focus)
+    def _focused(self, documents: Iterator[Document], report: ReportFailure) -> Iterator[Text]:
+        usual_focus = self.usual_focus  # a wrong one is told even if there is no document
         locate = lru_cache(self.geoparser.locate)
         for document in documents:
             own = locate(document.focus) if isinstance(document.focus, str) else document.focus
@@ -118,7 +88,7 @@ class Parser:
                 document.id,
                 document.text,
                 document.lang,
-                own or common_focus,
+                own or usual_focus,
                 document.date,
                 document.title,
                 document.url,

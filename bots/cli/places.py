@@ -58,10 +58,8 @@ def places(
     failures = options.Failures()
     if inputs:
         _refuse(_FOR_A_CONFIG, "reviews the config's accounts, so give no INPUT with it")
-        parser = Parser(gazetteer, within, corrections)
-        usages = tally(
-            on_all_cores(parser.mentions, parser.texts(inputs, lang, focus, failures, reading), jobs)
-        )
+        parser = Parser(gazetteer, focus, within, corrections)
+        usages = tally(on_all_cores(parser.places, parser.texts(inputs, lang, failures, reading), jobs))
     else:
         _refuse((*_FOR_INPUTS, *reading), "needs an INPUT. The config's accounts are read as the config says")
         usages = tally(_followed_pulses(config_file, account))

@@ -1,7 +1,7 @@
 """Extracting and merging the events of the documents that a command is given."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, NamedTuple
 
@@ -25,7 +25,7 @@ class Source(NamedTuple):
 
 @dataclass
 class Reporter(Parser):
-    kinds: Kinds
+    kinds: Kinds = field(kw_only=True)
 
     @cached_property
     def extractor(self) -> Extractor:

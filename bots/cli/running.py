@@ -69,10 +69,9 @@ def map_inputs(
     from bots.cli.stopping import until_signal
     from bots.locks import sole_copies
     from bots.overlap import run_overlapping
-    from db import open_geoparser
+    from db.place_finder import PlaceFinder
     from db.store.opening import address_to_keep
     from shared.config import MAP_CONFIG, Config, write_config
-    from shared.config.corrections import load_corrections
     from shared.files import replacing
     from shared.geoparser.focus import resolve_focus
 
@@ -88,7 +87,7 @@ def map_inputs(
     }
     config = Config.model_validate({"data": out, "gazetteer": gazetteer or None, "bots": bots})
     # A wrong focus or gazetteer is better known now than after a long archive has been read.
-    resolve_focus(open_geoparser(config.gazetteer).guided(within, load_corrections(corrections)), focus)
+    resolve_focus(PlaceFinder(config.gazetteer, focus, within, corrections).geoparser, focus)
     with sole_copies(config.data, list(bots)):
         # For the commands that take this folder as their --config.
         with replacing(config.data / MAP_CONFIG) as file:

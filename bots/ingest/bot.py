@@ -6,9 +6,9 @@ from contextlib import contextmanager
 from bots.ingest import entry_ids, feeds, register, versions
 from bots.ingest.events import files
 from bots.ingest.events.reporting import Reporter
-from bots.ingest.places import PlaceFinder
 from bots.ingest.posting import Poster
 from bots.ingest.sources import SourceReader
+from db.place_finder import PlaceFinder
 from shared.config import IngestConfig, Source
 from shared.rounds import Round
 from shared.state import Memory, open_memory
@@ -28,7 +28,7 @@ def run(settings: IngestConfig, this_round: Round) -> None:
 def _run_account(account: str, sources: list[Source], this_round: Round) -> None:
     config = this_round.config
     merged = [source for source in sources if source.form == "events"]
-    reporter = Reporter(merged[0], PlaceFinder(merged[0], config.gazetteer)) if merged else None
+    reporter = Reporter(merged[0], PlaceFinder(config.gazetteer, merged[0].focus)) if merged else None
     with _open(account, this_round, reporter) as (memory, poster):
         with this_round.apart():
             poster.take_down_removed()

@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from bots.ingest.events.reporting import Reporter
 from bots.ingest.events.wording import Story, essentials, event_pulse
 from bots.ingest.passages import cut_passages
-from bots.ingest.places import PlaceFinder
+from db.place_finder import PlaceFinder
 from shared.composing.articles import summarise
 from shared.composing.citations import cite, link_to
 from shared.composing.tidying import title_and_text
@@ -87,7 +87,7 @@ class Composer:
         if self.form == "events":
             texts = []
         else:
-            summary, keep = summarise(title, text, self._places.in_text(f"{title}\n{text}", document))
+            summary, keep = summarise(title, text, self._places.mentions(f"{title}\n{text}", document))
             texts = [summary] if summary else []
         return Composition([Pulse(text, citation, link, document.date) for text in texts], keep, blank)
 

@@ -3,10 +3,12 @@
 import re
 from collections.abc import Sequence
 from datetime import datetime
+from functools import cached_property
 
-from bots.ingest.places import PlaceFinder
+from db.place_finder import PlaceFinder
 from shared.config import Source
 from shared.documents import Document
+from shared.geoparser import Area
 from shared.text.folding import fold
 
 # Scripts without spaces have no word boundaries to ask for.
@@ -42,11 +44,18 @@ class Selector:
             return "expired"
         if self._words and not self._words.search(fold(f"{document.title or ''}\n{document.text}")):
             return "none of the words"
-        if (self._source.needs_place or self._source.within) and not self._places.names_wanted_place(
-            document
-        ):
+        if (self._source.needs_place or self._source.within) and not self._names_wanted_place(document):
             return "no place in the area" if self._source.within else "no place"
         return None
+
+    def _names_wanted_place(self, document: Document) -> bool:
+        """Any place, or one within the source's area. Names are resolved first, so that Paris is not bent to Texas."""
+        mentions = self._places.mentions(f"{document.title or ''}\n{document.text}", document)
+        return any(self._area is None or self._area.holds(mention) for mention in mentions)
+
+    @cached_property
+    def _area(self) -> Area | None:
+        return self._places.geoparser.area(self._source.within) if self._source.within else None
 
 
 def _any_of(words: Sequence[str]) -> re.Pattern[str]:

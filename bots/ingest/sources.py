@@ -8,9 +8,9 @@ from time import monotonic
 
 from bots.ingest.composing import Composer
 from bots.ingest.feeds import FeedQueue
-from bots.ingest.places import PlaceFinder
 from bots.ingest.posting import Poster
 from bots.ingest.selecting import Selector
+from db.place_finder import PlaceFinder
 from shared.batches import batches
 from shared.config import Source
 from shared.documents import Document, Input, Outcome, documents_among, find_inputs, read_inputs
@@ -33,7 +33,7 @@ class SourceReader:
         self, source: Source, argument: str, memory: Memory, poster: Poster, this_round: Round
     ) -> None:
         is_local = this_round.config.is_local
-        places = PlaceFinder(source, this_round.config.gazetteer)
+        places = PlaceFinder(this_round.config.gazetteer, source.focus)
         self._source = source
         self._options = source.reading_options(source.lang)
         self._argument = argument

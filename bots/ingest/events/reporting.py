@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from bots.ingest.events.headlines import headlines
 from bots.ingest.events.wording import Story
-from bots.ingest.places import PlaceFinder
+from db.place_finder import PlaceFinder
 from shared.config import Source
 from shared.documents import Document
 from shared.events import Extractor, Merger, Perpetrator, Place, Report, load_kinds

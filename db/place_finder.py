@@ -1,0 +1,61 @@
+"""A geoparser with the options of a job, for whole documents."""
+
+from dataclasses import dataclass, fields
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from db.factory import open_geoparser
+from shared.connection_strings import may_be_a_connection_string
+from shared.documents import Document
+from shared.geo import Point
+from shared.geoparser import Geoparser, Mention
+from shared.geoparser.areas import Bounds
+from shared.geoparser.focus import resolve_focus
+
+
+@dataclass
+class PlaceFinder:
+    """Opens the gazetteer when first asked. Its copy in another process opens its own."""
+
+    gazetteer: str | None = None
+    focus: Point | str | None = None
+    within: Bounds | None = None
+    corrections: Path | None = None
+
+    def __getstate__(self) -> dict[str, Any]:
+        state = {field.name: getattr(self, field.name) for field in fields(self)}
+        # A Spark executor works in a folder of its own.
+        if self.gazetteer and not may_be_a_connection_string(self.gazetteer):
+            state["gazetteer"] = str(Path(self.gazetteer).expanduser().absolute())
+        return state | {"corrections": self.corrections and self.corrections.absolute()}
+
+    @cached_property
+    def geoparser(self) -> Geoparser:
+        corrections = None
+        if self.corrections:  # the config's libraries take a while to load
+            from shared.config.corrections import load_corrections
+
+            corrections = load_corrections(self.corrections)
+        return self._open().guided(self.within, corrections)
+
+    @cached_property
+    def usual_focus(self) -> Point | None:
+        return resolve_focus(self.geoparser, self.focus)
+
+    def check(self) -> None:
+        """A wrong option is better known before a long archive has been read."""
+        if self.gazetteer or self.focus or self.within or self.corrections:
+            resolve_focus(self.geoparser, self.focus)
+
+    def focus_of(self, document: Document) -> Point | None:
+        own = self.geoparser.locate(document.focus) if isinstance(document.focus, str) else document.focus
+        return own or self.usual_focus
+
+    def mentions(self, text: str, document: Document) -> list[Mention]:
+        return self.geoparser.parse(
+            text, lang=document.lang, focus=self.focus_of(document), date=document.date
+        )
+
+    def _open(self) -> Geoparser:
+        return open_geoparser(self.gazetteer)
