@@ -21,7 +21,7 @@ from shared.errors import Failure, PulsemapError
 from shared.geoparser.focus import resolve_focus
 from shared.platform import connect
 from shared.state.cursors import require_same_platform, saved_cursors
-from shared.web.urls import hide_secrets, is_web_url
+from shared.web.urls import is_web_url
 
 _LEAST_FREE_BYTES = 500 * 1024**2
 
@@ -131,7 +131,7 @@ class _Doctor:
                 and not next(found.pieces(failures.append, source.reading_options(None)), None)
                 and (failures := [each for each in failures if not isinstance(each, LeftOut)])
             ):
-                raise PulsemapError(hide_secrets(f"{failures[-1]}. Check the address in `input`."))
+                raise PulsemapError(f"{failures[-1]}. Check the address in `input`.")
         return f"{len(inputs):,} to read"
 
     def _flow(self, geoparsing: GeoparsingConfig) -> str:

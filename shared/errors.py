@@ -3,11 +3,16 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
+from shared.web.urls import hide_secrets
+
 
 class PulsemapError(Exception):
     """Something that stops a job. It is shown without a traceback."""
 
     exit_status = 1
+
+    def __str__(self) -> str:
+        return hide_secrets(super().__str__())
 
 
 class SetupError(PulsemapError):
@@ -23,7 +28,7 @@ class Failure(NamedTuple):
     reason: str
 
     def __str__(self) -> str:
-        return f"{self.where}: {self.reason}"
+        return hide_secrets(f"{self.where}: {self.reason}")
 
 
 ReportFailure = Callable[[Failure], None]

@@ -48,10 +48,8 @@ class Job:
         sys.exit(1 if self.failures else 0)
 
     def report(self, failure: Failure) -> None:
-        from shared.web.urls import hide_secrets
-
         self.failures.append(failure)
-        click.echo(hide_secrets(str(failure)), err=True)
+        click.echo(str(failure), err=True)
 
     def read(self, inputs: tuple[str, ...] = (), **changes: Any) -> Iterator[tuple["Item", "Document"]]:
         """Unless `inputs` are named, there must be a document. `changes` are to the options."""

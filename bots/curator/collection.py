@@ -15,6 +15,7 @@ from bots.curator.items import Item
 from bots.curator.words import Words
 from shared.composing.tidying import tidy
 from shared.documents import Document
+from shared.text.unicode import valid_unicode
 
 Numbers = NDArray[np.intp]  # of documents, unless it is said otherwise
 Values = NDArray[np.float64]
@@ -42,7 +43,7 @@ class Collection:
         for item, document in read:
             self.items.append(item)
             document.listed = None
-            document.file = document.file.encode(errors="replace").decode()
+            document.file = valid_unicode(document.file)
             self._offsets.append(self._offsets[-1] + self._texts.write(msgpack.encode(document)))
         return np.arange(first, len(self.items))
 

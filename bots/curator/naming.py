@@ -14,6 +14,7 @@ from shared.documents.fetching import open_client
 from shared.documents.markup import parse_html, squeeze
 from shared.documents.remote import is_remote
 from shared.errors import PulsemapError
+from shared.text.unicode import valid_unicode
 from shared.web import archive_it
 from shared.web.urls import without_secrets
 
@@ -36,7 +37,7 @@ def _name(argument: str, options: Options) -> str:
         # A TimeMap's is that of its page.
         return domain_of(f"//{without_secrets(argument).rpartition('://')[2]}")
     name = "standard input" if argument == "-" else Path(argument).resolve().name
-    return (_SUFFIXES.sub("", name) or name).encode(errors="replace").decode()
+    return valid_unicode(_SUFFIXES.sub("", name) or name)
 
 
 def described(argument: str, options: Options) -> dict[str, Any]:

@@ -13,6 +13,7 @@ import msgspec
 from bots.ingest.entry_ids import EntryIds
 from shared.database import get_meta, set_meta
 from shared.documents import Document
+from shared.text.unicode import valid_unicode
 from shared.times import now
 
 SCHEMA = """
@@ -33,7 +34,7 @@ class FeedQueue:
     def __init__(self, database: sqlite3.Connection, feed: str, tally: Counter[str]) -> None:
         self._database = database
         self._execute = database.execute
-        self._feed = feed.encode(errors="replace").decode()
+        self._feed = valid_unicode(feed)
         self._tally = tally
 
     def take_in(

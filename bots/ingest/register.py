@@ -15,6 +15,7 @@ from shared.database import get_meta, set_meta
 from shared.digest import digest
 from shared.documents import Document
 from shared.pulse import new_key
+from shared.text.unicode import valid_unicode
 
 SCHEMA = """
     CREATE TABLE files (number INTEGER PRIMARY KEY AUTOINCREMENT, name TEXT UNIQUE NOT NULL, is_gone INTEGER);
@@ -75,7 +76,7 @@ class Register:
             self._execute(f"UPDATE files SET is_gone = 1 WHERE number {among}")
 
     def file_number(self, name: str) -> int:
-        name = name.encode(errors="replace").decode()
+        name = valid_unicode(name)
         statement = (
             "INSERT INTO files (name) VALUES (?) ON CONFLICT DO UPDATE SET is_gone = NULL RETURNING number"
         )

@@ -19,6 +19,7 @@ from shared.documents.reading import Step, cost_of_step, steps_of, take_step
 from shared.documents.sifting import sift
 from shared.documents.tasks import Task
 from shared.errors import Failure
+from shared.text.unicode import valid_unicode
 from shared.web.selection import comparable
 from shared.web.urls import hide_secrets, is_web_url
 
@@ -142,7 +143,7 @@ def _lot_of(facets: Facets, documents: list[Document]) -> ReadLot:
         if document.title and not document.text.startswith(f"{document.title}\n"):
             text = f"{composed(document.title)}\n\n{text}"
         tokens, landmarks = tokenise(text)
-        file = hide_secrets(document.file.encode(errors="replace").decode())
+        file = hide_secrets(valid_unicode(document.file))
         read.tokens.append(tokens)
         kept = replace(document, text=text, file=file, later_pages=())
         read.entries.append(encode(Entry(kept, landmarks, _page_tops(text, document.later_pages))))

@@ -4,6 +4,7 @@ import sqlite3
 from collections.abc import Iterable
 
 from shared.documents.folders import is_within
+from shared.text.unicode import valid_unicode
 from shared.web.urls import hide_secrets
 
 REMOVALS_SCHEMA = """
@@ -19,7 +20,7 @@ class Removals:
 
     def set_removed(self, origins: Iterable[str], *, removed: bool) -> None:
         """Files, folders or URLs."""
-        for origin in (hide_secrets(each.encode(errors="replace").decode()) for each in origins):
+        for origin in (hide_secrets(valid_unicode(each)) for each in origins):
             self._origins = {other for other in self._origins if not is_within(other, origin)}
             if removed:
                 self._origins.add(origin)

@@ -13,6 +13,7 @@ from bots.query.lots import ReadLot, read_lots
 from shared.documents import Input, Options
 from shared.errors import Failure, ReportFailure
 from shared.progress import progress
+from shared.text.unicode import valid_unicode
 
 _SYSTEM_FAULTS = frozenset(os.strerror(code).lower() for code in errno.errorcode)
 _MOST_UNSAVED = 10_000  # inputs
@@ -41,7 +42,7 @@ def may_pass(failure: Failure) -> bool:
 
 def storable(failure: Failure) -> Failure:
     """A path need not be valid Unicode."""
-    return Failure(*(text.encode(errors="replace").decode() for text in failure))
+    return Failure(*map(valid_unicode, failure))
 
 
 class Builder:
