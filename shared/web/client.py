@@ -81,8 +81,10 @@ class Client:
         self, url: str, variant: str, fresh_for: float, fetch: Callable[[Response | None], Response]
     ) -> Response:
         """What `fetch` gave for this URL last time, or else gives now, when it is shown the stale copy."""
+        if not self._cache:
+            return fetch(None)
         keys = self._keys(url, variant)
-        kept = next(filter(None, map(self._cache.get, keys)), None) if self._cache else None
+        kept = next(filter(None, map(self._cache.get, keys)), None)
         if kept and (self._is_offline or _is_fresh(kept, fresh_for)):
             return kept.response
         stale = kept.response if kept else None
@@ -93,7 +95,7 @@ class Client:
             if stale and stale is not response:
                 stale.body.close()
         is_new = response is not stale or fresh_for > 0
-        if self._cache and is_new and response.status not in PASSING_STATUSES:
+        if is_new and response.status not in PASSING_STATUSES:
             self._cache.put(keys[0], response)
             if response.url != url and "Memento-Datetime" in response.headers:
                 # A sample lists a memento by the address at which it was found in the end.
