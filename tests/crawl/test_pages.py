@@ -161,7 +161,7 @@ def test_the_language_filter(site, crawl):
     )
     put(site, "/en", "owl")
     seed = put(site, "/seed", "owl", "/fr", "/en")
-    assert crawl(seed, "--lang", "English,de") == ["/seed", "/en"]
+    assert crawl(seed, "--only-lang", "English,de") == ["/seed", "/en"]
     assert "1 other language" in crawl.said
     assert "/behind" not in site.paths
 

@@ -128,7 +128,7 @@ def test_a_bad_file_is_named_and_the_rest_is_done(urls, crawl, tmp_path, content
         (["--search", "owls"], "--searxng"),
         (["--subtopic", "owls"], "NAME=SEED"),
         (["seeds.txt", "--strong-focus"], "two or more"),
-        (["seeds.txt", "--lang", "owlish"], "not a language"),
+        (["seeds.txt", "--only-lang", "owlish"], "not a language"),
     ],
 )
 def test_a_wrong_call(crawl, arguments, cause):
