@@ -10,7 +10,7 @@ from bots.crawl.history import Fetched, count_relevant
 from bots.crawl.outputs import write_outputs
 from bots.crawl.seeds import links_in_posts
 from shared.config.crawl import Collection, CrawlConfig
-from shared.platform import Draft, Feed, Post
+from shared.platform import Draft, Feed, Page, Post
 from shared.pulse import Pulse, new_key, read_pulse, write_pulse
 from shared.rounds import Round
 from shared.state import Cursor, Memory, Message, Outbox, open_memory, word
@@ -29,18 +29,20 @@ def run(settings: CrawlConfig, this_round: Round) -> None:
                 this_round.apart(),
                 open_crawler(collection, files, gazetteer, this_round.report, this_round.stop) as crawler,
             ):
-                _add_seeds(crawler, memory)
+                _add_seeds(crawler, memory, this_round)
                 _grow(crawler, collection, files, this_round)
                 _tell(crawler, collection, memory, outbox)
 
 
-def _add_seeds(crawler: Crawler, memory: Memory) -> None:
+def _add_seeds(crawler: Crawler, memory: Memory, this_round: Round) -> None:
     positions: dict[Cursor, str] = {}
 
     def read_tag(tag: str) -> list[str]:
         identity = crawler.journal.recall("id")
         cursor = memory.cursor(f"#{tag} for {crawler.journal.name}", identity)
-        pages = list(memory.platform.read(Feed("tag", tag), cursor.position))
+        pages: list[Page] = []
+        with this_round.apart():  # what a rate limit cuts off is read in the next round
+            pages.extend(memory.platform.read(Feed("tag", tag), cursor.position))
         if pages:
             positions[cursor] = pages[-1].position
         return links_in_posts(pages, but_not_by=memory.platform.account)

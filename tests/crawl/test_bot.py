@@ -73,6 +73,21 @@ def test_later_rounds_find_what_is_new_on_a_seed_in_a_feed_and_under_a_tag(local
     assert "/spam" in site.paths
 
 
+def test_a_tag_that_outruns_the_paging_limit_is_read_over_several_rounds(replica, site, monkeypatch):
+    for module in ("paging", "platform"):
+        monkeypatch.setattr(f"shared.platform.mastodon.{module}.PAGE_SIZE", 5)
+    monkeypatch.setattr("shared.platform.mastodon.platform._OVERLAP", {"tag": 2, "account": 2})
+    configure(replica, seeds="#owls", allow=site.url.partition("://")[2])
+    for number in range(20):
+        replica.post("anna", f"{put(site, f'/{number}', 'owl')} #owls", visibility="public")
+    replica.server.budgets["page"] = 3
+    for _ in range(4):
+        replica.run("crawl")
+        replica.server.spent.clear()
+    assert 0 < len(rounds(replica)[0]) < 20
+    assert sorted(path for paths in rounds(replica) for path in paths) == sorted(f"/{n}" for n in range(20))
+
+
 def test_a_collection_starts_when_its_feed_first_has_an_entry(local, site):
     feed = '<rss version="2.0"><channel>{}</channel></rss>'
     configure(local, seeds=site.serve("/feed", feed.format("")))
