@@ -1,5 +1,6 @@
 """Reading a YAML file that a person has typed."""
 
+import re
 from pathlib import Path
 from typing import Any
 
@@ -7,6 +8,9 @@ import yaml
 
 from shared.errors import SetupError
 from shared.typed_files import read_typed_file
+
+# A line's indent and key. Copied from a web page, they may have no-break spaces.
+_OPENING = re.compile(r"^[ \xa0-]*(?:\w+[ \xa0]*:[ \xa0]+)?", re.MULTILINE)
 
 
 class _Loader(yaml.SafeLoader):
@@ -31,6 +35,7 @@ class _Loader(yaml.SafeLoader):
 
 def read_yaml(path: Path, what: str, how_to_name_it: str) -> Any:
     text = read_typed_file(path, what, how_to_name_it)
+    text = _OPENING.sub(lambda opening: opening[0].replace("\xa0", " "), text)
     try:
         return yaml.load(text, _Loader) or {}
     except yaml.MarkedYAMLError as error:

@@ -73,6 +73,14 @@ def test_a_config_is_read_as_people_save_and_type_it(local, encoding):
     assert local.places() == ["Oslo"]
 
 
+def test_a_config_copied_from_a_web_page_has_no_break_spaces(local):
+    config = "bots:\n  geoparsing:\n    follow:\n      - account: news\n  mapbot: {}\n"
+    local.config.write_text(config.replace(" ", "\xa0"), "utf-8")
+    local.post("news", "It rains in Oslo.")
+    local.run()
+    assert local.places() == ["Oslo"]
+
+
 def test_a_missing_or_wrong_token_is_named_and_never_shown(replica):
     replica.configure({})
     del replica.tokens["PULSEMAP_TOKEN_NEWS"]
