@@ -98,7 +98,7 @@ class _Removal:
                     "a story's title, or a file, folder or URL as `pulsemap status` lists it."
                 )
 
-        return self._run_errand("ingest", work)
+        return self._run_errand("ingest", work) if accounts or must_be_known else 0
 
     def _stories(self, account: str, titles: list[str] | None) -> int:
         own = [story for story in self._bots.stories if story.account == account]
