@@ -109,11 +109,14 @@ class _Thread:
         if not self._waiting():
             self._write()
         per_hour = self._story.hourly_cap(is_local=self._round.config.is_local)
-        waiting = [(key, draft) for key, draft in self._waiting() if not self._outbox.has_sent(key)]
+        is_set_aside, has_sent = self._outbox.is_set_aside, self._outbox.has_sent
+        waiting = [(key, draft) for key, draft in self._waiting() if is_set_aside(key) or not has_sent(key)]
         try:
             while waiting:
                 key, draft = waiting[0]
                 self._outbox.send([Message(key, [replace(draft, parent=self._last_post())])], per_hour)
+                if is_set_aside(key):  # the next has to answer it
+                    return
                 del waiting[0]
         finally:
             if waiting:

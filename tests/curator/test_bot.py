@@ -187,3 +187,20 @@ def test_an_account_is_not_shared_with_ingest(local):
         {}, curator={"stories": [{"account": "news", "title": "A story", "input": "notes.jsonl"}]}
     )
     assert "an account of its own" in local.run(status=2)
+
+
+@pytest.mark.parametrize("text", ["The floods", "Lausanne"])
+def test_the_thread_waits_for_a_post_that_is_set_aside(replica, monkeypatch, text):
+    monkeypatch.setattr("shared.rounds.Round.pause", lambda *_: None)
+    replica.notes(*floods())
+    configure(replica)
+    replica.server.fatal_texts = {text}
+    assert "is set aside" in replica.run("curator", status=1)
+    replica.run("curator")
+    replica.server.fatal_texts.clear()
+    replica.run("curator")
+    replica.run("curator")
+    posts = replica.posts("stories")
+    assert is_thread(posts)
+    assert read_pulse(posts[0].text).text.startswith("The floods")
+    assert len(set(links(posts))) == len(posts) - 1 == 4
