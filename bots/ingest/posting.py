@@ -160,7 +160,7 @@ class Poster:
         is_alike = is_reworded if has_same_id else is_respelled
         if told := self._events.story_of(known.key):
             return is_retold(told, composition.story, document, is_alike)
-        pulses = [read_pulse(post.text) for post in self._outbox.posted(known.key, _PASSAGES_COMPARED)]
+        pulses = list(map(read_pulse, self._outbox.texts(known.key, _PASSAGES_COMPARED)))
         if not pulses or not composition.pulses:
             return False
         old = " ".join(map(_own_words, pulses))

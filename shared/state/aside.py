@@ -9,6 +9,7 @@ from shared.platform import Draft
 from shared.state.plan import Message
 
 ASIDE_SCHEMA = "CREATE TABLE aside (subject TEXT NOT NULL UNIQUE, drafts BLOB NOT NULL, per_hour INTEGER);"
+_decode = msgpack.Decoder(list[Draft | None]).decode
 
 
 class Aside:
@@ -17,8 +18,9 @@ class Aside:
     def __init__(self, database: sqlite3.Connection) -> None:
         self._execute = database.execute
 
-    def __contains__(self, subject: str) -> bool:
-        return self._execute("SELECT 1 FROM aside WHERE subject = ?", (subject,)).fetchone() is not None
+    def get(self, subject: str) -> list[Draft | None] | None:
+        row = self._execute("SELECT drafts FROM aside WHERE subject = ?", (subject,)).fetchone()
+        return _decode(row[0]) if row else None
 
     def put(self, message: Message, per_hour: int | None) -> None:
         """At the back, also if it is here already."""
@@ -40,7 +42,4 @@ class Aside:
     def waiting(self) -> list[tuple[Message, int | None]]:
         """From the front, each with its hourly cap."""
         rows = self._execute("SELECT subject, drafts, per_hour FROM aside ORDER BY rowid")
-        return [
-            (Message(subject, msgpack.decode(drafts, type=list[Draft | None])), per_hour)
-            for subject, drafts, per_hour in rows
-        ]
+        return [(Message(subject, _decode(drafts)), per_hour) for subject, drafts, per_hour in rows]

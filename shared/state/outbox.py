@@ -94,7 +94,10 @@ class Outbox:
     def has_sent(self, subject: str) -> bool:
         """Also if the post was refused, or is set aside."""
         self.catch_up()
-        return self._ledger[subject].digest is not None or subject in self._aside
+        return self._ledger[subject].digest is not None or self.is_set_aside(subject)
+
+    def is_set_aside(self, subject: str) -> bool:
+        return self._aside.get(subject) is not None
 
     def count_posts(self, subject: str) -> int:
         self.catch_up()
@@ -108,6 +111,11 @@ class Outbox:
 
     def posted(self, subject: str, at_most: int) -> list[Post]:
         return [post for post in self.thread(subject, at_most) if post]
+
+    def texts(self, subject: str, at_most: int) -> list[str]:
+        """Of the first posts about a subject, as they will be if they are set aside, and else as they stand."""
+        drafts = (self._aside.get(subject) or [])[:at_most]
+        return [each.text for each in drafts or self.posted(subject, at_most) if each]
 
     def _recover(self, subject: str, post: Post) -> None:
         for part in count():

@@ -4,6 +4,7 @@ import pytest
 
 from shared.pulse import read_pulse
 from tests.servers.replica import ApiError
+from tests.worlds import write_records
 
 TOWNS = ["Geneva", "Lausanne", "Paris", "Rome"]
 NOTES = [f"A fire broke out in {town} last night." for town in TOWNS]
@@ -93,3 +94,31 @@ def test_an_edit_or_deletion_that_always_fails_holds_up_no_other(replica, method
     assert ["Rome" in reply.text for reply in replica.posts("geoparsingbot")] == [True] * 3 * (
         method == "PUT"
     )
+
+
+def test_a_document_that_is_mended_while_set_aside_is_posted_once(replica):
+    replica.configure({"as": "passages"}, geoparsing=False, mapbot=False)
+    replica.server.fatal_texts = {"fyre"}
+    replica.notes(NOTES[0].replace("fire", "fyre"))
+    replica.run(status=1)
+    replica.server.fatal_texts.clear()
+    replica.notes(NOTES[0])
+    replica.run()
+    assert [read_pulse(post.text).text for post in replica.posts("news")] == NOTES[:1]
+
+
+def test_a_removal_posts_nothing_that_is_set_aside(replica):
+    reports = [
+        {"text": f"A fire in Geneva killed {toll} people on Monday.", "date": "2020-01-07", "url": url}
+        for toll, url in [(3, "https://example.org/kept"), (4, "https://example.org/removed")]
+    ]
+    replica.configure({"as": "events", "input": ["a.jsonl", "b.jsonl"]}, geoparsing=False, mapbot=False)
+    for name, report in zip("ab", reports, strict=True):
+        write_records(replica.folder / f"{name}.jsonl", report)
+    replica.server.fatal_texts = {"Geneva"}
+    replica.run(status=1)
+    replica.server.fatal_texts.clear()
+    replica.command("remove", replica.folder / "b.jsonl")
+    assert replica.posts("news") == []
+    replica.run()
+    assert ["3 killed" in post.text for post in replica.posts("news")] == [True]

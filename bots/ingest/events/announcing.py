@@ -41,9 +41,9 @@ class Announcer:
         while batch := self._files.news(due, size, newest_first=bool(per_hour)):
             self._round.check_stop()
             threads = [self._outbox.thread(key, self._outbox.count_posts(key)) for key, *_ in batch]
-            messages = map(self._message, batch, threads)
+            messages = list(map(self._message, batch, threads))
             try:
-                self._outbox.send([message for message in messages if message], per_hour)
+                self._outbox.send(messages, per_hour)
             except Postponed:
                 self._round.backlog.append(f"{self._files.count_news()} events")
                 raise
@@ -52,7 +52,8 @@ class Announcer:
                 self._files.note_told(news.event, is_waiting=due == Due.REWRITE and not thread)
             self._memory.database.commit()
 
-    def _message(self, news: News, thread: Sequence[Post | None]) -> Message | None:
+    def _message(self, news: News, thread: Sequence[Post | None]) -> Message:
+        """Also for an event with no posts: an older message about it may have been set aside, and has to go."""
         stories = self._files.stories(news.event)
         if not stories:
             return Message(news.event, [])
@@ -60,10 +61,10 @@ class Announcer:
             facts = settled(stories)
             story = teller_of(stories, facts)
             drafts = [self._draft(news, story, facts, n) if post else None for n, post in enumerate(thread)]
-            return Message(news.event, drafts) if drafts else None
+            return Message(news.event, drafts)
         if not thread and news.expires and news.expires < now():
             self._round.tally["skipped (expired)"] += 1
-            return None
+            return Message(news.event, [])
 
         told = [tolls_of(event) for post in thread if post and (event := read_pulse(post.text).event)]
         facts = settled(stories, told)
