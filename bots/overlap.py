@@ -7,12 +7,14 @@ import sys
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import closing, contextmanager, suppress
+from multiprocessing import resource_tracker
 from multiprocessing.connection import Connection
 from pathlib import Path
 from threading import Event, Thread
 
 from bots.pipeline import Pipeline
 from shared.config import Config
+from shared.cores import deaf_children
 from shared.logs import set_up_logging
 from shared.platform import Feed, Page, Platform
 from shared.platform.local import LocalPlatform
@@ -47,7 +49,8 @@ class _Trailer:
         context = multiprocessing.get_context("spawn")
         theirs, self._pipe = context.Pipe(duplex=False)
         self._process = context.Process(target=_trail, args=(config, name, line, theirs))
-        with theirs:
+        resource_tracker.ensure_running()  # or it would start with the process, and lift the mask
+        with theirs, deaf_children():
             self._process.start()
 
     def finish(self, stop: Event) -> int:

@@ -10,7 +10,7 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
-from contextlib import closing
+from contextlib import closing, contextmanager
 from functools import partial
 from typing import Any, Generic, Protocol, TypeVar
 
@@ -106,7 +106,7 @@ class Team(Generic[Job, Result]):
                 continue
             # What costs nothing is not worth sending, and this process helps when the workers have enough.
             is_sent = total and sum(not future.done() for future in pending) < self._workers * _QUEUED
-            pending.append(pool.submit(_do_batch, batch) if is_sent else self._done_here(batch))
+            pending.append(_submit(pool, batch) if is_sent else self._done_here(batch))
             batch, total = [], 0
             while pending and (pending[0].done() or len(pending) > _MOST_AHEAD):
                 yield from pending.popleft().result()
@@ -123,6 +123,24 @@ class Team(Generic[Job, Result]):
 def _start_method() -> str:
     """A fork copies the locks of other threads as they stand, and on macOS is never safe."""
     return "fork" if sys.platform == "linux" and threading.active_count() == 1 else "spawn"
+
+
+@contextmanager
+def deaf_children() -> Iterator[None]:
+    """A process that starts now inherits the mask, and so does not hear Ctrl-C while it loads its libraries."""
+    if sys.platform == "win32":  # it has no masks
+        yield
+        return
+    mask = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, mask)
+
+
+def _submit(pool: ProcessPoolExecutor, batch: list[Any]) -> Future[list[Any]]:
+    with deaf_children():  # the pool starts its workers when they are first needed
+        return pool.submit(_do_batch, batch)
 
 
 def _start_worker(work: bytes) -> None:

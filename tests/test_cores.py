@@ -1,5 +1,6 @@
 import multiprocessing
 import os
+import signal
 from concurrent.futures import ThreadPoolExecutor
 from itertools import count, islice, repeat
 
@@ -35,6 +36,18 @@ def test_workers_start_beside_other_threads_too():
     with ThreadPoolExecutor(1) as thread:
         results = thread.submit(list, in_order(str, range(50), lambda _: LARGE, 3)).result()
     assert results == list(map(str, range(50)))
+
+
+class InterruptedOnArrival:
+    def __call__(self, job):
+        return job
+
+    def __reduce__(self):
+        return eval, (f"__import__('signal').raise_signal({signal.SIGINT:d}) or int",)
+
+
+def test_a_worker_that_is_still_starting_leaves_ctrl_c_to_its_parent():
+    assert list(in_order(InterruptedOnArrival(), range(9), lambda _: LARGE, 2)) == list(range(9))
 
 
 def test_a_worker_that_dies_is_reported():
