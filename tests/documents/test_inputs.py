@@ -124,13 +124,20 @@ def test_tar_members(read_file, pack, dialect):
         lambda tar: tar[:2050],
         lambda tar: tar[:1536] + b"?" * 512 + tar[2048:],
         lambda tar: gzip.compress(tar, compresslevel=0)[:2100],
+        lambda tar: tar[:1536] + bytes(4096) + tar[1536:],
     ],
-    ids=["between files", "in a header", "in a file", "garbled", "gzipped"],
+    ids=["between files", "in a header", "in a file", "garbled", "gzipped", "zeroed"],
 )
 def test_a_damaged_tar_is_named_and_gives_its_whole_files(read_file, damage):
     documents, (failure,) = read_file(damage(tarred({"a.txt": b"Sion", "b.txt": b"Vevey"})), lang="fr")
     assert [document.text for document in documents] == ["Sion"]
     assert "cut short" in failure
+
+
+@pytest.mark.parametrize("names", [("a", "a/b"), ("a/b", "a")])
+def test_a_file_and_a_folder_of_one_name_are_both_read(read_file, names):
+    documents, failures = read_file(tarred(dict(zip(names, ["Bex", "Sion"], strict=True))), lang="fr")
+    assert (sorted(document.text for document in documents), failures) == (["Bex", "Sion"], [])
 
 
 def test_a_tar_without_files_is_named(read_file):

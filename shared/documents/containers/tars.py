@@ -4,6 +4,7 @@ import io
 import tarfile
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial
 from typing import IO, cast
 
 from shared.documents import limits
@@ -31,12 +32,18 @@ def open_tar(source: Source, file: IO[bytes]) -> PackedFolder:
                 root.add(_Member(info.name, info, archive, source.expansion))
         # tarfile takes a damaged or missing header for the end.
         file.seek(archive.offset)
-        is_whole = file.read(tarfile.BLOCKSIZE) == bytes(tarfile.BLOCKSIZE)
+        is_whole = file.read(tarfile.BLOCKSIZE) == bytes(tarfile.BLOCKSIZE) and not _has_header(file)
     if not is_whole and not source.has_failures:
         source.fail("a tar file that is cut short or damaged: only the files before that were read")
     if is_whole and root.is_empty():
         raise UnreadableError("the tar file has no files to read")
     return root
+
+
+def _has_header(rest: IO[bytes]) -> bool:
+    """Zeros mark the end, but so looks a stretch that a disk or a download has lost."""
+    blocks = iter(partial(rest.read, tarfile.BLOCKSIZE), b"")
+    return any(block.startswith(_SIGNATURES, _SIGNATURE_AT) for block in blocks)
 
 
 @dataclass(slots=True)

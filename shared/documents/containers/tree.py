@@ -26,8 +26,10 @@ class PackedFolder(Folder):
         for part in parts:
             if part not in folder.folders:
                 folder.folders[part] = PackedFolder(f"{folder.name}/{part}")
+                if part in folder.files:
+                    folder.files[f"{part}~{len(folder.files)}"] = folder.files.pop(part)
             folder = folder.folders[part]
-        if base_name in folder.files:  # an archive may hold two files of one name
+        if base_name in folder.files or base_name in folder.folders:  # an archive may use a name twice
             base_name = f"{len(folder.files)}~{base_name}"
         member.name = f"{folder.name}/{base_name}"
         folder.files[base_name] = member
