@@ -106,7 +106,12 @@ overpass = click.option(
 )
 title = click.option("--title", default="pulsemap", help="The title of the page.")
 port = click.option(
-    "--port", type=click.IntRange(0, 65535), default=8000, show_default=True, help="0 takes any free port."
+    "--port",
+    metavar="N",
+    type=click.IntRange(0, 65535),
+    default=8000,
+    show_default=True,
+    help="0 takes any free port.",
 )
 config = click.option(
     "--config",

@@ -27,7 +27,7 @@ _FOR_A_CONFIG = ("account", "config_file")
 @click.command(epilog=options.INPUT_HELP)
 @click.argument("inputs", metavar="[INPUT...]", nargs=-1)
 @options.config
-@click.option("--account", help="Only this one of the accounts that the config follows.")
+@click.option("--account", metavar="ACCOUNT", help="Only this one of the accounts that the config follows.")
 @options.lang
 @options.focus
 @options.within

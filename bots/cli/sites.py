@@ -54,7 +54,9 @@ def site(sources: tuple[Path, ...], out: Path, config_file: Path | None, **chose
 @click.command()
 @click.argument("folder", metavar="[DIR]", required=False, type=click.Path(path_type=Path))
 @options.config
-@click.option("--host", default=LOOPBACK, show_default=True, help="0.0.0.0 lets other machines in.")
+@click.option(
+    "--host", metavar="ADDRESS", default=LOOPBACK, show_default=True, help="0.0.0.0 lets other machines in."
+)
 @options.port
 def serve(folder: Path | None, config_file: Path, host: str, port: int) -> None:
     """Serve the site, and nothing beside it.
