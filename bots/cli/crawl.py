@@ -83,7 +83,7 @@ def _subtopics(context: click.Context, parameter: click.Parameter, values: list[
 )
 @_positive("--links-per-page", help="Of a page with more links, take a random sample.  [default: 1000]")
 @click.option(
-    "--only-lang", "languages", metavar="CODE", multiple=True, help="Only pages in these languages: en,fr"
+    "--only-lang", "languages", metavar="CODES", multiple=True, help="Only pages in these languages: en,fr"
 )
 @click.option(
     "--allow",
