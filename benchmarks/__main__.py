@@ -1,12 +1,13 @@
-"""Run every benchmark, or those whose names start so: python -m benchmarks FOLDER [NAME...]
+"""Run every benchmark, or the named ones: python -m benchmarks FOLDER [NAME...]
 
-All of them take well over an hour. FOLDER keeps their inputs, and what each printed. They need `npm ci`, PostGIS
-and the extras dev, geoparsepy and spark.
+A name may be a pattern, as "crawl*". All of them take over an hour. FOLDER keeps their inputs, and what each printed.
+They need `npm ci`, PostGIS and the extras dev, geoparsepy and spark.
 """
 
 import argparse
 import subprocess
 import sys
+from fnmatch import fnmatch
 from pathlib import Path
 
 from benchmarks.events_sets import DATA
@@ -38,7 +39,8 @@ def calls(work: Path) -> dict[str, list[object]]:
         "query_loose": ["query", ocr, work / "query-loose", "--loose", "--words", 3_000_000],
         "query_memory": ["query", ocr, work / "query", "--memory"],
         "query_spark": ["query", ocr, work / "query", "--spark", "local[2]"],
-        "read_ocr": ["read_ocr", *issues, "--runs", 25, "--scale", 15],
+        "read_ocr": ["read_ocr", *issues, "--runs", 25],
+        "read_ocr_scale": ["read_ocr", *issues, "--scale", 15],
         "read_ocr_finding": ["read_ocr_finding", *issues[:2], "--files", 100_000],
         "read_ocr_marks": ["read_ocr_marks", DATA / "toponyms", DATA / "events" / "gva" / "train.jsonl.gz"],
         "read_records": ["read_records", *sorted(_ROOT.glob("examples/*.jsonl"))],
@@ -57,11 +59,13 @@ def calls(work: Path) -> dict[str, list[object]]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path)
-    parser.add_argument("names", nargs="*", default=[""])
+    parser.add_argument("names", nargs="*", default=["*"])
     options = parser.parse_args()
     work = options.folder.resolve()
     work.mkdir(parents=True, exist_ok=True)
-    chosen = {name: call for name, call in calls(work).items() if name.startswith(tuple(options.names))}
+    chosen = {
+        name: call for name, call in calls(work).items() if any(fnmatch(name, each) for each in options.names)
+    }
     if not chosen:
         parser.error(f"the names are {', '.join(calls(work))}")
     failed = []
