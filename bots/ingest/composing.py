@@ -28,6 +28,7 @@ from shared.text.length import Limit
 
 _ANY_KEY = new_key("")
 _LEAST_ROOM = 100
+_FIXED_COST = 500  # microseconds for an article, and about one more for each character
 
 
 class Composition(NamedTuple):
@@ -69,7 +70,7 @@ class Composer:
         return Reporter(self._source, self._places)
 
     def _cost(self, document: Document) -> int:
-        return 0 if self.form == "passages" else 500 + len(document.text)
+        return 0 if self.form == "passages" else _FIXED_COST + len(document.text)
 
     def _compose(self, document: Document) -> Composition:
         title, text = title_and_text(document.title, document.text)
