@@ -17,7 +17,6 @@ from shared.web.client import Client, host_of
 from shared.web.errors import Cause, WebError
 from shared.web.response import Response
 from shared.web.transport import Limit
-from shared.web.urls import hide_secrets
 
 FORBIDDEN = "forbidden by robots.txt"
 _LONG_WAIT = "asks for a long wait"
@@ -156,7 +155,7 @@ class Fetcher:
             return Miss(url, closed.reason, closed.detail, may_pass=True, is_of_its_host=is_own)
         except WebError as error:
             is_own = error.cause in ("unreachable", "forbidden") and host_name(trail[-1]) == host_name(url)
-            detail = "" if error.cause == "size" else hide_secrets(str(error))
+            detail = "" if error.cause == "size" else str(error)
             return Miss(url, _REASONS.get(error.cause, error.cause), detail, error.may_pass, is_own)
         try:
             return response.require_success()

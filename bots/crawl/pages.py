@@ -20,6 +20,7 @@ from shared.documents.page_metadata import PageMetadata
 from shared.documents.pages import decode_page
 from shared.documents.source import UnreadableError, explain
 from shared.text.language import check_declared_language, detect_language
+from shared.text.unicode import valid_unicode
 
 _LONGEST_TEXT = 30_000  # characters that are weighed
 _LONGEST_TITLE = 300
@@ -62,9 +63,7 @@ def read_content(url: str, body: bytes, content_type: str) -> Content:
 
         document = read_pdf(body, url=url, default_id="")
         # PDFium may give half of a surrogate pair, which could not be stored.
-        return _plain(
-            *(text.encode(errors="replace").decode() for text in (document.title or "", document.text))
-        )
+        return _plain(valid_unicode(document.title or ""), valid_unicode(document.text))
     if why_no_page(url, content_type):
         raise NoPage(_WRONG_TYPE)
     if len(body) > limits.MAX_PAGE_SIZE:
