@@ -31,4 +31,8 @@ class Failure(NamedTuple):
         return hide_secrets(f"{self.where}: {self.reason}")
 
 
+class MinorFailure(Failure):
+    """A failure that hides no document: a bad optional field, or a record whose text is empty."""
+
+
 ReportFailure = Callable[[Failure], None]

@@ -18,7 +18,9 @@ if TYPE_CHECKING:
     from shared.documents import Document
     from shared.geoparser.areas import Bounds
 
-_IF_GIVEN = "publication paper issue article page confidence extra captured memento focus".split()
+_IF_GIVEN = (
+    "publication paper issue article chapter page confidence extra captured memento focus point place".split()
+)
 
 
 @click.command(epilog=options.INPUT_HELP)

@@ -28,6 +28,15 @@ class Capture:
     listed: dict[str, str] | None = None
 
 
+class Mark(Struct, frozen=True):
+    """Words that the source itself marks as the name of a place or of a person."""
+
+    text: str
+    kind: Literal["place", "person"]
+    point: Point | None = None  # where the source says that the place is
+    ref: str | None = None  # the address of the place in a gazetteer, such as GeoNames
+
+
 class Document(Struct, kw_only=True, gc=False):
     id: str  # the record's own, else its URL, else made from its file's name and its position
     title: str | None = None
@@ -37,7 +46,12 @@ class Document(Struct, kw_only=True, gc=False):
     url: str | None = None  # http or https
     focus: Point | str | None = None  # a point or a place's name
     publication: str | None = None  # the paper, book, feed or site, for the citation
+    chapter: str | None = None
     page: str | None = None
+    point: Point | None = None  # a record's own coordinates, which place its dot
+    place: str | None = None  # the name of that point
+    marks: tuple[Mark, ...] = ()  # each once
+    unused: int | None = None  # a digest of a record's other columns, to tell apart rows that read alike
     file: str = ""  # the path or URL it was read from; "-" for standard input
     record: int = 1  # its position in that file
     has_own_id: bool = False

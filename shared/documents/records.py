@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 from shared.documents.model import Document
 from shared.documents.source import Source, StreamError, UnreadableError, check_decoded
+from shared.errors import MinorFailure
 from shared.geo import Point, read_focus
 from shared.text.dates import AmbiguousDateError, DayOrder, order_shown_by, read_date
 from shared.text.language import normalise_language
@@ -42,7 +43,7 @@ def read_records(source: Source, records: Iterable[Record]) -> Iterator[Document
             source.fail(str(error), place)
             continue
         for problem in problems:
-            source.fail(f"{problem} (the record was read without it)", place)
+            source.fail(f"{problem} (the record was read without it)", place, MinorFailure)
         document.record = number
         yield document
 

@@ -125,9 +125,9 @@ class Source:
             while line and not line.endswith("\n"):
                 line = self.text.readline(2**20)
 
-    def fail(self, reason: str, place: str | None = None) -> None:
+    def fail(self, reason: str, place: str | None = None, kind: type[Failure] = Failure) -> None:
         self.has_failures = True
-        self.report(Failure(f"{self.name}, {place}" if place else self.name, reason))
+        self.report(kind(f"{self.name}, {place}" if place else self.name, reason))
 
     @contextmanager
     def guard(self, place: str) -> Iterator[None]:
