@@ -1,19 +1,26 @@
-"""Writing a file so that no reader ever sees half of it."""
+"""Writing a file so that no reader ever sees half of it, and keeping a file from other users."""
 
 import os
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
+_OWNER_ONLY = 0o600
+_OTHERS = 0o077
+_SQLITE_ENDINGS = ("", "-wal", "-shm", "-journal")
+
 
 @contextmanager
-def replacing(path: Path) -> Iterator[BinaryIO]:
+def replacing(path: Path, *, is_private: bool = False) -> Iterator[BinaryIO]:
     """Open a draft that takes the place of `path` when the block ends well. One writer at a time."""
     path.parent.mkdir(parents=True, exist_ok=True)
     # A fixed name, so that the next write clears away what a killed process left.
     draft = path.with_name(f".{path.name}.part")
     try:
+        if is_private:
+            draft.unlink(missing_ok=True)  # someone may have the old draft open
+            draft.touch(_OWNER_ONLY)
         with draft.open("wb") as file:
             yield file
             file.flush()
@@ -21,3 +28,20 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
         draft.replace(path)
     finally:
         draft.unlink(missing_ok=True)
+
+
+def make_private(path: Path) -> None:
+    """Give the file mode 600, unless it is missing or private already."""
+    # Only a file's owner may change its mode, and some file systems have no modes.
+    with suppress(OSError):
+        if path.stat().st_mode & _OTHERS:
+            path.chmod(_OWNER_ONLY)
+
+
+def make_private_database(path: Path) -> None:
+    """Call it before SQLite opens or creates the file. SQLite gives its side files the same mode."""
+    # Only a new file is opened: closing an old one would drop this process's SQLite locks on it.
+    with suppress(FileExistsError):
+        path.touch(_OWNER_ONLY, exist_ok=False)
+    for ending in _SQLITE_ENDINGS:
+        make_private(Path(f"{path}{ending}"))
