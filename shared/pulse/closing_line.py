@@ -1,6 +1,5 @@
 """The line of tags that ends a pulse. Facts are read from it alone."""
 
-import datetime
 import re
 from functools import lru_cache
 
@@ -8,6 +7,7 @@ import regex
 
 from shared.pulse.model import Event, Pulse
 from shared.pulse.tags import COUNT, DATE, EVENT, KEY, TAG_NAME, WEAPON
+from shared.text.iso_dates import is_date
 
 # Its tags are copied as they are, so a line with anything else, such as "#@alice", is mere text.
 _ONLY_TAGS = regex.compile(rf"\s*+(?:#(?>{TAG_NAME})(?:\s++|$))++")
@@ -20,7 +20,7 @@ _WEAPON = re.compile(WEAPON)
 def write_closing_line(pulse: Pulse, entities: list[str]) -> str:
     tags = [*_event_tags(pulse.event), *entities] if pulse.event else [*entities]
     if pulse.date:
-        tags.append("d" + pulse.date.replace("-", "_"))
+        tags.append(f"d{pulse.date}".replace("d-", "dM").replace("-", "_"))
     if pulse.key:
         tags.append("k" + pulse.key)
     return "#" + " #".join(tags) if tags else ""
@@ -52,12 +52,8 @@ def read_closing_line(line: str, *, cited: bool) -> Pulse | None:
 def _read_date(tag: str) -> str | None:
     if not _DATE.fullmatch(tag):
         return None
-    year, month, day, *_ = [*map(int, tag[1:].split("_")), 1, 1]
-    try:
-        datetime.date(year, month, day)
-    except ValueError:
-        return None
-    return tag[1:].replace("_", "-")
+    date = tag[1:].replace("M", "-").replace("_", "-")
+    return date if is_date(date) else None
 
 
 def _event_tags(event: Event) -> list[str]:

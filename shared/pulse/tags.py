@@ -11,13 +11,13 @@ from shared.text.folding import fold
 GEOCODING = "geocoding"
 EVENT = "event"
 KEY = r"k([a-z2-7]{12})"
-DATE = r"d([0-9]{4}(?:_[0-9]{2}){0,2})"
+DATE = r"d(M?[0-9]{4}(?:_[0-9]{2}){0,2})"  # M is a minus sign, as in a point
 COUNT = r"(killed|injured|age)_([0-9]{1,9})"
 WEAPON = r"weapon_(\w+)"
 POINT = r"[pP]([mM]?[0-9]+)_([0-9]+)_([mM]?[0-9]+)_([0-9]+)"
 
 # A key of letters alone is left out: it is more likely a word.
-_RESERVED = re.compile("|".join([GEOCODING, rf"(?=.*[2-7]){KEY}", DATE, COUNT, POINT]))
+_RESERVED = re.compile("|".join([GEOCODING, rf"(?=.*[2-7]){KEY}", DATE, COUNT, POINT]), re.IGNORECASE)
 _POINT = re.compile(POINT)
 _TAG_WORD = r"[\p{L}\p{M}\p{Nd}_]+"
 TAG_NAME = rf"{_TAG_WORD}(?:[\u00b7\u30fb\u200c]+{_TAG_WORD})*"

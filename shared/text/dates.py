@@ -3,18 +3,19 @@
 General date parsers fill in a missing day or century, which an archive cannot have.
 """
 
-import datetime
 import re
 from functools import cache, lru_cache
 from typing import Literal
 
 from shared.text.folding import fold
+from shared.text.iso_dates import calendar_day, is_date, is_known_to, write_date, year_of
 from shared.text.language import MAIN_LANGUAGES
+from shared.text.years import PlainYear, UnclearYearError, with_plain_year, without_era
 
 DayOrder = Literal["day first", "month first"]
 
 _LONGEST = 80
-_YEARS = range(1000, 2200)  # a larger number is a spreadsheet's count of days
+_LAST_YEAR = 2199  # a larger number is a spreadsheet's count of days
 _TIME = re.compile(r"(?:(?<=\d)t|[\s,]+)\d{1,2}[:h]\d\d(?P<rest>.*)")
 _YEAR_AFTER_TIME = re.compile(r"\s\d{4}$")  # as in "Mon Aug 27 10:02:00 1883"
 _COMPACT = re.compile(r"(\d{4})(\d\d)(\d\d)(?:t?\d{6}z?)?")
@@ -27,7 +28,7 @@ _FILLERS = frozenset(
     | {"o", "il", "l", "del", "alle"}
 )
 _ROMAN_MONTHS = ("i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix", "x", "xi", "xii")
-_FIX = "write it as 1883-08-27, 1883-08 or 1883"
+_FIX = "write it as 1883-08-27, 1883-08, 1883, AD 79 or 44 BC"
 
 
 class AmbiguousDateError(ValueError):
@@ -36,22 +37,54 @@ class AmbiguousDateError(ValueError):
 
 @lru_cache(maxsize=4096)  # a file has far fewer dates than records
 def read_date(text: str, order: DayOrder | None = None) -> str:
-    """Give "1883", "1883-08" or "1883-08-27", or raise ValueError. `order` settles 01/02/1900."""
+    """Give a date as `iso_dates` describes it, or raise ValueError. `order` settles 01/02/1900."""
     try:
-        return _write(*_split(_without_time(text), order))
+        return _read(text, order)
     except AmbiguousDateError:
         raise AmbiguousDateError(
             f"the date {text!r} could have its day or its month first: write it as year-month-day"
         ) from None
-    except ValueError:
-        raise ValueError(f"cannot read the date {text[:_LONGEST]!r}: {_FIX}") from None
+    except ValueError as error:
+        fix = error if isinstance(error, UnclearYearError) else _FIX
+        raise ValueError(f"cannot read the date {text[:_LONGEST]!r}: {fix}") from None
+
+
+def read_modern_date(text: str, order: DayOrder | None = None) -> str:
+    """For the date of a web page, a feed or a capture, where an early year is a placeholder or no date at all.
+
+    The result has a year from 1000 on, and can be sliced, compared and given to `datetime`.
+    """
+    date = read_date(text, order)
+    if year_of(date) < 1000 or (is_known_to(date, "day") and not calendar_day(date)):
+        raise ValueError(f"cannot read the date {text[:_LONGEST]!r}: {_FIX}")
+    return date
 
 
 @lru_cache(maxsize=4096)
 def order_shown_by(text: str) -> DayOrder | None:
     """What a date such as 27/08/1883 tells about the others in its file."""
-    found = _YEAR_LAST.fullmatch(_without_time(text))
+    try:
+        found = _YEAR_LAST.fullmatch(_with_plain_year(text).text)
+    except ValueError:
+        return None
     return _evident_order(int(found[1]), int(found[3])) if found else None
+
+
+def _read(text: str, order: DayOrder | None) -> str:
+    plain = _with_plain_year(text)
+    year, *parts = _split(plain.text, order)
+    while parts and parts[-1] == 0:  # catalogues write an unknown day as 00
+        parts.pop()
+    date = write_date(plain.astronomical(year), *parts)
+    if not is_date(date) or year_of(date) > _LAST_YEAR:
+        raise ValueError
+    plain.check(date)
+    return date
+
+
+def _with_plain_year(text: str) -> PlainYear:
+    text, era = without_era(fold(text[:_LONGEST]).strip())
+    return with_plain_year(_without_time(text), era)
 
 
 def _evident_order(first: int, second: int) -> DayOrder | None:
@@ -61,7 +94,6 @@ def _evident_order(first: int, second: int) -> DayOrder | None:
 
 
 def _without_time(text: str) -> str:
-    text = fold(text[:_LONGEST]).strip()
     time = _TIME.search(text)
     if not time:
         return text
@@ -99,15 +131,6 @@ def _months_among(words: list[str]) -> list[int]:
     if len(words) != 1 or words[0] not in months:
         raise ValueError
     return [months[words[0]]]
-
-
-def _write(year: int, *parts: int) -> str:
-    while parts and parts[-1] == 0:  # catalogues write an unknown day as 00
-        parts = parts[:-1]
-    if year not in _YEARS or len(parts) > 2 or max(parts, default=0) > 31:
-        raise ValueError
-    month, day = (*parts, 1, 1)[:2]
-    return datetime.date(year, month, day).isoformat()[: 4 + 3 * len(parts)]
 
 
 @cache

@@ -4,17 +4,32 @@ import datetime
 from functools import lru_cache
 
 from babel import Locale, UnknownLocaleError
-from babel.dates import format_date, format_skeleton
+from babel.dates import format_date, format_skeleton, get_era_names
+
+from shared.text.iso_dates import date_parts
+
+# Babel has no year before 1 and no Julian leap day, so it formats this leap year, which is then replaced.
+_STAND_IN = 2000
 
 
 @lru_cache(maxsize=100_000)
 def date_in_words(date: str, lang: str | None) -> str:
-    match [int(part) for part in date.split("-")]:
-        case [year, month, day]:
-            return format_date(datetime.date(year, month, day), "long", _locale(lang))
-        case [year, month]:
-            return format_skeleton("yMMMM", datetime.date(year, month, 1), locale=_locale(lang))
-    return date
+    year, *month_and_day = date_parts(date)
+    match month_and_day:
+        case [month, day]:
+            words = format_date(datetime.date(_STAND_IN, month, day), "long", _locale(lang))
+        case [month]:
+            words = format_skeleton("yMMMM", datetime.date(_STAND_IN, month, 1), locale=_locale(lang))
+        case _:
+            return _year_in_words(year, lang)
+    return words.replace(str(_STAND_IN), _year_in_words(year, lang))
+
+
+def _year_in_words(year: int, lang: str | None) -> str:
+    if year >= 1000:
+        return str(year)
+    before, after = (get_era_names("abbreviated", _locale(lang))[era] for era in (0, 1))
+    return f"{year} {after}" if year > 0 else f"{1 - year} {before}"
 
 
 @lru_cache

@@ -104,7 +104,7 @@ def test_a_word_with_the_shape_of_a_key_is_an_ordinary_tag():
     assert (pulse.key, pulse.entities) == (None, ("kindergartens",))
 
 
-@pytest.mark.parametrize("tag", ["#d1900_13", "#d1900_02_29", "#d0000"])
+@pytest.mark.parametrize("tag", ["#d1900_13", "#d1901_02_29", "#dM0000"])
 def test_an_impossible_date_is_none(tag):
     assert read_pulse(f"Text\n\n{tag} #kaaaaaaaaaaa2").date is None
 
