@@ -14,6 +14,7 @@ from db.store.base import Imported, Store
 from shared.geo import Point
 from shared.geoparser.areas import Territory
 from shared.geoparser.gazetteer import Entry, Gazetteer, Landmark, Landmarks, Listing
+from shared.geoparser.keys import key_of_id
 
 LANDMARK = "!"  # opens the keys of landmarks, which are read apart from other places
 _unpack_landmarks = msgpack.Decoder(Landmarks).decode
@@ -44,6 +45,11 @@ class LayeredGazetteer:
         for packed in map(unpack, self._listings(key)):
             entries = _joined(entries, packed.entries)
         return entries
+
+    def entry_with_id(self, gazetteer_id: str) -> Entry | None:
+        return self._default.entry_with_id(gazetteer_id) or next(
+            iter(self.entries(key_of_id(gazetteer_id))), None
+        )
 
     def landmarks(self, key: str) -> Landmarks:
         found = list(map(_unpack_landmarks, self._listings(LANDMARK + key)))

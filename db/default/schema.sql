@@ -11,8 +11,10 @@ CREATE TABLE places (
     region TEXT NOT NULL,
     district TEXT NOT NULL,
     languages TEXT NOT NULL,
-    renown INTEGER NOT NULL
+    renown INTEGER NOT NULL,
+    name TEXT NOT NULL -- the usual one
 );
+CREATE INDEX places_by_id ON places (id);
 
 CREATE TABLE names (
     key TEXT NOT NULL,

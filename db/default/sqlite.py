@@ -14,7 +14,7 @@ from shared.geoparser.areas import Territory
 from shared.geoparser.gazetteer import Entry, Listing, Place, Word
 
 APPLICATION_ID = 0x706D677A  # "pmgz"
-FORMAT_VERSION = 4
+FORMAT_VERSION = 5
 _MAPPED_BYTES = 2**30
 _NOTHING, _NO_WORD = Packed(), Word()
 
@@ -47,6 +47,10 @@ class SqliteGazetteer:
     def entries(self, key: str) -> Sequence[Entry]:
         return self._packed(key).entries
 
+    def entry_with_id(self, gazetteer_id: str) -> Entry | None:
+        rows = self._rows("SELECT * FROM places WHERE id = ? ORDER BY number LIMIT 1", gazetteer_id)
+        return Entry(Place(*rows[0][1:-1]), "main", rows[0][-1]) if rows else None
+
     def well_known_keys(self, lang: str) -> Sequence[str]:
         [(keys,)] = self._rows("SELECT group_concat(key, ' ') FROM well_known WHERE lang = ?", lang)
         return str(keys or "").split()
@@ -77,7 +81,7 @@ class SqliteGazetteer:
 
     def towns(self) -> list[Place]:
         rows = self._rows("SELECT * FROM places WHERE kind IN ('town', 'capital')")
-        return [Place(*row[1:]) for row in rows]
+        return [Place(*row[1:-1]) for row in rows]
 
     def _packed(self, key: str) -> Packed:
         try:

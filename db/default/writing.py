@@ -71,8 +71,8 @@ def write_gazetteer(
 def _insert_places(connection: sqlite3.Connection, records: list[tuple[int, PlaceRecord]]) -> None:
     names = [(number, record, name) for number, record in records for name in file_names(record)]
     connection.executemany(
-        "INSERT INTO places VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-        [(number, *astuple(record.place)) for number, record in records],
+        "INSERT INTO places VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+        [(number, *astuple(record.place), record.names[0]) for number, record in records],
     )
     connection.executemany(
         "INSERT INTO names VALUES (?, ?, ?)", [(name.key, number, name.form) for number, _, name in names]

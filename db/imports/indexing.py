@@ -18,8 +18,8 @@ from db.records import FiledName, PlaceRecord, file_names
 from db.store.base import INDEX_VERSION, Imported, Store
 from shared.geo import Point
 from shared.geoparser.areas import kilometres
-from shared.geoparser.gazetteer import Gazetteer, Kind, Landmark, LandmarkKind, Place
-from shared.geoparser.keys import key_of, key_words, sequels_of
+from shared.geoparser.gazetteer import Entry, Gazetteer, Kind, Landmark, LandmarkKind, Place
+from shared.geoparser.keys import key_of, key_of_id, key_words, sequels_of
 from shared.progress import progress
 from shared.text.language import MAIN_LANGUAGES
 
@@ -105,6 +105,8 @@ class _Indexer:
                 if twin or found.kind not in ("hamlet", "place") or not self._means_more(name.key):
                     self._name_count += 1
                     yield from parts_of_name(name, -place.population, record)
+            if not (twin and twin.id == found.id):
+                yield from self._parts_of_id(key_of_id(found.id), Entry(place, "main", found.names[0]))
         kind = (
             "listed" if self._source.is_own and found.kind not in ("street", "building") else filing.landmark
         )
@@ -113,6 +115,15 @@ class _Indexer:
             for name in _landmark_names(found):
                 self._name_count += 1
                 yield from _parts_of_landmark(name, landmark)
+            if not filing.kind:
+                named = replace(landmark, spellings=found.names[0])
+                yield from self._parts_of_id(LANDMARK + key_of_id(found.id), named)
+
+    def _parts_of_id(self, key: str, entry: Entry | Landmark) -> Iterator[Part]:
+        """For the sources that name a place by its address. The operator's own places have none."""
+        if not self._source.is_own:
+            self._name_count += 1
+            yield number_of(key), ENTRY, 0, _encode(entry)
 
     def _means_more(self, key: str) -> bool:
         """Than a hamlet: L'Orient and La Plaine then need support, as buildings do."""

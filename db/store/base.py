@@ -13,7 +13,7 @@ from shared.errors import SetupError
 
 # Of the tables and the places in them. A new one needs a migration: imports must not be lost.
 FORMAT_VERSION = 1
-INDEX_VERSION = 3  # of keys, listings and filters. After a change, each store indexes its places anew
+INDEX_VERSION = 4  # of keys, listings and filters. After a change, each store indexes its places anew
 SCHEMA = files(__package__).joinpath("schema.sql").read_text(encoding="utf-8")
 
 Table = Literal["pulsemap_places", "pulsemap_listings"]

@@ -18,6 +18,7 @@ from shared.geoparser.gazetteer import SCALES, Gazetteer
 from shared.geoparser.keys import key_of_area
 from shared.geoparser.landmarks import LandmarkFinder
 from shared.geoparser.lexicon import Lexicon
+from shared.geoparser.place_urls import gazetteer_ids
 from shared.geoparser.protocol import Corrections, Mention, NamedArea, Namesake, Reading
 from shared.geoparser.recognition import Recogniser
 from shared.geoparser.spots import Spot
@@ -144,6 +145,9 @@ class GazetteerGeoparser:
 
     def locate(self, name: str) -> Point | None:
         return self._finder.point(name)
+
+    def place_at_url(self, url: str, spelling: str) -> Mention | None:
+        return next(filter(None, (self._finder.with_id(each, spelling) for each in gazetteer_ids(url))), None)
 
     def namesakes(self, name: str, lang: str) -> list[Namesake]:
         setting = self.setting(name, lang, None, None)

@@ -6,9 +6,9 @@ from shared.errors import SetupError
 from shared.geo import Point
 from shared.geoparser.areas import Area, Bounds, Circle, Countries, Disc, Territory
 from shared.geoparser.candidates import Setting, rank
-from shared.geoparser.gazetteer import Entry, Gazetteer, Place
-from shared.geoparser.keys import key_of, key_of_area
-from shared.geoparser.protocol import NamedArea
+from shared.geoparser.gazetteer import SCALES, Entry, Gazetteer, Place
+from shared.geoparser.keys import key_of, key_of_area, key_of_id
+from shared.geoparser.protocol import Mention, NamedArea
 from shared.geoparser.weights import Linear
 
 
@@ -32,6 +32,33 @@ class Finder:
     def point(self, name: str) -> Point | None:
         entry = self.entry(name)
         return Point(entry.place.lon, entry.place.lat) if entry else None
+
+    def with_id(self, gazetteer_id: str, spelling: str) -> Mention | None:
+        """It is named as the text names it, if the gazetteer has that name for it."""
+        words = 0, len(spelling), spelling
+        if entry := self._gazetteer.entry_with_id(gazetteer_id):
+            place = entry.place
+            named = (each for each in self._gazetteer.entries(key_of(spelling)) if each.place.id == place.id)
+            spellings = next(named, entry).spellings.split("|")
+            name = spelling if spelling in spellings else spellings[0]
+            return Mention(
+                *words, name, place.lon, place.lat, SCALES[place.kind], 1.0, place.id, place.country
+            )
+        for each in (
+            self._gazetteer.landmarks(key_of_id(gazetteer_id)).entries if self._gazetteer.landmarks else ()
+        ):
+            return Mention(
+                *words,
+                each.spellings,
+                each.lon,
+                each.lat,
+                "point",
+                1.0,
+                each.id,
+                each.country,
+                is_landmark=True,
+            )
+        return None
 
     def area(self, within: Bounds) -> Area:
         if not isinstance(within, Circle):

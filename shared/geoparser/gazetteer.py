@@ -136,6 +136,9 @@ class Gazetteer(Protocol):
     def entries(self, key: str) -> Sequence[Entry]:
         """The places of this name."""
 
+    def entry_with_id(self, gazetteer_id: str) -> Entry | None:
+        """Under its usual name. Not for landmarks."""
+
     def well_known_keys(self, lang: str) -> Sequence[str]:
         """The names that this language often uses, the most frequent first."""
 

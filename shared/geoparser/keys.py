@@ -44,3 +44,8 @@ def outline_of(key: str) -> str:
 def key_of_area(code: str) -> str:
     """No name has this key. An area is filed under its code too, and a city under the id of each of its quarters."""
     return f"@{code}"
+
+
+def key_of_id(gazetteer_id: str) -> str:
+    """No name has this key. An imported place is filed under its id too."""
+    return f"#{gazetteer_id}"

@@ -102,6 +102,12 @@ class Geoparser(Protocol):
     def locate(self, name: str) -> Point | None:
         """The best-known place of this name ("Genève", "Paris, Texas"), to serve as a focus."""
 
+    def place_at_url(self, url: str, spelling: str) -> Mention | None:
+        """The place that an address in GeoNames or OpenStreetMap names, as a mention of all of `spelling`.
+
+        None if the gazetteer lacks it. Neither the area nor the corrections apply.
+        """
+
     def namesakes(self, name: str, lang: str) -> list[Namesake]:
         """The places that may be meant by just this name, the likeliest first."""
 
