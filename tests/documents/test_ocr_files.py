@@ -200,7 +200,7 @@ def test_tei(read_file):
         <titleStmt><title>Viaggio</title></titleStmt><publicationStmt><date>2019</date></publicationStmt>
         <sourceDesc><bibl><date when="1883"/></bibl></sourceDesc></fileDesc></teiHeader>
         <text><body><pb n="7"/><div><head>Primo</head><p>A <hi>Ve</hi>ne-<lb/>
-        zia <choice><sic>pioue</sic><corr>piove</corr></choice><note>Nota.</note> da Pa
+        zia <choice><sic>pioue</sic><corr>piove</corr></choice><note resp="author">Nota.</note> da Pa
         <pb n="8" break="no"/><fw>VIAGGIO</fw> dova.</p><p>Poi il sole.</p></div>
         <div><head>Secondo</head><p>Fine.</p></div></body></text></TEI>"""
     )

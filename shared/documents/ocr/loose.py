@@ -62,7 +62,9 @@ def _read_file(file: File, kind: Kind, report: ReportFailure) -> Iterator[Docume
         return _read_stream(file.name, kind, io.BytesIO(content), fail, report)
     if kind in PAGES:
         return loose_documents(file.name, counting_blanks(read_pages(content, fail), report, file.name), fail)
-    return (tei.read if kind == "tei" else olive.read_entity)(file.name, content, fail)
+    if kind == "tei":
+        return tei.read(file.name, content, report)
+    return olive.read_entity(file.name, content, fail)
 
 
 def _read_stream(

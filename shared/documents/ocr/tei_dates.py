@@ -1,0 +1,162 @@
+"""When a TEI work was written or first published, and the dates of the letters and entries in it."""
+
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from itertools import takewhile
+
+from shared.documents.markup import squeeze
+from shared.documents.ocr.parsing import Element
+from shared.documents.ocr.tei_editorial import ID
+from shared.text.dates import read_date
+
+DIVISIONS = frozenset(
+    {"div", *(f"div{level}" for level in range(8)), "front", "body", "back", "text", "group"}
+)
+
+_ENTRY = re.compile(r"letter|lettre|brief|carta|entry|eintrag|diary|journal|tagebuch|\bday\b", re.IGNORECASE)
+_SENT = "correspAction[@type='sent']/date"
+_ORIGIN = "teiHeader//creation//date | teiHeader//sourceDesc//origDate"
+_IN_SOURCE = (
+    "teiHeader/fileDesc/sourceDesc//date[not(ancestor::person or ancestor::place or ancestor::event)]"
+)
+_OF_MANUSCRIPT = "teiHeader//msDesc/head//date | teiHeader//msContents//date | teiHeader//origin//date"
+_WITH_DAY = re.compile(r"\d-\d\d-\d\d$")
+_FEWEST_OPENINGS = 3  # paragraphs that open with a date, in a diary that does not call its entries so
+_PARAGRAPHS_TO_AN_OPENING = 10
+
+
+def date_of_work(work: Element) -> str | None:
+    """As the header writes it. The date in its own publicationStmt is that of the encoding."""
+    letters = work.findall("teiHeader//correspDesc")
+    if len(letters) == 1:  # the book in which a letter was printed does not date it
+        paths = [f"teiHeader//correspDesc/{_SENT}", _ORIGIN, _OF_MANUSCRIPT]
+    else:
+        paths = ["teiHeader/fileDesc/sourceDesc//*[@type='firstEdition']//date", _ORIGIN, _IN_SOURCE]
+    dates = (date for path in paths for date in work.xpath(path))
+    return next(filter(None, (_stated(date) or _unmarked(date) for date in dates)), None)
+
+
+def dates_of_entries(work: Element) -> dict[Element, str | None]:
+    """The divisions that have a date of their own, and the paragraphs with which an entry begins."""
+    divisions = [division for text in work.iterfind("text") for division in text.iter(*DIVISIONS)]
+    entries = [division for division in divisions if is_entry(division)]
+    letters = work.findall("teiHeader//correspDesc")
+    if len(letters) == 1 and len(entries) <= 1 and _sent(letters[0]):
+        return {}  # the editor's date is better than the one that the writer put down
+    dates: dict[Element, str | None] = {}
+    sent = _sending_dates(letters)
+    openings = {part: date for division in divisions for part in division if (date := _opening_date(part))}
+    paragraphs = sum(len(division.findall("p")) for division in divisions)
+    is_diary = len(openings) >= max(_FEWEST_OPENINGS, paragraphs / _PARAGRAPHS_TO_AN_OPENING)
+    for division in divisions:
+        links = f"#{division.get(ID)} {division.get('decls', '')} {division.get('corresp', '')}".split()
+        if date := next(filter(None, map(sent.get, links)), None):
+            dates[division] = date
+            continue
+        date = _own_date(division)
+        if is_diary or is_entry(division):
+            own = [part for part in division if part in openings]
+            if len(own) > 1 or not (date and _is_day(date)):
+                dates |= {part: openings[part] for part in own}
+            if not date and own and own[0] is division.find(own[0].tag):
+                date = openings[own[0]]
+        if date:
+            dates[division] = date
+    # Among dated letters, the date of the book would pass for that of an undated one.
+    undated = (entry for entry in entries if not any(outer in dates for outer in entry.iterancestors()))
+    return dict.fromkeys(undated if dates and entries[1:] else ()) | dates
+
+
+def is_entry(division: Element) -> bool:
+    """Whether the file calls it a letter or a diary's entry."""
+    return bool(_ENTRY.search(division.get("type", "")))
+
+
+def _sent(letter: Element) -> str | None:
+    return next(filter(None, map(_readable, letter.iterfind(_SENT))), None)
+
+
+def _sending_dates(letters: list[Element]) -> dict[str, str | None]:
+    """By the id of the letter's description, and by that of each division to which it points."""
+    dates = {}
+    for letter in letters:
+        pointers = " ".join(letter.get(name, "") for name in ("corresp", "ref", "sameAs")).split()
+        own = [f"#{letter.get(ID)}"] if letter.get(ID) else []
+        dates |= dict.fromkeys(pointers + own, _sent(letter))
+    return dates
+
+
+def _own_date(division: Element) -> str | None:
+    """A chapter may be headed by the year of which it tells, so there only a day counts."""
+    dates = filter(None, _dates_around(division))
+    if is_entry(division):
+        return max(dates, key=_is_day, default=None)
+    return next(filter(_is_day, dates), None)
+
+
+def _dates_around(division: Element) -> Iterator[str | None]:
+    yield _read(_stated(division))
+    for part in division.iterchildren("head", "opener", "dateline", "docDate", "closer"):
+        if part.tag == "closer" and not is_entry(division) and division.find("opener") is None:
+            continue  # the day on which a book or its preface was finished
+        yield from map(_readable, part.iter("date", "docDate"))
+        if part.tag == "head":
+            yield _read(_words(part))
+        elif is_entry(division):
+            for line in part.iter("dateline"):  # "Leeds, 8 April 1820"
+                yield _read(_words(line)) or _read(_words(line).partition(",")[2])
+
+
+def _opening_date(part: Element) -> str | None:
+    if part.tag == "dateline" and part.getnext() is not None and part.getnext().tag in ("p", "ab"):
+        return next(filter(None, map(_readable, part.iter("date"))), None)
+    if part.tag not in ("p", "ab"):
+        return None
+    while part.tag != "date":
+        if _has_words(part.text):
+            return None
+        inner = next((one for one in part if one.tag not in ("pb", "lb") or _has_words(one.tail)), None)
+        if inner is None:
+            return None
+        part = inner
+    date = _readable(part)
+    return date if date and _is_day(date) else None
+
+
+def _has_words(text: str | None) -> bool:
+    return any(map(str.isalnum, text or ""))
+
+
+def _is_day(date: str) -> bool:
+    return _WITH_DAY.search(date) is not None
+
+
+def _readable(date: Element) -> str | None:
+    return _read(_stated(date) or _unmarked(date))
+
+
+def _read(written: str | None) -> str | None:
+    with suppress(ValueError):
+        return read_date(written.strip(" .[]")) if written else None
+    return None
+
+
+def _stated(date: Element) -> str | None:
+    """Of a date between two bounds, as much as they share. A day without its year is no date."""
+    for name in ("when", "when-iso", "value", "from", "from-iso"):
+        if (written := date.get(name)) and not written.startswith("--"):
+            return str(written)
+    bounds = zip(
+        *(re.split(r"(?<=\d)-", date.get(name, "")) for name in ("notBefore", "notAfter")), strict=False
+    )
+    return "-".join(first for first, _ in takewhile(lambda pair: pair[0] == pair[1], bounds)) or None
+
+
+def _unmarked(date: Element) -> str | None:
+    """Its words, unless its attributes say that they are uncertain or of another calendar."""
+    return None if {"notBefore", "notAfter", "when-custom"} & {*date.attrib} else _words(date) or None
+
+
+def _words(element: Element) -> str:
+    return squeeze("".join(element.itertext()))
