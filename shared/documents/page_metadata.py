@@ -11,7 +11,7 @@ from typing import Any
 
 from shared.documents.json_records import DECODER
 from shared.documents.markup import squeeze
-from shared.text.dates import read_date
+from shared.text.dates import read_modern_date
 from shared.text.unicode import valid_unicode
 from shared.web.urls import is_web_url
 from shared.web.wayback import told_by_address
@@ -80,7 +80,7 @@ class PageMetadata:
     def date(self) -> str | None:
         for stated in self._stated_dates():
             with suppress(ValueError):
-                if isinstance(stated, str) and (date := read_date(stated)) not in _PLACEHOLDER_DATES:
+                if isinstance(stated, str) and (date := read_modern_date(stated)) not in _PLACEHOLDER_DATES:
                     return date
         return None
 

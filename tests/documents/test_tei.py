@@ -80,6 +80,7 @@ def test_an_editions_index_is_no_fault(read):
         ('notBefore="1820-04-08" notAfter="1820-04-20"', "1820-04"),
         ('notBefore="1820-04-08" notAfter="1822-04-20"', None),
         ('when="--04-08"', None),
+        ('when="-0044-03-15"', "-0043-03-15"),
     ],
 )
 def test_a_letter_has_its_sending_date_and_never_that_of_its_printing(read, stated, date):
@@ -99,7 +100,7 @@ def test_each_of_many_letters_has_its_own_date(read):
         <div type="letter" xml:id="l2"><p>The second.</p></div>
         <div type="letter"><p>The third.</p><closer><date when="1820-06-10"/></closer></div>
         <div type="letter"><opener><dateline>Leeds, 11 July 1820.</dateline></opener><p>The fourth.</p></div>
-        <div type="letter"><p>The fifth, since <date when="1815-06-18">Waterloo</date>.</p></div>"""
+        <div type="letter"><head>105</head><p>The fifth, since <date when="1815-06-18">Waterloo</date>.</p></div>"""
     dates = ["1820-04-08", "1820-04-08", "1820-05-09", "1820-06-10", "1820-07-11", None]
     assert [d.date for d in read(tei(body, profile))] == dates
     letters = (tei("<p>A letter.</p>", sent(f'when="1820-04-0{day}"')) for day in (1, 2))

@@ -13,7 +13,8 @@ from shared.documents.ocr.extras import is_masthead, is_name_of, is_table
 from shared.documents.ocr.names import date_and_paper, stem
 from shared.documents.ocr.parsing import Fail
 from shared.documents.ocr.prose import running_text
-from shared.text.dates import DayOrder, read_date
+from shared.text.dates import DayOrder, read_date, read_modern_date
+from shared.text.iso_dates import is_date, is_known_to
 from shared.text.language import normalise_language
 
 # A rubric is the heading of a section, kept with the section's first article.
@@ -150,14 +151,16 @@ def checked_date(
         return instead
     year = _CATALOGUE_YEAR.fullmatch(written)
     try:
-        return read_date(year[1] if year else written.strip("[]"), order)
+        # A catalogue's "188-" or "[188]" is a decade, while "0188" and "AD 188" are that year.
+        read = read_date if is_date(written) or any(map(str.isalpha, written)) else read_modern_date
+        return read(year[1] if year else written.strip("[]"), order)
     except ValueError as error:
         fail(f"{error} (it was read {f'as of {instead}, from its path' if instead else 'without a date'})")
         return instead
 
 
 def is_day(date: str | None) -> bool:
-    return len(date or "") == len("1900-01-02")
+    return date is not None and is_known_to(date, "day")
 
 
 def language(declared: str | None) -> str | None:

@@ -6,9 +6,11 @@ from contextlib import suppress
 from itertools import takewhile
 
 from shared.documents.markup import squeeze
+from shared.documents.ocr.issues import is_day
 from shared.documents.ocr.parsing import Element
 from shared.documents.ocr.tei_editorial import ID
 from shared.text.dates import read_date
+from shared.text.iso_dates import is_known_to, write_date
 
 DIVISIONS = frozenset(
     {"div", *(f"div{level}" for level in range(8)), "front", "body", "back", "text", "group"}
@@ -21,7 +23,7 @@ _IN_SOURCE = (
     "teiHeader/fileDesc/sourceDesc//date[not(ancestor::person or ancestor::place or ancestor::event)]"
 )
 _OF_MANUSCRIPT = "teiHeader//msDesc/head//date | teiHeader//msContents//date | teiHeader//origin//date"
-_WITH_DAY = re.compile(r"\d-\d\d-\d\d$")
+_YEAR_BC = re.compile(r"^-(\d{4})")
 _FEWEST_OPENINGS = 3  # paragraphs that open with a date, in a diary that does not call its entries so
 _PARAGRAPHS_TO_AN_OPENING = 10
 
@@ -57,7 +59,7 @@ def dates_of_entries(work: Element) -> dict[Element, str | None]:
         date = _own_date(division)
         if is_diary or is_entry(division):
             own = [part for part in division if part in openings]
-            if len(own) > 1 or not (date and _is_day(date)):
+            if len(own) > 1 or not (date and is_day(date)):
                 dates |= {part: openings[part] for part in own}
             if not date and own and own[0] is division.find(own[0].tag):
                 date = openings[own[0]]
@@ -79,7 +81,7 @@ def _sent(letter: Element) -> str | None:
 
 def _sending_dates(letters: list[Element]) -> dict[str, str | None]:
     """By the id of the letter's description, and by that of each division to which it points."""
-    dates = {}
+    dates: dict[str, str | None] = {}
     for letter in letters:
         pointers = " ".join(letter.get(name, "") for name in ("corresp", "ref", "sameAs")).split()
         own = [f"#{letter.get(ID)}"] if letter.get(ID) else []
@@ -91,8 +93,8 @@ def _own_date(division: Element) -> str | None:
     """A chapter may be headed by the year of which it tells, so there only a day counts."""
     dates = filter(None, _dates_around(division))
     if is_entry(division):
-        return max(dates, key=_is_day, default=None)
-    return next(filter(_is_day, dates), None)
+        return max(dates, key=is_day, default=None)
+    return next(filter(is_day, dates), None)
 
 
 def _dates_around(division: Element) -> Iterator[str | None]:
@@ -102,10 +104,16 @@ def _dates_around(division: Element) -> Iterator[str | None]:
             continue  # the day on which a book or its preface was finished
         yield from map(_readable, part.iter("date", "docDate"))
         if part.tag == "head":
-            yield _read(_words(part))
+            yield _date_in_line(_words(part))
         elif is_entry(division):
             for line in part.iter("dateline"):  # "Leeds, 8 April 1820"
-                yield _read(_words(line)) or _read(_words(line).partition(",")[2])
+                yield _date_in_line(_words(line)) or _date_in_line(_words(line).partition(",")[2])
+
+
+def _date_in_line(line: str) -> str | None:
+    """A bare number is likelier to be that of the letter than its year."""
+    date = _read(line)
+    return date if date and is_known_to(date, "month") else None
 
 
 def _opening_date(part: Element) -> str | None:
@@ -121,15 +129,11 @@ def _opening_date(part: Element) -> str | None:
             return None
         part = inner
     date = _readable(part)
-    return date if date and _is_day(date) else None
+    return date if date and is_day(date) else None
 
 
 def _has_words(text: str | None) -> bool:
     return any(map(str.isalnum, text or ""))
-
-
-def _is_day(date: str) -> bool:
-    return _WITH_DAY.search(date) is not None
 
 
 def _readable(date: Element) -> str | None:
@@ -143,8 +147,14 @@ def _read(written: str | None) -> str | None:
 
 
 def _stated(date: Element) -> str | None:
+    if not (written := _in_attributes(date)):
+        return str(date.get("when-iso", "")) or None
+    return _YEAR_BC.sub(lambda year: write_date(1 - int(year[1])), written)  # unlike ISO, TEI has no year 0
+
+
+def _in_attributes(date: Element) -> str | None:
     """Of a date between two bounds, as much as they share. A day without its year is no date."""
-    for name in ("when", "when-iso", "value", "from", "from-iso"):
+    for name in ("when", "value", "from"):
         if (written := date.get(name)) and not written.startswith("--"):
             return str(written)
     bounds = zip(

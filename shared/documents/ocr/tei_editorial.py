@@ -11,7 +11,7 @@ ID = "{http://www.w3.org/XML/1998/namespace}id"
 _REGISTERS = ("listPlace", "listPerson", "listOrg", "listEvent", "listRelation", "listWit", "listApp")
 _NEVER_TEXT = (
     *_REGISTERS,
-    *"fw figDesc desc index interpGrp metamark surplus witDetail wit location geo teiHeader".split(),
+    *"fw figDesc desc index interpGrp metamark surplus witDetail wit location geo rt rp teiHeader".split(),
 )
 _EDITORS_DIVISION = re.compile(
     r"editorial.*|commentary|apparatus|annotations?|(?:foot|end)?notes|bibliography|summary|regest", re.I
