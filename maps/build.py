@@ -8,6 +8,7 @@ from filelock import FileLock
 from maps.folder import SiteFolder
 from maps.problems import Problems
 from maps.receipt import Receipt, fingerprint
+from maps.settings import with_site_limits
 from maps.sources import Sources
 from shared.config.mapapp import SiteOptions
 from shared.errors import PulsemapError, ReportFailure, SetupError
@@ -23,6 +24,7 @@ def build_site(
 ) -> int:
     """Bring the site in `out` up to date, and return the number of geopulses on it.
 
+    It keeps that site's `text`, `snippet_length` and `downloads`, unless `options` set them.
     `check_stop` is called every few seconds. After any exception the site is whole: the old one or the new.
     """
     paths = list({path.resolve(): path for path in sources}.values())
@@ -30,6 +32,7 @@ def build_site(
     try:
         folder.claim()
         with FileLock(folder.lock_path):
+            options = with_site_limits(options, out)
             # Taken before reading, so that a source which changes meanwhile is read again next time.
             inputs = fingerprint(paths, options)
             receipt = Receipt.load(folder.receipt_path)

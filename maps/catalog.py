@@ -10,11 +10,10 @@ from maps.folder import SiteFolder
 from maps.packing import pack, pack_changes
 from maps.rows import UNDATED, Card
 from maps.summaries import Totals
-from shared.config.mapapp import NONE, OPENSTREETMAP, SiteOptions
+from shared.config.mapapp import NONE, SiteOptions
 
 _TOP_LABELS = 200
 _SETTINGS = {"about", "coverage", "rights", "contact", "language", "view", "text", "downloads", "title"}
-_OPENSTREETMAP_CREDIT = "© OpenStreetMap contributors https://www.openstreetmap.org/copyright"
 
 
 def write_catalog(
@@ -45,10 +44,11 @@ def write_catalog(
 
 
 def _settings(options: SiteOptions) -> dict[str, object]:
-    credit = options.tiles_attribution or (_OPENSTREETMAP_CREDIT if options.tiles == OPENSTREETMAP else "")
     return {
         **{name: getattr(options, name) for name in sorted(_SETTINGS)},
-        "tiles": None if options.tiles == NONE else {"url": options.tiles, "attribution": credit},
+        "tiles": None
+        if options.tiles == NONE
+        else {"url": options.tiles, "attribution": options.tiles_credit},
         "archive": None if options.archive == NONE else options.archive,
     }
 

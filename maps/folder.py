@@ -45,9 +45,17 @@ class SiteFolder:
 
     def claim(self) -> None:
         """Make the folder, unless it holds someone else's page."""
-        if self._page.exists() and GENERATOR_TAG.encode() not in self._page.read_bytes():
+        if self._page.exists() and not self.own_page():
             raise SetupError(f"{self._page} was not written by pulsemap: move it, or choose another folder")
         self._files.mkdir(parents=True, exist_ok=True)
+
+    def own_page(self) -> str | None:
+        """The text of index.html, unless there is none or it is someone else's."""
+        page = self._page.read_text("utf-8", "replace") if self._page.exists() else ""
+        return page if GENERATOR_TAG in page else None
+
+    def current_catalog(self) -> str:
+        return self.read_data(_POINTER_NAME, dict[str, str])["catalog"]
 
     @property
     def is_published(self) -> bool:

@@ -10,6 +10,7 @@ import folium
 import msgspec
 
 from maps.folder import FILES_FOLDER, GENERATOR_TAG, SiteFolder
+from maps.settings import settings_tag
 from shared.config.mapapp import SiteOptions
 
 _STATIC = Path(__file__).with_name("static")
@@ -34,6 +35,7 @@ def publish_page(options: SiteOptions, catalog: str, folder: SiteFolder) -> str:
     constants = _constants(MESSAGES=_messages(), EVENTS_SCRIPT=folder.add("trends", "js", events))
     values = {
         "generator": GENERATOR_TAG,
+        "settings": settings_tag(options),
         "title": html.escape(options.title),
         "description": html.escape(options.about.strip().partition("\n")[0]),
         "style": link("app", "css", _joined("css", "css")),

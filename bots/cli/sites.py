@@ -30,15 +30,15 @@ LOOPBACK = "127.0.0.1"
 @click.option(
     "--text",
     type=click.Choice(["full", "snippets", "citations"]),
-    help="How much of each text to publish. All of it, unless the config says otherwise.",
+    help="How much of each text to publish. All of it, unless the config or the site in DIR says otherwise.",
 )
 @click.option("--downloads/--no-downloads", default=None, help="Whether visitors may download the matches.")
 def site(sources: tuple[Path, ...], out: Path, config_file: Path | None, **chosen: str | bool | None) -> None:
     """Build the site from GeoJSON files of geopulses: DIR/index.html.
 
-    A GEOJSON of - is standard input.
+    A GEOJSON of - is standard input. A site that is already in DIR keeps every setting that you do not give anew.
     """
-    from maps import SiteOptions, build_site
+    from maps import SiteOptions, build_site, with_site_settings
     from shared.config import load_config
 
     settings = load_config(config_file).bots.mapapp if config_file else SiteOptions()
@@ -46,7 +46,7 @@ def site(sources: tuple[Path, ...], out: Path, config_file: Path | None, **chose
         raise SetupError(f"{config_file} has no settings for the site. Add `mapapp:` under `bots:`.")
     settings = settings.model_copy(update={key: value for key, value in chosen.items() if value is not None})
     failures = options.Failures()
-    count = build_site(sources, out, settings, failures)
+    count = build_site(sources, out, with_site_settings(settings, out), failures)
     click.echo(f"{count:,} on the map: {out / 'index.html'}", err=True)
     failures.exit()
 

@@ -14,6 +14,7 @@ from bots.query.question import Question
 from bots.query.removals import REMOVALS_SCHEMA, Removals
 from bots.query.replies import Reply, is_reply
 from bots.query.summary import summarise
+from maps import SiteOptions, with_site_limits
 from shared.cache_folder import cache_folder
 from shared.config.query import QueryConfig
 from shared.errors import Failure, PulsemapError
@@ -153,7 +154,7 @@ class _QueryBot:
         map_url = settings.url or (bots.mapbot.url if bots.mapbot else None)
         quotes = settings.quotations
         if quotes is None:  # what the site withholds, a reply does not give away
-            quotes = bots.mapapp is None or bots.mapapp.text == "full"
+            quotes = with_site_limits(bots.mapapp or SiteOptions(), self._round.config.site).text == "full"
         reply = Reply(question.author, question.lang, map_url, settings.link, quotes=quotes)
         blank = Draft(
             "", reply.lang, _visibility_for(question), question.warning[:_LONGEST_WARNING], question.id

@@ -1,8 +1,9 @@
 """The `mapapp` section of config.yaml. docs/site.md explains its keys."""
 
+import re
 from typing import Annotated, Any, Literal
 
-from pydantic import Field, PlainValidator, field_validator
+from pydantic import Field, PlainSerializer, PlainValidator, field_validator
 
 from shared.config.sections import BotConfig, Section
 from shared.config.values import AnyCase, from_text
@@ -13,6 +14,11 @@ NONE = "none"
 OPENSTREETMAP = "https://tile.openstreetmap.org/{z}/{x}/{y}.png"
 WAYBACK_MACHINE = "https://web.archive.org/web/{date}/{url}"
 _CLOSEST_ZOOM = 18
+# Its tile policy holds under each of its names, such as {s}.tile.osm.org or tile.openstreetmap.de.
+_OPENSTREETMAP_HOST = re.compile(
+    r"(?:https?:)?//((?:[^/]+\.)?(?:openstreetmap\.[a-z]+|osm\.org))\.?(?::80|:443)?/", re.IGNORECASE
+)
+_OPENSTREETMAP_CREDIT = "© OpenStreetMap contributors https://www.openstreetmap.org/copyright"
 
 
 def _tiles(text: str) -> str:
@@ -22,6 +28,8 @@ def _tiles(text: str) -> str:
         raise ValueError(
             f"{text!r} names no tiles: write none, or a template like https://…/{{z}}/{{x}}/{{y}}.png"
         )
+    if host := _OPENSTREETMAP_HOST.match(text):
+        return f"https://{host[1]}/{text[host.end() :]}"  # the policy forbids http
     return text
 
 
@@ -34,6 +42,8 @@ def _archive(text: str) -> str:
 
 
 def _view(value: Any) -> tuple[float, ...]:
+    if value == "auto":
+        return ()
     try:
         numbers = tuple(map(float, value.split(",") if isinstance(value, str) else value))
     except (TypeError, ValueError):
@@ -58,13 +68,20 @@ class SiteOptions(Section):
     rights: str = ""
     contact: str = ""
     language: Annotated[Literal["auto", "en", "fr", "de", "it"], AnyCase] = "auto"
-    view: Annotated[tuple[float, ...], PlainValidator(_view)] = ()
+    view: Annotated[tuple[float, ...], PlainValidator(_view), PlainSerializer(lambda view: view)] = ()
     text: Annotated[Literal["full", "snippets", "citations"], AnyCase] = "full"
     snippet_length: int = Field(default=120, ge=20)
     downloads: bool = True
     tiles: Annotated[str, from_text(_tiles)] = OPENSTREETMAP
     tiles_attribution: str = ""
     archive: Annotated[str, from_text(_archive)] = WAYBACK_MACHINE
+
+    @property
+    def tiles_credit(self) -> str:
+        own = self.tiles_attribution
+        if not _OPENSTREETMAP_HOST.match(self.tiles) or "openstreetmap.org/copyright" in own:
+            return own
+        return ", ".join(filter(None, [own, _OPENSTREETMAP_CREDIT]))
 
     @field_validator("*")
     @classmethod

@@ -1,6 +1,6 @@
 /* global applyTheme, binEdges, binsOfDays, button, byId, dateInWords, element, fill, firstDayOf, Holdings, isPhone */
 /* global longNumber, onLayoutChange, periodInWords, ReportMap, say, setLanguage, showAxis, showTermCloud, tally */
-/* global webLink */
+/* global linkedCredit, webLink */
 "use strict";
 
 const TERM_CHOICES = [30, 60, 120];
@@ -17,7 +17,7 @@ class Report {
     this.inStory = new Set(holdings.story.map(({ document }) => document));
     byId("places").hidden = !holdings.places.length;
     this.map = holdings.places.length ? new ReportMap(holdings.places, (place) => this.#pickPlace(place)) : null;
-    byId("credits").textContent = say("credits", holdings.attribution);
+    fill(byId("credits"), linkedCredit(say("credits", holdings.attribution)));
     this.#addControls();
     this.show({ reframe: true });
   }

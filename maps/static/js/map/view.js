@@ -1,4 +1,4 @@
-/* global Basemap, boundsAround, byId, element, heartOf, isEmbedded, isFiltered, isPhone, linkified, Overlay, say */
+/* global Basemap, boundsAround, byId, element, heartOf, isEmbedded, isFiltered, isPhone, linkedCredit, Overlay, say */
 /* global themeName, webLink, writeState */
 /* exported MapView */
 "use strict";
@@ -9,6 +9,7 @@ const TOWN_ZOOM = 11;
 const OUTLINE_ZOOM = 7; // outlines alone say little nearer than this
 const ARCTIC_LATITUDE = 82;
 const HINT_MS = 1500;
+const GEONAMES = "GeoNames (CC BY 4.0)"; // the basemap's towns are from there
 
 /** The map with its layers and buttons. */
 class MapView {
@@ -162,9 +163,9 @@ class MapView {
   }
 
   #showCredits({ attributions }) {
-    const basemap = attributions.join().includes("GeoNames") ? "Natural Earth" : "Natural Earth, GeoNames";
+    const basemap = `Natural Earth${attributions.join().includes(GEONAMES) ? "" : `, ${GEONAMES}`}`;
     const credits = [this.basemap.tiles?.attribution, basemap, ...attributions].filter(Boolean);
-    const parts = credits.map((text) => element("span", {}, ...linkified(text)));
+    const parts = credits.map((text) => element("span", {}, ...linkedCredit(text)));
     byId("credits").replaceChildren(element("span", {}, webLink("https://leafletjs.com", "Leaflet")), ...parts);
   }
 

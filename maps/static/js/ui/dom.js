@@ -1,9 +1,13 @@
-/* exported button, byId, element, fill, isEmbedded, isPhone, linkified, onLayoutChange, pause, webLink */
+/* exported button, byId, element, fill, isEmbedded, isPhone, linkedCredit, linkified, onLayoutChange, pause, webLink */
 "use strict";
 
 const PHONE = matchMedia("(max-width: 720px)"); // as in phone.css
 // It ends before the sentence's punctuation, but keeps a bracket that it opened.
 const WEB_ADDRESS = /(https?:\/\/[^\s<>"]*(?:[^\s<>".,;:!?)]|\)(?<=:\/\/\S*\([^\s<>"()]*\))))/i;
+const LICENCES = new Map([
+  ["CC BY 4.0", "https://creativecommons.org/licenses/by/4.0/"],
+  ["ODbL", "https://www.openstreetmap.org/copyright"],
+]);
 
 function byId(id) {
   return document.getElementById(id);
@@ -40,6 +44,12 @@ function webLink(address, label) {
 /** `text` as a list of nodes, with its web addresses as links and the rest passed through `plain`. */
 function linkified(text, plain = (part) => part, toLink = webLink) {
   return text.split(WEB_ADDRESS).flatMap((part) => toLink(part) ?? plain(part));
+}
+
+/** Like `linkified`, and the name of a licence links to its terms, as those ask. */
+function linkedCredit(text) {
+  const pieces = (part) => part.split(/(CC BY 4\.0|(?<=OpenStreetMap contributors \()ODbL)/);
+  return linkified(text, (part) => pieces(part).map((piece) => webLink(LICENCES.get(piece), piece) ?? piece));
 }
 
 function pause(milliseconds) {
