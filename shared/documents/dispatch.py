@@ -51,6 +51,8 @@ def read_group(
         case Bundle():
             from shared.documents.ocr.bundles import read_bundle
 
+            for failure in group.failures:
+                report(failure)
             for piece in read_bundle(group, report):
                 if isinstance(piece, File):
                     yield from _read_found(piece, side_files.IN_AN_ISSUE, report, options, archive)

@@ -83,17 +83,19 @@ class DiskFolder(Folder):
     # Real paths not to enter: those that were asked to be skipped, and where links have led on the way here.
     barred: frozenset[str] = frozenset()
     root: str = ""  # the real path of the folder that is being walked
+    real: str = (
+        ""  # its own real path, if it is not the root. Resolving it anew would cost more at each level
+    )
     # The first link to each folder outside.
     links: dict[str, str] = field(default_factory=dict, compare=False)
 
     def list(self) -> Listing:
         listing = Listing([], [], [])
-        real = os.path.realpath(self.name) if self.barred else ""
         try:
             with os.scandir(self.name) as entries:
                 for entry in entries:
                     if not is_clutter(entry.name):
-                        self._sort_in(entry, real, listing)
+                        self._sort_in(entry, listing)
         except OSError as error:
             listing.failures.append(Failure(self.name, explain(error)))
         for part in listing:
@@ -106,13 +108,16 @@ class DiskFolder(Folder):
     def folder(self, name: str) -> Folder:
         path = self._path(name)
         if os.path.islink(path):  # noqa: PTH114
-            return DiskFolder(path, self.barred | {self.root}, os.path.realpath(path), self.links)
-        return DiskFolder(path, self.barred, self.root, self.links)
+            return DiskFolder(path, self.barred | {self.root}, os.path.realpath(path), links=self.links)
+        return DiskFolder(path, self.barred, self.root, self._real_path(name), self.links)
 
     def _path(self, name: str) -> str:
         return f"{self.name.rstrip(os.sep)}{os.sep}{name}"
 
-    def _sort_in(self, entry: os.DirEntry[str], real_folder: str, listing: Listing) -> None:
+    def _real_path(self, name: str) -> str:
+        return f"{(self.real or self.root).rstrip(os.sep)}{os.sep}{name}"
+
+    def _sort_in(self, entry: os.DirEntry[str], listing: Listing) -> None:
         try:
             if entry.is_symlink():
                 entry.stat()
@@ -123,7 +128,7 @@ class DiskFolder(Folder):
                     return
                 if walked and self.links.setdefault(target, entry.path) != entry.path:
                     return
-            elif self.barred and f"{real_folder}{os.sep}{entry.name}" in self.barred:
+            elif self.barred and self._real_path(entry.name) in self.barred:
                 return
             if entry.is_file():
                 listing.files.append(entry.name)

@@ -7,7 +7,7 @@ Which of an issue's files hold what is settled later, when the issue is read.
 import re
 from bisect import bisect_left
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from heapq import merge, nsmallest
 from typing import NamedTuple
@@ -39,6 +39,7 @@ class Bundle:
     contents: list[File]
     files: list[File]
     is_whole: bool = True  # whether the files that no table names are to be read as well
+    failures: Sequence[Failure] = ()  # of listing its files, some of which may be missing for that
 
     @property
     def file(self) -> File:
@@ -73,7 +74,17 @@ class Survey(NamedTuple):
 
 
 def walk(folder: Folder) -> Iterator[Group | Failure]:
-    return _walk(survey(folder), folder)
+    """With a stack of its own, since folders may lie deeper than Python recurses."""
+    stack = [(folder, _walk(survey(folder), folder))]
+    while stack:
+        current, steps = stack[-1]
+        step = next(steps, None)
+        if step is None:
+            stack.pop()
+        elif isinstance(step, Folder):
+            stack.append((step, _walk(survey(step), current)))
+        else:
+            yield step
 
 
 def survey(folder: Folder) -> Survey:
@@ -81,15 +92,20 @@ def survey(folder: Folder) -> Survey:
     contents, kinds = _look_into(folder, listing.files)
     for name in listing.folders:
         if name.lower() in CONTENTS_FOLDERS:
-            inner = survey(folder.folder(name))
-            if len(inner.contents) == len(inner.listing.files) and not inner.listing.folders:
-                contents += inner.contents
+            contents += _only_contents(folder.folder(name))
     # Olive without its TOC.xml: a folder for each page.
     if not contents and listing.folders[:1] == ["1"]:
         first_page = folder.folder("1")
         contents, _ = _look_into(first_page, [name for name in first_page.list().files if name[:2] == "Pg"])
         kinds |= {"olive page"} if contents else set()
     return Survey(folder, listing, contents, kinds)
+
+
+def _only_contents(folder: Folder) -> list[File]:
+    """The files of a folder that has tables of contents and nothing else."""
+    listing = folder.list()
+    contents = [] if listing.folders else _look_into(folder, listing.files)[0]
+    return contents if len(contents) == len(listing.files) else []
 
 
 def holds_ocr(folder: Folder) -> bool:
@@ -109,7 +125,8 @@ def bundle_files(seen: Survey) -> list[File]:
     return [found for found in _gather(seen, seen, 0) if isinstance(found, File)]
 
 
-def _walk(seen: Survey, parent: Folder) -> Iterator[Group | Failure]:
+def _walk(seen: Survey, parent: Folder) -> Iterator[Group | Failure | Folder]:
+    """The groups of one folder, and in their place the folders to go into."""
     if seen.contents:
         yield from _walk_issue(seen)
         return
@@ -120,7 +137,7 @@ def _walk(seen: Survey, parent: Folder) -> Iterator[Group | Failure]:
     subfolders = set(listing.folders)
     for name in merge(listing.files, listing.folders):
         if name in subfolders:
-            yield from _walk(survey(folder.folder(name)), folder)
+            yield folder.folder(name)
         elif is_picture(name):
             pictures.add(name)
         elif has_pages and _is_copy(name, seen):
@@ -143,19 +160,19 @@ class _Tally:
         self.count += 1
 
 
-def _walk_issue(seen: Survey) -> Iterator[Group | Failure]:
+def _walk_issue(seen: Survey) -> Iterator[Group | Folder]:
+    failures: list[Failure] = []
     files: list[File] = []
     others: list[Folder] = []
     for found in _gather(seen, seen, 0):
         if isinstance(found, Failure):
-            yield found
+            failures.append(found)
         elif isinstance(found, File):
             files.append(found)
         else:
             others.append(found)
-    yield from _divide(seen, files)
-    for other in others:
-        yield from _walk(survey(other), seen.folder)
+    yield from _divide(seen, files, failures)
+    yield from others
 
 
 def _gather(issue: Survey, seen: Survey, depth: int) -> Iterator[File | Folder | Failure]:
@@ -175,7 +192,7 @@ def _gather(issue: Survey, seen: Survey, depth: int) -> Iterator[File | Folder |
             yield from _gather(issue, inner, depth + 1)
 
 
-def _divide(seen: Survey, files: list[File]) -> Iterator[Group]:
+def _divide(seen: Survey, files: list[File], failures: list[Failure]) -> Iterator[Group]:
     """Several issues in one folder are told apart if each page's name starts as its table of contents does."""
     by_prefix: dict[str, list[File]] = defaultdict(list)
     for contents in seen.contents:
@@ -187,9 +204,9 @@ def _divide(seen: Survey, files: list[File]) -> Iterator[Group]:
             starts = (file.base_name[:length] for length in lengths)
             shares[next(filter(by_prefix.__contains__, starts), None)].append(file)
     if not shares or any(may_be_ocr(file.base_name) for file in shares[None]):
-        yield Bundle(seen.contents, files)
+        yield Bundle(seen.contents, files, failures=failures)
         return
-    yield from (Bundle(contents, shares[prefix]) for prefix, contents in by_prefix.items())
+    yield from (Bundle(contents, shares[prefix], failures=failures) for prefix, contents in by_prefix.items())
     yield from (Single(file, seen.folder) for file in shares[None])
 
 

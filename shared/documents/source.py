@@ -18,7 +18,7 @@ from shared.web.urls import is_web_url
 
 CUT_SHORT = "cut short: the rest of the file is missing"
 PADDING = "\ufeff\x1a \t\n"  # with a byte-order mark, and the character at which DOS ends a file
-COMPRESSED_SUFFIXES = (".gz", ".bz2", ".xz")
+COMPRESSED_SUFFIXES = (".gz", ".bz2", ".xz", ".zst")
 HEAD_SIZE = 2**20  # what the format and the encoding are told from
 
 

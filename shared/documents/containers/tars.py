@@ -17,7 +17,20 @@ _SIGNATURE_AT = 257
 
 
 def is_tar(source: Source) -> bool:
-    return source.head.startswith(_SIGNATURES, _SIGNATURE_AT)
+    return _is_header(source.head[: tarfile.BLOCKSIZE])
+
+
+def _is_header(block: bytes) -> bool:
+    """The oldest format, V7, has no signature, and is known by its checksum."""
+    if block.startswith(_SIGNATURES, _SIGNATURE_AT):
+        return True
+    if b"\0" not in block:  # text, as most files are
+        return False
+    try:
+        tarfile.TarInfo.frombuf(block, "utf-8", "surrogateescape")
+    except tarfile.HeaderError:
+        return False
+    return True
 
 
 def open_tar(source: Source, file: IO[bytes]) -> PackedFolder:
@@ -43,7 +56,7 @@ def open_tar(source: Source, file: IO[bytes]) -> PackedFolder:
 def _has_header(rest: IO[bytes]) -> bool:
     """Zeros mark the end, but so looks a stretch that a disk or a download has lost."""
     blocks = iter(partial(rest.read, tarfile.BLOCKSIZE), b"")
-    return any(block.startswith(_SIGNATURES, _SIGNATURE_AT) for block in blocks)
+    return any(map(_is_header, blocks))
 
 
 @dataclass(slots=True)

@@ -5,7 +5,9 @@ from dataclasses import dataclass, field
 
 from shared.documents import limits
 from shared.documents.folders import File, Folder, Listing, is_clutter
-from shared.documents.source import UnreadableError
+from shared.errors import Failure
+
+_TOO_DEEP = f"the files more than {limits.MAX_FOLDER_DEPTH} folders deep were not read: unpack it first"
 
 
 @dataclass
@@ -13,6 +15,7 @@ class PackedFolder(Folder):
     name: str
     files: dict[str, File] = field(default_factory=dict)
     folders: dict[str, "PackedFolder"] = field(default_factory=dict)
+    failures: list[Failure] = field(default_factory=list)
 
     def add(self, member: File) -> None:
         """The member is named by its path in the archive, and gets its whole name here. Clutter is left out."""
@@ -21,7 +24,8 @@ class PackedFolder(Folder):
         if not parts or any(map(is_clutter, parts)):
             return
         if len(parts) > limits.MAX_FOLDER_DEPTH:
-            raise UnreadableError(f"folders nested more than {limits.MAX_FOLDER_DEPTH} deep")
+            self.failures[:] = [Failure(self.name, _TOO_DEEP)]
+            return
         folder, base_name = self, parts.pop()
         for part in parts:
             if part not in folder.folders:
@@ -35,7 +39,7 @@ class PackedFolder(Folder):
         folder.files[base_name] = member
 
     def is_empty(self) -> bool:
-        return not self.files and not self.folders
+        return not (self.files or self.folders or self.failures)
 
     def all_files(self) -> Iterator[File]:
         yield from self.files.values()
@@ -43,7 +47,7 @@ class PackedFolder(Folder):
             yield from folder.all_files()
 
     def list(self) -> Listing:
-        return Listing(sorted(self.files), sorted(self.folders), [])
+        return Listing(sorted(self.files), sorted(self.folders), self.failures)
 
     def file(self, name: str) -> File:
         return self.files[name]

@@ -11,8 +11,10 @@ from shared.documents.containers.tree import PackedFolder
 from shared.documents.folders import File
 from shared.documents.formats import workbook
 from shared.documents.source import Expansion, Source, UnreadableError
+from shared.errors import Failure
 
 _ZIP = (b"PK\x03\x04", b"PK\x05\x06")
+_DIRECTORY_ENTRY = b"PK\x01\x02"
 _ENCRYPTED = 0x1
 _LOCAL_HEADER = struct.Struct("<26xHH")  # it ends with the lengths of the two fields that follow it
 # Documents that are zip files underneath, by a member that each always has.
@@ -35,6 +37,8 @@ def open_zip(name: str, file: IO[bytes], expansion: Expansion) -> PackedFolder:
     root = PackedFolder(name)
     for info in _members(archive):
         root.add(_Member(info.filename, info, archive, file, expansion))
+    if any(map(_hides_members, archive.infolist())):
+        root.failures.append(Failure(name, "the zip file's list of files is damaged, so some were not read"))
     if root.is_empty():
         raise UnreadableError("the zip file has no files to read")
     return root
@@ -91,6 +95,11 @@ def _refusal(member: zipfile.ZipInfo) -> str | None:
     if member.flag_bits & _ENCRYPTED:
         return "protected by a password: unpack it first"
     return limits.EXPANDS_TOO_FAR if limits.expands_too_far(member.compress_size, member.file_size) else None
+
+
+def _hides_members(member: zipfile.ZipInfo) -> bool:
+    """zipfile believes a damaged length, and takes the entries that follow for this one's name or comment."""
+    return "\0" in member.orig_filename or _DIRECTORY_ENTRY in member.extra + member.comment
 
 
 def _members(archive: zipfile.ZipFile) -> list[zipfile.ZipInfo]:
