@@ -28,9 +28,9 @@ from shared.web.urls import is_web_url, without_secrets
 
 # A busy server takes short queries first. An area's places need its default time.
 POINTS_SECONDS, QUERY_SECONDS = 25, 180
-BACKOFF_SECONDS = (15, 60)  # after the client's own quick retries: a busy server frees a slot that slowly
+BACKOFF_SECONDS = (15, 60)  # after the client's own quick retries: an overloaded server recovers that slowly
 IDS_IN_A_BATCH = 400  # they fit in the 8 kB that web servers allow for an address
-_BUSY = (429, 504)
+_OVERLOADED = 504  # the client itself waits after a 429
 _LARGEST_REPLY = 256 * 2**20
 _DOWNLOAD_SECONDS = 600
 _GRACE_SECONDS = 30  # the server gives up, and says why, before the client takes it for dead
@@ -100,7 +100,7 @@ class Overpass:
         try:
             response = ask()
             for seconds in BACKOFF_SECONDS:
-                if response.status not in _BUSY:
+                if response.status != _OVERLOADED:
                     break
                 response.body.close()
                 _log.warning("Overpass is busy (%s), and is asked again in %s s.", response.status, seconds)

@@ -15,7 +15,7 @@ from shared.documents.captures import MAX_SIZE
 from shared.web import hosts
 from shared.web.client import Client, host_of
 from shared.web.errors import Cause, WebError
-from shared.web.response import Response
+from shared.web.response import TOO_MANY_REQUESTS, Response
 from shared.web.transport import Limit
 
 FORBIDDEN = "forbidden by robots.txt"
@@ -160,7 +160,9 @@ class Fetcher:
         try:
             return response.require_success()
         except WebError as error:
-            return Miss(url, f"status {response.status}", response.reason[:100], error.may_pass)
+            is_limited = error.may_pass and response.status == TOO_MANY_REQUESTS
+            is_own = is_limited and host_name(trail[-1]) == host_name(url)
+            return Miss(url, f"status {response.status}", response.reason[:100], error.may_pass, is_own)
 
     def _require_leave(self, url: str) -> None:
         if not self._robots.allows(url):

@@ -8,7 +8,6 @@ from protego import Protego
 from bots.crawl.addresses import site_of
 from shared.web.client import DAY, Client, host_of
 from shared.web.errors import WebError
-from shared.web.response import PASSING_STATUSES
 from shared.web.transport import Limit
 
 AGENT = "pulsemap"
@@ -57,6 +56,6 @@ class Robots:
                 raise
             raise SiteClosed(_UNREADABLE, str(error)) from None
         with response.body as body:
-            if response.status >= 500 or response.status in PASSING_STATUSES:
+            if response.status >= 500 or response.may_pass:
                 raise SiteClosed(_UNREADABLE, f"the server answered {response.status} {response.reason}")
             return body.read(_MOST_READ).decode("utf-8-sig", "replace") if response.status < 300 else ""

@@ -1,6 +1,7 @@
 """The project's one HTTP client. Threads may share it; docs/web.md states its manners and limits."""
 
 import math
+import re
 from collections.abc import Callable, Iterable, Mapping
 from functools import cache, partial
 from importlib.metadata import PackageNotFoundError, version
@@ -8,7 +9,7 @@ from pathlib import Path
 from threading import Event
 from types import TracebackType
 from typing import Self
-from urllib.parse import urljoin
+from urllib.parse import quote, urljoin
 
 import requests
 from requests.cookies import RequestsCookieJar
@@ -17,7 +18,7 @@ from shared.web.cache import Cache, Kept
 from shared.web.errors import HostError, WebError
 from shared.web.guard import Guard
 from shared.web.hosts import Host, host_named
-from shared.web.response import PASSING_STATUSES, Response
+from shared.web.response import Response
 from shared.web.transport import PAGE, Limit, Transport, host_and_port
 from shared.web.urls import is_web_url, without_secrets
 
@@ -28,6 +29,7 @@ FOR_EVER = math.inf
 
 _REDIRECTS = frozenset({301, 302, 303, 307, 308})
 _VALIDATORS = {"ETag": "If-None-Match", "Last-Modified": "If-Modified-Since"}
+_UNDECODED_BYTE = re.compile("[\udc80-\udcff]")
 
 
 class Client:
@@ -95,7 +97,7 @@ class Client:
             if stale and stale is not response:
                 stale.body.close()
         is_new = response is not stale or fresh_for > 0
-        if is_new and response.status not in PASSING_STATUSES:
+        if is_new and not response.may_pass:
             self._cache.put(keys[0], response)
             if response.url != url and "Memento-Datetime" in response.headers:
                 # A sample lists a memento by the address at which it was found in the end.
@@ -130,7 +132,7 @@ class Client:
             if self._is_offline:
                 raise HostError(f"{host.name} is not asked when offline", "offline", may_pass=True)
             send = partial(self._transport.send, request, limit, cookies)
-            response = host.ask(send, 0 if host is previous else self.delay, self._closed)
+            response = host.ask(request.path_url, send, 0 if host is previous else self.delay, self._closed)
             is_unchanged = response.status == 304 and conditions
             is_redirect = response.status in _REDIRECTS and "Location" in response.headers
             if not (is_unchanged or is_redirect):
@@ -172,7 +174,9 @@ def _conditions(stale: Response | None, url: str) -> dict[str, str]:
 
 
 def _target(redirect: Response) -> str:
-    location = redirect.headers["Location"].encode("latin-1", "replace").decode(errors="replace")
+    location = redirect.headers["Location"].encode("latin-1", "replace").decode(errors="surrogateescape")
+    # Old servers send the bytes of their own charset, and expect them back.
+    location = _UNDECODED_BYTE.sub(lambda byte: quote(byte[0], errors="surrogateescape"), location)
     try:
         return urljoin(redirect.url, location.strip())
     except ValueError as error:

@@ -40,12 +40,24 @@ class Guard:
                 self._public.add(host)  # naming a public host does not let it turn into a local one
             return found if self.is_named(host, port) and host not in self._public else public
         if host in self._public or not self.is_named(host, port):
-            place = f"[{host}]:{port}" if ":" in _plain(host) and "[" not in host else f"{host}:{port}"
-            raise HostError(
-                f"{place} is a private or local address: if it is yours, name it with --allow or `allow:`",
-                "forbidden",
-            )
+            raise _forbidden(host, port)
         return found
+
+    def check_for_proxy(self, host: str, port: int) -> None:
+        """The proxy makes the connection, and may know names that this machine does not."""
+        try:
+            self.addresses(host, port)
+        except socket.gaierror:
+            if _has_private_name(host) and not self.is_named(host, port):
+                raise _forbidden(host, port) from None
+
+
+def _forbidden(host: str, port: int) -> HostError:
+    place = f"[{host}]:{port}" if ":" in _plain(host) and "[" not in host else f"{host}:{port}"
+    return HostError(
+        f"{place} is a private or local address: if it is yours, name it with --allow or `allow:`",
+        "forbidden",
+    )
 
 
 def look_up(host: str, port: int) -> list[str]:
@@ -57,7 +69,11 @@ def is_private_host(host: str) -> bool:
     try:
         return not any(map(is_public, look_up(host, 80)))
     except (OSError, UnicodeError):
-        return "." not in host or host.endswith(_PRIVATE_DOMAINS)
+        return _has_private_name(host)
+
+
+def _has_private_name(host: str) -> bool:
+    return "." not in _plain(host) or _plain(host).endswith(_PRIVATE_DOMAINS)
 
 
 def is_public(text: str) -> bool:

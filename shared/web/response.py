@@ -7,7 +7,8 @@ from requests.structures import CaseInsensitiveDict
 
 from shared.web.errors import WebError
 
-PASSING_STATUSES = frozenset({408, 429, 500, 502, 503, 504})
+TOO_MANY_REQUESTS = 429
+_PASSING_STATUSES = frozenset({408, TOO_MANY_REQUESTS, 500, 502, 503, 504})
 
 
 @dataclass
@@ -23,6 +24,11 @@ class Response:
     def content_type(self) -> str:
         return self.headers.get("Content-Type", "")
 
+    @property
+    def may_pass(self) -> bool:
+        """Whether the server failed for now. An archive that serves a captured 503 has not failed."""
+        return self.status in _PASSING_STATUSES and "Memento-Datetime" not in self.headers
+
     def read(self) -> bytes:
         with self.body:
             return self.body.read()
@@ -31,5 +37,5 @@ class Response:
         if self.status != 200:
             self.body.close()
             message = f"the server answered {self.status} {self.reason}".strip()
-            raise WebError(message, "status", may_pass=self.status in PASSING_STATUSES)
+            raise WebError(message, "status", may_pass=self.may_pass)
         return self

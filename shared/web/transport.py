@@ -77,10 +77,7 @@ class Transport:
     def _proxies(self, url: str) -> dict[str, str]:
         proxies: dict[str, str] = requests.utils.get_environ_proxies(url) if self._has_proxies else {}
         if requests.utils.select_proxy(url, proxies):
-            # The proxy makes the connection, so all that we can check is what the name means here.
-            host, port = host_and_port(url)
-            with suppress(socket.gaierror):
-                self._guard.addresses(host, port)
+            self._guard.check_for_proxy(*host_and_port(url))
         return proxies
 
 

@@ -1,7 +1,6 @@
 """robots.txt, pace, parallel hosts, caps and the client's guard."""
 
 import threading
-from itertools import pairwise
 
 import pytest
 
@@ -11,10 +10,6 @@ from tests.crawl.webs import archived, html, pages_asked, prose, put, tree
 
 def robots(site, text, status=200):
     site.serve("/robots.txt", text, status, Content_Type="text/plain")
-
-
-def gaps(site):
-    return [later.at - earlier.at for earlier, later in pairwise(site.requests)]
 
 
 def test_robots_txt_holds_for_links_and_redirects(site, crawl):
@@ -46,13 +41,23 @@ def test_a_site_that_wants_no_crawler_is_not_asked_even_for_its_seeds(site, craw
 def test_crawl_delay_wins_over_a_shorter_delay(site, crawl):
     robots(site, "User-agent: *\nCrawl-delay: 0.1")
     assert len(crawl(tree(site, 3), "--delay", 0)) == 3
-    assert min(gaps(site)) >= 0.1
+    assert min(site.gaps) >= 0.1
 
 
 def test_the_clients_delay_holds_by_default(site, crawl, monkeypatch):
     monkeypatch.setattr(client, "DELAY_SECONDS", 0.1)
     assert len(crawl(tree(site, 3))) == 3
-    assert min(gaps(site)) >= 0.1
+    assert min(site.gaps) >= 0.1
+
+
+def test_a_host_that_keeps_answering_429_is_left_until_the_next_run(site, crawl):
+    links = [f"/{number}" for number in range(5)]
+    for link in links:
+        site.serve(link, "", 429)
+    seed = put(site, "/seed", "owl", *links)
+    crawl(seed)
+    assert len(set(pages_asked(site))) == 2
+    assert "4 on hosts that were left (status 429)" in crawl.said
 
 
 def test_nofollow(site, crawl):

@@ -64,24 +64,33 @@ def test_many_points_are_asked_for_in_batches(overpass, client):
     assert len(overpass.queries) == 3
 
 
-@pytest.mark.parametrize("status", [429, 504])
-def test_a_busy_server_is_waited_for_ever_longer(overpass, client, monkeypatch, status):
+def test_no_request_follows_a_429_within_30_seconds(overpass, real_pauses):
+    overpass.elements = [NODE]
+    for _ in range(2):
+        overpass.reply(status=429)
+    with Overpass(overpass.endpoint) as client:
+        assert client.query(QUERY).node_ids == [7]
+    assert min(overpass.gaps) >= 30
+
+
+def test_an_overloaded_server_is_waited_for_ever_longer(overpass, client, monkeypatch):
     waits = []
     monkeypatch.setattr(module, "BACKOFF_SECONDS", (15, 60))
     monkeypatch.setattr(module, "sleep", waits.append)
     overpass.elements = [NODE]
     for _ in range(7):
-        overpass.reply(status=status)
+        overpass.reply(status=504)
     assert client.query(QUERY).node_ids == [7]
     assert waits == [15, 60]
 
 
-def test_a_server_that_stays_busy_is_given_up(overpass, client):
+@pytest.mark.parametrize(("status", "tries"), [(429, 3), (504, 9)])
+def test_a_server_that_stays_busy_is_given_up(overpass, client, status, tries):
     for _ in range(20):
-        overpass.reply(status=429)
-    with pytest.raises(OverpassError, match="429"):
+        overpass.reply(status=status)
+    with pytest.raises(OverpassError, match=str(status)):
         client.query(QUERY)
-    assert len(overpass.queries) == 9
+    assert len(overpass.queries) == tries
 
 
 @pytest.mark.parametrize(

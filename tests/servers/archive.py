@@ -9,6 +9,7 @@ from contextlib import ExitStack, contextmanager, suppress
 from datetime import UTC, datetime
 from email.utils import format_datetime, parsedate_to_datetime
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from itertools import pairwise
 from typing import NamedTuple
 
 import pytest
@@ -19,6 +20,9 @@ from shared.web import cache, client, guard, hosts
 
 STORY = "Le bateau de Genève est arrivé à Évian avec deux heures de retard, à cause de la brume."
 BANNER = f'<div id="wm-ipp-base"><p>{"This banner was put here by the archive, as many do. " * 9}</p></div>'
+_PAUSES = {
+    name: getattr(hosts, name) for name in ("FIRST_RETRY_SECONDS", "RATE_LIMIT_SECONDS", "TIMEMAP_SECONDS")
+}
 
 
 def page(head="", body="", story=STORY):
@@ -61,7 +65,7 @@ class _Handler(BaseHTTPRequestHandler):
     disable_nagle_algorithm = True
 
     def do_GET(self):
-        at = time.monotonic()
+        at = hosts.monotonic()
         with suppress(ConnectionError):
             answer = self.server.answer(self)
             self.server.requests.append(Request(self.path, dict(self.headers), at, answer and answer[0]))
@@ -94,6 +98,10 @@ class Site(ThreadingHTTPServer):
     @property
     def paths(self):
         return [request.path for request in self.requests]
+
+    @property
+    def gaps(self):
+        return [later.at - earlier.at for earlier, later in pairwise(self.requests)]
 
     def serve(self, path, body, status=200, **headers):
         self.answers[path] = (
@@ -220,5 +228,30 @@ def _web_of_its_own(monkeypatch, tmp_path_factory):
     monkeypatch.setattr(guard, "look_up", look_up)
     monkeypatch.setattr(cache, "default_folder", lambda: folder)
     monkeypatch.setattr(client, "DELAY_SECONDS", 0)
-    monkeypatch.setattr(hosts, "FIRST_RETRY_SECONDS", 0)
+    for name in _PAUSES:
+        monkeypatch.setattr(hosts, name, 0)
     monkeypatch.setattr(hosts, "_HOSTS", {})
+
+
+@pytest.fixture
+def real_pauses(_web_of_its_own, monkeypatch):
+    """The client pauses as it does for users, but by putting the clock forward. Servers see that clock too."""
+    skipped = 0
+
+    def clock():
+        return time.monotonic() + skipped
+
+    def skip(seconds):
+        nonlocal skipped
+        skipped += seconds
+
+    class Skipping(threading.Event):
+        def wait(self, timeout):
+            skip(timeout)
+            return self.is_set()
+
+    for name, seconds in _PAUSES.items():
+        monkeypatch.setattr(hosts, name, seconds)
+    monkeypatch.setattr(client, "Event", Skipping)
+    monkeypatch.setattr(hosts, "monotonic", clock)
+    return skip
