@@ -140,11 +140,11 @@ class Fetcher:
                 raise _TurnedAway(_REASONS["address"])
             if not is_revisit and trail[-1] != url and self._is_done(trail[-1]):
                 raise _TurnedAway(DUPLICATE)
-            self._require_leave(trail[-1])
+            self._require_leave(trail[-1], target)
             return target
 
         try:
-            self._require_leave(url)
+            self._require_leave(url, spelling)
             response = self._client.get(spelling, limit=self._limit, on_redirect=on_redirect)
         except _TurnedAway as reason:
             return Miss(url, str(reason))
@@ -164,8 +164,8 @@ class Fetcher:
             is_own = is_limited and host_name(trail[-1]) == host_name(url)
             return Miss(url, f"status {response.status}", response.reason[:100], error.may_pass, is_own)
 
-    def _require_leave(self, url: str) -> None:
-        if not self._robots.allows(url):
+    def _require_leave(self, url: str, spelling: str) -> None:
+        if not self._robots.allows(url, spelling):
             raise _TurnedAway(FORBIDDEN)
         wait = host_of(url).least_delay
         if wait > max(hosts.LONGEST_WAIT_SECONDS, self._client.delay):

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import lxml.etree
 
 from bots.crawl.model import Link
-from bots.crawl.robots import AGENT
+from bots.crawl.robots_rules import AGENT
 from shared.documents.markup import squeeze
 
 _UNSEEN = ("script", "style", "template", "svg", "select", "textarea", "button", "title")

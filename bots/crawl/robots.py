@@ -3,14 +3,12 @@
 from functools import lru_cache
 from time import time
 
-from protego import Protego
-
 from bots.crawl.addresses import site_of
+from bots.crawl.robots_rules import Rules
 from shared.web.client import DAY, Client, host_of
 from shared.web.errors import WebError
 from shared.web.transport import Limit
 
-AGENT = "pulsemap"
 _UNREADABLE = "robots.txt unreadable"
 _MOST_READ = 500 * 1024  # what the standard asks for
 _LARGEST = 8 * 2**20
@@ -34,16 +32,14 @@ class Robots:
         self._rules = lru_cache(_SITES_REMEMBERED)(self._fetch)
         self._started = time()
 
-    def allows(self, url: str) -> bool:
-        """For a normalised address. Raises WebError if the host cannot be asked."""
-        return bool(self._rules(site_of(url), (time() - self._started) // DAY).can_fetch(url, AGENT))
+    def allows(self, url: str, spelling: str) -> bool:
+        """For a normalised address, and how it will be asked for. Raises WebError if the host cannot be asked."""
+        rules = self._rules(site_of(url), (time() - self._started) // DAY)
+        return all(map(rules.allows, {url, spelling}))
 
-    def _fetch(self, site: str, day: float) -> Protego:
-        rules = Protego.parse(self._text(f"{site}/robots.txt"))
-        rate = rules.request_rate(AGENT)
-        pace = rate.seconds / rate.requests if rate and rate.requests else 0
-        host = host_of(site)
-        host.least_delay = max(rules.crawl_delay(AGENT) or 0, pace)
+    def _fetch(self, site: str, day: float) -> Rules:
+        rules = Rules(self._text(f"{site}/robots.txt"))
+        host_of(site).least_delay = rules.delay
         return rules
 
     def _text(self, url: str) -> str:
@@ -58,4 +54,7 @@ class Robots:
         with response.body as body:
             if response.status >= 500 or response.may_pass:
                 raise SiteClosed(_UNREADABLE, f"the server answered {response.status} {response.reason}")
-            return body.read(_MOST_READ).decode("utf-8-sig", "replace") if response.status < 300 else ""
+            data = body.read(_MOST_READ) if response.status < 300 else b""
+            if len(data) == _MOST_READ:  # half of "Allow: /public" could open the whole site
+                data = data[: max(data.rfind(b"\n"), data.rfind(b"\r"))]
+            return data.decode("utf-8-sig", "replace")
