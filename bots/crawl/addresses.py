@@ -1,10 +1,12 @@
 """One spelling for each address, and the addresses that are not worth asking for."""
 
+import codecs
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from functools import lru_cache
+from urllib.parse import quote
 
 from ada_url import join_url
 from requests.utils import requote_uri
@@ -16,6 +18,8 @@ _LONGEST, _LONGEST_REMEMBERED = 2000, 200
 _MOST_SEGMENTS = 20
 _MOST_REPEATS = 3  # of one segment or parameter
 _ESCAPE = re.compile("%[0-9a-f]{2}", re.IGNORECASE)
+_STRAY_PERCENT = re.compile("%(?![0-9a-f]{2})", re.IGNORECASE)
+_NON_ASCII = re.compile(r"[^\x00-\x7f]+")
 _NEEDS_NO_QUOTING = re.compile(r"[\w/:.?&=,+()~-]*", re.ASCII)
 _SESSION = re.compile(r"(?:sid|sess(?:ion)?_?id|s)=[0-9a-f]{16,}$|(?:cfid|cftoken)=", re.IGNORECASE)
 _NO_PAGE = re.compile(
@@ -34,6 +38,20 @@ def normalise(link: str, base: str | None = None) -> str | None:
         if is_web_url(url):
             return _plainly(url.partition("#")[0])
     return None
+
+
+def has_non_ascii_query(link: str) -> bool:
+    return not link.isascii() and not link.partition("#")[0].partition("?")[2].isascii()
+
+
+def encode_query(link: str, page_encoding: str) -> str:
+    """The URL standard has a query sent in the encoding of the page that links it, and a path always in UTF-8."""
+    if codecs.lookup(page_encoding).name.startswith("utf"):
+        return link
+    path, _, query = link.partition("#")[0].partition("?")
+    # A character that the encoding lacks is sent as &#937;. In Shift_JIS and Big5 a second byte may be "@".
+    encoded = _NON_ASCII.sub(lambda run: quote(run[0], "@", page_encoding, "xmlcharrefreplace"), query)
+    return f"{path}?{encoded}"
 
 
 def normalise_all(links: Iterable[str], base: str) -> Iterator[str | None]:
@@ -57,6 +75,9 @@ def _plainly(url: str) -> str:
         url = f"{path}?{'&'.join(parameters)}" if parameters else path
     if _NEEDS_NO_QUOTING.fullmatch(url):
         return url
+    url = _STRAY_PERCENT.sub(
+        "%25", url
+    )  # or requests would take every % for a stray one, and escape it again
     return _ESCAPE.sub(lambda escape: escape[0].upper(), requote_uri(url))  # as the client will send it
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import NamedTuple
 
-from bots.crawl.addresses import is_no_page, normalise, normalise_all
+from bots.crawl.addresses import encode_query, has_non_ascii_query, is_no_page, normalise, normalise_all
 from bots.crawl.lists import links_in_text
 from bots.crawl.markup import read_markup
 from bots.crawl.mentions import note_mentions
@@ -15,9 +15,10 @@ from bots.crawl.words import vector_of, vocabulary_of
 from shared.digest import digest
 from shared.documents import limits, page_kinds
 from shared.documents.captures import why_no_page
+from shared.documents.decoding import identify
 from shared.documents.markup import parse_html
 from shared.documents.page_metadata import PageMetadata
-from shared.documents.pages import decode_page
+from shared.documents.pages import _with_stated_charset, decode_page
 from shared.documents.source import UnreadableError, explain
 from shared.text.language import check_declared_language, detect_language
 from shared.text.unicode import valid_unicode
@@ -74,7 +75,23 @@ def read_content(url: str, body: bytes, content_type: str) -> Content:
         source, is_html = decode_page(body, content_type.lower())
     except UnreadableError:
         raise NoPage(_WRONG_TYPE) from None
-    return _html(source) if is_html else _plain("", source)
+    if not is_html:
+        return _plain("", source)
+    content = _html(source)
+    if links := [link for link in content.links if has_non_ascii_query(link.url)]:
+        encoding = _encoding_of(body, content_type.lower())
+        for link in links:
+            link.url = encode_query(link.url, encoding)
+    return content
+
+
+def _encoding_of(body: bytes, content_type: str) -> str:
+    declared = _with_stated_charset(content_type, body)
+    if (
+        body.isascii()
+    ):  # a link may still have &auml;, and where nothing is declared browsers take this charset
+        declared += "; charset=windows-1252"
+    return identify(body, declared).encoding or "utf-8"
 
 
 def _plain(title: str, text: str) -> Content:
