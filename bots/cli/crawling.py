@@ -73,9 +73,14 @@ def _read_tag(config_file: Path, tag: str) -> list[str]:
     config = load_config(config_file)
     account = config.bots.crawl.account if config.bots.crawl else CrawlConfig.model_fields["account"].default
     with connect(config, account) as platform:
-        pages = islice(platform.read(Feed("tag", tag), None), _MOST_TAG_PAGES)
-        if links := links_in_posts(pages, but_not_by=account):
-            return links
+        pages = iter(platform.read(Feed("tag", tag), None))
+        links = links_in_posts(islice(pages, _MOST_TAG_PAGES), but_not_by=account)
+        if any(page.posts for page in islice(pages, 1)):
+            _say(
+                f"#{tag} has too many posts for one run, so the newest were not read. CrawlBot reads them all."
+            )
+    if links:
+        return links
     raise PulsemapError("no public post with this tag has a link")
 
 

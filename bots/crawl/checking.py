@@ -1,7 +1,7 @@
 """What `pulsemap doctor` can tell of a collection without crawling."""
 
 from bots.crawl.event import EventFinder
-from bots.crawl.seeds import find_starts
+from bots.crawl.seeds import find_starts, read_sources
 from db import open_geoparser
 from shared.config.crawl import Collection
 from shared.errors import Failure, PulsemapError
@@ -13,8 +13,9 @@ def check_collection(collection: Collection, gazetteer: str | None) -> str:
     if collection.place:
         EventFinder(open_geoparser(gazetteer), collection.place, collection.date)
     failures: list[Failure] = []
+    sources = read_sources(collection, failures.append)
     with Client(filter(None, [collection.searxng])) as client:
-        starts = list(find_starts(collection, client, lambda tag: (), failures.append))
+        starts = list(find_starts(sources, collection, client, lambda tag: (), failures.append))
     if failures:
         raise PulsemapError(
             f"{'; '.join(map(str, failures))}. Paths of seeds are relative to the config file."

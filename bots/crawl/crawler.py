@@ -18,7 +18,7 @@ from bots.crawl.journal import Journal, open_journal
 from bots.crawl.markup import forbids_following
 from bots.crawl.model import DUPLICATE, FEED, UNCHANGED, Entry, Miss, Page, Role, Seed, Verdict, Visit
 from bots.crawl.pages import NoPage, blaming_the_page, read_content, to_page
-from bots.crawl.seeds import ReadTag, Start, feed_links, find_starts, starts_among
+from bots.crawl.seeds import ReadTag, Start, feed_links, find_starts, read_sources, starts_among
 from bots.crawl.subject import require_same_subject
 from db import open_geoparser
 from shared.config.crawl import CrawlSettings
@@ -69,7 +69,8 @@ class Crawler:
         self._spellings: dict[str, str] = {}
         self._closed_hosts: dict[str, str] = {}  # with the reason
         self._futile_requests = 0
-        require_same_subject(settings, journal)
+        self._sources = read_sources(settings, report)
+        require_same_subject(settings, self._sources, journal)
         self._take_up_journal()
 
     @property
@@ -82,7 +83,7 @@ class Crawler:
         return self._futile_requests > _FREE_MISSES + _MISSES_PER_PAGE * self.settings.pages
 
     def add_seeds(self, read_tag: ReadTag) -> None:
-        self._add_starts(find_starts(self.settings, self._client, read_tag, self._report))
+        self._add_starts(find_starts(self._sources, self.settings, self._client, read_tag, self._report))
         most = int(self.settings.pages * _REVISITED_SHARE) or 1
         self.guide.revisit(self.history.due_for_revisit(self._spellings, self.journal.round, most))
 

@@ -19,7 +19,7 @@ _HEADING = re.compile(r"\b(?:url|uri|link|address|adresse|seed)", re.IGNORECASE)
 # With no header to tell of columns, this is taken for the next cell. "Boston,_Massachusetts" has none.
 _NEXT_CELL = re.compile(r";[^/=;]*$|,(?:[A-Z][^/=,]*$|\d{4}-\d\d-\d\d)")
 _BOOKMARK_KEYS = ("url", "uri")  # in Chrome's and in Firefox's JSON
-_LONGEST_LINE = 10_000
+_LONGEST = 10_000  # characters of an address, or of the part of a row in which columns are told apart
 
 
 class _Table(NamedTuple):
@@ -35,7 +35,7 @@ def links_in_list(text: str) -> list[str]:
         with suppress(msgspec.DecodeError):  # else it may have a record on each line
             return list(_bookmarks(msgspec.json.decode(text)))
     lines = (html.unescape(text) if text.startswith("<?xml") else text).split("\n")
-    return list(_listed(line.strip(" \r\xa0")[:_LONGEST_LINE] for line in lines))
+    return list(_listed(line.strip(" \r\xa0") for line in lines))
 
 
 def links_in_text(text: str) -> list[str]:
@@ -69,15 +69,16 @@ def _in_row(line: str, table: _Table) -> list[str]:
 
 def _in_line(line: str) -> list[str]:
     if "://" in line:
-        return [_trimmed(_NEXT_CELL.split(link)[0], ",;") for link in _ADDRESS.findall(line)]
+        return [_trimmed(_NEXT_CELL.split(link[:_LONGEST])[0], ",;") for link in _ADDRESS.findall(line)]
     words = line.lstrip("-*• \t").strip('",;').split()
     # Before other words, only "www." or a path tells an address from a name such as Node.js.
     is_address = words and (len(words) == 1 or "/" in words[0] or words[0].startswith("www."))
-    return [f"https://{words[0]}"] if is_address and _BARE_HOST.fullmatch(words[0]) else []
+    return [f"https://{words[0]}"] if is_address and _BARE_HOST.fullmatch(words[0][:_LONGEST]) else []
 
 
 def _cells(line: str, separator: str) -> list[str]:
-    return [cell.strip() for cell in next(csv.reader([line], delimiter=separator, skipinitialspace=True))]
+    rows = csv.reader([line[:_LONGEST]], delimiter=separator, skipinitialspace=True)
+    return [cell.strip() for cell in next(rows)]
 
 
 def _trimmed(link: str, punctuation: str) -> str:

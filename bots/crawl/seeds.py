@@ -2,8 +2,8 @@
 
 import io
 import sys
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import ExitStack
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import NamedTuple
 from urllib.parse import urlencode
@@ -34,27 +34,57 @@ class Start(NamedTuple):
     spelling: str  # as it was given, with any password or token
 
 
-def sources_of(settings: CrawlSettings) -> Iterator[tuple[str, Role, str]]:
-    """Each with the role and the subtopic of its addresses."""
-    yield from ((source, "counter-example", "") for source in settings.against)
-    yield from ((source, "seed", name) for name, sources in settings.subtopics.items() for source in sources)
-    yield from ((source, "seed", "") for source in settings.seeds)
+class SeedSource(NamedTuple):
+    """One SEED as the operator gave it, and the links that it has if it is an address or a readable file."""
+
+    name: str
+    role: Role
+    topic: str
+    links: Sequence[str] = ()
+    feed_title: str | None = None  # None unless it is a feed's file
+
+    @property
+    def is_named(self) -> bool:
+        """Whether its links are as good as typed by the operator."""
+        return self.feed_title is None and not is_hashtag(self.name)
+
+
+class FeedLinks(NamedTuple):
+    links: list[str]
+    title: str
+
+
+def read_sources(settings: CrawlSettings, report: ReportFailure) -> list[SeedSource]:
+    """Files are read now. Nothing is asked of the web or the platform."""
+    given = [
+        *(SeedSource(name, "counter-example", "") for name in settings.against),
+        *(SeedSource(name, "seed", topic) for topic, names in settings.subtopics.items() for name in names),
+        *(SeedSource(name, "seed", "") for name in settings.seeds),
+    ]
+    sources = []
+    for source in given:
+        if "://" in source.name:
+            source = source._replace(links=[source.name])
+        elif not is_hashtag(source.name):
+            with _reporting(source.name, report):
+                source = _read_file(source, report)
+        sources.append(source)
+    return sources
 
 
 def find_starts(
-    settings: CrawlSettings, client: Client, read_tag: ReadTag, report: ReportFailure
+    sources: list[SeedSource],
+    settings: CrawlSettings,
+    client: Client,
+    read_tag: ReadTag,
+    report: ReportFailure,
 ) -> Iterator[Start]:
-    for source, role, topic in sources_of(settings):
-        try:
-            links, is_named = _links_of(source, read_tag, report)
-        except SetupError:
-            raise
-        except (OSError, PulsemapError, RecursionError) as error:
-            is_typo = isinstance(error, FileNotFoundError) and "." in source
-            hint = ". A web address starts with https://" if is_typo else ""
-            report(Failure(without_secrets(source), explain(error) + hint))
-        else:
-            yield from starts_among(links, Seed("", role, topic, is_named), report)
+    for source in sources:
+        links: Iterable[str] = source.links
+        if is_hashtag(source.name):
+            with _reporting(source.name, report):
+                links = read_tag(source.name[1:])
+        yield from starts_among(links, Seed("", source.role, source.topic, source.is_named), report)
     for query in settings.search:
         try:
             links = _search(client, settings.searxng or "", query)
@@ -76,7 +106,8 @@ def starts_among(links: Iterable[str], like: Seed, report: ReportFailure) -> Ite
 
 def feed_links(url: str, body: bytes, content_type: str) -> list[str] | None:
     """None if it is no feed."""
-    return _feed_links(Source(url, io.BytesIO(body), _ignore, Options(), url=url, content_type=content_type))
+    found = _read_feed(Source(url, io.BytesIO(body), _ignore, Options(), url=url, content_type=content_type))
+    return found.links if found else None
 
 
 def links_in_posts(pages: Iterable[Page], *, but_not_by: str) -> list[str]:
@@ -86,30 +117,38 @@ def links_in_posts(pages: Iterable[Page], *, but_not_by: str) -> list[str]:
     return [link for post in reversed(open_posts) for link in links_in_text(post.text)]
 
 
-def _links_of(source: str, read_tag: ReadTag, report: ReportFailure) -> tuple[Iterable[str], bool]:
-    """Also whether they are as good as typed by the operator."""
-    if is_hashtag(source):
-        return read_tag(source[1:]), False
-    if "://" in source:
-        return [source], True
+@contextmanager
+def _reporting(name: str, report: ReportFailure) -> Iterator[None]:
+    try:
+        yield
+    except SetupError:
+        raise
+    except (OSError, PulsemapError, RecursionError) as error:
+        is_typo = isinstance(error, FileNotFoundError) and "." in name
+        hint = ". A web address starts with https://" if is_typo else ""
+        report(Failure(without_secrets(name), explain(error) + hint))
+
+
+def _read_file(source: SeedSource, report: ReportFailure) -> SeedSource:
     with ExitStack() as stack:
-        stream = sys.stdin.buffer if source == "-" else stack.enter_context(Path(source).open("rb"))
-        file = Source(source, stream, report, Options())
+        stream = sys.stdin.buffer if source.name == "-" else stack.enter_context(Path(source.name).open("rb"))
+        file = Source(source.name, stream, report, Options())
         if not file.opening:
             raise UnreadableError(
                 "not a list of addresses, a bookmarks file or a feed" if file.head else "empty"
             )
-        in_feed = _feed_links(file)
-        links = links_in_list(file.read_text()) if in_feed is None else in_feed
+        links, title = _read_feed(file) or (links_in_list(file.read_text()), None)
     if not links:
         raise UnreadableError("it has no web addresses")
-    return links, in_feed is None
+    return source._replace(links=links, feed_title=title)
 
 
-def _feed_links(source: Source) -> list[str] | None:
+def _read_feed(source: Source) -> FeedLinks | None:
     for kind in (feed, json_feed):
         if kind.recognises(source):
-            return [entry.url for entry in kind.read(source) if isinstance(entry, Document) and entry.url]
+            entries = [entry for entry in kind.read(source) if isinstance(entry, Document)]
+            title = (entries[0].publication or "") if entries else ""
+            return FeedLinks([entry.url for entry in entries if entry.url], title)
     return None
 
 

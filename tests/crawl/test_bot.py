@@ -99,6 +99,33 @@ def test_a_collection_starts_when_its_feed_first_has_an_entry(local, site):
     assert rounds(local) == [["/owl"]]
 
 
+def test_a_collection_whose_file_is_rewritten_for_another_topic_waits_while_others_grow(local, site):
+    owls, seeds = tree(site, 9), local.folder / "seeds.txt"
+    seeds.write_text(owls)
+    ships = {"name": "ships", "seeds": tree(site, 9, "ship", "/s"), "pages": 2}
+    local.account("crawlbot")
+    local.configure(crawl={"collections": [{"name": "owls", "seeds": "seeds.txt", "pages": 2}, ships]})
+    local.run("crawl")
+    seeds.write_text(put(site, "/cake", "cake"))
+    assert "seeds.txt has none of them" in local.run("crawl", status=2)
+    assert "/cake" not in site.paths
+    assert [len(list(local.data.glob(f"crawls/{name}/*.warc.gz"))) for name in ("owls", "ships")] == [1, 2]
+    seeds.write_text(f"{owls}\n{put(site, '/new', 'owl')}")
+    local.run("crawl")
+    assert "/new" in rounds(local)[1]
+
+
+def test_seeds_that_never_gave_a_page_do_not_join_the_next_topic(local, site):
+    seeds = local.folder / "seeds.txt"
+    configure(local, seeds="seeds.txt")
+    seeds.write_text(f"{site.url}/cake")
+    local.run("crawl", status=1)
+    put(site, "/cake", "cake")
+    seeds.write_text(put(site, "/owl", "owl"))
+    local.run("crawl")
+    assert rounds(local) == [["/owl"]]
+
+
 def test_doctor_names_a_missing_file_of_seeds(local):
     configure(local, seeds="seeds.txt")
     assert "seeds.txt: no such file" in local.command("doctor", status=None).output

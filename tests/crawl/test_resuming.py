@@ -124,6 +124,16 @@ def test_other_seeds_or_another_mode_need_another_name(site, crawl):
     assert crawl(seed, other) == ["/owl", "/cake"]
 
 
+def test_only_its_owner_may_read_the_journal(site, crawl):
+    seed, journal = tree(site, 3), Files.beside(crawl.warc).journal
+    crawl(seed, pages=1)
+    assert journal.stat().st_mode & 0o777 == 0o600
+    journal.chmod(0o644)
+    with open_journal(Files.beside(crawl.warc)):
+        modes = [path.stat().st_mode & 0o777 for path in crawl.folder.glob(f"{journal.name}*")]
+    assert modes == [0o600] * 3
+
+
 def test_two_crawls_cannot_share_a_file(site, crawl):
     with open_journal(Files.beside(crawl.warc)):
         crawl(tree(site, 3), status=2)

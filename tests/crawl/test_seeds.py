@@ -62,6 +62,11 @@ def test_addresses_without_a_scheme(text):
     assert links_in_list(text) == ["https://example.org/owls", "https://www.example.org"]
 
 
+def test_a_long_list_on_one_line_is_read_to_its_end():
+    urls = [f"https://example.org/owls/{number}" for number in range(1000)]
+    assert links_in_list(", ".join(urls)) == urls
+
+
 def test_a_list_on_standard_input(urls, crawl):
     pulsemap("crawl", "-", "--out", crawl.warc, "--pages", 5, input="\n".join(urls))
     assert crawl.relevant() == set(PATHS)
@@ -102,6 +107,20 @@ def test_the_public_links_under_a_hashtag(urls, site, crawl, tmp_path):
         world.post("ben", f"{put(site, '/private', 'owl')} #owls", visibility="private")
         world.post("ben", f"{put(site, '/other', 'owl')} #ships")
     assert crawl("#owls", "--config", world.config, "--allow", site.host) == PATHS[::-1]
+    assert "too many posts" not in crawl.said
+
+
+def test_a_hashtag_that_is_not_read_to_its_end_is_named(replica, urls, site, crawl, monkeypatch):
+    for module in ("paging", "platform"):
+        monkeypatch.setattr(f"shared.platform.mastodon.{module}.PAGE_SIZE", 5)
+    monkeypatch.setattr("shared.platform.mastodon.platform._OVERLAP", {"tag": 2, "account": 2})
+    monkeypatch.setattr("bots.cli.crawling._MOST_TAG_PAGES", 1)
+    replica.account("crawlbot")
+    replica.configure()
+    for url in urls * 6:
+        replica.post("anna", f"{url} #owls", visibility="public")
+    said = replica.command("crawl", "#owls", "--allow", site.host, "--out", crawl.warc, "--pages", 5).stderr
+    assert "the newest were not read" in said
 
 
 @pytest.mark.parametrize(
