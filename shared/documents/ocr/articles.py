@@ -11,7 +11,7 @@ from shared.documents.ocr.alto import read_sheets
 from shared.documents.ocr.issues import Block, Issue, Item, Page
 from shared.documents.ocr.kinds import kind_of
 from shared.documents.ocr.outline import Area, Part
-from shared.documents.ocr.pages import Leaf, page_item, read_pages
+from shared.documents.ocr.pages import Leaf, counting_blanks, page_item, read_pages
 from shared.documents.ocr.parsing import Fail
 from shared.documents.ocr.work import cost_of, failing, guard
 from shared.documents.tasks import Task
@@ -40,6 +40,8 @@ def _read(
         fail = failing(report, leaf.file.name)
         with guard(fail):
             pages = _cut(read_whole(leaf.file, limits.MAX_XML_SIZE), areas_by_file[name], blocks, fail)
+            is_used = any(blocks.get(area) for area in areas_by_file[name])
+            pages = pages if is_used else list(counting_blanks(pages, report, leaf.file.name))
             rests += (page_item(leaf, page, index) for index, page in enumerate(pages))
     items = []
     for part in parts:

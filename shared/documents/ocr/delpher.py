@@ -3,11 +3,14 @@
 import re
 from collections.abc import Iterator
 from functools import partial
+from itertools import dropwhile, groupby
+from typing import NamedTuple
 
 from shared.documents import limits
 from shared.documents.containers import read_whole
 from shared.documents.folders import File
 from shared.documents.model import Document
+from shared.documents.ocr.alto import Sheet, read_sheets
 from shared.documents.ocr.contents import Contents, Shelf
 from shared.documents.ocr.issues import Block, Issue, Item, Role, describe_issue
 from shared.documents.ocr.parsing import Element, attribute, local_name, parse, text_at
@@ -18,18 +21,38 @@ from shared.errors import Failure, ReportFailure
 
 _ARTICLE = re.compile(r":(a\d+)$")
 _PAGE = re.compile(r":p0*(\d+)$")
+_PAGE_FILE = re.compile(r"_0*(\d+)_alto\b")
 _RECORD = "Component/Resource/dcx"
 
 
+class _Zone(NamedTuple):
+    """Where a part of an article is printed."""
+
+    page: str | None
+    alto: File | None
+    blocks: list[str]
+
+
+class _Article(NamedTuple):
+    item: Item
+    text: File
+    later_zones: list[_Zone]
+
+    def portable(self) -> "_Article":
+        zones = [zone._replace(alto=zone.alto and zone.alto.portable()) for zone in self.later_zones]
+        return _Article(self.item, self.text.portable(), zones)
+
+
 def read_contents(file: File, root: Element, shelf: Shelf, report: ReportFailure) -> Contents:
-    articles: dict[str, tuple[Item, File]] = {}
+    root = next(root.iter("{*}DIDL"), root)  # the KB delivers it inside the answer of its OAI-PMH server
+    articles: dict[str, _Article] = {}
     for element in root.iter("{*}Item"):
         name = _ARTICLE.search(attribute(element, "identifier"))
         references = [reference for reference in _file_names(element) if "articletext" in reference]
         if not name or not references:
             continue
         if text := shelf.find(references[0], file):
-            articles[name[1]] = (_item(name[1], element), text)
+            articles[name[1]] = _article(name[1], element, text, list(_zones(element, file, shelf)))
         else:
             report(Failure(f"{file.name}, {name[1]}", f"its file {references[0]} is missing"))
     whole = root.find("{*}Item")
@@ -42,10 +65,10 @@ def read_contents(file: File, root: Element, shelf: Shelf, report: ReportFailure
         publication=text_at(whole, f"{_RECORD}/title"),
         date=text_at(whole, f"{_RECORD}/date"),
     )
-    texts = [text for _, text in articles.values()]
+    texts = [article.text for article in articles.values()]
 
     def tasks() -> Iterator[Task]:
-        portable = [(item, text.portable()) for item, text in articles.values()]
+        portable = [article.portable() for article in articles.values()]
         yield Task(partial(_read, issue, portable), sum(map(cost_of, texts)), file.name)
 
     return Contents(texts, list(filter(None, (shelf.find(name, file) for name in _file_names(root)))), tasks)
@@ -55,18 +78,45 @@ def _file_names(element: Element) -> list[str]:
     return list(filter(None, (attribute(resource, "filename") for resource in element.iter("{*}Resource"))))
 
 
-def _item(name: str, element: Element) -> Item:
-    pages = (_PAGE.search(part.get("pageid", "")) for part in element.iter("{*}article-part"))
-    page = next((found[1] for found in pages if found), None)
-    return Item(
-        name, page=page, extra="advert" if text_at(element, f"{_RECORD}/subject") == "advertentie" else None
-    )
+def _zones(article: Element, didl: File, shelf: Shelf) -> Iterator[_Zone]:
+    for part in article.iter("{*}article-part"):
+        blocks = part.find("{*}blocks")
+        alto = "" if blocks is None else blocks.get("alto", "")
+        page = _PAGE.search(part.get("pageid", "")) or _PAGE_FILE.search(alto)
+        names = [block.get("ID", "") for block in part.iter("{*}TextBlock")]
+        yield _Zone(page[1] if page else None, shelf.find(alto, didl) if alto else None, names)
 
 
-def _read(issue: Issue, articles: list[tuple[Item, File]], report: ReportFailure) -> Iterator[Document]:
-    for item, file in articles:
+def _article(name: str, element: Element, text: File, zones: list[_Zone]) -> _Article:
+    page = next((zone.page for zone in zones if zone.page), None)
+    is_advert = text_at(element, f"{_RECORD}/subject") == "advertentie"
+    later = list(dropwhile(lambda zone: zone.page in (page, None), zones))
+    has_pages = all(zone.page and zone.alto for zone in later)
+    return _Article(Item(name, page=page, extra="advert" if is_advert else None), text, later * has_pages)
+
+
+def _read(issue: Issue, articles: list[_Article], report: ReportFailure) -> Iterator[Document]:
+    sheets: dict[str, list[Sheet]] = {}
+    for record, (item, file, later_zones) in enumerate(articles, 1):
         with guard(fail := failing(report, file.name)):
             for part in parse(read_whole(file, limits.MAX_XML_SIZE), fail, keep_spaces=True):
                 role: Role = "heading" if local_name(part) == "title" else "text"
                 item.blocks.append(Block("".join(part.itertext()), role))
-    return issue.documents(item for item, _ in articles)
+        for document in issue.documents([item], record):
+            document.later_pages = tuple(
+                (page or "", "\n".join(line for zone in zones for line in _printed(zone, sheets, report)))
+                for page, zones in groupby(later_zones, lambda zone: zone.page)
+            )
+            yield document
+
+
+def _printed(zone: _Zone, sheets: dict[str, list[Sheet]], report: ReportFailure) -> list[str]:
+    """An article's own file does not tell where a page ends, so its words on a later page are looked up there."""
+    if zone.alto and zone.alto.name not in sheets:
+        sheets[zone.alto.name] = []
+        with guard(fail := failing(report, zone.alto.name)):
+            sheets[zone.alto.name] = read_sheets(read_whole(zone.alto, limits.MAX_XML_SIZE), fail)
+    own = sheets[zone.alto.name] if zone.alto else []
+    return [
+        block.text.strip() for name in zone.blocks for sheet in own for block in sheet.take(name, None) or ()
+    ]

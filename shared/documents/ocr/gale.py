@@ -45,21 +45,29 @@ def _describe(name: str, issue: Element, fail: Fail) -> Issue:
 
 
 def _item(article: Element, number: int) -> Item:
+    first_page = page = _page(article.find("{*}pi"))
     blocks = []
     for section in article.iterfind("{*}text/*"):
         role: Role = "heading" if section.tag.endswith("text.title") else "text"
-        blocks += [Block(_lines(paragraph), role) for paragraph in section.findall("{*}p") or [section]]
+        for part in section.iterchildren("{*}pg", "{*}p") if section.find("{*}p") is not None else [section]:
+            page = first_page and (_page(next(part.iter("{*}pg"), None)) or page)
+            if not part.tag.endswith("pg"):
+                blocks.append(Block(_lines(part), role, page=page if page != first_page else None))
     if blocks and 0 < (confidence := number_in(text_at(article, "ocr"))) <= 100:
         blocks[0] = blocks[0]._replace(confidence=confidence / 100, rated=1)
-    page = article.find("{*}pi")
     is_advert = _ADVERT.search(f"{text_at(article, 'ct')} {article.get('type')}")
     return Item(
         text_at(article, "id") or f"article{number}",
         blocks,
-        None if page is None else page.get("pgref", "").lstrip("0") or None,
+        first_page,
         text_at(article, "ti"),
         extra="advert" if is_advert else None,
     )
+
+
+def _page(pointer: Element | None) -> str | None:
+    """<pi> names an article's pages, and a <pg> stands at the top of each of its columns."""
+    return None if pointer is None else pointer.get("pgref", "").lstrip("0") or None
 
 
 def _lines(paragraph: Element) -> str:

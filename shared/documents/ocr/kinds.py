@@ -39,6 +39,7 @@ _BY_SIGN: tuple[tuple[tuple[str, ...], re.Pattern[str], Kind], ...] = (
     (("issue",), re.compile(r"<(?:pf|metadatainfo|text\.cr)>"), "gale"),
     (("search", "results", "result"), re.compile(r"<(?:fulltext|display-date|dnz-type)\b"), "papers past"),
     (("oai-pmh",), re.compile(r"<(?:\w+:)?mets\b"), "mets"),
+    (("oai-pmh",), re.compile(r"<(?:\w+:)?DIDL\b"), "didl"),
 )
 
 

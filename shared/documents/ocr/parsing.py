@@ -41,22 +41,15 @@ def parse(
     for pattern in unused:
         content = pattern.sub(b"", content)
     try:
-        return etree.fromstring(content, _parser(keep_spaces, recover=False))
+        return etree.fromstring(content, _parser(keep_spaces))
     except etree.XMLSyntaxError as error:
         if "ncoding" in error.msg or "UTF-8" in error.msg:  # it is not in the one that it declares
             try:
-                return etree.fromstring(_prepared(_recoded(content)), _parser(keep_spaces, recover=False))
+                return etree.fromstring(_prepared(_recoded(content)), _parser(keep_spaces))
             except etree.XMLSyntaxError:
                 pass
         reason = _explain(error.msg, error.lineno or 1)
-    try:
-        root = etree.fromstring(content, _parser(keep_spaces, recover=True))
-    except etree.XMLSyntaxError:
-        root = None
-    if root is None:
-        raise UnreadableError(reason)
-    fail(f"{reason}; what could be made out was read")
-    return root
+    return _recovered(content, keep_spaces, reason, fail)
 
 
 def elements(stream: IO[bytes], tag: str, fail: Fail) -> Iterator[Element]:
@@ -116,8 +109,28 @@ def _in_any_namespace(path: str) -> str:
 
 
 @cache
-def _parser(keep_spaces: bool, *, recover: bool) -> Any:
-    return etree.XMLParser(remove_blank_text=not keep_spaces, recover=recover, **_SAFE)
+def _parser(keep_spaces: bool) -> Any:
+    return etree.XMLParser(remove_blank_text=not keep_spaces, **_SAFE)
+
+
+def _recovered(content: bytes, keep_spaces: bool, reason: str, fail: Fail) -> Element:
+    parser = etree.XMLParser(remove_blank_text=not keep_spaces, recover=True, **_SAFE)
+    try:
+        root = etree.fromstring(content, parser)
+    except etree.XMLSyntaxError:
+        root = None
+    if root is None:
+        raise UnreadableError(reason)
+    # A record that was cut out of a larger file often lacks the declarations of its prefixes, and nothing else.
+    errors = parser.error_log.filter_from_errors()
+    damage = [error for error in errors if error.type != etree.ErrorTypes.NS_ERR_UNDEFINED_NAMESPACE]
+    if len(damage) < len(errors):
+        for element in root.iter(etree.Element):
+            if ":" in (name := local_name(element)):
+                element.tag = name.rpartition(":")[2]
+    if damage:
+        fail(f"{_explain(damage[0].message, damage[0].line)}; what could be made out was read")
+    return root
 
 
 def _prepared(content: bytes) -> bytes:
