@@ -1,6 +1,7 @@
 """Small jobs on HTML and XML that several formats need."""
 
 import re
+from collections.abc import Iterable
 from typing import Any
 
 from shared.documents.source import UnreadableError
@@ -8,6 +9,10 @@ from shared.documents.source import UnreadableError
 _ROOT = re.compile(
     r"(?:\s+|<\?.*?>|<!--.*?-->|<!DOCTYPE[^>\[]*(?:\[.*?\]\s*)?>)*+<(?:[\w.-]+:)?([a-z_][\w.-]*)(?:\s|/?>)",
     re.DOTALL | re.IGNORECASE,
+)
+_HIDING = re.compile(r"(?<![\w-])(?:display\s*:\s*none|visibility\s*:\s*hidden)", re.IGNORECASE)
+_CAPTION_CLASS = re.compile(
+    r"(?<!\S)(?:(?:wp|tr|image|photo|media)[-_]+)?caption(?:-text)?(?!\S)", re.IGNORECASE
 )
 _PARAGRAPH_END = "\u2029"  # a line break in the markup is only a space
 _GAPS = {
@@ -38,12 +43,41 @@ def parse_html(html: str) -> Any:
     return parser.makeelement("html") if root is None else root
 
 
-def html_to_text(html: str) -> str:
+def html_to_text(html: str, *, with_captions: bool = True) -> str:
     import lxml.etree
 
     root = parse_html(html)
+    drop_hidden(root)
+    if not with_captions:
+        drop_captions(root)
     lxml.etree.strip_elements(root, "script", "style", with_tail=False)
     return text_of(root)
+
+
+def drop_hidden(root: Any) -> None:
+    """Drop what a browser does not show. A page that hides its whole body only waits for its scripts."""
+    hidden = [
+        *root.iter("template"),
+        *(value.getparent() for value in root.xpath("//@hidden[. != 'until-found']")),
+        *(style.getparent() for style in root.xpath("//@style") if _HIDING.search(style)),
+    ]
+    drop(root, (element for element in hidden if element.tag not in ("html", "body")))
+
+
+def drop_captions(root: Any) -> None:
+    named = (name.getparent() for name in root.xpath(".//@class") if _CAPTION_CLASS.search(name))
+    drop(root, [*root.iter("figcaption"), *named])
+
+
+def drop(root: Any, elements: Iterable[Any]) -> None:
+    """The text that follows each stays. Unlike `drop_tree`, this takes no longer where many stand in a row."""
+    import lxml.etree
+
+    unwanted = [element for element in elements if element is not root]
+    for element in unwanted:
+        element.tag = "dropped"
+    if unwanted:
+        lxml.etree.strip_elements(root, "dropped", with_tail=False)
 
 
 def text_of(root: Any) -> str:

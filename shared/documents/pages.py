@@ -6,7 +6,7 @@ from typing import Any
 from shared.documents import limits, page_kinds, sifting
 from shared.documents.decoding import identify
 from shared.documents.main_text import main_text, strip_furniture
-from shared.documents.markup import parse_html, root_element
+from shared.documents.markup import drop_hidden, parse_html, root_element
 from shared.documents.model import Document
 from shared.documents.page_metadata import PageMetadata
 from shared.documents.source import UnreadableError
@@ -71,6 +71,7 @@ def _read_html(content: str, url: str | None, all_pages: bool) -> Document:
     is_article = all_pages or page_kinds.has_article_marks(metadata, address)
     url = url or metadata.canonical_url()
 
+    drop_hidden(tree)
     strip_furniture(tree)
     layout = None if is_article else page_kinds.layout_of(tree)
     text = main_text(tree, title)

@@ -18,6 +18,8 @@ from shared.times import write_time
 _ENTRY_END = re.compile(r"</(?:\w+:)?(?:item|entry)\s*>", re.IGNORECASE)
 _FEED_END = re.compile(r"</(?:\w+:)?(?:rss|feed|rdf)\s*>", re.IGNORECASE)
 _ENTITY = re.compile(r"<!ENTITY\s", re.IGNORECASE)
+_PLAYED = re.compile("video|audio|flash")
+_MEDIA_PREFIX = re.compile(r"""xmlns:([\w.-]+)\s*=\s*["']https?://search\.yahoo\.com/mrss""", re.IGNORECASE)
 
 
 def recognises(source: Source) -> bool:
@@ -31,7 +33,7 @@ def read(source: Source) -> Iterator[Piece]:
     # Without their declarations, entities cannot be expanded.
     xml = _ENTITY.sub("&lt;!ENTITY ", source.read_text().lstrip())
     parsed = feedparser.parse(
-        io.BytesIO(xml.encode()),
+        io.BytesIO(_with_media_apart(xml).encode()),
         response_headers={"content-type": "application/xml; charset=utf-8"},
         sanitize_html=False,  # no markup is kept
         resolve_relative_uris=False,
@@ -47,15 +49,22 @@ def read(source: Source) -> Iterator[Piece]:
         raise UnreadableError(f"broken XML hides some of the entries ({parsed.bozo_exception})")
 
 
+def _with_media_apart(xml: str) -> str:
+    """feedparser takes the title and description of a picture for the entry's own, so they are renamed."""
+    prefixes = "|".join(map(re.escape, sorted({"media", *_MEDIA_PREFIX.findall(xml)[:10]})))
+    return re.sub(rf"(?i)<(/?)(?:{prefixes}):(title|description)(?:\s[^<>]*?)?(/?)>", r"<\1media-\2\3>", xml)
+
+
 def _documents(entries: list[Any], about: Any, source: Source) -> Iterator[Document]:
     own_url = next((link.get("href") for link in about.get("links", ()) if link.get("rel") == "self"), None)
     feed = Feed(squeeze(_plain(about.get("title_detail"))), own_url, about.get("link", ""))
     for number, item in enumerate(entries, 1):
         with source.guard(f"entry {number}"):
+            title = squeeze(_plain(item.get("title_detail")))
             entry = Entry(
                 item.get("id", "").strip(),
-                squeeze(_plain(item.get("title_detail"))),
-                [_plain(body) for body in (*item.get("content", ()), item.get("summary_detail"))],
+                title,
+                _texts(item, title),
                 _link(item, source.url or feed.site),
                 item.get("language") or about.get("language"),
                 # feedparser's own reading of a date moves it to UTC and fills in missing parts.
@@ -67,6 +76,18 @@ def _documents(entries: list[Any], about: Any, source: Source) -> Iterator[Docum
             yield to_document(entry, feed, source, number)
 
 
+def _texts(entry: Any, title: str) -> list[str]:
+    """A film's description may stand for an entry's text. A picture's does only if the entry says nothing else."""
+    bodies = (*entry.get("content", ()), entry.get("summary_detail"))
+    if any(texts := [_plain(body, with_captions=False) for body in bodies]):
+        return texts
+    media = (f"{one.get('medium')} {one.get('type')}" for one in entry.get("media_content", ()))
+    if title and not any(map(_PLAYED.search, media)):
+        return []
+    caption = entry.get("media-description") or entry.get("media-title") or ""
+    return [*map(_plain, bodies), html_to_text(caption)]
+
+
 def _moment(entry: Any) -> str | None:
     parsed: Any = dict.get(entry, "published_parsed") or dict.get(entry, "updated_parsed")
     with suppress(TypeError, ValueError):
@@ -74,11 +95,11 @@ def _moment(entry: Any) -> str | None:
     return None
 
 
-def _plain(detail: Any) -> str:
+def _plain(detail: Any, *, with_captions: bool = True) -> str:
     if not detail:
         return ""
     if "html" in detail.type:
-        return html_to_text(detail.value)
+        return html_to_text(detail.value, with_captions=with_captions)
     return str(detail.value).strip() if detail.type.startswith("text/") else ""
 
 

@@ -51,10 +51,12 @@ def _entry(item: dict[str, Any], base: str, language: str) -> Entry:
     moment = None
     with suppress(ValueError):
         moment = read_moment(date)
+    title, html = squeeze(_text(item, "title")), _text(item, "content_html")
+    texts = [html_to_text(html, with_captions=False), _text(item, "content_text"), _text(item, "summary")]
     return Entry(
         _text(item, "id"),
-        squeeze(_text(item, "title")),
-        [html_to_text(_text(item, "content_html")), _text(item, "content_text"), _text(item, "summary")],
+        title,
+        texts if title or any(texts) else [html_to_text(html)],
         link and urljoin(base, link),
         _text(item, "language") or language,
         date,
