@@ -2,18 +2,20 @@
 
 import io
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from datetime import date, timedelta
 from functools import partial
 
 from shared.documents import limits, sifting
+from shared.documents.containers.compression import is_compressed
 from shared.documents.decoding import is_pdf
 from shared.documents.model import Capture, Document
 from shared.documents.options import Options
+from shared.documents.own_output import has_own_start
 from shared.documents.source import UnreadableError
 from shared.documents.tasks import Task
-from shared.errors import ReportFailure
+from shared.errors import Failure, MinorFailure, ReportFailure
 from shared.web.urls import without_secrets
 
 MAX_SIZE = limits.MAX_RECORD_SIZE  # of a PDF; other pages have a lower limit of their own
@@ -52,15 +54,22 @@ def page_task(capture: Capture, where: str, options: Options, record: int = 1, n
     return Task(partial(_with_capture, read, capture) if is_kept else read, cost_of(capture), where)
 
 
+def cut_page_task(task: Task) -> Task:
+    """The same for a page that was saved only in part."""
+    return replace(task, read=partial(_read_cut, task.read, task.where))
+
+
 def cost_of(capture: Capture) -> int:
     return 2000 + len(capture.body) // (5 if capture.compression else 25)
 
 
 def read_capture(capture: Capture, *, all_pages: bool = False) -> Document:
     """Raises `pages.NoArticle` for what is left out."""
-    from shared.documents.pages import read_page
+    from shared.documents.pages import NoArticle, read_page
 
     body = _unpacked(capture).body
+    if has_own_start(body):
+        raise NoArticle(sifting.OWN_OUTPUT)
     content_type = capture.content_type.strip().lower()
     if is_pdf(body):
         from shared.documents.pdf import read_pdf
@@ -90,8 +99,12 @@ def _read(
     try:
         document = read_capture(capture, all_pages=all_pages)
     except NoArticle as reason:
-        if name and str(reason) == sifting.NO_TEXT:
+        # A live page may be back tomorrow, and must not pass for one that was taken out of its list.
+        is_live = capture.url and not capture.captured
+        if (name or is_live) and str(reason) == sifting.NO_TEXT:
             raise UnreadableError("the page has no text") from None
+        if is_live and str(reason) == sifting.ERROR_PAGE:
+            raise UnreadableError("an error, log-in or forwarding page: --all-pages reads it") from None
         report(sifting.LeftOut(capture.url or name, str(reason)))
         return
     document.id = document.url or name
@@ -99,6 +112,17 @@ def _read(
     document.permanent_id = f"{document.url} {capture.captured}" if capture.captured else document.url
     document.record = record
     yield document
+
+
+def _read_cut(
+    read: Callable[[ReportFailure], Iterable[Document]], where: str, report: ReportFailure
+) -> Iterator[Document]:
+    documents = list(read(report))
+    if documents:
+        report(MinorFailure(where, "the crawler saved only the start of this page (that part was read)"))
+    else:
+        report(Failure(where, "the crawler saved only the start of this page, which gives no article"))
+    yield from documents
 
 
 def _with_capture(
@@ -143,6 +167,6 @@ def _plain_body(capture: Capture) -> bytes:
     try:
         return packed.read(MAX_SIZE + 1, decode_content=True)
     except DecodeError:
-        if body.startswith(b"\x1f\x8b"):
+        if is_compressed(body):
             raise UnreadableError("its compressed body is damaged") from None
         return bytes(body)

@@ -6,8 +6,9 @@ from importlib import import_module
 from pathlib import Path
 from typing import Protocol, cast
 
-from shared.documents import side_files
+from shared.documents import own_output, side_files
 from shared.documents.containers import as_folder, decompressed, holds_files, is_compressed
+from shared.documents.failed_downloads import check_download
 from shared.documents.folders import File, Folder
 from shared.documents.formats import FORMATS, warc
 from shared.documents.groups import Bundle, Copies, Group, Pictures, Single, walk
@@ -75,7 +76,9 @@ def _read_found(
     try:
         with file.open() as stream:
             path = Path(file.name) if archive is None and stream.seekable() else None
-            source = Source(file.name, stream, report, options, path=path, parent=archive)
+            source = Source(
+                file.name, stream, report, options, path=path, parent=archive, was_found=place is not None
+            )
             if not side_files.passes(source, place):
                 yield from read_source(source)
     except Exception as error:
@@ -86,6 +89,8 @@ def _read_members(folder: Folder, source: Source) -> Iterator[Piece]:
     for group in walk(folder):
         if isinstance(group, Failure):
             source.report(group)
+        elif own_output.has_own_name(group.file.name):
+            continue
         elif source.expansion.is_excessive:
             first = group.file.name.removeprefix(f"{folder.name}/")
             raise UnreadableError(f"{first} and the members after it were not read")
@@ -96,6 +101,11 @@ def _read_members(folder: Folder, source: Source) -> Iterator[Piece]:
 def _read_file(source: Source) -> Iterator[Piece]:
     if not source.stream.peek():
         raise UnreadableError("the file is empty")
+    if own_output.has_own_start(source.head):
+        if not source.was_found:
+            own_output.note_passed_over(source.name)
+        return
+    check_download(source)
     reader = next(candidate for candidate in map(_format, FORMATS) if candidate.recognises(source))
     has_documents = False
     for piece in reader.read(source):

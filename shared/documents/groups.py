@@ -15,6 +15,7 @@ from typing import NamedTuple
 from shared.documents.folders import File, Folder, Listing
 from shared.documents.ocr.kinds import CONTENTS, PAGES, Kind, kind_of_file
 from shared.documents.ocr.names import is_picture, may_be_ocr, shape, stem, volume_prefix
+from shared.documents.own_output import has_own_name
 from shared.errors import Failure
 
 _MOST_LOOKED_INTO = 32  # files of one folder
@@ -176,9 +177,10 @@ def _walk_issue(seen: Survey) -> Iterator[Group | Folder]:
 
 
 def _gather(issue: Survey, seen: Survey, depth: int) -> Iterator[File | Folder | Failure]:
-    """An issue's files, without pictures, and the folders within its own that are no part of it."""
+    """An issue's files, without pictures or our own output, and the folders within its own that are no part of it."""
     yield from seen.listing.failures
-    yield from (seen.folder.file(name) for name in seen.listing.files if not is_picture(name))
+    files = (seen.folder.file(name) for name in seen.listing.files if not is_picture(name))
+    yield from (file for file in files if not has_own_name(file.name))
     is_olive = not issue.kinds.isdisjoint(("olive issue", "olive page"))
     for name in seen.listing.folders:
         folder = seen.folder.folder(name)

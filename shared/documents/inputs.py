@@ -7,6 +7,7 @@ from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from shared.cache_folder import cache_folder
 from shared.digest import digest
 from shared.documents.dispatch import read_group, read_source
 from shared.documents.folders import DiskFile, DiskFolder, File, is_clutter
@@ -14,6 +15,7 @@ from shared.documents.groups import CONTENTS_FOLDERS, Bundle, Group, Single, bun
 from shared.documents.ocr.kinds import CONTENTS, kind_of_file
 from shared.documents.ocr.names import may_be_ocr
 from shared.documents.options import Options
+from shared.documents.own_output import STATE_FOLDERS, has_own_name, note_passed_over
 from shared.documents.remote import is_remote, read_remote
 from shared.documents.source import Source, explain
 from shared.documents.tasks import Piece
@@ -41,8 +43,8 @@ class Input:
 def find_inputs(
     arguments: Iterable[str], report: ReportFailure, *, skip: Collection[Path] = ()
 ) -> Iterator[Input]:
-    """Each input once. Folders are walked in sorted order, without hidden files or what is under `skip`."""
-    return _Finder(list(arguments), report, {path.resolve() for path in skip}).inputs()
+    """Each input once. Folders are walked in sorted order, without hidden files, our output or what is under `skip`."""
+    return _Finder(list(arguments), report, {path.resolve() for path in (*skip, cache_folder())}).inputs()
 
 
 class _Finder:
@@ -87,6 +89,8 @@ class _Finder:
             return  # the walk of a folder that was named as well knows better what belongs together
         elif stat.S_ISDIR(status.st_mode):
             yield from self._under(name)
+        elif has_own_name(name, was_found=False):
+            note_passed_over(argument)
         elif name in self._issues:
             yield _input(self._issues[name])
         elif name not in self._in_issues:
@@ -101,9 +105,9 @@ class _Finder:
             is_empty = False
             if isinstance(group, Failure):
                 self._report(group)
-            elif group.file.name not in self._in_issues:
+            elif group.file.name not in self._in_issues and not has_own_name(group.file.name):
                 yield _input(group)
-        if is_empty:
+        if is_empty and real.name not in STATE_FOLDERS:
             self._report(Failure(name, "the folder has no files to read"))
 
     def _is_reached(self, name: str) -> bool:

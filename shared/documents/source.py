@@ -61,6 +61,7 @@ class Source:
         url: str | None = None,
         content_type: str = "",
         parent: "Source | None" = None,
+        was_found: bool = False,
     ) -> None:
         self.name = name
         self.path = path  # where it can be opened again, for formats that seek
@@ -68,6 +69,8 @@ class Source:
         self.content_type = content_type
         self.report = report
         self.options = options
+        # In a folder or an archive, and not asked for by name.
+        self.was_found: bool = was_found or bool(parent and parent.was_found)
         self.has_failures = False
         self.may_be_empty = False  # set by a format in which no documents is no fault
         self.depth: int = parent.depth + 1 if parent else 0

@@ -18,7 +18,7 @@ from shared.web.response import Response
 from shared.web.urls import without_secrets
 
 # The client has undone chunks and these codings, so the headers that tell of them are true no longer.
-_DECODED = frozenset({"gzip", "x-gzip", "deflate", "br", "identity"})
+_DECODED = frozenset({"gzip", "x-gzip", "deflate", "br", "zstd", "identity"})
 _OF_THE_TRANSFER = frozenset({"content-length", "transfer-encoding"})
 _COOKIES = frozenset({"set-cookie", "set-cookie2"})  # archives are passed on, and a session is a secret
 _GZIP_LEVEL = 4  # warcio always takes 9, which is several times slower and saves little

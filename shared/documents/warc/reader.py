@@ -14,6 +14,7 @@ from shared.documents.warc.catalogue import Catalogue, catalogue_of
 from shared.documents.warc.indexes import Entry
 from shared.documents.warc.records import Record, Records, records_in
 from shared.documents.warc.signature import GZIP_START
+from shared.errors import MinorFailure
 from shared.web.selection import comparable
 from shared.web.urls import is_web_url
 
@@ -122,12 +123,12 @@ class Reader:
             return None
         if not record.captured:
             stated = record.header("WARC-Date")
-            self._source.fail(
-                f"cannot read the date {stated[:80]!r} (the page was read without it)", record.place
-            )
+            reason = f"cannot read the date {stated[:80]!r} (the page was read without it)"
+            self._source.fail(reason, record.place, MinorFailure)
         self._taken += 1
         self._catalogue.note_read(self._reading, record)
-        return captures.page_task(found, f"{self._source.name}, {record.place}", self._options, number)
+        task = captures.page_task(found, f"{self._source.name}, {record.place}", self._options, number)
+        return captures.cut_page_task(task) if record.kind != "revisit" and record.is_cut(found) else task
 
     def _captured(self, record: Record) -> Capture | str:
         """The page, or why it is left out."""

@@ -25,6 +25,7 @@ _ARC_START = re.compile(
 )
 _LONGEST_LINE = 2**13
 _BLOCK_SIZE = 2**16
+_LINE_ENDS = 4  # bytes, by which lengths are often off
 _LOADER = ArcWarcRecordLoader(verify_http=False)
 
 logging.getLogger("warcio").setLevel(logging.ERROR)  # it announces each space that it mends in a URL
@@ -65,6 +66,17 @@ class Record:
             return self._http_header("Content-Type")
         return self.header("Content-Type")
 
+    def is_cut(self, capture: Capture) -> bool:
+        """Whether the crawler saved only a part of the body. Not every crawler says so."""
+        if _ends_page(capture.body):
+            return False
+        if self.header("WARC-Truncated") or self.header("WARC-Segment-Number"):
+            return True
+        stated = self._http_header("Content-Length")
+        if not stated.isdecimal() or capture.is_chunked:
+            return False
+        return 0 < len(capture.body) < float(stated) - _LINE_ENDS
+
     def header(self, name: str) -> str:
         return str(self.parsed.rec_headers.get_header(name, ""))
 
@@ -72,7 +84,7 @@ class Record:
         if self.parsed.raw_stream.limit > captures.MAX_SIZE:
             raise UnreadableError(limits.too_large(captures.MAX_SIZE))
         body = self.parsed.raw_stream.read()
-        if not body[-100:].rstrip().endswith(b"</html>"):  # else the page is whole, whatever its length says
+        if not _ends_page(body):  # else the page is whole, whatever its length says
             self.finish()
         return Capture(
             self.url,
@@ -207,6 +219,10 @@ class _Rejoined:
 
     def tell(self) -> int:
         return 0
+
+
+def _ends_page(body: bytes) -> bool:
+    return body[-100:].rstrip().lower().endswith(b"</html>")
 
 
 def _arc_as_warc(line: bytes) -> bytes:
