@@ -14,7 +14,7 @@ from shared.documents.source import explain
 from shared.documents.tasks import Piece, Task
 from shared.errors import Failure, ReportFailure
 from shared.text.language import detect_language, normalise_language
-from shared.web.urls import is_web_url, without_secrets
+from shared.web.urls import clean_links, is_web_url, link_cleaner, without_secrets
 
 _DETECTING_COST = 100
 
@@ -92,6 +92,20 @@ def take_step(lang: str | None, step: Step) -> list[Outcome | Input]:
 
 def _finished(document: Document, lang: str | None) -> Document:
     document.lang = document.lang or lang or detect_language(document.text)
-    document.id = without_secrets(document.id) if is_web_url(document.id) else document.id
-    document.url = document.url and without_secrets(document.url)
+    _remove_secrets(document)
     return document
+
+
+def _remove_secrets(document: Document) -> None:
+    clean = link_cleaner(document.file)
+    # A page's own address was fetched. A record's or a feed entry's is only a link.
+    was_fetched = (
+        document.captured or document.capture or (document.permanent_id and not document.is_feed_entry)
+    )
+    clean_address = without_secrets if was_fetched else clean
+    document.id = clean_address(document.id) if is_web_url(document.id) else document.id
+    document.url = document.url and clean_address(document.url)
+    document.text = clean_links(document.text, clean)
+    document.title = document.title and clean_links(document.title, clean)
+    document.chapter = document.chapter and clean_links(document.chapter, clean)
+    document.publication = document.publication and clean_links(document.publication, clean)

@@ -1,20 +1,32 @@
 """Telling web addresses from other text, and keeping the credentials in them private."""
 
 import re
+from collections.abc import Callable
+from functools import partial
+from urllib.parse import unquote
 
 from shared.text.links import LINK
 
 _WEB_URL = re.compile(r"https?://[^\s/?#]", re.IGNORECASE)
-_USER = re.compile(r"(?<=://)[^/?#]*@")
+# People paste passwords that hold / ? or # unescaped. After the colon, digits alone are a port.
+_USER = re.compile(r"(?<=://)(?:[^/?#]*@|[\w.%+-]+:(?!\d+\b|/)[^@\s]{1,200}@)")
+_OTHER_LINK = re.compile(r"""(?<!http)(?<!https)://[^\s<>"]+""", re.IGNORECASE)
 _SESSION_IN_PATH = re.compile(r";jsessionid=[\w.!:-]*", re.IGNORECASE)
-_SECRET = re.compile(
-    r"""(?: (?:[\w-]*[_-])? (?:token|secret|password|passwd|pwd|auth|sig|signature|credential|session(?:id)?)=
-          | (?:phpsessid|jsessionid|aspsessionid\w*)=
-          | (?:api|access|auth|private|feed)[_-]?(?:key|token)= | x-amz-[\w-]+=
-          | key=.{16}  # a short one is more likely the name of a page
-        )""",
+_CREDENTIAL = re.compile(
+    r"""(?:amp;)?
+        (?: (?:[\w-]*[_-])? (?:token|secret|password|passwd|pwd|credential)
+          | phpsessid | jsessionid | aspsessionid\w*
+          | (?:api|access|auth|private|feed)[_-]?(?:key|token) | x-amz-[\w-]+
+        )=""",
     re.IGNORECASE | re.VERBOSE,
 )
+# Catalogues use these names for an author, a shelfmark, a parliament's session and a record's key.
+_POSSIBLE_CREDENTIAL = re.compile(
+    r"""(?:[\w-]*[_-])? (?: auth= | sig(?:nature)?= | session(?:id)?=(?!\d{1,4}(?:-\d{1,4})?$) )
+        | key=(?!(?:ark|doi|hdl|oai|urn)(?::|%3a)).{16}""",
+    re.IGNORECASE | re.VERBOSE,
+)
+_SHORTEST_TOKEN = 6  # a shorter value may stand in another address by chance
 
 
 def is_web_url(text: str) -> bool:
@@ -27,16 +39,59 @@ def check_web_url(text: str) -> str:
     return text
 
 
+def without_credentials(link: str) -> str:
+    """For a link that a document gives: it loses only a user, a password and what is plainly named as one."""
+    return _without(link, _CREDENTIAL.match)
+
+
 def without_secrets(url: str) -> str:
-    """The address with no user, password, or parameter that is named like a token."""
-    address, hash_sign, fragment = _SESSION_IN_PATH.sub("", _USER.sub("", url, count=1)).partition("#")
-    path, _, query = address.partition("?")
-    parameters = query.split("&")
-    kept = [parameter for parameter in parameters if not _SECRET.match(parameter)]
-    if kept != parameters:
-        address = f"{path}?{'&'.join(kept)}" if kept else path
-    return address + hash_sign + fragment
+    """For an address that was fetched: it also loses the parameters that may have been the key to it."""
+    return _without(url, _may_be_secret)
+
+
+def link_cleaner(origin: str) -> Callable[[str], str]:
+    """What makes a link fit to publish, if it was read from this file or address.
+
+    A private feed repeats its token in its links, not always under the same name.
+    """
+    if not is_web_url(origin) or without_secrets(origin) == origin:
+        return without_credentials
+    parameters = origin.partition("#")[0].partition("?")[2].split("&")
+    tokens = {_value(each) for each in parameters if _may_be_secret(each)}
+    tokens = {token for token in tokens if len(token) >= _SHORTEST_TOKEN}
+    return partial(_without, is_unwanted=lambda each: _may_be_secret(each) or _value(each) in tokens)
+
+
+def clean_links(text: str, clean: Callable[[str], str]) -> str:
+    """An address that is not of the web, such as ftp://, loses its user and password too."""
+    if "://" not in text:
+        return text
+    text = _OTHER_LINK.sub(lambda link: _USER.sub("", link[0]), text)
+    return LINK.sub(lambda link: clean(link[0]), text)
 
 
 def hide_secrets(message: str) -> str:
-    return LINK.sub(lambda link: without_secrets(link[0]), message) if "://" in message else message
+    return clean_links(message, without_secrets)
+
+
+def _may_be_secret(parameter: str) -> object:
+    return _CREDENTIAL.match(parameter) or _POSSIBLE_CREDENTIAL.match(parameter)
+
+
+def _value(parameter: str) -> str:
+    return unquote(parameter.partition("=")[2])
+
+
+def _without(url: str, is_unwanted: Callable[[str], object]) -> str:
+    if "@" in url:
+        url = _USER.sub("", url)
+    if "=" not in url:
+        return url
+    address, hash_sign, fragment = _SESSION_IN_PATH.sub("", url).partition("#")
+    path, question_mark, query = address.partition("?")
+    return path + _kept(question_mark, query, is_unwanted) + _kept(hash_sign, fragment, _CREDENTIAL.match)
+
+
+def _kept(sign: str, parameters: str, is_unwanted: Callable[[str], object]) -> str:
+    kept = [parameter for parameter in parameters.split("&") if not is_unwanted(parameter)]
+    return sign + "&".join(kept) if kept else ""
