@@ -20,6 +20,7 @@ def cite(document: Document, *, has_link: bool) -> str | None:
     name = document.publication or (None if has_link else _file_name(document.file))
     parts = [
         name and _shortened(name),
+        document.chapter and _shortened(document.chapter),
         document.date and date_in_words(document.date, document.lang),
         document.page and f"{'S.' if document.lang == 'de' else 'p.'} {_shortened(document.page)}",
     ]

@@ -1,4 +1,4 @@
-"""Plain text: one document a file."""
+"""Plain text: one document, unless it is a diary or a book with chapters."""
 
 from collections.abc import Iterator
 
@@ -11,7 +11,10 @@ def recognises(source: Source) -> bool:
 
 
 def read(source: Source) -> Iterator[Document]:
+    from shared.documents.books.splitting import split_document
+
     text = source.read_text()
     if not text.strip():
         raise UnreadableError("the file is empty")
-    yield Document(id=source.url or source.file_name, text=text, url=source.url, permanent_id=source.url)
+    whole = Document(id=source.url or source.file_name, text=text, url=source.url, permanent_id=source.url)
+    yield from split_document(whole)

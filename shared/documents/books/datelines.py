@@ -1,0 +1,187 @@
+"""The date with which a line begins, as diaries write it: "1 May 1700.", "Jan. 2nd", "3rd.", "Mai 1786"."""
+
+import re
+import unicodedata
+from functools import cache, lru_cache
+from typing import NamedTuple
+
+from shared.text.dates import DayOrder, read_date
+from shared.text.folding import fold
+from shared.text.iso_dates import date_parts
+from shared.text.language import MAIN_LANGUAGES
+
+_LONGEST = 90  # of a date with all that may stand around it
+_LONGEST_MONTH_LINE = 14
+_LAST_DUAL_YEAR = 1752
+
+# The patterns are for folded text.
+_DAY = r"(?P<day>[0-3]?\d)(?P<ordinal>st|nd|rd|th|d|er|re|e|s?ten|[o°])?"
+_MONTH = r"(?P<month>[a-z]{3,9})"
+_YEAR = r"(?P<year>(?:1\d|20)\d\d)(?: ?[-–/] ?(?P<later>\d{4}|\d\d?)(?!\d|[-/.]\d))?"
+_THEN_YEAR = rf"(?:(?:\.?,? |\.?,|\. ?[-—–]+ ?)(?:del |anno )?{_YEAR}|,? \[(?P<added>1\d\d\d)\])?"
+_NUMERIC = r"(?P<numeric>\d{4}-\d\d-\d\d|\d\d?(?P<gap>[./-]) ?(?:\d\d?|[ivx]{1,4})(?P=gap) ?(?:\d{4}|\d\d))"
+_FORMS = (
+    _NUMERIC,
+    rf"{_DAY}\.? (?:of |di )?{_MONTH}{_THEN_YEAR}",
+    rf"{_MONTH}\.?,? (?:the )?{_DAY}(?!\d){_THEN_YEAR}",
+    rf"{_YEAR}[.,:] {_MONTH}\.? {_DAY}",
+    rf"{_YEAR}[.,:] {_DAY}\.? {_MONTH}",
+    _DAY,
+)
+_HEADING_FORMS = (rf"{_MONTH}\.?,? {_YEAR}", rf"{_YEAR}[.,:]? {_MONTH}", _YEAR, _MONTH)
+_BEFORE_HEADING = r"(?:(?:diary|journal|tagebuch|diario|year|annee|jahr|anno)(?: for| of| de| del|[,:])? )?"
+_ARTICLE = r"(?:(?P<article>(?:on )?the|on|le|ce|den|der|am|d\.|il|li|addi) |(?P<elided>l['’]))?"
+_PLACE = re.compile(r"[^\d,]{2,40}(?:, |\. | (?=den |le |li ))")
+_CLOSED = re.compile(r"[_*]*(?:$|[.:](?!\d)| ?(?:[—–(\[|]|--)| - )")
+_NOTHING = re.compile(r"[\W_]*")
+_PAGE_NUMBER = re.compile(r"(?:\.\.|\. \. |  |\t)[ .]*\d+\s*$")
+_DIGIT = re.compile(r"\d")
+
+
+class Dateline(NamedTuple):
+    year: int | None = None
+    month: int | None = None
+    day: int | None = None
+    weekday: int | None = None  # Monday is 0
+    is_sure: bool = True  # False where a sentence may merely begin with a date, or the date cannot be read
+    is_alone: bool = False  # nothing follows it on its line
+    has_place: bool = False
+    is_bare: bool = False  # only a number, as in a list
+
+
+def read_dateline(line: str, order: DayOrder | None = None) -> Dateline | None:
+    line = line.strip()
+    if not line or (len(line) > _LONGEST_MONTH_LINE and not _DIGIT.search(line, 0, _LONGEST // 2)):
+        return None
+    if len(line) <= _LONGEST and _PAGE_NUMBER.search(line) and not line[-4:].isdigit():
+        return None  # in a table of contents
+    start = " ".join(unicodedata.normalize("NFC", line[: _LONGEST + 1]).split())
+    start = start.lstrip("_*=#~ ")
+    if start[:1].islower() and not start.startswith(("den ", "d. ", "le ", "il ", *_weekdays())):
+        return None
+    folded = fold(start)
+    found = _heading(folded) or _entry(start, folded, order)
+    if not (found and found.is_sure) and len(line) <= _LONGEST and (place := _PLACE.match(folded)):
+        rest = folded[place.end() :]
+        placed = _entry(rest, rest, order)
+        if placed and placed.is_alone and placed.month and _is_place(start[: place.end()]):
+            return placed._replace(has_place=True)
+    return found
+
+
+def numeric_date(line: str) -> str | None:
+    """The date in figures with which a line begins, which may show the order of day and month."""
+    found = re.match(rf"\D{{0,20}}{_NUMERIC}", line)
+    return found["numeric"] if found else None
+
+
+def _is_place(words: str) -> bool:
+    return words[0].isupper() and sum(word.islower() for word in words.split()) <= 2
+
+
+def _heading(folded: str) -> Dateline | None:
+    """A month or year on a line of its own, or a weekday."""
+    bare = folded.rstrip("_*=#~.: ")
+    if len(bare) >= len("lundi") and bare in _weekdays():
+        return Dateline(is_sure=False)
+    for pattern in _heading_patterns():
+        if not (found := pattern.fullmatch(bare)):
+            continue
+        parts = found.groupdict()
+        month = _month(parts["month"]) if "month" in parts else None
+        if month or "month" not in parts:
+            return _dateline(parts, month, None)._replace(is_alone=True)
+    return None
+
+
+def _entry(start: str, folded: str, order: DayOrder | None) -> Dateline | None:
+    readings: list[Dateline] = []
+    for pattern in _entry_patterns():
+        if (found := pattern.match(folded)) and (reading := _reading(found, start, order)):
+            if reading.is_sure and not (reading.is_bare and readings):
+                return reading
+            readings.append(reading)
+    return next((reading for reading in readings if not reading.is_bare), None)
+
+
+def _reading(found: re.Match[str], start: str, order: DayOrder | None) -> Dateline | None:
+    parts = found.groupdict()
+    rest = start[found.end() :]
+    has_article = bool(parts["article"] or parts["elided"])
+    if parts.get("numeric"):
+        try:
+            year, number, day = date_parts(read_date(parts["numeric"], order))
+            dateline = Dateline(year, number, day)
+        except ValueError:
+            return Dateline(is_sure=False)
+    else:
+        month = _month(parts["month"]) if "month" in parts else None
+        if ("month" in parts and not month) or not 1 <= int(parts["day"]) <= 31:
+            return None
+        dateline = _dateline(parts, month, int(parts["day"]))
+    weekday = _weekdays().get(parts["weekday"] or parts["weekday_after"] or "")
+    is_named = bool(dateline.month or weekday is not None)
+    is_closed = bool(_CLOSED.match(rest)) or (
+        is_named
+        and (rest[:1] == " " and rest[1:2].isupper() if has_article else _starts_text(rest))
+        and parts["article"] not in ("on", "on the", "the", "am")
+    )
+    is_bare = not (is_named or parts["ordinal"] or has_article)
+    if is_bare and not (rest == "." or rest.startswith((". ", ".—", ".--", "._"))):
+        return None
+    if not is_closed and not is_named and not parts["ordinal"]:
+        return None
+    return dateline._replace(
+        weekday=weekday,
+        is_sure=dateline.is_sure and is_closed,
+        is_alone=bool(_NOTHING.fullmatch(rest)),
+        is_bare=is_bare,
+    )
+
+
+def _starts_text(rest: str) -> bool:
+    """What follows a date begins something new. It does not go on with the sentence or name a second day."""
+    return (rest[:1] == " " and rest[1:2].isupper()) or (rest[:1] == "," and not rest[2:3].isdigit())
+
+
+def _dateline(parts: dict[str, str | None], month: int | None, day: int | None) -> Dateline:
+    written = parts.get("year") or parts.get("added")
+    year = int(written) if written else None
+    if year and (later := parts.get("later")):
+        is_dual = year < _LAST_DUAL_YEAR and str(year + 1).endswith(later) and month in (1, 2, 3)
+        return Dateline(year + 1, month, day) if is_dual else Dateline(year, month, day, is_sure=False)
+    return Dateline(year, month, day)
+
+
+@lru_cache(maxsize=4096)
+def _month(word: str | None) -> int | None:
+    try:
+        return date_parts(read_date(f"1 {word} 2000"))[1] if word and word.strip("ivx") else None
+    except ValueError:
+        return None
+
+
+@cache
+def _weekdays() -> dict[str, int]:
+    from babel.dates import get_day_names
+
+    names = {"tues": 1, "thur": 3, "thurs": 3, "sonnabend": 5, "lord's day": 6, "lord’s day": 6}
+    for locale in MAIN_LANGUAGES:
+        for width in ("wide", "abbreviated"):
+            days = get_day_names(width, locale=locale).items()
+            names |= {fold(name).rstrip("."): number for number, name in days}
+    del names["mar"]  # it is March too
+    return names
+
+
+@cache
+def _entry_patterns() -> list[re.Pattern[str]]:
+    weekdays = "|".join(sorted(_weekdays(), key=len, reverse=True))
+    before = rf"(?:(?P<weekday>{weekdays})(?:\.?,? |,)(?:(?:morning|evening|night|soir|matin|sera),? )?)?"
+    after = rf"(?![\w])(?:(?:,? \(|, )(?P<weekday_after>{weekdays})(?:\)|(?=[.:_—–]|$)))?"
+    return [re.compile(f"{before}{_ARTICLE}{form}{after}") for form in _FORMS]
+
+
+@cache
+def _heading_patterns() -> list[re.Pattern[str]]:
+    return [re.compile(_BEFORE_HEADING + form) for form in _HEADING_FORMS]

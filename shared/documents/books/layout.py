@@ -1,0 +1,27 @@
+"""A text's lines, and how much text lies between two of them."""
+
+from collections.abc import Sequence
+from itertools import accumulate
+
+from shared.documents.books.blocks import Block
+
+
+class Layout:
+    def __init__(self, lines: Sequence[Block]) -> None:
+        self.lines = lines
+        self._before = [0, *accumulate(len(line.text.strip()) for line in lines)]
+
+    def size(self, start: int, end: int) -> int:
+        return max(0, self._before[end] - self._before[start])
+
+    def is_blank(self, number: int) -> bool:
+        """Also before the first line and after the last."""
+        return not 0 <= number < len(self.lines) or not self.size(number, number + 1)
+
+    def starts_paragraph(self, number: int) -> bool:
+        return self.is_blank(number - 1) and not self.is_blank(number)
+
+    def next_filled(self, number: int, step: int = 1) -> int | None:
+        """The nearest line after this one that is not blank, or before it if `step` is -1."""
+        onward = range(number + step, len(self.lines) if step > 0 else -1, step)
+        return next((line for line in onward if not self.is_blank(line)), None)

@@ -1,0 +1,110 @@
+"""From one long text to a document for each of its dated entries, or else for each of its chapters."""
+
+from bisect import bisect_right
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from itertools import pairwise
+
+from msgspec.structs import replace
+
+from shared.documents.books.blocks import Block, lines_of
+from shared.documents.books.chapters import Heading, find_chapters, find_headings
+from shared.documents.books.diaries import Entry, ends_entry, find_entries
+from shared.documents.books.gutenberg import unwrap
+from shared.documents.books.layout import Layout
+from shared.documents.model import Document
+from shared.text.dates import DayOrder
+
+_LONGEST_CAPTION = 60
+
+
+def split_document(
+    whole: Document,
+    blocks: Iterable[Block] | None = None,
+    *,
+    is_book: bool = False,
+    order: DayOrder | None = None,
+) -> list[Document]:
+    """The parts hold the whole text, in order, but for Project Gutenberg's header and licence.
+
+    `blocks` are the text's paragraphs and headings, where its format tells them apart. Without entries or chapters,
+    the result is `whole` alone. With `is_book`, even a short text is divided at its headings. `order` settles a
+    date such as 01/02/1900.
+    """
+    given = [Block(line) for line in whole.text.split("\n")] if blocks is None else lines_of(blocks)
+    whole, lines = unwrap(whole, given)
+    layout = Layout(lines)
+    headings = find_headings(layout)
+    entries = find_entries(layout, [heading.line for heading in headings], order)
+    dated = {entry.line for entry in entries}
+    headings = [heading for heading in headings if heading.line not in dated]
+    chapters = find_chapters(headings, layout, is_book=is_book)
+    dates = _dates_by_line(entries, headings, layout)
+    starts = {chapter.line for chapter in chapters} | dates.keys()
+    if not starts:
+        return [whole]
+
+    captions = {line for heading in headings for line in range(heading.line, heading.end)}
+    captions |= {entry.line for entry in entries if entry.is_heading}
+    chapter_lines = [chapter.line for chapter in chapters]
+    parts: list[Document] = []
+    for start, opening, end in _spans(sorted(starts | {0}), captions, layout):
+        chapter = chapters[at - 1].name if (at := bisect_right(chapter_lines, opening)) else None
+        date = dates.get(opening, None if entries and parts else whole.date)
+        text = "\n".join(line.text for line in lines[start:end]).strip()
+        parts.append(replace(whole, text=text, date=date, chapter=chapter))
+    return list(_numbered(parts, whole))
+
+
+def _dates_by_line(entries: list[Entry], headings: list[Heading], layout: Layout) -> dict[int, str | None]:
+    """Where each entry starts, and where a heading ends one."""
+    dates = {entry.line: entry.date for entry in entries}
+    starts = sorted(dates)
+    for heading in headings:
+        at = bisect_right(starts, heading.line)
+        if at and ends_entry(layout.lines[heading.line], layout.lines[starts[at - 1]]):
+            dates[heading.line] = None
+    return dates
+
+
+def _spans(starts: list[int], captions: set[int], layout: Layout) -> list[tuple[int, int, int]]:
+    """Each part's first line, the line that names it, and its end. Mere headings go with the part after them."""
+    spans: list[tuple[int, int, int]] = []
+    first = 0
+    for start, following in pairwise([*starts, len(layout.lines)]):
+        body = [
+            line for line in range(start, following) if line not in captions and not layout.is_blank(line)
+        ]
+        if not body:
+            continue
+        is_last = following == len(layout.lines)
+        end = body[-1] if len(body) > 1 and not is_last and _is_caption(body[-1], layout) else following
+        spans.append((first, start, end))
+        first = end
+    if spans:
+        spans[-1] = (*spans[-1][:2], len(layout.lines))
+    return spans or [(0, 0, len(layout.lines))]
+
+
+def _is_caption(line: int, layout: Layout) -> bool:
+    """A few words in capitals at the end of an entry, such as a place's name, head the next."""
+    text = layout.lines[line].text.strip()
+    return (
+        len(text) <= _LONGEST_CAPTION
+        and text.isupper()
+        and text[-1].isalpha()
+        and layout.starts_paragraph(line)
+    )
+
+
+def _numbered(parts: list[Document], whole: Document) -> Iterator[Document]:
+    """An id is made of the date or the chapter, so that it outlasts changes to the other parts."""
+    seen: Counter[str] = Counter()
+    for record, part in enumerate(parts, 1):
+        name = (part.date != whole.date and part.date) or part.chapter or "text"
+        seen[name] += 1
+        suffix = f"#{name}" if seen[name] == 1 else f"#{name}:{seen[name]}"
+        part.id += suffix
+        part.permanent_id = part.permanent_id and part.permanent_id + suffix
+        part.title, part.publication, part.record = None, whole.title or whole.publication, record
+        yield part
