@@ -2,7 +2,6 @@
 
 from array import array
 from collections.abc import Iterable, Iterator
-from datetime import date
 from functools import cached_property
 from tempfile import TemporaryFile
 from typing import Self
@@ -15,12 +14,14 @@ from bots.curator.items import Item
 from bots.curator.words import Words
 from shared.composing.tidying import tidy
 from shared.documents import Document
+from shared.text.iso_dates import first_day_number
 from shared.text.unicode import valid_unicode
 
 Numbers = NDArray[np.intp]  # of documents, unless it is said otherwise
 Values = NDArray[np.float64]
 
 _DECODER = msgpack.Decoder(Document)
+_DAYS_BC = 4_200_000  # more than any date lies before the year 1
 
 
 class Collection:
@@ -65,9 +66,9 @@ class Collection:
 
     @cached_property
     def days(self) -> Numbers:
-        """Of each document, counted from the year 1. A year or month is its first day, and no date is 0."""
+        """Of each document, as a positive number. A year or month is its first day, and no date is 0."""
         dates = [item.date for item in self.items]
-        days = {each: date.fromisoformat(f"{each}-01-01"[:10]).toordinal() for each in set(dates) if each}
+        days = {each: _DAYS_BC + first_day_number(each) for each in set(dates) if each}
         return np.array([days[each] if each else 0 for each in dates], dtype=np.intp)
 
 

@@ -23,7 +23,7 @@ _HOST = re.compile(r"[\w.:-]+")
 
 
 class Item(Struct, gc=False):
-    address: str  # its memento's, else its own, else one that points into its file
+    address: str  # its memento's, else its own, else one that names its file
     original: str | None
     is_memento: bool
     title: str  # or the text's first words
@@ -99,8 +99,9 @@ def domain_of(url: str) -> str:
 
 
 def _address_in(file: str, document_id: str) -> str:
+    """A file on disk goes by its name alone, since lists and reports are published."""
     if not is_web_url(file):
-        file = "file:///dev/stdin" if file == "-" else f"file://{quote(file, errors='replace')}"
+        file = f"file:{'stdin' if file == '-' else quote(Path(file).name, errors='replace')}"
     return f"{file.partition('#')[0]}#{quote(document_id, ':', errors='replace')}"
 
 

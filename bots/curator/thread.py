@@ -18,7 +18,9 @@ from shared.events import Extractor
 from shared.platform import Draft
 from shared.pulse import Pulse, room_for_text, write_pulse
 from shared.state import word
+from shared.text.dates_in_words import date_in_words
 from shared.text.excerpt import Span
+from shared.text.iso_dates import period_of, sort_key
 from shared.text.length import Limit
 
 _LEAST_ROOM = 100
@@ -66,8 +68,8 @@ class Teller:
         lang = self._story.lang or max(languages, key=languages.count)
         lang = lang if lang in _OPENINGS else "en"
         counts = (format_decimal(len(each), locale=lang) for each in (chosen, items))
-        years = sorted({item.date[:4] for item in items if item.date})
-        span = "–".join(dict.fromkeys(years[:1] + years[-1:]))
+        years = sorted({period_of(item.published, "year") for item in items if item.published}, key=sort_key)
+        span = "–".join(date_in_words(year, lang) for year in dict.fromkeys(years[:1] + years[-1:]))
         line = ", ".join(
             filter(None, [_OPENINGS[lang].format(*counts) if len(chosen) < len(items) else "", span])
         )
@@ -82,12 +84,10 @@ class Teller:
                 blank = replace(blank, warning=kind.label(document.lang))
             # A lead would be our choice of words, and may name someone who is accused.
             text, keep = self._with_place(title or kind.label(document.lang), document), []
-        date = document.date or (document.captured and document.captured[:10])
-        dated = replace(document, date=date)
         link = link_to(document, self._story.link)
-        pulse = Pulse(text, cite(dated, has_link=bool(link)), link, date)
+        pulse = Pulse(text, cite(document, has_link=bool(link)), link, document.date)
         if link and room_for_text(pulse, self._limit.beside(blank.warning)) < _LEAST_ROOM:
-            pulse = Pulse(text, cite(dated, has_link=False), None, date)
+            pulse = Pulse(text, cite(document, has_link=False), None, document.date)
         return _Post(pulse, keep, blank)
 
     def _with_place(self, headline: str, document: Document) -> str:
@@ -101,4 +101,4 @@ class Teller:
 
 def _mark(pulse: Pulse) -> tuple[str | None, ...]:
     """What a pulse has both before it is posted and after, even if it was shortened."""
-    return pulse.date, pulse.link, "".join(pulse.text.split())[:_TELLING_START]
+    return pulse.link, "".join(pulse.text.split())[:_TELLING_START]

@@ -6,6 +6,7 @@ import pytest
 from shared.pulse import read_pulse
 from shared.state import cap
 from tests.curator.samples import archived, floods, rows_of
+from tests.servers.archive import page, record
 from tests.worlds import pulsemap
 
 
@@ -26,6 +27,14 @@ def links(posts):
 @pytest.fixture
 def hours_pass_at_once(monkeypatch):
     return lambda: monkeypatch.setattr(cap, "_HOUR", cap._HOUR * 0)
+
+
+def test_a_capture_is_not_dated_by_the_day_of_its_capture(local):
+    (local.folder / "a.warc").write_bytes(record("a", page()))
+    configure(local, input="a.warc")
+    local.run()
+    opening, capture = (read_pulse(post.text) for post in local.posts("stories"))
+    assert (opening.text, capture.link, capture.date) == ("The floods", "https://example.org/a", None)
 
 
 def test_from_timemaps_to_a_thread_on_the_map(world, archive):

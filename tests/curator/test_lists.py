@@ -37,7 +37,7 @@ def test_documents_without_addresses_in_folders_and_zips(tmp_path):
     with zipfile.ZipFile(tmp_path / "my notes" / "b.zip", "w") as archive:
         archive.writestr("c.txt", "The third note")
     listed = pulsemap("sample", "my notes", "--order", "date").stdout
-    assert rows_of(listed)[1]["URI-R"] == f"{(tmp_path / 'my notes' / 'a.jsonl').as_uri()}#a.jsonl:2"
+    assert rows_of(listed)[1]["URI-R"] == "file:a.jsonl#a.jsonl:2"
     assert [each["text"].split()[1] for each in documents("-", input=listed)] == ["first", "second", "third"]
 
 

@@ -105,15 +105,15 @@ def rank_images(
 def _candidates(read: Iterable[tuple[Item, Document]]) -> list[_Candidate]:
     found: dict[str, _Candidate] = {}
     pages: Counter[str] = Counter()
+    first_pages: dict[str, str] = {}
     for item, document in read:
+        page = item.original or document.file  # saved pages in different folders may have one address
         pictures, origin = Markup(document).pictures(), Origin.of(item, document)
         for number, picture in enumerate(pictures):
             if not any(0 < side < _SMALLEST for side in picture[2:]):
                 candidate = _Candidate(picture, origin, item.address, round(number / len(pictures), 3))
-                first = found.setdefault(picture.url, candidate)
-                pages[picture.url] += first is candidate or not first.page.endswith(
-                    item.original or item.address
-                )
+                is_first = found.setdefault(picture.url, candidate) is candidate
+                pages[picture.url] += first_pages.setdefault(picture.url, page) != page or is_first
     for url, candidate in found.items():
         candidate.is_furniture = pages[url] >= _FURNITURE_PAGES or bool(
             _FURNITURE.search(url.rpartition("/")[2])

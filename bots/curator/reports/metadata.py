@@ -8,6 +8,7 @@ from typing import Any
 from bots.curator.items import Item
 from bots.curator.naming import described, name_of
 from shared.documents import Options
+from shared.text.iso_dates import period_of, sort_key
 from shared.web.selection import comparable
 
 _MOST_LISTED = 20
@@ -16,7 +17,7 @@ _MOST_LISTED = 20
 def describe(items: Iterable[Item], inputs: Sequence[str], options: Options) -> dict[str, Any]:
     items = list(items)
     seeds = list({comparable(item.original): item for item in items if item.original}.values())
-    dates = sorted(filter(None, (item.date for item in items)))
+    dates = sorted(filter(None, (item.date for item in items)), key=sort_key)
     captures = sorted(filter(None, (item.captured for item in items)))
     return (
         {"name": name_of(inputs, options)}
@@ -25,9 +26,9 @@ def describe(items: Iterable[Item], inputs: Sequence[str], options: Options) -> 
             "number_of_documents": len(items),
             "number_of_mementos": len(captures),
             "number_of_original_resources": len(seeds),
-            "first_date": min(dates, default=None),
-            "last_date": max(dates, default=None),
-            "documents_by_year": dict(Counter(each[:4] for each in dates)),
+            "first_date": dates[0] if dates else None,
+            "last_date": dates[-1] if dates else None,
+            "documents_by_year": dict(Counter(period_of(each, "year") for each in dates)),
             "languages": dict(Counter(item.lang or "und" for item in items).most_common()),
             "domains": dict(Counter(filter(None, (item.domain for item in items))).most_common(_MOST_LISTED)),
         }

@@ -10,6 +10,7 @@ from bots.curator.sampling.setting import Setting
 from bots.curator.sampling.stories import find_stories
 from bots.curator.topics import fit_topics, telling_counts
 from bots.curator.words import weighted
+from shared.text.iso_dates import sort_key
 from shared.web.selection import comparable
 
 Labels = Sequence[object]
@@ -23,9 +24,10 @@ def time_slice(setting: Setting, numbers: Numbers, count: int | None = None) -> 
     """Runs of equal size, by the time of capture, or else of publication."""
     total = len(numbers)
     count = min(count or math.ceil(math.sqrt(total) if total <= _FEW else 28 + math.log(total)), total)
-    order = np.argsort(
-        [item.captured or item.published or "~" for item in setting.items(numbers)], kind="stable"
-    )
+    times = [
+        (sort_key(item.captured or item.published), item.captured or "") for item in setting.items(numbers)
+    ]
+    order = sorted(range(total), key=times.__getitem__)
     return list(np.argsort(order) * count // total + 1)
 
 

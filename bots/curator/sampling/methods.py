@@ -8,6 +8,7 @@ from bots.curator.sampling import clusters, filters, scores
 from bots.curator.sampling.setting import Setting
 from bots.curator.sampling.story import tell_story
 from bots.curator.sampling.weeding import weed
+from shared.text.iso_dates import sort_key
 
 USUAL_SIZE = 28
 
@@ -72,7 +73,8 @@ def by_date(setting: Setting, numbers: Numbers) -> Numbers:
     """Of publication, or else of capture. The undated come last, as they came in."""
     items = setting.items(numbers)
     keys = [
-        (item.date or "~", item.captured or "", number) for item, number in zip(items, numbers, strict=True)
+        (sort_key(item.date), item.captured or "", number)
+        for item, number in zip(items, numbers, strict=True)
     ]
     return np.array([number for *_, number in sorted(keys)], np.intp)
 

@@ -1,5 +1,6 @@
 """Several lists as one. Nothing is fetched."""
 
+import re
 import sys
 from collections.abc import Iterator, Sequence
 from contextlib import nullcontext
@@ -11,9 +12,10 @@ from shared.documents.formats import addresses
 from shared.documents.listed_files import FILE, KEY, Row, located
 from shared.documents.source import Source, UnreadableError, explain
 from shared.errors import Failure, PulsemapError, ReportFailure, SetupError
-from shared.web.urls import is_web_url, without_secrets
+from shared.web.urls import is_web_url, without_credentials, without_secrets
 from shared.web.wayback import told_by_address
 
+_FOLDERS = re.compile(r"^file://[^#]*/")
 _HEADINGS = {"memento": "URI-M", "timemap": "URI-T", "original": "URI-R"}
 
 
@@ -25,7 +27,7 @@ def combine(lists: Sequence[str], report: ReportFailure) -> bytes:
         try:
             for kind, (_, url, columns) in _rows(name, report):
                 kinds.add(kind)
-                known = rows.setdefault((without_secrets(url), columns.get(KEY)), {})
+                known = rows.setdefault((_fit_to_publish(url, columns), columns.get(KEY)), {})
                 known.update(columns | known)
         except (OSError, PulsemapError) as error:
             report(Failure(name, explain(error)))
@@ -35,6 +37,11 @@ def combine(lists: Sequence[str], report: ReportFailure) -> bytes:
         raise SetupError("some of the lists are of TimeMaps and some are not. Sample the TimeMaps first.")
     heading = _HEADINGS[kinds.pop() if len(kinds) == 1 else "original"]
     return write_rows(heading, [url for url, _ in rows], list(rows.values()))
+
+
+def _fit_to_publish(url: str, columns: dict[str, str]) -> str:
+    """Older lists have a whole path in the address. The address of a row with a key is a document's own link."""
+    return without_credentials(_FOLDERS.sub("file:", url)) if KEY in columns else without_secrets(url)
 
 
 def _rows(name: str, report: ReportFailure) -> Iterator[tuple[str, Row]]:
