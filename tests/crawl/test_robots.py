@@ -36,7 +36,7 @@ def test_a_group_for_a_similar_name_is_not(forbidden, name):
         ("User-agent: pulsemap\rDisallow: /a\rUser-agent: pulsemap/0.1.0\rDisallow: /b", ["/a", "/b"]),
         ("User-agent: *\nDisallow: /\nUser-agent: pulsemap\nDisallow:\nUser-agent: x\nDisallow: /a", []),
         ("User-agent: pulsemap\nComment: and\nUser-agent: x\nDisallow: /a", ["/a"]),
-        ("User-agent: *\nCrawl-delay: 0\n\nUser-agent: x\nDisallow: /", []),
+        ("User-agent: *\nCrawl-delay: 0\n\nUser-agent: x\nCrawl-delay: 999\nDisallow: /a", ["/a"]),
         ("Disallow: /b\nuser agent *\n  Dissallow : /a", ["/a"]),
         ("User-agent: *\r\nDisallow: /\r\nAllow: /index.html # only\r\n", ["/", "/a", "/b"]),
         ("User-agent: *\nDisallow: /\nAllow: /index.html\nAllow: /$", ["/a", "/b"]),
