@@ -1,13 +1,15 @@
 """A page's main text. trafilatura finds it, in a tree that is first made small: it copies and searches it often."""
 
 import logging
+import re
 import warnings
 from collections import Counter
+from copy import deepcopy
 from typing import Any
 
 import lxml.etree
 
-from shared.documents.markup import text_of
+from shared.documents.markup import drop, drop_captions, mark_paragraphs_in_pre, text_of
 
 with warnings.catch_warnings(action="ignore"):  # its downloader, which we do not use, warns about SOCKS
     import trafilatura
@@ -22,6 +24,32 @@ _WORDLESS = ("img", "input", "textarea", "picture", "video", "audio", "canvas")
 _PROSE = lxml.etree.XPath("//text()[string-length(normalize-space()) > 80]")
 _LEAST_PROSE = 1000  # characters; with less, it does not tell where the article is
 _LEVELS_KEPT = 2  # around the prose, for the article's headings, lists and tables
+_SHORTEST_PARAGRAPH = 80
+_COMMENTS = re.compile(
+    r"(?<!\S)(?:comments?|kommentare?|commentaires?|related|disqus)(?:list|[-_]\S*)?(?!\S)", re.I
+)
+_ASIDE = re.compile(rf"{_COMMENTS.pattern}|cookie|consent|gdpr|(?<!\S)sidebar(?!\S)", re.IGNORECASE)
+
+
+def is_comment(element: Any) -> bool:
+    """Or a list of comments or of related stories, going by its class or id."""
+    names = f"{element.get('class', '')} {element.get('id', '')}"
+    return element.tag not in ("html", "body") and _COMMENTS.search(names) is not None
+
+
+def prose_length(element: Any) -> int:
+    """The characters in its paragraphs, as opposed to menus and labels."""
+    return sum(len(line) for line in text_of(element).split("\n") if len(line) >= _SHORTEST_PARAGRAPH)
+
+
+def visible_lines(tree: Any) -> list[str]:
+    """All of the page's own text, a paragraph to a line. The tree is left as it is."""
+    own = deepcopy(tree)
+    named = (name.getparent() for name in own.xpath("//@class | //@id") if _ASIDE.search(name))
+    drop(own, [*own.iter("noscript", "textarea"), *(one for one in named if one.tag != "body")])
+    drop_captions(own)
+    mark_paragraphs_in_pre(own)
+    return text_of(own).split("\n")
 
 
 def strip_furniture(tree: Any) -> None:

@@ -10,14 +10,15 @@ _ROOT = re.compile(
     r"(?:\s+|<\?.*?>|<!--.*?-->|<!DOCTYPE[^>\[]*(?:\[.*?\]\s*)?>)*+<(?:[\w.-]+:)?([a-z_][\w.-]*)(?:\s|/?>)",
     re.DOTALL | re.IGNORECASE,
 )
-_HIDING = re.compile(r"(?<![\w-])(?:display\s*:\s*none|visibility\s*:\s*hidden)", re.IGNORECASE)
+HIDING = re.compile(r"(?<![\w-])(?:display\s*:\s*none|visibility\s*:\s*hidden)", re.IGNORECASE)
 _CAPTION_CLASS = re.compile(
     r"(?<!\S)(?:(?:wp|tr|image|photo|media)[-_]+)?caption(?:-text)?(?!\S)", re.IGNORECASE
 )
+_BLANK_LINE = re.compile(r"\n[ \t\r]*\n")
 _PARAGRAPH_END = "\u2029"  # a line break in the markup is only a space
 _GAPS = {
     **dict.fromkeys(("p", "div", "br", "hr", "li", "tr", "dt", "dd", "pre", "blockquote"), _PARAGRAPH_END),
-    **dict.fromkeys(("figure", "section", "h1", "h2", "h3", "h4", "h5", "h6"), _PARAGRAPH_END),
+    **dict.fromkeys(("figure", "section", "article", "h1", "h2", "h3", "h4", "h5", "h6"), _PARAGRAPH_END),
     **dict.fromkeys(("head", "lb", "list", "item", "quote", "row"), _PARAGRAPH_END),
     **dict.fromkeys(("td", "th", "cell"), " "),
 }
@@ -59,7 +60,7 @@ def drop_hidden(root: Any) -> None:
     hidden = [
         *root.iter("template"),
         *(value.getparent() for value in root.xpath("//@hidden[. != 'until-found']")),
-        *(style.getparent() for style in root.xpath("//@style") if _HIDING.search(style)),
+        *(style.getparent() for style in root.xpath("//@style") if HIDING.search(style)),
     ]
     drop(root, (element for element in hidden if element.tag not in ("html", "body")))
 
@@ -87,8 +88,14 @@ def text_of(root: Any) -> str:
     pieces = []
     for event, element in lxml.etree.iterwalk(root, events=("start", "end")):
         pieces.append(_GAPS.get(element.tag, ""))
-        pieces.append((element.text if event == "start" else element.tail) or "")
+        pieces.append((element.text if event == "start" else element is not root and element.tail) or "")
     return "\n".join(filter(None, map(squeeze, "".join(pieces).split(_PARAGRAPH_END))))
+
+
+def mark_paragraphs_in_pre(root: Any) -> None:
+    """So that `text_of` ends a paragraph at each blank line of preformatted text."""
+    for text in root.xpath("//pre//text()"):
+        setattr(text.getparent(), "tail" if text.is_tail else "text", _BLANK_LINE.sub(_PARAGRAPH_END, text))
 
 
 def squeeze(text: str) -> str:

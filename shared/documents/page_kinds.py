@@ -73,7 +73,9 @@ def is_notice(title: str | None, text: str) -> bool:
     return any(any(map(str.isalnum, each)) and _ERROR.fullmatch(each[:100]) for each in headings)
 
 
-def why_no_article(layout: Layout, title: str | None, text: str, url: str | None) -> str | None:
+def why_no_article(
+    layout: Layout, title: str | None, text: str, url: str | None, *, has_entries: bool
+) -> str | None:
     """For a page without the marks of an article."""
     links = set(layout.links)
     lines = [line for line in text.split("\n") if line not in links]
@@ -89,7 +91,9 @@ def why_no_article(layout: Layout, title: str | None, text: str, url: str | None
     if len(links) < _FEWEST_LINKS or (prose and has_headline and not is_home):
         return None
     is_mostly_links = layout.link_share > (0.4 if is_home else 0.5) or sum(map(len, lines)) < len(text) / 2
-    has_teasers = layout.teasers >= _FEWEST_TEASERS and (is_home or layout.link_share > 0.25)
+    has_teasers = layout.teasers >= _FEWEST_TEASERS and (
+        is_home or (layout.link_share > 0.25 and not has_entries)
+    )
     return sifting.FRONT_PAGE if is_mostly_links or has_teasers else None
 
 

@@ -1,21 +1,29 @@
 """A web page, from an archive or on its own, becomes a Document."""
 
 import re
-from typing import Any
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any, NamedTuple
+from urllib.parse import quote, urljoin
 
-from shared.documents import limits, page_kinds, sifting
+from msgspec.structs import replace
+
+from shared.documents import limits, page_entries, page_kinds, sifting
+from shared.documents.books.gutenberg import without_gutenberg
 from shared.documents.decoding import identify
-from shared.documents.main_text import main_text, strip_furniture
-from shared.documents.markup import drop_hidden, parse_html, root_element
+from shared.documents.main_text import main_text, prose_length, strip_furniture, visible_lines
+from shared.documents.markup import drop, drop_hidden, parse_html, root_element, text_of
 from shared.documents.model import Document
 from shared.documents.page_metadata import PageMetadata
 from shared.documents.source import UnreadableError
+from shared.documents.style_sheets import hidden_by_style_sheets
 from shared.text.language import check_declared_language
 
 # What Wayback, Archive-It and pywb put into a page where they do not serve it raw.
 _BANNER_IDS = ("wm-ipp-base", "wm-ipp-print", "wm-ipp", "wm-disclaim", "_wb_frame_top_banner", "donato")
 _FIRST_ELEMENTS = ("html", "head", "body", "title", "meta", "div", "p", "h1", "pre")
 _META_CHARSET = re.compile(rb"<meta\s[^<>]{0,200}(charset=[\"' ]*[\w-]+)", re.IGNORECASE)
+_SHORTEST_INTRODUCTION = 200  # characters of prose beside the entries
 _LONGEST_FORWARDING = 300  # characters of "this page has moved"
 
 
@@ -23,14 +31,44 @@ class NoArticle(UnreadableError):
     """Its message is one of the reasons in `sifting`."""
 
 
+class Page(NamedTuple):
+    """Its documents have no ids yet."""
+
+    whole: Document
+    entries: list[Document]  # the same text in parts, if the page is made of <article> elements
+    claims_article: bool = False
+    # Of a saved page:
+    lines: Sequence[str] = ()  # all its text, in the main part or not
+    headings: Mapping[str, int] = {}  # with their levels
+
+
 def read_page(body: bytes, content_type: str, url: str | None, *, all_pages: bool) -> Document:
-    """The document has no id yet."""
+    return read_with_entries(body, content_type, url, all_pages=all_pages).whole
+
+
+def read_with_entries(
+    body: bytes, content_type: str, url: str | None, *, all_pages: bool, is_saved: bool = False
+) -> Page:
     content, is_html = decode_page(body, content_type)
     if is_html:
-        return _read_html(content, url, all_pages)
+        return _read_html(content, url, all_pages, is_saved)
     if not all_pages and page_kinds.is_notice(None, content.strip()):
         raise NoArticle(sifting.ERROR_PAGE)
-    return Document(id="", text=content, url=url)
+    return Page(Document(id="", text=content, url=url), [])
+
+
+def named(document: Document, name: str, captured: str | None = None) -> Document:
+    """With its ids. `name` stands in for the address of a page that has none."""
+    address = document.url
+    if document.article:
+        address, name = (
+            address and f"{address.partition('#')[0]}#{document.article}",
+            f"{name}#{document.article}",
+        )
+    # A live page that changes is corrected. Captures are history: each stands for itself, and edits no other.
+    return replace(
+        document, id=address or name, permanent_id=f"{address} {captured}" if captured else address
+    )
 
 
 def decode_page(body: bytes, content_type: str) -> tuple[str, bool]:
@@ -60,30 +98,45 @@ def _with_stated_charset(content_type: str, body: bytes) -> str:
     return f"{content_type}; {stated[1].decode()}" if stated else content_type
 
 
-def _read_html(content: str, url: str | None, all_pages: bool) -> Document:
+def _read_html(content: str, url: str | None, all_pages: bool, is_saved: bool) -> Page:
     tree = parse_html(content)
     if any(mark in content for mark in ("wm-ipp", "wm-disclaim", "_wb_frame")):
         _drop_banner(tree)
     metadata = PageMetadata(tree)
     title, date, publication = metadata.title(), metadata.date(), metadata.site_name()
     language, is_forwarding = metadata.language(), metadata.forwards_at_once()
+    claims_article = metadata.claims_article()
     address = url or metadata.stated_url()
     is_article = all_pages or page_kinds.has_article_marks(metadata, address)
     url = url or metadata.canonical_url()
 
     drop_hidden(tree)
+    drop(tree, hidden_by_style_sheets(tree) if is_saved else ())  # on the web, scripts may show it
+    dates = page_entries.stated_dates(tree)
     strip_furniture(tree)
     layout = None if is_article else page_kinds.layout_of(tree)
-    text = main_text(tree, title)
+    may_be_gutenberg = "Project Gutenberg" in content or "PROJECT GUTENBERG" in content
+    lines = visible_lines(tree) if is_saved or may_be_gutenberg else []
+    headings = _headings(tree) if is_saved else {}
+    # The markers around the book may not be in what passes for the main text.
+    wrapped = Document(id="", title=title, text="\n".join(lines), url=url, publication=publication)
+    if may_be_gutenberg and (book := without_gutenberg(wrapped)).text != wrapped.text:
+        return Page(book, [], False, book.text.split("\n"), headings)
+    entries = page_entries.find_entries(tree, dates, title, claims_article=claims_article)
+    drop(tree, (entry.element for entry in entries))
+    own_text = main_text(tree, title) if not entries or prose_length(tree) >= _SHORTEST_INTRODUCTION else ""
+    text = "\n".join(filter(None, (own_text, *(part for one in entries for part in (one.title, one.text)))))
     if not all_pages and (
         page_kinds.is_notice(title, text) or (is_forwarding and len(text) < _LONGEST_FORWARDING)
     ):
         raise NoArticle(sifting.ERROR_PAGE)
-    if reason := layout and page_kinds.why_no_article(layout, title, text, address):
+    if reason := layout and page_kinds.why_no_article(
+        layout, title, text, address, has_entries=bool(entries)
+    ):
         raise NoArticle(reason)
     if not text:
         raise NoArticle(sifting.NO_TEXT)
-    return Document(
+    whole = Document(
         id="",
         title=title if title != text else None,
         text=text,
@@ -92,6 +145,32 @@ def _read_html(content: str, url: str | None, all_pages: bool) -> Document:
         url=url,
         publication=publication,
     )
+    introduction = [replace(whole, text=own_text)] if entries and own_text else []
+    return Page(whole, introduction + list(_entry_documents(entries, whole)), claims_article, lines, headings)
+
+
+def _headings(tree: Any) -> dict[str, int]:
+    headings = tree.iter("h1", "h2", "h3", "h4")
+    return {line: int(heading.tag[1]) for heading in headings for line in text_of(heading).split("\n")}
+
+
+def _entry_documents(entries: list[page_entries.Entry], page: Document) -> Iterator[Document]:
+    """An entry without a page of its own gets a name in `article`, which outlasts changes to the others."""
+    has_dates = any(entry.date for entry in entries)
+    uses: Counter[str] = Counter()
+    for entry, address in zip(entries, page_entries.addresses(entries, page.url), strict=True):
+        anchor = entry.element.get("id")
+        name = anchor or entry.date or entry.title or "entry"
+        uses[name] += 1
+        yield replace(
+            page,
+            title=entry.title,
+            text=entry.text,
+            date=entry.date if has_dates else page.date,
+            url=address or (page.url and anchor and urljoin(page.url, f"#{quote(anchor)}")) or page.url,
+            publication=page.publication or page.title,
+            article=None if address else name if uses[name] == 1 else f"{name}:{uses[name]}",
+        )
 
 
 def _drop_banner(tree: Any) -> None:

@@ -1,13 +1,15 @@
 """An HTML page on its own."""
 
 from collections.abc import Iterator
+from functools import partial
 
 from shared.documents import limits
-from shared.documents.captures import page_task
+from shared.documents.captures import cost_of, page_task
 from shared.documents.markup import root_element
-from shared.documents.model import Capture
+from shared.documents.model import Capture, Document
 from shared.documents.source import Source
 from shared.documents.tasks import Task
+from shared.errors import ReportFailure
 
 _FIRST_ELEMENTS = frozenset({"html", "head", "body", "meta", "title", "link", "script", "div", "p", "h1"})
 
@@ -24,4 +26,16 @@ def recognises(source: Source) -> bool:
 def read(source: Source) -> Iterator[Task]:
     content_type = source.content_type if "html" in source.content_type else "text/html"
     capture = Capture(source.url, content_type, source.stream.read(limits.MAX_PAGE_SIZE + 1))
-    yield page_task(capture, source.name, source.options, name=source.file_name)
+    if source.url or source.options.captures != "dropped":
+        yield page_task(capture, source.name, source.options, name=source.file_name)
+    else:
+        task = partial(_read_saved, capture, source.name, source.file_name, source.options.all_pages)
+        yield Task(task, cost_of(capture), source.name)
+
+
+def _read_saved(
+    saved: Capture, file: str, name: str, all_pages: bool, report: ReportFailure
+) -> Iterator[Document]:
+    from shared.documents.saved_pages import read_saved_page
+
+    return read_saved_page(saved.body, saved.content_type, file, name, all_pages, report)

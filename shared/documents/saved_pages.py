@@ -1,0 +1,89 @@
+"""An HTML file that the operator gives. Unlike a page from the web, it may be a whole diary or book."""
+
+import logging
+import re
+from collections.abc import Iterator, Mapping, Sequence
+
+from msgspec.structs import replace
+
+from shared.documents import sifting
+from shared.documents.books.blocks import Block, text_of_blocks
+from shared.documents.books.splitting import split_document
+from shared.documents.model import Document
+from shared.documents.pages import NoArticle, Page, named, read_with_entries
+from shared.documents.source import UnreadableError
+from shared.errors import ReportFailure
+
+_SHORTEST_BOOK = 50_000  # characters. The headings of a shorter page divide an article, and are no chapters
+_SHORTEST_PARAGRAPH = 80
+_SENTENCE_END = re.compile(r"[.!?。！？।؟]\W{0,3}$")
+_MOST_LEFT_OUT = 1000  # characters of prose, unless the main text is far longer
+_SAMPLE = 40  # letters by which a paragraph is known again
+_NO_LETTERS = re.compile(r"\W+")
+
+_log = logging.getLogger(__name__)
+
+
+def read_saved_page(
+    body: bytes, content_type: str, file: str, name: str, all_pages: bool, report: ReportFailure
+) -> Iterator[Document]:
+    """`name` is the id of a page that states no address."""
+    try:
+        page = read_with_entries(body, content_type, None, all_pages=all_pages, is_saved=True)
+    except NoArticle as reason:
+        if str(reason) == sifting.NO_TEXT:
+            raise UnreadableError("the page has no text") from None
+        report(sifting.LeftOut(name, str(reason)))
+        return
+    whole, *entries = (named(document, name) for document in (page.whole, *page.entries))
+    left_out = 0 if entries else _prose_left_out(page)
+    is_much = left_out > max(_MOST_LEFT_OUT, len(whole.text) / 2)
+    if not page.claims_article and not any(entry.date != whole.date for entry in entries):
+        lines = page.lines if is_much else _main_lines(page)
+        if len(parts := _split(whole, lines, page.headings)) > 1:
+            yield from parts
+            return
+    if is_much:
+        _log.warning(
+            f"{file}: its main text of {len(whole.text):,} characters was read, and {left_out:,} more of prose were "
+            "left out. To have them all, save the page as plain text."
+        )
+    for record, document in enumerate(entries or [whole], 1):
+        yield replace(document, record=record)
+
+
+def _split(whole: Document, lines: Sequence[str], headings: Mapping[str, int]) -> list[Document]:
+    levels = headings if sum(map(len, lines)) >= _SHORTEST_BOOK else {}
+    blocks = [Block(line, levels.get(line, 0)) for line in lines]
+    return split_document(replace(whole, text=text_of_blocks(blocks)), blocks)
+
+
+def _main_lines(page: Page) -> Sequence[str]:
+    """From the first line of the main text to the last, with the headings that it lacks."""
+    kept = _openings(page.whole.text)
+    found = [at for at, line in enumerate(page.lines) if _opening(line) in kept]
+    if not found:
+        return ()
+    start = found[0]
+    while start and page.lines[start - 1] in page.headings:
+        start -= 1
+    return page.lines[start : found[-1] + 1]
+
+
+def _prose_left_out(page: Page) -> int:
+    """In characters."""
+    kept = _openings(page.whole.text)
+    prose = {
+        line for line in page.lines if len(line) >= _SHORTEST_PARAGRAPH and _SENTENCE_END.search(line[-4:])
+    }
+    lost = sum(len(line) for line in prose if _opening(line) not in kept)
+    return min(lost, sum(map(len, page.lines)) - len(page.whole.text))
+
+
+def _openings(text: str) -> set[str]:
+    return set(map(_opening, text.split("\n")))
+
+
+def _opening(line: str) -> str:
+    """The main text may differ from the page's in spaces and signs."""
+    return _NO_LETTERS.sub("", line[: 4 * _SAMPLE])[:_SAMPLE]
