@@ -1,4 +1,4 @@
-"""The options that say how web archives, mementos and feeds are read, for every command that takes INPUT."""
+"""The options that say how tables, web archives and feeds are read, for every command that takes INPUT."""
 
 from collections.abc import Callable
 from functools import wraps
@@ -14,7 +14,37 @@ from shared.web.urls import check_web_url
 Reading = dict[str, Any]  # those that were given, by their names in `Options` and in config.yaml
 
 
+def _columns(
+    context: click.Context, parameter: click.Parameter, values: tuple[str, ...]
+) -> dict[str, list[str]] | None:
+    if not values:
+        return None
+    from shared.documents.headings import check_named_columns
+
+    if not all("=" in value for value in values):
+        raise click.BadParameter("write a field and a heading, such as text=Inhalt")
+    try:
+        return check_named_columns(value.partition("=")[::2] for value in values)
+    except ValueError as error:
+        raise click.BadParameter(str(error)) from None
+
+
+_FLAGS = {"columns": "--column"}  # the others are spelt as their keys
 _OPTIONS: dict[str, dict[str, Any]] = {
+    "columns": {
+        "metavar": "FIELD=HEADING",
+        "multiple": True,
+        "callback": _columns,
+        "help": "The column that holds a field, as in text=Inhalt. With title= no title is read. May be repeated.",
+    },
+    "date_order": {
+        "type": click.Choice(["day-first", "month-first"], case_sensitive=False),
+        "help": "How to read a record's date such as 01/02/1900.",
+    },
+    "day_counts": {
+        "type": click.Choice(["all", "mixed"], case_sensitive=False),
+        "help": "Read a date such as 45123 as a spreadsheet's count of days. With mixed, numbers up to 2199 are years.",
+    },
     "urls": {
         "metavar": "PATTERN",
         "multiple": True,
@@ -67,5 +97,5 @@ def reading_options(command: Callable[..., None]) -> Callable[..., None]:
         command(reading=given, **arguments)
 
     for name, settings in reversed(_OPTIONS.items()):
-        click.option(f"--{name.replace('_', '-')}", **settings)(gathered)
+        click.option(_FLAGS.get(name, f"--{name.replace('_', '-')}"), name, **settings)(gathered)
     return gathered

@@ -1,4 +1,4 @@
-"""The keys of a source that say how web archives, mementos and feeds are read. docs/web.md explains them."""
+"""The keys of a source that say how its inputs are read. docs/tables.md and docs/web.md explain them."""
 
 import re
 from typing import Annotated, Any
@@ -6,8 +6,9 @@ from typing import Annotated, Any
 from pydantic import Field, PlainSerializer, PlainValidator
 
 from shared.config.sections import Section
-from shared.config.values import AnyCase, Folder, OneOrMore, WebAddress
-from shared.documents.options import Options
+from shared.config.values import AnyCase, Folder, OneOrMore, WebAddress, one_or_more
+from shared.documents.headings import check_named_columns
+from shared.documents.options import DateOrder, DayCounts, Options
 from shared.web.selection import Period, Span, read_span
 
 _Names = Annotated[list[Annotated[str, Field(min_length=1)]], OneOrMore, Field(default_factory=list)]
@@ -20,7 +21,19 @@ def _seconds(value: Any) -> float:
     return float(found[1].replace(",", "."))
 
 
+def _columns(value: Any) -> dict[str, list[str]]:
+    if not isinstance(value, dict):
+        raise ValueError("write each field with its heading, as `text: Inhalt`")
+    pairs = [(str(field), heading) for field, given in value.items() for heading in one_or_more(given or "")]
+    if not all(isinstance(heading, str) for _, heading in pairs):
+        raise ValueError("write a heading, or a list of headings, for each field")
+    return check_named_columns(pairs)
+
+
 class Reading(Section):
+    columns: Annotated[dict[str, list[str]], PlainValidator(_columns), Field(default_factory=dict)]
+    date_order: Annotated[DateOrder | None, AnyCase] = None
+    day_counts: Annotated[DayCounts | None, AnyCase] = None
     urls: _Names
     captured: (
         Annotated[Span, PlainValidator(lambda value: read_span(str(value))), PlainSerializer(str)] | None

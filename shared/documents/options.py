@@ -1,16 +1,27 @@
-"""What the operator asks of the readers. docs/web.md explains those about the web."""
+"""What the operator asks of the readers. docs/tables.md and docs/web.md explain the options."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal
 
+from shared.documents.headings import NamedColumns
+from shared.text.dates import DayOrder
 from shared.web.selection import Period, Span, matches
+
+DateOrder = Literal["day-first", "month-first"]
+DAY_ORDERS: dict[str, DayOrder] = {"day-first": "day first", "month-first": "month first"}
+DayCounts = Literal["all", "mixed"]  # "mixed": a number that could be a year is one
 
 
 @dataclass(frozen=True)
 class Options:
     lang: str | None = None  # of the documents that do not give their own. Without it, theirs is detected
+
+    # How to read tables and JSON:
+    columns: NamedColumns = field(default_factory=dict)
+    date_order: DateOrder | None = None
+    day_counts: DayCounts | None = None  # which numbers in the date column are a spreadsheet's counts of days
 
     # Which captures and pages to read:
     urls: Sequence[str] = ()

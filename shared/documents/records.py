@@ -4,150 +4,222 @@ import math
 import re
 from collections import deque
 from collections.abc import Iterable, Iterator, Mapping
-from typing import Any, NamedTuple
+from typing import Any
 
+from msgspec import Struct
+
+from shared.coordinates import read_lat_lon, read_point
+from shared.documents.columns import Columns, digest_of, either, listed
 from shared.documents.model import Document
+from shared.documents.record_dates import DateReader, date_from_parts
 from shared.documents.source import Source, StreamError, UnreadableError, check_decoded
 from shared.errors import MinorFailure
 from shared.geo import Point, read_focus
-from shared.text.dates import AmbiguousDateError, DayOrder, order_shown_by, read_date
 from shared.text.language import normalise_language
 from shared.web.urls import is_web_url
 
-FIELDS = frozenset({"text", "id", "title", "lang", "date", "url", "focus", "publication", "source", "page"})
-
 # What spreadsheets, databases and catalogues write for a missing value.
 BLANKS = frozenset({"", "-", "?", "na", "n/a", "#n/a", "nan", "nat", "null", "none", "\\n", "unknown"})
-_NO_DATE = frozenset({"n.d.", "s.d.", "o.d.", "o.j.", "undated"})
+_NO_DATE = BLANKS | {"n.d.", "s.d.", "o.d.", "o.j.", "undated"}
 # Data frames turn a column of whole numbers into floats as soon as one is missing.
 _WHOLE_NUMBER = re.compile(r"\d+\.0")
+_WKT_POINT = re.compile(r"point ?\( ?(\S+) (\S+?) ?\)", re.IGNORECASE)
 _LOOKAHEAD = 20_000  # records held back while waiting for a date that shows the file's order
+# The fields that are not a Document's as they stand.
+_COMBINED = frozenset({"source", "year", "month", "day", "lat", "lon", "latlon", "place"})
+
+Cells = list[tuple[str, Any]]  # each with its heading
 
 
-class Record(NamedTuple):
+class Record(Struct, gc=False):
     place: str
-    value: Any  # a mapping of fields, or the UnreadableError that stands in for one
+    columns: Columns
+    fields: dict[str, Any]
+    unused: Cells
 
 
-def field_name(heading: str) -> str:
-    return heading.strip("\ufeff\u200b\xa0 \t\n").lower()
+class Unread(Struct, gc=False):
+    """It stands in for a record, so that the later ones keep their numbers."""
+
+    place: str
+    reason: str | None  # None if it is left out on purpose
 
 
-def read_records(source: Source, records: Iterable[Record]) -> Iterator[Document]:
-    for number, ((place, fields), order) in enumerate(_with_day_order(map(_known_fields, records)), 1):
-        try:
-            if isinstance(fields, UnreadableError):
-                raise fields
-            document, problems = _to_document(fields, order, source.id_for(number))
-        except UnreadableError as error:
-            source.fail(str(error), place)
+def record_of(place: str, row: Mapping[str, Any], columns: Columns) -> Record:
+    return Record(place, columns, *columns.split(row))
+
+
+def no_text_column(source: Source, headings: Iterable[str]) -> str:
+    found = listed(filter(str.strip, headings)) or "nothing"
+    if wanted := source.options.columns.get("text"):
+        return f"no text: --column names {either(wanted)}, and it has {found}"
+    return f"no text among {found}: name its column with --column text=HEADING"
+
+
+def read_records(source: Source, records: Iterable[Record | Unread]) -> Iterator[Document]:
+    dates = DateReader(source)
+    for number, record in enumerate(_once_dates_are_settled(records, dates), 1):
+        if isinstance(record, Unread):
+            if record.reason:
+                source.fail(record.reason, record.place)
             continue
-        for problem in problems:
-            source.fail(f"{problem} (the record was read without it)", place, MinorFailure)
-        document.record = number
-        yield document
+        try:
+            text = _read_text(record.fields.pop("text", None))
+        except UnreadableError as error:
+            source.fail(str(error), record.place)
+            continue
+        if text:
+            yield _to_document(source, record, number, text, dates)
+        else:
+            source.fail("the text is empty", record.place, MinorFailure)
 
 
-def _known_fields(record: Record) -> Record:
-    place, value = record
-    if isinstance(value, UnreadableError):
-        return record
-    if not isinstance(value, Mapping):
-        return Record(place, UnreadableError('not a record: expected an object such as {"text": "…"}'))
-    fields = {name: item for key, item in value.items() if (name := field_name(key)) in FIELDS}
-    if "text" not in fields:
-        found = ", ".join(map(repr, list(value)[:12])) or "no fields"
-        return Record(place, UnreadableError(f"no 'text' field (it has {found})"))
-    return Record(place, fields)
-
-
-def _with_day_order(records: Iterable[Record]) -> Iterator[tuple[Record, DayOrder | None]]:
-    """Pair each record with the order of day and month in its file, looking ahead where it needs one."""
-    shown: set[DayOrder] = set()
-    order: DayOrder | None = None
-    held: deque[Record] = deque()
+def _once_dates_are_settled(
+    records: Iterable[Record | Unread], dates: DateReader
+) -> Iterator[Record | Unread]:
+    """Holds records back from an ambiguous date on, until a later one shows the order of day and month."""
+    held: deque[Record | Unread] = deque()
     try:
         for record in records:
-            if evidence := order_shown_by(_written_date(record)):
-                shown.add(evidence)
-                order = evidence if len(shown) == 1 else None
+            date = _written_date(record)
+            dates.learn_from(date)
+            if not held and not dates.awaits_order(date):
+                yield record
+                continue
             held.append(record)
-            while held and (shown or len(held) > _LOOKAHEAD or not _is_ambiguous(held[0])):
-                yield held.popleft(), order
+            while held and (len(held) > _LOOKAHEAD or not dates.awaits_order(_written_date(held[0]))):
+                yield held.popleft()
     except (StreamError, UnreadableError):
-        yield from ((record, order) for record in held)
+        yield from held
         raise
-    yield from ((record, order) for record in held)
+    yield from held
 
 
-def _written_date(record: Record) -> str:
-    date = record.value.get("date") if isinstance(record.value, dict) else None
+def _written_date(record: Record | Unread) -> str:
+    date = record.fields.get("date") if isinstance(record, Record) else None
     return date.strip() if isinstance(date, str) else ""
 
 
-def _is_ambiguous(record: Record) -> bool:
-    try:
-        if date := _written_date(record):
-            read_date(date, None)
-    except ValueError as error:
-        return isinstance(error, AmbiguousDateError)
-    return False
-
-
-def _to_document(
-    fields: dict[str, Any], order: DayOrder | None, default_id: str
-) -> tuple[Document, list[str]]:
-    """A bad optional field costs only that field, and comes back as a problem."""
-    text = fields.pop("text")
-    if text is not None and not isinstance(text, str):
+def _read_text(text: Any) -> str:
+    if isinstance(text, str):
+        return "" if text.isspace() else check_decoded(text)
+    if _scalar_text(text):
         raise UnreadableError(f"'text' must be a string, not {repr(text)[:40]}")
-    if not text or text.isspace():
-        raise UnreadableError("the text is empty")
+    return ""
+
+
+def _to_document(source: Source, record: Record, number: int, text: str, dates: DateReader) -> Document:
+    """A bad optional field costs only that field."""
     values: dict[str, Any] = {}
-    problems = []
-    for name, value in fields.items():
+    for name, value in record.fields.items():
         try:
-            values[name] = _read_field(name, value, order)
+            values[name] = _read_field(record, name, value, dates)
         except (ValueError, UnreadableError) as error:
-            problems.append(str(error))
-    if origin := values.pop("source", None):
-        name = "url" if is_web_url(origin) else "publication"
-        values[name] = values.get(name) or origin
+            _report_field(source, record, error, name)
+    if not _COMBINED.isdisjoint(values):
+        _combine(source, record, values)
     own_id = values.pop("id", None)
-    document_id = own_id or values.get("url") or default_id
-    return Document(id=document_id, has_own_id=bool(own_id), text=check_decoded(text), **values), problems
+    return Document(
+        id=own_id or values.get("url") or source.id_for(number),
+        has_own_id=bool(own_id),
+        text=text,
+        record=number,
+        unused=digest_of(record.unused) if record.unused else None,
+        **values,
+    )
 
 
-def _read_field(name: str, value: Any, order: DayOrder | None) -> Point | str | None:
-    if isinstance(value, list | dict):
-        return _read_structure(name, value)
+def _report_field(source: Source, record: Record, error: Exception, *names: str) -> None:
+    # Rows may differ in nothing but what could not be read.
+    record.unused += [(name, record.fields[name]) for name in names if name in record.fields]
+    lost = "it"
+    if record.columns.is_usual(names[0]):  # the column may not be what we took it for
+        lost = listed(record.columns.heading_of(name) for name in names if name in record.columns.ranks)
+    source.fail(f"{error} (the record was read without {lost})", record.place, MinorFailure)
+
+
+def _pass_over(record: Record, name: str) -> None:
+    record.unused.append((name, record.fields[name]))
+    record.columns.pass_over(name)
+
+
+def _combine(source: Source, record: Record, values: dict[str, Any]) -> None:
+    """Put the fields of a Document in the place of those that only lead to them."""
+    parts = {name: values.pop(name, None) or "" for name in _COMBINED}
+    if origin := parts["source"]:
+        name = "url" if is_web_url(origin) else "publication"
+        outranks = record.columns.is_usual(name) and not record.columns.is_usual("source")
+        if source.options.columns.get(name, True) and (outranks or not values.get(name)):
+            values[name] = origin
+        else:
+            _pass_over(record, "source")
+    try:
+        if parts["year"]:
+            values["date"] = date_from_parts(parts["year"], parts["month"], parts["day"])
+    except ValueError as error:
+        _report_field(source, record, error, "year", "month", "day")
+    try:
+        if parts["latlon"]:
+            values["point"] = read_lat_lon(parts["latlon"])
+        elif parts["lat"] or parts["lon"]:
+            values["point"] = read_point(parts["lon"], parts["lat"])
+    except ValueError as error:
+        _report_field(source, record, error, *(("latlon",) if parts["latlon"] else ("lat", "lon")))
+    if values.get("point"):
+        values["place"] = " ".join(parts["place"].split()) or None
+    elif parts["place"]:
+        record.unused.append(("place", parts["place"]))
+
+
+def _read_field(record: Record, name: str, value: Any, dates: DateReader) -> Point | str | None:
+    if isinstance(value, (list, dict, bool)):
+        return _read_structure(record, name, value)
     text = _scalar_text(value)
     if name in ("id", "page") and _WHOLE_NUMBER.fullmatch(text):
         text = text.partition(".")[0]
     if name in ("id", "title"):
         return text or None
-    if text.lower() in BLANKS:
+    if text.lower() in (_NO_DATE if name in ("date", "year") else BLANKS):
         return None
     match name:
+        case "date":
+            return dates.read(text)
         case "lang":
             return None if text == "und" else normalise_language(text)
-        case "date":
-            return None if text.lower() in _NO_DATE else read_date(text, order)
         case "focus":
             return _read_focus(text)
+        case "point":
+            return _read_wkt(record, text)
         case "url" if not is_web_url(text):
             raise ValueError(f"the url {text[:80]!r} is not a web address: start it with https://")
     return text
 
 
-def _read_structure(name: str, value: list[Any] | dict[str, Any]) -> Point | str | None:
-    if not value or name == "source":  # exports often have a `source` object of their own
+def _read_structure(
+    record: Record, name: str, value: list[Any] | dict[str, Any] | bool
+) -> Point | str | None:
+    if value in ([], {}):
         return None
-    if name == "focus" and isinstance(value, dict):
+    is_usual = record.columns.is_usual(name)
+    if name == "focus" and isinstance(value, list):
+        return _read_focus(", ".join(map(_scalar_text, value)))
+    if name == "point" and isinstance(value, list) and len(value) == 2 and not is_usual:
+        return read_point(*map(_scalar_text, value))
+    # Exports have `"published": true`, and a `source` object of their own.
+    if is_usual or name in ("source", "point"):
+        _pass_over(record, name)
+        return None
+    if name == "focus":
         raise ValueError(f"cannot read the focus {repr(value)[:40]}: write a name, or [longitude, latitude]")
-    if name != "focus":
-        raise ValueError(f"'{name}' must be a single value, not {repr(value)[:40]}")
-    return _read_focus(", ".join(map(_scalar_text, value)))
+    raise ValueError(f"'{name}' must be a single value, not {repr(value)[:40]}")
+
+
+def _read_wkt(record: Record, text: str) -> Point | None:
+    """Two bare numbers could be either way round, so they are left for `--column latlon=HEADING`."""
+    if found := _WKT_POINT.fullmatch(text):
+        return read_point(found[1], found[2])
+    _pass_over(record, "point")
+    return None
 
 
 def _read_focus(text: str) -> Point | str:

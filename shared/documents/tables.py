@@ -1,42 +1,70 @@
 """What tables have in common, be they of texts or of places: a header, and rows under it."""
 
 import csv
+import re
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from shared.documents import limits
-from shared.documents.records import FIELDS, field_name
-from shared.documents.source import UnreadableError
+from shared.documents.headings import OWN, NamedColumns, choose_fields, meaning_of, trimmed
+from shared.documents.records import no_text_column
+from shared.documents.source import Source, UnreadableError
 
 TITLE_ROWS = 30  # how far down the header may be
 SEPARATORS = ",;\t|"
 NO_SEPARATOR = "\x1f"  # in a table of one column, commas belong to the text
+# Separators as prose has them: before a space, or as the only one in a line that starts with 1,000.
+_PUNCTUATION = {",": re.compile(r", |^\d+,\d[^,]*$"), ";": re.compile("; ")}
 
 
-def header_score(names: list[str]) -> tuple[bool, int]:
-    """Highest for the row that is most like a header."""
-    return "text" in names, len(FIELDS.intersection(names))
+def fields_in(cells: Sequence[str], named: NamedColumns) -> dict[str, int]:
+    """What a row would give as a header. It is one even if the operator has named other columns."""
+    return choose_fields(cells, {}) | (choose_fields(cells, named) if named else {})
 
 
-def check_header(names: list[str], written: str) -> None:
-    if "text" not in names:
-        raise UnreadableError(
-            f"no column is named 'text' in {written[:200]!r}: give that name to the one to read"
+def header_scores(rows: Sequence[Sequence[str]], named: NamedColumns) -> Iterator[tuple[bool, bool, int]]:
+    """For each of a table's first rows. The first with the highest score is the header."""
+    widest = 0
+    for cells in rows:
+        fields = fields_in(cells, named)
+        width = sum(map(bool, map(str.strip, cells)))
+        is_sure = fields.get("text", OWN + 1) <= OWN or len(fields) > 1
+        # One word such as "Transcript" may be a title above the table, or a value in it.
+        if not is_sure and width <= widest:
+            fields = {}
+        widest = max(widest, width)
+        yield "text" in fields, bool(fields) and (is_sure or width > 1), len(fields)
+
+
+def column_names(cells: Sequence[str], source: Source) -> list[str]:
+    """A name for each column of a header, no two alike. Raises if the header leaves the text in doubt."""
+    named = source.options.columns
+    if "text" not in choose_fields(cells, named):
+        raise UnreadableError(no_text_column(source, cells))
+    names, seen = [], set()
+    for number, heading in enumerate(map(trimmed, cells), 1):
+        meaning = meaning_of(heading, named)
+        if meaning and meaning in seen and meaning.rank <= OWN:
+            raise UnreadableError(f"more than one column is named {heading!r}: rename all but one")
+        is_unique = heading and (meaning or heading) not in seen
+        names.append(
+            heading if is_unique else f"{heading} (column {number})" if heading else f"column {number}"
         )
-    for name in sorted(FIELDS):
-        if names.count(name) > 1:
-            raise UnreadableError(f"more than one column is named {name!r}: rename all but one")
+        seen.add(meaning or heading)
+    return names
 
 
 def is_empty(cells: list[str]) -> bool:
     return not any(cell.strip("\x1a \t\n\xa0") for cell in cells)
 
 
-def is_record(cells: list[str], names: list[str]) -> bool:
+def is_record(cells: list[str], header: list[str]) -> bool:
     """Not an empty row, nor the header again: tables joined end to end keep theirs."""
     if is_empty(cells):
         return False
-    return field_name(cells[0]) != names[0] or list(map(field_name, cells)) != names
+    if trimmed(cells[0]).lower() != trimmed(header[0]).lower():
+        return True
+    return [trimmed(cell).lower() for cell in cells] != [trimmed(cell).lower() for cell in header]
 
 
 def rows_in(
@@ -44,7 +72,7 @@ def rows_in(
 ) -> Iterator[tuple[str, list[str] | UnreadableError]]:
     """Each row's place, with its cells or what is wrong with it."""
     csv.field_size_limit(limits.MAX_RECORD_SIZE)
-    for number, cells in _rows(lines, separator, is_padded):
+    for number, cells in _rows(lines, separator, width, is_padded):
         if isinstance(cells, list) and any(map(str.strip, cells[width:])):
             fix = f"put quotes around a cell that contains {separator!r}"
             cells = UnreadableError(f"{len(cells)} cells under {width} headings: {fix}")
@@ -52,7 +80,7 @@ def rows_in(
 
 
 def _rows(
-    lines: Iterator[tuple[int, str]], separator: str, is_padded: bool
+    lines: Iterator[tuple[int, str]], separator: str, width: int, is_padded: bool
 ) -> Iterator[tuple[int, list[str] | UnreadableError]]:
     """Each row with its first line's number. The lines that a stray quote swallowed are read again."""
     taken: list[tuple[int, str]] = []
@@ -66,6 +94,8 @@ def _rows(
     while True:
         try:
             for cells in csv.reader(supply(), delimiter=separator, skipinitialspace=is_padded, strict=True):
+                if len(taken) > 1 and _swallows_rows([line for _, line in taken], separator, width):
+                    raise csv.Error(f"a quote takes in the rows down to line {taken[-1][0]}")
                 yield taken[0][0], cells
                 taken.clear()
         except csv.Error as error:
@@ -79,3 +109,24 @@ def _rows(
                 yield number, UnreadableError(f"broken quoting ({error}): {fix}")
         else:
             return
+
+
+def _swallows_rows(lines: list[str], separator: str, width: int) -> bool:
+    """Whether most lines of a quoted cell are shaped as rows, so that two stray quotes have met by chance."""
+    first, *others = (line for line in lines if line.strip())
+    if width < 2 or first.count(separator) < width - 1:
+        return False
+    punctuation = _PUNCTUATION.get(separator)
+    outside = -1 if first.startswith('"') else 0  # a column that the quote has left alone
+
+    def shape(line: str) -> tuple[bool, bool]:
+        start = line.split(separator)[outside][:1]
+        return start.isdigit(), start.isalpha()
+
+    rows = sum(
+        line.count(separator) == width - 1
+        and shape(line) == shape(first)
+        and not (punctuation and punctuation.search(line))
+        for line in others
+    )
+    return 2 * rows > len(others)

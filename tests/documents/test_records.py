@@ -127,7 +127,7 @@ def test_an_unsettled_date_is_not_guessed(read_file):
     ("line", "cause"),
     [
         ('{"text": "cut', "broken JSON"),
-        ('{"body": "Sion"}', "no 'text' field (it has 'body')"),
+        ('{"body": "Sion"}', "no 'text' field, which other records have"),
         ('{"text": " "}', "the text is empty"),
         ('{"text": 3}', "'text' must be a string"),
         ('{"text": "\\ud800"}', "a broken character"),
@@ -155,11 +155,11 @@ def test_tables_without_quoting(read_file):
     assert read_file("text\nSion, Bex; Aigle\n")[0][0].text == "Sion, Bex; Aigle"
 
 
-@pytest.mark.parametrize(("name", "header"), [("a.csv", "nr,body"), ("input", "id,date,body")])
+@pytest.mark.parametrize(("name", "header"), [("a.csv", "nr,notes"), ("input", "id,date,notes")])
 def test_a_table_without_a_text_column(read_file, name, header):
     documents, (failure,) = read_file(f"{header}\n1,2\n", name)
     assert documents == []
-    assert f"no column is named 'text' in '{header}'" in failure
+    assert failure.endswith("'notes': name its column with --column text=HEADING")
 
 
 @pytest.mark.parametrize("write", [as_lines, as_table, lambda rows: json.dumps(rows, ensure_ascii=False)])

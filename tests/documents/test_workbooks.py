@@ -8,7 +8,7 @@ from openpyxl import Workbook
 HEADER = ["id", "text", "date"]
 
 
-def make_workbook(date_format=None, **sheets):
+def make_workbook(date_format=None, change=lambda workbook: None, **sheets):
     workbook = Workbook()
     workbook.remove(workbook.active)
     for name, rows in sheets.items():
@@ -17,6 +17,7 @@ def make_workbook(date_format=None, **sheets):
             sheet.append(row)
         if date_format:
             sheet["C2"].number_format = date_format
+    change(workbook)
     workbook.save(file := io.BytesIO())
     return file.getvalue()
 
@@ -70,7 +71,7 @@ def test_a_bad_row_is_named_and_the_rest_is_read(read_file):
 @pytest.mark.parametrize(
     ("content", "cause"),
     [
-        (make_workbook(notes=[["id", "body"], [1, "Sion."]]), "no column is named 'text' in 'id, body'"),
+        (make_workbook(notes=[["id", "notes"], [1, "Sion."]]), "no text among 'id', 'notes'"),
         (make_workbook(notes=[HEADER, [1, "Sion."]])[:-200], "cut short or damaged"),
         (make_workbook(notes=[]), "holds no documents"),
     ],
@@ -88,3 +89,60 @@ def test_a_zip_of_workbooks_is_not_taken_for_one(read_file):
             archive.writestr(f"{town}.xlsx", make_workbook(notes=[["text"], [town]]))
     documents, failures = read_file(file.getvalue())
     assert ([document.text for document in documents], failures) == (["Bulle", "Sion"], [])
+
+
+def test_nothing_hidden_is_read(read_file, caplog):
+    def hide(workbook):
+        workbook["hidden"].sheet_state = "hidden"
+        workbook["very"].sheet_state = "veryHidden"
+        sheet = workbook["notes"]
+        sheet.row_dimensions[3].hidden = True
+        sheet.column_dimensions.group("B", "C", hidden=True)
+        sheet["E2"].number_format = ";;;"
+
+    private = [["text"], ["Mrs Roth"]]
+    rows = [["text", "title", "source", "date", "page"], ["Sion", "Roth", "Roth", 1883, "Roth"], ["Roth"]]
+    content = make_workbook(
+        change=hide, hidden=private, notes=[*rows, ["Sion", "Roth 2", None, 1883]], very=private
+    )
+    (first, second), failures = read_file(content)
+    assert "Roth" not in repr([first, second])
+    assert (first.date, second.id, failures) == ("1883", "input:3", [])  # a filter does not renumber rows
+    assert first.unused != second.unused
+    assert "left out 2 hidden sheets, 1 hidden row, 2 hidden columns. A filter hides rows too" in caplog.text
+    assert read_file(content, columns={"title": ["title"]})[0][0].title == "Roth"
+
+
+def test_a_hidden_column_of_texts_is_named(read_file):
+    content = make_workbook(
+        change=lambda book: book["a"].column_dimensions.group("B", hidden=True), a=[HEADER, [1, "Roth", 1883]]
+    )
+    documents, [failure] = read_file(content)
+    assert not documents
+    assert "the column of texts is hidden" in failure
+
+
+def test_a_sheet_with_a_lesser_heading_is_not_published_beside_the_texts(read_file, caplog):
+    content = make_workbook(log=[["Date", "Transcript"], [2020, "Mrs Roth"]], notes=[HEADER, [1, "Sion"]])
+    documents, failures = read_file(content)
+    assert ([d.text for d in documents], failures) == (["Sion"], [])
+    assert "sheet 'log' was left out" in caplog.text
+    assert len(read_file(content, columns={"text": ["text", "Transcript"]})[0]) == 2
+
+
+def test_a_sheet_that_has_lost_its_heading_is_a_failure(read_file):
+    _, [failure] = read_file(make_workbook(a=[HEADER, [1, "Sion"]], b=[["id", "txet", "date"], [2, "Bex"]]))
+    assert failure.startswith("input, sheet 'b': no text among")
+
+
+def test_a_formula_without_a_result_is_not_an_empty_text(read_file):
+    rows = [["title", "text"], [None, "=A1"], [None, "#REF!"], ["=B1", "Sion"], ["#REF!", "Bex"]]
+    documents, failures = read_file(make_workbook(notes=rows))
+    assert [(d.text, d.title) for d in documents] == [("Sion", None), ("Bex", None)]
+    assert ["the text is a formula" in failure for failure in failures] == [True, True, False, False]
+
+
+def test_a_cell_that_is_merged_over_rows_counts_for_each(read_file):
+    rows = [["date", "text"], [1883, "Sion"], [None, "Bex"], [None, "Aigle"]]
+    documents, _ = read_file(make_workbook(change=lambda book: book["a"].merge_cells("A2:A3"), a=rows))
+    assert [d.date for d in documents] == ["1883", "1883", None]

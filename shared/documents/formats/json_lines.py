@@ -3,9 +3,8 @@
 import re
 from collections.abc import Iterator
 
-from shared.documents.json_records import DECODER, records_in, syntax_error
+from shared.documents.json_records import DECODER, Value, read_values, syntax_error
 from shared.documents.model import Document
-from shared.documents.records import Record, read_records
 from shared.documents.source import PADDING, Source
 
 _OBJECT_LINE = re.compile(r'^[ \t]*\{\s?".*\}[ \t]*$', re.MULTILINE)
@@ -24,10 +23,10 @@ def recognises(source: Source) -> bool:
 
 
 def read(source: Source) -> Iterator[Document]:
-    return read_records(source, _records(source))
+    return read_values(source, _values(source))
 
 
-def _records(source: Source) -> Iterator[Record]:
+def _values(source: Source) -> Iterator[Value]:
     for number, line in source.lines():
         # Files joined with `cat` keep their byte-order marks.
         if not (line := line.strip(PADDING)):
@@ -36,6 +35,6 @@ def _records(source: Source) -> Iterator[Record]:
         try:
             value = DECODER.decode(line.removesuffix(","))
         except (ValueError, RecursionError) as error:
-            yield Record(place, syntax_error(error))
+            yield place, syntax_error(error)
         else:
-            yield from records_in(value, place)
+            yield place, value

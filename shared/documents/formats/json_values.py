@@ -6,9 +6,8 @@ from collections.abc import Iterator
 from typing import IO, Any
 
 from shared.documents import limits
-from shared.documents.json_records import DECODER, records_in, syntax_error
+from shared.documents.json_records import DECODER, Value, read_values, syntax_error
 from shared.documents.model import Document
-from shared.documents.records import Record, read_records
 from shared.documents.source import Source, UnreadableError
 
 _OPENING = re.compile(r'(?:\[\s*)?\{\s*(?:"[^"\n]*"\s*:|\})|\[\s*\]\s*$')
@@ -21,10 +20,10 @@ def recognises(source: Source) -> bool:
 
 
 def read(source: Source) -> Iterator[Document]:
-    return read_records(source, _records(_Scanner(source.text)))
+    return read_values(source, _values(_Scanner(source.text)))
 
 
-def _records(scanner: "_Scanner") -> Iterator[Record]:
+def _values(scanner: "_Scanner") -> Iterator[Value]:
     is_in_list = False
     while character := scanner.peek():
         if character == ("]" if is_in_list else "["):
@@ -35,9 +34,9 @@ def _records(scanner: "_Scanner") -> Iterator[Record]:
         try:
             value = scanner.take_value()
         except UnreadableError as error:
-            yield Record(place, UnreadableError(f"{error}; nothing from here on was read"))
+            yield place, UnreadableError(f"{error}; nothing from here on was read")
             return
-        yield from records_in(value, place)
+        yield place, value
     if is_in_list:
         raise UnreadableError("cut short: the list has no closing ]")
 

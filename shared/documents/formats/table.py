@@ -2,77 +2,126 @@
 
 import csv
 from collections.abc import Iterator
+from itertools import dropwhile, islice
 from typing import NamedTuple
 
+from shared.documents.columns import Columns
+from shared.documents.headings import OWN, OWN_NAMES, NamedColumns, trimmed
 from shared.documents.model import Document
-from shared.documents.records import FIELDS, Record, field_name, read_records
+from shared.documents.records import Record, Unread, no_text_column, read_records, record_of
 from shared.documents.source import Source, UnreadableError
 from shared.documents.tables import (
     NO_SEPARATOR,
     SEPARATORS,
     TITLE_ROWS,
-    check_header,
-    header_score,
+    column_names,
+    fields_in,
+    header_scores,
+    is_empty,
     is_record,
     rows_in,
 )
 
 _SUFFIXES = (".csv", ".tsv", ".tab")
 _LONGEST_HEADING = 40
+_HEADER_LINES = 10  # a spreadsheet keeps the line breaks in its headings
+# In a file whose name does not say that it is a table:
+_TITLE_LINES = 3
+_ROWS_COMPARED = 20
 
 
 class _Header(NamedTuple):
-    line: str
+    above: list[str]
+    lines: list[str]
     separator: str
-    names: list[str]
+    cells: list[str]
 
 
 def recognises(source: Source) -> bool:
     if source.suffix in _SUFFIXES or source.content_type.startswith("text/csv"):
         return bool(source.opening)
-    header = _find_header(source.opening)
-    if header is None or source.opening.startswith("<"):
+    if source.opening.startswith("<") or not (header := _find_header(source.opening, source.options.columns)):
         return False
-    if source.opening.startswith(header.line) and len(header.names) == 1:
-        return source.suffix != ".txt"
+    fields = fields_in(header.cells, source.options.columns)
+    has_sure_text = fields.get("text", OWN + 1) <= OWN
+    if len(header.cells) == 1:
+        return has_sure_text and not header.above and source.suffix != ".txt"
     # Prose can have the word "text" between two commas, so it takes more to be a header.
-    if len(FIELDS.intersection(header.names)) > 1:
-        return max(map(len, header.names)) <= _LONGEST_HEADING
-    return source.opening.startswith(header.line) and all(len(name.split()) <= 1 for name in header.names)
+    is_terse = max(len(trimmed(cell)) for cell in header.cells) <= _LONGEST_HEADING
+    if len(OWN_NAMES.intersection(trimmed(cell).lower() for cell in header.cells)) > 1:
+        return is_terse
+    if has_sure_text and not header.above and all(len(cell.split()) <= 1 for cell in header.cells):
+        return True
+    title_lines = _TITLE_LINES if len(fields) > 1 else 0
+    is_at_top = sum(bool(line.strip(f" {header.separator}")) for line in header.above) <= title_lines
+    return is_terse and is_at_top and _has_even_rows(source.opening, header)
 
 
 def read(source: Source) -> Iterator[Document]:
-    header = _find_header(source.opening)
+    header = _find_header(source.opening, source.options.columns)
     if header is None:
-        header = _Header(source.opening.partition("\n")[0], NO_SEPARATOR, [])
-    check_header(header.names, header.line)
-    return read_records(source, _records(source, header))
+        lines = source.opening.split("\n", 1)[:1]
+        cells = max((_first_row(lines, separator)[1] for separator in SEPARATORS), key=len)
+        raise UnreadableError(no_text_column(source, cells))
+    rows = dropwhile(lambda row: not row[1].strip("\ufeff \t\n"), source.lines())
+    # The opening has lost any leading tab, and with it a first column without a name.
+    top = len(header.above)
+    lines = [line.lstrip("\ufeff") for _, line in islice(rows, top, top + len(header.lines))]
+    header = header._replace(cells=_first_row(lines, header.separator)[1])
+    names = column_names(header.cells, source)
+    columns = Columns(source, names)
+    yield from read_records(source, _records(rows, header, names, columns))
+    columns.tell()
 
 
-def _find_header(opening: str) -> _Header | None:
-    candidates = [
-        _Header(line, separator, names)
-        for line in opening.split("\n")[:TITLE_ROWS]
-        for separator in (NO_SEPARATOR, *SEPARATORS)
-        if "text" in (names := _names_in(line, separator)) or len(FIELDS.intersection(names)) > 1
-    ]
-    return max(candidates, key=lambda header: header_score(header.names), default=None)
+def _find_header(opening: str, named: NamedColumns) -> _Header | None:
+    lines = opening.split("\n", TITLE_ROWS + _HEADER_LINES)[: TITLE_ROWS + _HEADER_LINES]
+    best, best_score = None, (False, False, 0, 0)
+    # Where scores are equal, the higher line wins, and then the earlier separator.
+    for separator in (NO_SEPARATOR, *(separator for separator in SEPARATORS if separator in opening)):
+        rows = [
+            _first_row([f"{line}\n" for line in lines[start : start + _HEADER_LINES]], separator)
+            for start in range(min(len(lines), TITLE_ROWS))
+        ]
+        for start, score in enumerate(header_scores([cells for _, cells in rows], named)):
+            if any(score) and (*score, -start) > best_score:
+                height, cells = rows[start]
+                best = _Header(lines[:start], lines[start : start + height], separator, cells)
+                best_score = (*score, -start)
+    return best
 
 
-def _names_in(line: str, separator: str) -> list[str]:
-    return [field_name(cell) for cell in next(csv.reader([line], delimiter=separator, skipinitialspace=True))]
+def _first_row(lines: list[str], separator: str) -> tuple[int, list[str]]:
+    """How many lines it takes, and its cells."""
+    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True)
+    try:
+        cells = next(reader)
+    except csv.Error:
+        return 1, next(csv.reader([lines[0].rstrip("\n")], delimiter=separator, skipinitialspace=True))
+    return reader.line_num, cells
 
 
-def _records(source: Source, header: _Header) -> Iterator[Record]:
-    lines = source.lines()
-    for _, line in lines:
-        if line.strip("\ufeff \t\n") == header.line.strip():
-            # The opening has lost any leading tab, and with it a first column without a name.
-            header = header._replace(names=_names_in(line, header.separator))
-            break
-    is_padded = f"{header.separator} " in header.line
-    for place, cells in rows_in(lines, header.separator, len(header.names), is_padded=is_padded):
+def _has_even_rows(opening: str, header: _Header) -> bool:
+    """Whether nearly all the first rows are as wide as the header. A table drawn with bars is for the eye."""
+    width = len(header.cells)
+    lines = islice(enumerate(opening.splitlines(keepends=True)), len(header.above) + len(header.lines), None)
+    rows = (cells for _, cells in rows_in(lines, header.separator, width, is_padded=True))
+    filled = (cells for cells in rows if not isinstance(cells, list) or not is_empty(cells))
+    fits = [isinstance(cells, list) and len(cells) >= width for cells in islice(filled, _ROWS_COMPARED)]
+    return not header.lines[0].startswith("|") and sum(fits) > 0.7 * len(fits)
+
+
+def _records(
+    lines: Iterator[tuple[int, str]], header: _Header, names: list[str], columns: Columns
+) -> Iterator[Record | Unread]:
+    is_padded = f"{header.separator} " in header.lines[0]
+    text_column = names.index(columns.heading_of("text"))
+    for place, cells in rows_in(lines, header.separator, len(names), is_padded=is_padded):
         if isinstance(cells, UnreadableError):
-            yield Record(place, cells)
-        elif is_record(cells, header.names):
-            yield Record(place, {"text": ""} | dict(zip(header.names, cells, strict=False)))
+            yield Unread(place, str(cells))
+        elif not is_record(cells, header.cells):
+            continue
+        elif len(cells) <= text_column:  # unlike an empty cell, this may be a text under another separator
+            yield Unread(place, f"the row ends before its text, after {len(cells)} of {len(names)} cells")
+        else:
+            yield record_of(place, dict(zip(names, cells, strict=False)), columns)

@@ -1,26 +1,40 @@
-"""An Excel workbook: a record for each row of each sheet that has a `text` column."""
+"""An Excel workbook: a record for each visible row of each visible sheet that has a column of texts."""
 
-import datetime
 import logging
 import re
 import shutil
 import tempfile
 import warnings
 import zipfile
+from collections import Counter
 from collections.abc import Iterator
-from itertools import islice
-from typing import IO, Any
+from itertools import chain, islice
+from typing import IO, TYPE_CHECKING, Any, NamedTuple
 
 from shared.documents import limits
+from shared.documents.columns import Columns
+from shared.documents.headings import OWN, choose_fields, meaning_of, trimmed
 from shared.documents.model import Document
-from shared.documents.records import Record, field_name, read_records
+from shared.documents.records import Record, Unread, read_records, record_of
 from shared.documents.source import Source, UnreadableError
-from shared.documents.tables import TITLE_ROWS, check_header, header_score, is_record
+from shared.documents.tables import TITLE_ROWS, column_names, header_scores, is_record
+from shared.errors import MinorFailure
+
+if TYPE_CHECKING:
+    from shared.documents.sheets import Row
 
 _log = logging.getLogger(__name__)
 # A zip's first member starts with its name, 30 bytes in.
 _OFFICE_FILE = re.compile(rb"PK\x03\x04.{26}(?:\[Content_Types\]\.xml|_rels/|docProps/|xl/)", re.DOTALL)
-_LITERALS = re.compile(r'\[[^]]*\]|"[^"]*"|\\.')  # in a number format
+
+
+class _Table(NamedTuple):
+    place: str
+    header: list[str]
+    visible: list[str]  # the header, with nothing for the columns that are not to be read
+    hidden_columns: set[int]
+    text_rank: int | None
+    rows: Iterator["Row"]  # below the header
 
 
 def recognises(source: Source) -> bool:
@@ -46,44 +60,98 @@ def _open(file: IO[bytes]) -> Any:
     return load_workbook(file, read_only=True, data_only=True, keep_links=False)
 
 
-def _records(source: Source, workbook: Any) -> Iterator[Record]:
-    passed_over: list[tuple[str, UnreadableError]] = []
-    has_table = False
-    for sheet in workbook.worksheets:
-        sheet.reset_dimensions()  # some programs state too few rows
-        rows = ((number, list(map(_text, row))) for number, row in enumerate(sheet.rows, 1))
-        filled = ((number, cells) for number, cells in rows if any(map(str.strip, cells)))
-        if not (top := list(islice(filled, TITLE_ROWS))):
-            continue
-        header = max(top, key=lambda row: header_score(list(map(field_name, row[1]))))
-        names = list(map(field_name, header[1]))
+def _records(source: Source, workbook: Any) -> Iterator[Record | Unread]:
+    shown = [sheet for sheet in workbook.worksheets if sheet.sheet_state == "visible"]
+    hidden = Counter(sheet=len(workbook.worksheets) - len(shown), row=0, column=0)
+    tables = list(filter(None, (_find_table(source, sheet) for sheet in shown)))
+    # As within one table, only the best heading gives the text: a log beside the texts has a "Description" too.
+    best = min((max(table.text_rank, OWN) for table in tables if table.text_rank is not None), default=OWN)
+    read, passed_over = [], []
+    for table in tables:
         try:
-            check_header(names, ", ".join(filter(None, header[1])))
+            names = _names(source, table, best)
         except UnreadableError as error:
-            passed_over.append((f"sheet {sheet.title!r}", error))
-            continue
-        has_table = True
-        for part in (top[top.index(header) + 1 :], filled):
-            for number, cells in part:
-                if is_record(cells, names):
-                    fields = {"text": ""} | dict(zip(names, cells, strict=False))
-                    yield Record(f"sheet {sheet.title!r}, row {number}", fields)
-    for place, reason in passed_over:
-        if has_table:  # beside a table, it is probably the notes or the totals
-            _log.warning("%s, %s was left out: %s", source.name, place, reason)
+            passed_over.append((table, str(error)))
         else:
-            source.fail(str(reason), place)
+            read.append(table)
+            yield from _rows(source, table, names, Columns(source, names), hidden)
+    for table, reason in passed_over:
+        if read and not _may_hold_texts(table, read):  # it is probably the notes or the totals
+            _log.warning("%s, %s was left out: %s", source.name, table.place, reason)
+        else:
+            source.fail(reason, table.place)
+    if counts := [f"{count:,} hidden {what}{'s' * (count > 1)}" for what, count in hidden.items() if count]:
+        hint = " A filter hides rows too: clear it to read them." if hidden["row"] else ""
+        _log.warning("%s: left out %s.%s", source.name, ", ".join(counts), hint)
 
 
-def _text(cell: Any) -> str:
-    from openpyxl.utils.escape import unescape
+def _find_table(source: Source, worksheet: Any) -> _Table | None:
+    from shared.documents.sheets import Sheet
 
-    value = cell.value
-    if isinstance(value, datetime.date):
-        return _date_as_shown(value, _LITERALS.sub("", cell.number_format).lower())
-    return "" if value is None else unescape(str(value)).replace("\r\n", "\n")
+    named = source.options.columns
+    sheet = Sheet(worksheet)
+    rows = sheet.rows()
+    if not (top := list(islice(rows, TITLE_ROWS))):
+        return None
+    scores = list(header_scores([row.cells for row in top], named))
+    at = scores.index(max(scores))
+    header = top[at].cells
+    meanings = (meaning_of(heading, named) for heading in header)
+    asked_for = {column for column, meaning in enumerate(meanings) if meaning and meaning.rank < OWN}
+    hidden = sheet.hidden_columns - asked_for
+    visible = ["" if column in hidden else heading for column, heading in enumerate(header)]
+    text_rank = choose_fields(visible, named).get("text")
+    return _Table(
+        f"sheet {worksheet.title!r}", header, visible, hidden, text_rank, chain(top[at + 1 :], rows)
+    )
 
 
-def _date_as_shown(date: datetime.date, number_format: str) -> str:
-    """Excel stores "March 1921" as the first of that month."""
-    return date.isoformat()[: 10 if "d" in number_format else 7 if "m" in number_format else 4]
+def _names(source: Source, table: _Table, best_rank: int) -> list[str]:
+    if table.text_rank is None and "text" in choose_fields(table.header, source.options.columns):
+        raise UnreadableError("the column of texts is hidden: show it, or name it with --column text=HEADING")
+    names = column_names(table.visible, source)
+    if table.text_rank and table.text_rank > best_rank:
+        raise UnreadableError(
+            "another sheet has a likelier heading for texts: give --column text=HEADING for each"
+        )
+    return names
+
+
+def _may_hold_texts(table: _Table, read: list[_Table]) -> bool:
+    """Whether a sheet that was not read has a `text` column, or is laid out like one that was read."""
+    if table.text_rank is not None and table.text_rank <= OWN:
+        return True
+    own, *others = ({trimmed(cell).lower() for cell in each.header} - {""} for each in (table, *read))
+    return any(len(own) == len(other) > 1 and len(own - other) <= 1 for other in others)
+
+
+def _rows(
+    source: Source, table: _Table, names: list[str], columns: Columns, hidden: Counter[str]
+) -> Iterator[Record | Unread]:
+    text_column = names.index(columns.heading_of("text"))
+    filled_hidden: set[int] = set()
+    for number, cells, is_hidden, uncalculated, merged in table.rows:
+        place = f"{table.place}, row {number}"
+        if text_column not in uncalculated and not is_record(cells, table.header):
+            continue
+        if is_hidden:
+            hidden["row"] += 1
+            yield Unread(place, None)
+        elif text_column in uncalculated:
+            yield Unread(place, "the text is a formula without a result: mend it or save the file in Excel")
+        else:
+            values = dict(enumerate(cells)) | {at: cell for at, cell in merged.items() if at != text_column}
+            unseen = {at: values.pop(at) for at in values.keys() & table.hidden_columns}
+            row = {names[at] if at < len(names) else f"column {at + 1}": cell for at, cell in values.items()}
+            record = record_of(place, row, columns)
+            for at in uncalculated:
+                if at < len(names) and cells[at] != "#N/A" and (field := columns.field_of(names[at])):
+                    record.fields.pop(field, None)
+                    reason = f"{names[at]!r} is a formula without a result (the record was read without it)"
+                    source.fail(reason, place, MinorFailure)
+            for at in filter(unseen.get, unseen):  # they still tell rows apart
+                filled_hidden.add(at)
+                record.unused.append(("hidden", unseen[at]))
+            yield record
+    hidden["column"] += len(filled_hidden)
+    columns.tell()
