@@ -40,7 +40,7 @@ class RecurringText:
     in an issue that is read again.
     """
 
-    def __init__(self, saved: bytes | None = None) -> None:
+    def __init__(self, saved: str | None = None) -> None:
         self._saved = saved
         self._papers: dict[str, _Paper] | None = None  # decoded only if a newspaper is read
 
@@ -50,9 +50,9 @@ class RecurringText:
             self._mark(step, step.issue)
         return step
 
-    def saved(self) -> bytes | None:
+    def saved(self) -> str | None:
         """None if there is nothing new to keep."""
-        return None if self._papers is None else msgspec.json.encode(self._papers)
+        return None if self._papers is None else msgspec.json.encode(self._papers).decode()
 
     def _mark(self, document: Document, issue: str) -> None:
         name, day = document.paper or document.publication, document.date
@@ -60,7 +60,7 @@ class RecurringText:
         if not name or not day or not is_known_to(day, "day") or document.extra or not is_short:
             return
         if self._papers is None:
-            self._papers = msgspec.json.decode(self._saved or b"{}", type=dict[str, _Paper])
+            self._papers = msgspec.json.decode(self._saved or "{}", type=dict[str, _Paper])
         paper = self._papers.pop(name, None) or _Paper()
         _remember(self._papers, name, paper, _MOST_PAPERS)
         text = _constant_part(document)
