@@ -103,8 +103,10 @@ def _remove_secrets(document: Document) -> None:
         document.captured or document.capture or (document.permanent_id and not document.is_feed_entry)
     )
     clean_address = without_secrets if was_fetched else clean
-    document.id = clean_address(document.id) if is_web_url(document.id) else document.id
-    document.url = document.url and clean_address(document.url)
+    url = document.url and clean_address(document.url)
+    if is_web_url(document.id):
+        document.id = url if url and document.id == document.url else clean_address(document.id)
+    document.url = url
     document.text = clean_links(document.text, clean)
     document.title = document.title and clean_links(document.title, clean)
     document.chapter = document.chapter and clean_links(document.chapter, clean)

@@ -89,7 +89,8 @@ def _without(url: str, is_unwanted: Callable[[str], object]) -> str:
         return url
     address, hash_sign, fragment = _SESSION_IN_PATH.sub("", url).partition("#")
     path, question_mark, query = address.partition("?")
-    return path + _kept(question_mark, query, is_unwanted) + _kept(hash_sign, fragment, _CREDENTIAL.match)
+    address = path + _kept(question_mark, query, is_unwanted)
+    return address + _kept(hash_sign, fragment, _CREDENTIAL.match) if hash_sign else address
 
 
 def _kept(sign: str, parameters: str, is_unwanted: Callable[[str], object]) -> str:
