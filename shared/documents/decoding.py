@@ -7,6 +7,15 @@ from typing import NamedTuple
 _UNICODE = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
 _WINDOWS = (*(f"cp{number}" for number in range(1250, 1258)), "cp874", "cp932", "cp949", "gb18030", "big5")
 _OTHERS = ("mac-roman", "cp850", "koi8-r", "euc-jp", *(f"iso8859-{part}" for part in (2, 5, 7, 15)))
+# Browsers read these charsets as their Windows supersets, and pages rely on that.
+_SUPERSETS = {
+    "ascii": "cp1252",
+    "iso8859-1": "cp1252",
+    "iso8859-9": "cp1254",
+    "tis-620": "cp874",
+    "euc_kr": "cp949",
+    "shift_jis_2004": "cp932",
+}
 
 
 class Content(NamedTuple):
@@ -40,4 +49,4 @@ def _declared_charset(content_type: str) -> str | None:
 
     declared = re.search(r"charset=\W*([\w-]+)", content_type, re.IGNORECASE)
     charset = lookup_encoding(declared[1]) if declared else None
-    return "cp1252" if charset in ("ascii", "iso8859-1") else charset  # as browsers read them
+    return charset and _SUPERSETS.get(charset, charset)
