@@ -2,8 +2,6 @@
 
 from collections import Counter
 from collections.abc import Iterable, Mapping
-from contextlib import suppress
-from datetime import date
 from functools import lru_cache
 from types import MappingProxyType
 
@@ -16,8 +14,10 @@ from maps.sources import RawFeature
 from shared.pulse.model import Event
 from shared.pulse.tags import hashtags, is_reserved
 from shared.text.dates import read_date
+from shared.text.iso_dates import first_day_number, is_date
 
 UNDATED = 0
+_BEFORE_FIRST_DAY = first_day_number("-9999") - 1
 
 
 class Card(msgspec.Struct, array_like=True, omit_defaults=True, gc=False):
@@ -104,14 +104,10 @@ def count_names(rows: Iterable[Row]) -> list[tuple[int, str, int]]:
 
 @lru_cache(maxsize=1 << 16)
 def day_number(written: str | None) -> int:
-    """Days since the year 1. A year or a month counts as its first day."""
-    with suppress(ValueError):
-        return _first_day((written or "")[:10])
+    """Days from the first of the year -9999, which is 1. A year or a month counts as its first day."""
+    written = written or ""
     try:
-        return _first_day(read_date(written or ""))
+        date = written if is_date(written) else read_date(written)
     except ValueError:
-        return UNDATED
-
-
-def _first_day(iso: str) -> int:
-    return date.fromisoformat(iso + {4: "-01-01", 7: "-01"}.get(len(iso), "")).toordinal()
+        date = written[:10]  # a day, and more that cannot be read
+    return first_day_number(date) - _BEFORE_FIRST_DAY if is_date(date) else UNDATED

@@ -1,5 +1,6 @@
 """Choosing documents by date and language, as `sample` and `query` both do."""
 
+from shared.text.iso_dates import first_day_number, last_day_number
 from shared.text.language import normalise_language
 from shared.web.selection import Span
 
@@ -15,10 +16,12 @@ def lies_within(date: str | None, span: Span) -> bool | None:
     """None if the date is missing, or too vague to tell."""
     if date is None:
         return None
-    first, last = f"{date}-01-01"[:10], f"{date}-12-31" if len(date) == 4 else f"{date}-31"[:10]
-    if first in span and last in span:
+    first, last = first_day_number(date), last_day_number(date)
+    start = first_day_number(span.first) if span.first else first
+    end = last_day_number(span.last) if span.last else last
+    if start <= first and last <= end:
         return True
-    return None if span.first.startswith(date) or span.last.startswith(date) else False
+    return None if start <= last and first <= end else False
 
 
 def too_vague(count: int) -> str:

@@ -13,11 +13,11 @@ from bots.query.lots import FULL_CONFIDENCE
 from bots.query.passages import Passage
 from bots.query.question import Question
 from bots.query.searching import Finding
-from shared.web.selection import PERIOD_LENGTHS, Period
+from shared.text.iso_dates import Period, period_of, sort_key
 
-UNDATED = "undated"  # it sorts after every date
+UNDATED = "undated"
 _SCHEMA = """
-    CREATE TABLE passages (date TEXT, place INTEGER, passages BLOB);
+    CREATE TABLE passages (year INTEGER, month INTEGER, day INTEGER, place INTEGER, passages BLOB);
     CREATE TABLE captures (capture INTEGER PRIMARY KEY, place INTEGER, finding BLOB);
 """
 _KEEP_FIRST_CAPTURE = """
@@ -67,15 +67,16 @@ class Answer:
     @property
     def periods(self) -> list[tuple[str, Sums]]:
         """Those that have documents, in order."""
-        return sorted(self._sums.items())
+        return sorted(self._sums.items(), key=lambda item: sort_key(None if item[0] == UNDATED else item[0]))
 
     def passages(self) -> Iterator[Passage]:
         """By date, and then in the order of the inputs."""
-        for (passages,) in self._database.execute("SELECT passages FROM passages ORDER BY date, place"):
+        rows = self._database.execute("SELECT passages FROM passages ORDER BY year, month, day, place")
+        for (passages,) in rows:
             yield from _decode_passages(passages)
 
     def period_of(self, date: str | None) -> str:
-        return date[: PERIOD_LENGTHS[self.by]] if date else UNDATED
+        return period_of(date, self.by) if date else UNDATED
 
     def take_in(self, findings: Iterable[Found]) -> None:
         """Of the captures that repeat one another, in whichever inputs, only the first counts."""
@@ -108,8 +109,8 @@ class Answer:
             sums.occurrences[series] += occurrences
             sums.holders[series] += holders
         if finding.passages:
-            row = (facets.date or UNDATED, place, encode(finding.passages))
-            self._database.execute("INSERT INTO passages VALUES (?, ?, ?)", row)
+            row = (*(*sort_key(facets.date), 0, 0)[:3], place, encode(finding.passages))
+            self._database.execute("INSERT INTO passages VALUES (?, ?, ?, ?, ?)", row)
 
 
 @contextmanager

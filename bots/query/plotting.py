@@ -10,10 +10,11 @@ from matplotlib.dates import AutoDateLocator, ConciseDateFormatter, date2num
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator, StrMethodFormatter
 
-from bots.query.answer import Answer, Sums
+from bots.query.answer import UNDATED, Answer, Sums
 from shared.errors import SetupError
 from shared.files import replacing
-from shared.web.selection import PERIOD_LENGTHS, Period
+from shared.text.dates_in_words import date_in_words, year_in_words
+from shared.text.iso_dates import Period, first_day_number, is_known_to, year_of
 
 _MEASURES: dict[str, tuple[str, Callable[[Sums, int], float]]] = {
     "occurrences": ("Occurrences", lambda sums, series: sums.occurrences[series]),
@@ -44,7 +45,7 @@ def plot(answer: Answer, measure: str, path: Path) -> None:
 def _draw(answer: Answer, measure: str, axes: Axes) -> None:
     periods = answer.periods
     placed = [(period, sums) for period, sums in periods if _is_on_axis(period, answer.by)]
-    times = [_time_of(period) for period, _ in placed]
+    times = [_time_of(period, answer.by) for period, _ in placed]
     names = answer.question.series
     title, value = _MEASURES[measure] if names else ("Words", lambda sums, _: sums.words)
     ranked = sorted(range(len(names) or 1), key=lambda n: -sum(sums.occurrences[n] for _, sums in periods))
@@ -62,15 +63,19 @@ def _draw(answer: Answer, measure: str, axes: Axes) -> None:
     if unplaced := sum(sums.documents for period, sums in periods if not _is_on_axis(period, answer.by)):
         notes.append(f"Documents not shown for lack of a {answer.by}: {unplaced:,}.")
     axes.set_xlabel(" ".join(notes), loc="left", color="0.35", fontsize=9)
-    _lay_out(axes, times, answer.by, is_whole=not names or measure != "per-million")
+    _lay_out(axes, is_whole=not names or measure != "per-million")
+    _mark_times(axes, times, [period for period, _ in placed], answer.by)
 
 
-def _lay_out(axes: Axes, times: list[float], by: Period, *, is_whole: bool) -> None:
+def _lay_out(axes: Axes, *, is_whole: bool) -> None:
     axes.spines[["top", "right"]].set_visible(False)
     axes.grid(axis="y", color="0.9")
     axes.set_ylim(0, max(axes.get_ylim()[1], 1))
     axes.yaxis.set_major_locator(MaxNLocator(integer=is_whole, steps=[1, 2, 5, 10]))
     axes.yaxis.set_major_formatter(StrMethodFormatter("{x:,.10g}"))
+
+
+def _mark_times(axes: Axes, times: list[float], periods: list[str], by: Period) -> None:
     if not times:
         axes.set_xticks([])
         return
@@ -78,7 +83,12 @@ def _lay_out(axes: Axes, times: list[float], by: Period, *, is_whole: bool) -> N
     axes.set_xlim(times[0] - margin, times[-1] + margin)
     if by == "year":
         axes.xaxis.set_major_locator(MaxNLocator(integer=True, steps=[1, 2, 5, 10]))
-        axes.xaxis.set_major_formatter(StrMethodFormatter("{x:.0f}"))
+        ticks = [round(tick) for tick in axes.get_xticks() if times[0] - margin <= tick <= times[-1] + margin]
+        # Round years before AD 1 lie one later: 500 BC is -499.
+        years = [tick + (tick <= 0 and ticks[-1] - ticks[0] >= len(ticks)) for tick in ticks]
+        axes.set_xticks(years, [year_in_words(year, "en") for year in years])
+    elif year_of(periods[0]) < 1000:  # matplotlib has no dates BC, and would pad the others
+        axes.set_xticks([times[0], times[-1]], [date_in_words(periods[end], "en") for end in (0, -1)])
     else:
         locator = AutoDateLocator()  # type: ignore[no-untyped-call]
         axes.xaxis.set_major_locator(locator)
@@ -86,13 +96,14 @@ def _lay_out(axes: Axes, times: list[float], by: Period, *, is_whole: bool) -> N
 
 
 def _is_on_axis(period: str, by: Period) -> bool:
-    return period[0].isdigit() and len(period) == PERIOD_LENGTHS[by]
+    return period != UNDATED and is_known_to(period, by)
 
 
-def _time_of(period: str) -> float:
-    if period.isdigit():
-        return int(period)
-    return float(date2num(datetime.date.fromisoformat(f"{period}-01"[:10])))  # type: ignore[no-untyped-call]
+def _time_of(period: str, by: Period) -> float:
+    if by == "year":
+        return year_of(period)
+    first_day = float(date2num(datetime.date.min))  # type: ignore[no-untyped-call]
+    return first_day + first_day_number(period) - 1
 
 
 def _with_gaps(times: list[float], values: list[float], by: Period) -> tuple[list[float], list[float]]:

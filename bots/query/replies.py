@@ -12,6 +12,7 @@ from bots.query.wordings import WORDINGS
 from shared.composing.citations import cite, link_to
 from shared.composing.tidying import tidy
 from shared.pulse.defusing import defuse_link, defuse_name
+from shared.text.dates_in_words import year_in_words
 from shared.text.excerpt import excerpt
 from shared.text.length import Limit
 from shared.text.links import LINK
@@ -66,8 +67,11 @@ class Reply:
                 wording.documents[summary.documents > 1].format(self._number(summary.documents)),
             )
         ]
-        if peaks := [f"{year} ({self._number(summary.years[year])})" for year in summary.peaks[:_PEAKS]]:
-            lines += [wording.peaks.format(", ".join(peaks)), sparkline(summary.years)]
+        if peaks := [
+            f"{year_in_words(year, self.lang)} ({self._number(summary.years[year])})"
+            for year in summary.peaks[:_PEAKS]
+        ]:
+            lines += [wording.peaks.format(", ".join(peaks)), sparkline(summary.years, self.lang)]
         if undated := summary.occurrences - sum(summary.years.values()):
             lines.append(wording.undated.format(self._number(undated)))
         return "\n".join(lines)
@@ -105,7 +109,7 @@ class Reply:
         return post(shortened) if shortened != "…" else None
 
 
-def sparkline(years: dict[int, int]) -> str:
+def sparkline(years: dict[int, int], lang: str | None = None) -> str:
     """Between the archive's first year and its last. Only a count of nothing has the lowest bar."""
     first, last = min(years), max(years)
     width = ceil((last - first + 1) / _MOST_BARS)
@@ -115,4 +119,4 @@ def sparkline(years: dict[int, int]) -> str:
     bars = (
         _NO_TEXT if count is None else _BARS[ceil(count * (len(_BARS) - 1) / highest)] for count in counts
     )
-    return f"{first} {''.join(bars)} {last}"
+    return f"{year_in_words(first, lang)} {''.join(bars)} {year_in_words(last, lang)}"

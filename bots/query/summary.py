@@ -9,6 +9,7 @@ from bots.query.answer import UNDATED, answered
 from bots.query.index import Collection
 from bots.query.passages import Passage
 from bots.query.question import Filters, Question, Term
+from shared.text.iso_dates import write_date
 from shared.web.selection import Span
 
 _LOTS_QUOTED_FROM = 5
@@ -41,7 +42,7 @@ def summarise(question: Question, collection: Collection, may_quote: Callable[[s
     )
     if not summary.occurrences:
         return summary
-    peak = next(map(str, summary.peaks), None)
+    peak = next(map(write_date, summary.peaks), None)
     quoting = replace(question, quoting="sentences", filters=Filters(Span(peak, peak) if peak else None))
     lots = (finding.passages for _, finding in collection.search(quoting))
     found = filter(None, ([each for each in passages if may_quote(each.source.file)] for passages in lots))

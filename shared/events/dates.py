@@ -7,7 +7,8 @@ from typing import NamedTuple
 from msgspec import Struct
 
 from shared.events.article import Article
-from shared.text.dates import read_date
+from shared.text.dates import read_modern_date
+from shared.text.iso_dates import calendar_day, year_of
 
 _MOST_DAYS_AHEAD = 60  # a day and month further ahead than this are last year's
 _DATELINE_WORDS = 8
@@ -32,8 +33,8 @@ def read_calendar(article: Article, published: str | None) -> Calendar:
     """With no day of publication, one that the text is stamped with serves."""
     matches = list(article.find("date"))
     stamps = [match for match in matches if _is_stamp(match, article)]
-    today = date.fromisoformat(published) if published and len(published) == 10 else None
-    year = int(published[:4]) if published else None
+    today = calendar_day(published)
+    year = year_of(published) if published else None
     # Words like "yesterday" count from when they were written: in an old paper, days before it was printed.
     written = next(filter(None, (_resolve(match, article, today, year) for match in stamps)), None)
     today = today or written
@@ -111,9 +112,11 @@ def _calendar_day(
 
 def _from_figures(figures: str, today: date | None) -> date | None:
     """5/6/2015 is read only if one of its two meanings is just before the day of publication."""
-    meanings = {date.fromisoformat(read_date(figures, order)) for order in ("day first", "month first")}
+    meanings = {
+        date.fromisoformat(read_modern_date(figures, order)) for order in ("day first", "month first")
+    }
     if "." in figures:
-        return date.fromisoformat(read_date(figures))
+        return date.fromisoformat(read_modern_date(figures))
     if len(meanings) > 1:
         meanings = {day for day in meanings if today and 0 <= (today - day).days < _MOST_DAYS_AHEAD // 3}
     return meanings.pop() if len(meanings) == 1 else None

@@ -2,11 +2,11 @@
 
 import math
 from collections.abc import Iterator, Sequence
-from datetime import date
 from operator import itemgetter
 
 from shared.events.kinds import Kind
 from shared.events.model import Report, distance
+from shared.text.iso_dates import calendar_day, year_of
 
 _OTHER_PARTICULARS = frozenset({"other victims", "other ages", "other streets"})
 _SAME_PARTICULARS = frozenset({"1 victims shared", "1 people shared", "1 streets shared", "3 names shared"})
@@ -20,8 +20,8 @@ _FACTS = ("killed", "injured", "time")
 
 def day_of(report: Report) -> int | None:
     """That of the event, or failing that of the report."""
-    day = report.date or report.published
-    return date.fromisoformat(day).toordinal() if day and len(day) == len("1883-08-27") else None
+    day = calendar_day(report.date or report.published)
+    return day.toordinal() if day else None
 
 
 class Dossier:
@@ -30,6 +30,7 @@ class Dossier:
     def __init__(self, reports: Sequence[Report]) -> None:
         self.places = list(dict.fromkeys(report.place for report in reports if report.place))
         self.days = {day for report in reports if (day := day_of(report))}
+        self.years = {year_of(date) for report in reports if (date := report.date or report.published)}
         self.is_dated = any(report.date for report in reports)
         self.stated_days = {day for report in reports if report.date and (day := day_of(report))}
         self.facts = {fact: {getattr(report, fact) for report in reports} - {None} for fact in _FACTS}
@@ -94,7 +95,9 @@ def _when(own: Dossier, theirs: Dossier, kind: Kind) -> str:
     are_dated = own.is_dated and theirs.is_dated
     apart = _days_apart(own.days, theirs.stated_days if are_dated else theirs.days) / kind.days
     if apart == math.inf:
-        return "day unknown"
+        # Annals give only years, and what lies two years apart is not one event.
+        years_apart = min((abs(year - other) for year in own.years for other in theirs.years), default=0)
+        return "long after" if years_apart > 1 else "day unknown"
     gap = "same day" if apart < 1 else "next day" if apart < 2 else "same week" if apart < 8 else "long after"
     return gap if are_dated else f"published {gap}"
 

@@ -15,6 +15,7 @@ from shared.events.likeness import Dossier, day_of, is_one_disaster, likeness, t
 from shared.events.model import Report
 from shared.events.weights import Choice, Weights, one_of, shipped_weights
 from shared.text.folding import fold
+from shared.text.iso_dates import sort_key
 
 EVENTS_PER_KEY = 8  # a store need fetch no more than the latest of them
 REPORTS_COMPARED = 6  # nor more than an event's first reports
@@ -58,9 +59,8 @@ class Merger:
         """The positions of each event's reports. They are taken in order of publication, as a bot meets them."""
         store = MemoryStore(self)
         groups: dict[int, list[int]] = defaultdict(list)
-        for number in sorted(
-            range(len(reports)), key=lambda n: reports[n].published or reports[n].date or ""
-        ):
+        dates = [report.published or report.date for report in reports]
+        for number in sorted(range(len(reports)), key=lambda n: sort_key(dates[n], missing="first")):
             event = self.choose(reports[number], store.candidates(reports[number]))
             event = number if event is None else event
             store.file(reports[number], event)

@@ -14,6 +14,7 @@ from shared.events.story import Story
 from shared.geo import Point, Scale
 from shared.geoparser import Geoparser, Mention, Reading
 from shared.geoparser.protocol import Namesake
+from shared.text.iso_dates import write_date
 
 # Geoparsing is the slowest step, so a text is read on only while the town is in doubt.
 _READINGS = (110, 260)  # words, after which it may stop
@@ -56,7 +57,7 @@ class PlaceReader:
 
     def read(self, story: Story, focus: Point | None) -> list[Naming]:
         article = story.article
-        year = str(story.calendar.year) if story.calendar.year else None
+        year = write_date(story.calendar.year) if story.calendar.year is not None else None
         last = len(article.tokens) - 1
         cuts = (max(story.lead, article.sentence_of(min(words, last))) for words in (*_READINGS, last))
         readings: list[Reading] = []

@@ -6,6 +6,7 @@ from operator import attrgetter
 from typing import Any
 
 from shared.events.model import WEAPONS, Event, Perpetrator, Place, Report
+from shared.text.iso_dates import sort_key
 
 # The last day's reports count this many times as much as the first day's. Tolls change; the rest is only corrected.
 _LATEST_TOLL = 4.0
@@ -40,7 +41,9 @@ def settle(reports: Sequence[Report]) -> Event:
 
 class _Poll:
     def __init__(self, reports: Sequence[Report]) -> None:
-        days = sorted({report.published or "" for report in reports})
+        days = sorted(
+            {report.published or "" for report in reports}, key=lambda day: sort_key(day, missing="first")
+        )
         lateness = {day: rank / max(1, len(days) - 1) for rank, day in enumerate(days)}
         self._voters = sorted((lateness[r.published or ""], number, r) for number, r in enumerate(reports))
         self.agreement: dict[str, float] = {}

@@ -44,7 +44,7 @@ def date_choice(story: Story) -> Choice[date | None]:
             own.add(f"back {back if back < 3 else 3 if back < 7 else 7 if back < 60 else 60}")
         if len(features) == 1:
             own.add("alone")
-        if value - timedelta(1) in features:
+        if value != date.min and value - timedelta(1) in features:
             own.add("day after another")
         own.add("earliest" if value == min(features) else "later")
     return one_of("date", features)

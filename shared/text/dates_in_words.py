@@ -21,11 +21,11 @@ def date_in_words(date: str, lang: str | None) -> str:
         case [month]:
             words = format_skeleton("yMMMM", datetime.date(_STAND_IN, month, 1), locale=_locale(lang))
         case _:
-            return _year_in_words(year, lang)
-    return words.replace(str(_STAND_IN), _year_in_words(year, lang))
+            return year_in_words(year, lang)
+    return words.replace(str(_STAND_IN), year_in_words(year, lang))
 
 
-def _year_in_words(year: int, lang: str | None) -> str:
+def year_in_words(year: int, lang: str | None) -> str:
     if year >= 1000:
         return str(year)
     before, after = (get_era_names("abbreviated", _locale(lang))[era] for era in (0, 1))

@@ -41,9 +41,9 @@ def is_date(text: str) -> bool:
     return 1 <= month <= 12 and 1 <= day <= _days_in_month(year, month)
 
 
-def sort_key(date: str | None) -> tuple[int, ...]:
-    """Earliest first, a year before its months, and a missing date last."""
-    return date_parts(date) if date else (10_000,)
+def sort_key(date: str | None, *, missing: Literal["first", "last"] = "last") -> tuple[int, ...]:
+    """Earliest first, and a year before its months."""
+    return date_parts(date) if date else (-10_000 if missing == "first" else 10_000,)
 
 
 def year_of(date: str) -> int:

@@ -19,7 +19,9 @@ _AD = (
 )
 _ERA_AFTER = re.compile(rf"(?<=\d)[\s,]*(?:(?P<bc>{_BC})|{_AD})\.?$".replace(" ", r"[.\s\-‐]*"))
 _ERA_BEFORE = re.compile(r"\b(?:(?P<bc>b\.? ?c)|a\.? ?d|anno domini)\.? ?(?=\d+$)")
-_SIGNED = re.compile(r"[-−–](\d{1,6})((?:-\d\d?){2}|-\d\d|\.0)?")
+# An apostrophe keeps a spreadsheet from subtracting, as in our own CSV files.
+_SIGNED = re.compile(r"'?[-−–](\d{1,6})((?:-\d\d?){2}|-\d\d|\.0)?")
+_STRAY_SIGN = re.compile(r"(?<![\w.])[-−–]")  # as in "15 mars -480", which is not of the year 480
 _THOUSANDS = re.compile(r"\d\d?[,.' ]\d{3}")
 _NUMBER = re.compile(r"\d+")
 _LETTER = re.compile(r"[a-z]")
@@ -103,7 +105,7 @@ def _padded(text: str, *, has_era: bool) -> str:
     if int(year[0]) >= 1000:
         return text
     before, after = text[: year.start()], text[year.end() :]
-    if before.endswith((" -", "−")) or before.startswith("-"):  # a sign that was not understood
+    if _STRAY_SIGN.search(before):
         raise ValueError
     if len(year[0]) >= 4:
         return text

@@ -1,9 +1,9 @@
-/* global firstDayOf, lastDayOf, today */
+/* global firstDayOf, lastDayOf, today, typedDate */
 /* exported EVENTS_ON, filterOf, isFiltered, NO_FILTER, readState, writeState */
 "use strict";
 
 const asText = (values) => values[0];
-const asDate = ([iso]) => (firstDayOf(iso) ? iso : undefined);
+const asDate = ([text]) => typedDate(text);
 const asCount = ([digits]) => (/^[1-9]\d{0,8}$/.test(digits) ? Number(digits) : undefined);
 const asSwitch = ([value]) => value !== "false";
 const asNames = (values) => [...new Set(values.map((name) => name.replace(/^[#@]/, "")).filter(Boolean))];

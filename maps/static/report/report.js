@@ -30,10 +30,8 @@ class Report {
     const countPlaces = (numbers) => tally(numbers, holdings.places.length, (number) => holdings.placeOf[number]);
     const ringed = new Set(story.map(({ document }) => holdings.placeOf[document]));
     this.map?.show(countPlaces(this.#pick?.isPlace ? shown : picked), ringed, reframe);
-    const dates = shown
-      .map((number) => holdings.dates[number])
-      .filter(Boolean)
-      .sort();
+    const dated = shown.filter((number) => holdings.days[number]).sort((a, b) => holdings.days[a] - holdings.days[b]);
+    const dates = dated.map((number) => holdings.dates[number]);
     const ends = dates.length ? [dates[0], dates.at(-1)] : [];
     const period = [...new Set(ends)].map((date) => dateInWords(date, "short")).join(" – ");
     const placeCount = countPlaces(shown).filter(Boolean).length;

@@ -1,9 +1,11 @@
-/* global dateOfDay, firstDayOf, isoOfEnd, isoOfStart, MESSAGES */
-/* exported dateInWords, factInWords, longNumber, periodInWords, say, setLanguage, shortNumber */
+/* global firstDayOf, isoOfDay, isoOfEnd, isoOfStart, MESSAGES, partsOf */
+/* exported dateInFigures, dateInWords, factInWords, longNumber, periodInWords, say, setLanguage, shortNumber */
 "use strict";
 
 // page.py makes MESSAGES from the files in languages/.
 let spoken = null;
+// Intl has no Julian leap day, and writes 44 BC as 44. So it formats this leap year, which is then replaced.
+const STAND_IN_YEAR = 2000;
 
 /** The visitor's choice, else the operator's, else the browser's, else English. */
 function setLanguage(...choices) {
@@ -47,19 +49,25 @@ function shortNumber(number) {
 
 /** The days from `start` up to, but not including, `end`. */
 function periodInWords(start, end) {
-  const [from, to] = [isoOfStart(start), isoOfEnd(end - 1)];
-  const length = Math.max(from.length, to.length);
-  const isos = new Set([start, end - 1].map((day) => dateOfDay(day).toISOString().slice(0, length)));
+  const parts = Math.max(partsOf(isoOfStart(start)).length, partsOf(isoOfEnd(end - 1)).length);
+  const isos = new Set([start, end - 1].map((day) => isoOfDay(day, parts)));
   return [...isos].map((iso) => dateInWords(iso, "short")).join(" – ");
 }
 
 /** As exact as the date itself: a day, a month or a year. Anything else is shown as it is. */
-function dateInWords(text, month = "long") {
-  const iso = text.replace(/^(\d{4}-\d\d-\d\d)[T ].*/, "$1");
-  const day = firstDayOf(iso);
-  if (!day || iso.length === 4) return text;
-  const options = { timeZone: "UTC", year: "numeric", month, day: iso.length > 7 ? "numeric" : undefined };
-  return (spoken.formats[month + iso.length] ??= new Intl.DateTimeFormat(spoken.locale, options)).format(
-    dateOfDay(day),
-  );
+function dateInWords(text, monthForm = "long") {
+  const iso = text.replace(/^(-?\d{4}-\d\d-\d\d)[T ].*/, "$1");
+  if (!firstDayOf(iso)) return text;
+  const [year, month, day] = partsOf(iso);
+  const yearInWords = year >= 1000 ? String(year) : say(year > 0 ? "ad" : "bc", String(year > 0 ? year : 1 - year));
+  if (!month) return yearInWords;
+  const options = { timeZone: "UTC", year: "numeric", month: monthForm, day: day && "numeric" };
+  const format = (spoken.formats[monthForm + options.day] ??= new Intl.DateTimeFormat(spoken.locale, options));
+  return format.format(Date.UTC(STAND_IN_YEAR, month - 1, day ?? 1)).replace(STAND_IN_YEAR, yearInWords);
+}
+
+/** An ISO date as a visitor would type it, who would take "-0043" for 43 BC. */
+function dateInFigures(iso) {
+  const [year] = partsOf(iso);
+  return year <= 0 ? say("bc", iso.replace(/^-?\d+/, 1 - year)) : iso;
 }

@@ -1,5 +1,5 @@
-/* global binEdges, byId, dateInWords, element, fill, filterOf, firstDayOf, isoOfEnd, isoOfStart, isPhone, pause */
-/* global periodInWords, say, showAxis, today */
+/* global binEdges, byId, dateInFigures, dateInWords, element, fill, filterOf, isoOfEnd, isoOfStart, isPhone, pause */
+/* global periodInWords, say, showAxis, today, typedDate */
 /* exported isLive, Timeline */
 "use strict";
 
@@ -51,9 +51,9 @@ class Timeline {
       ["from", isoOfStart(first)],
       ["to", isoOfEnd(last)],
     ]) {
-      byId(field).placeholder = hint;
+      byId(field).placeholder = dateInFigures(hint);
       if (document.activeElement !== byId(field))
-        Object.assign(byId(field), { value: state[field], ariaInvalid: false });
+        Object.assign(byId(field), { value: dateInFigures(state[field]), ariaInvalid: false });
     }
     const isRecent = state.lastDays > 0;
     Object.assign(byId("recent"), { hidden: !isRecent && !isLive(collection.catalog), ariaPressed: isRecent });
@@ -108,8 +108,8 @@ class Timeline {
   }
 
   #type(field, input) {
-    const iso = input.value.trim();
-    const isValid = !iso || firstDayOf(iso) !== null;
+    const iso = input.value.trim() && typedDate(input.value);
+    const isValid = iso !== null;
     input.ariaInvalid = !isValid;
     input.setCustomValidity(isValid ? "" : say("dateHelp"));
     if (input.reportValidity()) this.#set({ [field]: iso, lastDays: 0 });
