@@ -12,6 +12,7 @@ from typing import Any, NamedTuple
 import pypdfium2
 
 from shared.documents import limits
+from shared.documents.books.manuscripts import given_title
 from shared.documents.model import Document
 from shared.documents.ocr.prose import HYPHENS, running_text
 from shared.documents.source import UnreadableError
@@ -21,10 +22,6 @@ _PDFIUM = threading.Lock()  # it is not safe for threads, even on separate files
 _LINE = re.compile(r"\S(?:[^\r\n]*\S)?")
 _BROKEN_WORD = "\ufffe"  # PDFium's mark where a line ended in a hyphen
 _CONTROLS = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f]")
-# What programs write when the author gave no title.
-_NO_TITLE = re.compile(
-    r"^(?:microsoft \w+ - |untitled|unbenannt|sans titre|senza titolo)|\.\w{3,4}$", re.IGNORECASE
-)
 _SHORT_LINE = 0.75  # of the usual length: such a line ends its paragraph
 _WIDE_GAP = 1.25  # of the usual one between lines
 
@@ -52,7 +49,7 @@ def read_text_layer(file: Path | bytes, name: str) -> Pdf:
     with _PDFIUM:
         try:
             with pypdfium2.PdfDocument(file) as pdf:
-                found = Pdf(_title(pdf), _pages(pdf))
+                found = Pdf(given_title(pdf.get_metadata_value("Title")), _pages(pdf))
         except pypdfium2.PdfiumError as error:
             if error.err_code == pypdfium2.raw.FPDF_ERR_PASSWORD:
                 raise UnreadableError("protected by a password: save it without one") from None
@@ -65,11 +62,6 @@ def read_text_layer(file: Path | bytes, name: str) -> Pdf:
             "%s: no text on %d of %d pages, the first being %s", name, len(blank), len(found.pages), blank[0]
         )
     return found
-
-
-def _title(pdf: Any) -> str | None:
-    title = " ".join(pdf.get_metadata_value("Title").split())
-    return title if title and not _NO_TITLE.search(title) else None
 
 
 def _pages(pdf: Any) -> list[tuple[str, str]]:

@@ -3,11 +3,15 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
+CELL_GAP = " | "
+
 
 class Block(NamedTuple):
     text: str
     level: int = 0  # of a heading, 1 being the highest
-    is_note: bool = False  # a footnote, which never starts an entry or a chapter
+    is_note: bool = (
+        False  # a footnote or a line of a table of contents, which never starts an entry or a chapter
+    )
 
 
 def text_of_blocks(blocks: Iterable[Block]) -> str:
@@ -23,3 +27,43 @@ def lines_of(blocks: Iterable[Block]) -> list[Block]:
             lines += [Block(text, block.level, block.is_note) for text in texts]
             lines.append(Block(""))
     return lines[:-1]
+
+
+class BlockWriter:
+    """Gathers blocks as a reader walks through a file."""
+
+    def __init__(self) -> None:
+        self._blocks: list[Block] = []
+        self._pieces: list[str] = []
+        self._deferred: list[Block] = []
+
+    def write(self, text: str | None) -> None:
+        if text:
+            self._pieces.append(text)
+
+    def end_paragraph(self, level: int = 0, *, is_note: bool = False) -> None:
+        if text := "".join(self._pieces).strip():
+            self._blocks.append(Block(text, level, is_note))
+        self._blocks += self._deferred
+        self._pieces, self._deferred = [], []
+
+    def defer(self, blocks: Iterable[Block], *, is_note: bool = False) -> None:
+        """A footnote or text box follows the paragraph that it belongs to, and so shares its entry or chapter."""
+        self._deferred += (Block(block.text, is_note=True) if is_note else block for block in blocks)
+
+    def add_row(self, cells: Iterable[list[Block]]) -> None:
+        """A table's row is one line, unless its cells hold headings or several paragraphs."""
+        self.end_paragraph()
+        filled = [cell for cell in cells if cell]
+        blocks = [block for cell in filled for block in cell]
+        texts = [block for block in blocks if not block.is_note]
+        if len(texts) > len(filled) or any(block.level for block in texts):
+            self._blocks += blocks
+        else:
+            self.write(CELL_GAP.join(block.text for block in texts))
+            self.defer(block for block in blocks if block.is_note)
+            self.end_paragraph()
+
+    def finish(self) -> list[Block]:
+        self.end_paragraph()
+        return self._blocks

@@ -15,7 +15,7 @@ _LONGEST_MONTH_LINE = 14
 _LAST_DUAL_YEAR = 1752
 
 # The patterns are for folded text.
-_DAY = r"(?P<day>[0-3]?\d)(?P<ordinal>st|nd|rd|th|d|er|re|e|s?ten|[o°])?"
+_DAY = r"(?P<day>[0-3]?\d)(?P<ordinal>st|nd|rd|th|(?<=[23])(?<!1\d)d|er|re|e|s?ten|[o°])?"
 _MONTH = r"(?P<month>[a-z]{3,9})"
 _YEAR = r"(?P<year>(?:1\d|20)\d\d)(?: ?[-–/] ?(?P<later>\d{4}|\d\d?)(?!\d|[-/.]\d))?"
 _THEN_YEAR = rf"(?:(?:\.?,? |\.?,|\. ?[-—–]+ ?)(?:del |anno )?{_YEAR}|,? \[(?P<added>1\d\d\d)\])?"
@@ -46,6 +46,7 @@ class Dateline(NamedTuple):
     is_sure: bool = True  # False where a sentence may merely begin with a date, or the date cannot be read
     is_alone: bool = False  # nothing follows it on its line
     has_place: bool = False
+    lacks_stop: bool = False  # "3rd Went to town", which could be "3rd Regiment"
     is_bare: bool = False  # only a number, as in a list
 
 
@@ -135,6 +136,7 @@ def _reading(found: re.Match[str], start: str, order: DayOrder | None) -> Dateli
         weekday=weekday,
         is_sure=dateline.is_sure and is_closed,
         is_alone=bool(_NOTHING.fullmatch(rest)),
+        lacks_stop=not (is_closed or is_named or has_article) and rest[:1] == " " and rest[1:2].isupper(),
         is_bare=is_bare,
     )
 

@@ -41,7 +41,7 @@ class _Mark(NamedTuple):
 
 def find_entries(layout: Layout, breaks: Sequence[int], order: DayOrder | None) -> list[Entry]:
     """Empty unless the text is a diary. `breaks` are the lines of its other headings, in order."""
-    marks = _without_lists(_find_marks(layout, order))
+    marks = _without_lists(_with_days_that_lack_a_stop(_find_marks(layout, order)))
     if sum(mark.dateline.is_sure for mark in marks) < 2:
         return []
     dated = {mark.line for mark in marks}
@@ -90,6 +90,18 @@ def _may_begin(layout: Layout, number: int, follows_mark: bool) -> bool:
     above = layout.lines[number - 1].text.strip()
     is_complete = follows_mark or len(above) < _SHORT_LINE or _FINISHED.search(above[-12:])
     return bool(is_complete) and not _BEFORE_A_DATE.search(above[-12:])
+
+
+def _with_days_that_lack_a_stop(marks: list[_Mark]) -> list[_Mark]:
+    """They are believed where that is the diarist's habit, or where they follow the day before."""
+    days = [mark.dateline.day for mark in marks]
+    is_habit = 2 * sum(mark.dateline.lacks_stop for mark in marks) > len(list(filter(None, days)))
+    return [
+        _Mark(line, dateline._replace(is_sure=True))
+        if dateline.lacks_stop and (is_habit or (before and dateline.day == before + 1))
+        else _Mark(line, dateline)
+        for (line, dateline), before in zip(marks, [None, *days], strict=False)
+    ]
 
 
 def _without_lists(marks: list[_Mark]) -> list[_Mark]:

@@ -12,12 +12,14 @@ from shared.documents.source import UnreadableError
 from shared.text.language import normalise_language
 
 _START = re.compile(
-    r"\s*\*+ ?(?:START OF (?:THE |THIS )?(?:COPYRIGHTED )?PROJECT GUTENBERG|END\W+THE SMALL PRINT)",
+    r"\s*\*+ ?(?:START OF (?:THE |THIS )?(?:COPYRIGHTED )?PROJECT GUTENBERG|END\W+THE SMALL PRINT"
+    r"|These \w+ Were Prepared By Thousands)",
     re.IGNORECASE,
 )
 _END = re.compile(
     r"\s*(?:\*+ ?END OF (?:THE |THIS )?(?:COPYRIGHTED )?PROJECT GUTENBERG|\W*START: FULL LICENSE"
-    r"|End of (?:the |this )?Project Gutenberg(?:['’]s|(?:-tm)? e-?(?:book|text)))",
+    r"|End of (?:the |this )?Project Gutenberg(?:['’]s|(?:-tm)? e-?(?:book|text))"
+    r"|(?:Ende dieses|Fin de) Proje[ck]t Gutenberg)",
     re.IGNORECASE,
 )
 _FIELD = re.compile(r"\s*(Title|Language): +(\S.*)")
@@ -30,6 +32,8 @@ _CREDIT = re.compile(
     re.IGNORECASE,
 )
 _LONGEST_CREDIT = 8  # lines
+_LONGEST_HEADER = 700  # lines, with the small print of the 1990s
+_LONGEST_COVER = 500  # characters before the header
 
 
 def without_gutenberg(document: Document) -> Document:
@@ -61,15 +65,15 @@ def _books(lines: Sequence[Block]) -> list[range]:
     """The lines between the markers. A file may lack either marker, or hold several books."""
     books = []
     start: int | None = 0
-    is_first = True
+    header = next(number for number, line in enumerate(lines) if "gutenberg" in line.text.lower())
     for number, line in enumerate(lines):
-        if _START.match(line.text):
-            if start is not None and not is_first:
-                books.append(range(start, number))
-            start, is_first = _after_credits(lines, number), False
+        if _START.match(line.text) and (start is None or number - header <= _LONGEST_HEADER):
+            if start == 0 and sum(len(line.text) for line in lines[:header]) > _LONGEST_COVER:
+                books.append(range(min(header, number)))  # somebody's own text, with the book pasted in
+            start = _after_credits(lines, number)
         elif start is not None and _END.match(line.text):
             books.append(range(start, number))
-            start, is_first = None, False
+            start = None
     if start is not None:
         books.append(range(start, len(lines)))
     return [book for book in books if any(lines[number].text.strip() for number in book)]

@@ -50,6 +50,7 @@ def split_document(
     parts: list[Document] = []
     for start, opening, end in _spans(sorted(starts | {0}), captions, layout):
         chapter = chapters[at - 1].name if (at := bisect_right(chapter_lines, opening)) else None
+        chapter = None if chapter == (whole.title or "").rstrip(".:") else chapter
         date = dates.get(opening, None if entries and parts else whole.date)
         text = "\n".join(line.text for line in lines[start:end]).strip()
         parts.append(replace(whole, text=text, date=date, chapter=chapter))

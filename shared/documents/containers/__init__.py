@@ -6,6 +6,7 @@ from tempfile import TemporaryFile
 from typing import IO
 
 from shared.documents import limits
+from shared.documents.books.packages import kind_of_package
 from shared.documents.containers.compression import decompress, is_compressed, read_start, read_whole
 from shared.documents.containers.tars import is_tar, open_tar
 from shared.documents.containers.zips import is_zip, open_zip
@@ -24,7 +25,7 @@ __all__ = [
 
 
 def holds_files(source: Source) -> bool:
-    return is_zip(source) or is_tar(source)
+    return (is_zip(source) and not kind_of_package(source)) or is_tar(source)
 
 
 @contextmanager

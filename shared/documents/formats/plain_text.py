@@ -2,17 +2,22 @@
 
 from collections.abc import Iterator
 
+from shared.documents.formats import markdown
 from shared.documents.model import Document
 from shared.documents.source import Source, UnreadableError
+from shared.documents.tasks import Piece
 
 
 def recognises(source: Source) -> bool:
     return source.content.encoding is not None
 
 
-def read(source: Source) -> Iterator[Document]:
+def read(source: Source) -> Iterator[Piece]:
     from shared.documents.books.splitting import split_document
 
+    if markdown.is_unnamed_markdown(source):
+        yield from markdown.read(source)
+        return
     text = source.read_text()
     if not text.strip():
         raise UnreadableError("the file is empty")

@@ -9,8 +9,7 @@ from shared.documents.source import Source, UnreadableError
 
 _SIGNATURES = {
     rb"%!PS": "PostScript",
-    rb"\{\\rtf": "RTF",
-    rb"\xd0\xcf\x11\xe0": "an old Word or Excel file",
+    rb"\xd0\xcf\x11\xe0": "an old Word or Excel file, or one with a password (save it as docx or xlsx, without one)",
 }
 
 

@@ -1,0 +1,92 @@
+"""What the reader of a format finds in a file, and the documents that are made of it."""
+
+import logging
+import re
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from functools import partial
+from typing import TypeVar
+
+from shared.documents import limits
+from shared.documents.books.blocks import Block, text_of_blocks
+from shared.documents.books.splitting import split_document
+from shared.documents.markup import squeeze
+from shared.documents.model import Document
+from shared.documents.source import Source, UnreadableError
+from shared.documents.tasks import Task
+from shared.errors import Failure, MinorFailure, ReportFailure
+from shared.text.dates import DayOrder
+from shared.text.language import check_declared_language
+
+Content = TypeVar("Content")
+TITLE_LEVEL = 1  # a word processor's "Heading 1" is the level below
+
+_log = logging.getLogger(__name__)
+_COST = 100_000
+_TITLE_PLACES = 4
+_LONGEST_ABOVE_TITLE = 60  # an author's name or a shelf mark
+# What programs write when the author gave no title.
+_NO_TITLE = re.compile(
+    r"^(?:microsoft \w+ - |untitled|unbenannt|sans titre|senza titolo|(?:word document|unknown)$)|\.\w{3,4}$",
+    re.IGNORECASE,
+)
+
+
+@dataclass
+class Manuscript:
+    blocks: list[Block]
+    title: str | None = None  # as its reader sees it. Without it, a heading above all others is the title
+    listed_title: str | None = None  # in the file's properties, which serves only to cite it
+    date: str | None = None  # of the text, never that of saving the file
+    lang: str | None = None
+    declared_lang: str | None = None  # by the program that made the file, which may be wrong
+    is_book: bool = False
+    objects: int = 0  # charts and the like, which may show text that cannot be read
+    missing: list[str] = field(default_factory=list)  # why some text could not be read
+    problems: list[str] = field(default_factory=list)  # those that hide no text
+
+
+def manuscript_task(source: Source, parse: Callable[[Content], Manuscript], content: Content) -> Task:
+    whole = Document(id=source.url or source.file_name, text="", url=source.url, permanent_id=source.url)
+    return Task(partial(_read, partial(parse, content), whole, source.name, None), _COST, source.name)
+
+
+def given_title(listed: str | None) -> str | None:
+    """The title in a file's properties, unless a program made it up."""
+    title = squeeze(listed or "")
+    return title if title and not _NO_TITLE.search(title) else None
+
+
+def _read(
+    parse: Callable[[], Manuscript], whole: Document, name: str, order: DayOrder | None, report: ReportFailure
+) -> Iterator[Document]:
+    manuscript = parse()
+    for reason in manuscript.missing:
+        report(Failure(name, reason))
+    for reason in manuscript.problems:
+        report(MinorFailure(name, reason))
+    if manuscript.objects:
+        _log.warning(
+            "%s: charts, diagrams and embedded files are not read (it has %d)", name, manuscript.objects
+        )
+    whole.text = text_of_blocks(manuscript.blocks)
+    if not whole.text:
+        raise UnreadableError("the file shows no text. If it holds scans, run OCR on them first")
+    if len(whole.text) > limits.MAX_RECORD_SIZE:
+        raise UnreadableError(f"its text is {limits.too_large(limits.MAX_RECORD_SIZE)}: split it")
+    whole.title = manuscript.title or _top_heading(manuscript.blocks)
+    whole.publication = None if whole.title else given_title(manuscript.listed_title)
+    whole.date = manuscript.date
+    whole.lang = manuscript.lang or check_declared_language(manuscript.declared_lang, whole.text)
+    for part in split_document(whole, manuscript.blocks, is_book=manuscript.is_book, order=order):
+        part.text = part.text.removeprefix(f"{part.title}\n\n") if part.title else part.text
+        yield part
+
+
+def _top_heading(blocks: list[Block]) -> str | None:
+    """The first heading, if it is above all others and has little before it."""
+    at = next((at for at, block in enumerate(blocks[:_TITLE_PLACES]) if block.level), None)
+    if at is None or any(0 < block.level <= blocks[at].level for block in blocks[at + 1 :]):
+        return None
+    is_at_top = sum(len(block.text) for block in blocks[:at]) <= _LONGEST_ABOVE_TITLE
+    return squeeze(blocks[at].text) if is_at_top else None

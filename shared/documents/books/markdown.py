@@ -1,0 +1,71 @@
+"""The text that a Markdown file shows once it is rendered, and what its front matter says of it."""
+
+import re
+import tomllib
+from collections.abc import Callable
+from functools import cache
+from typing import Any
+
+import yaml
+from markdown_it import MarkdownIt
+from markdown_it.rules_core import StateCore
+from mdit_py_plugins.attrs import attrs_plugin
+from mdit_py_plugins.footnote import footnote_plugin
+
+from shared.documents.books.html_blocks import html_blocks
+from shared.documents.books.manuscripts import Manuscript
+from shared.documents.formats.markdown import FRONT_MATTER
+from shared.documents.markup import parse_html, squeeze
+from shared.text.dates import read_date
+from shared.text.language import normalise_language
+
+# What Obsidian and Pandoc add, and links that only a space in their path keeps from being links.
+_COMMENT = re.compile(r"(?<!\S)%%.*?%%", re.DOTALL)
+_PICTURE = re.compile(r"!\[\[[^\[\]\n]*+\]\]|!\[[^\[\]\n]*+\]\([^()\n]*+\)")
+_LINK = re.compile(r"\[\[(?:[^\[\]|\n]*+\|)?([^\[\]\n]*+)\]\]|\[([^\[\]\n]*+)\]\([^()\n]*\.[a-z]{2,4}\)")
+_ATTRIBUTES = re.compile(r"\{[#.][^{}\n]*+\}$|^:{3,}(?: *(?:\{[^{}\n]*+\}|[\w-]+))?$")
+_READERS: dict[str, Callable[[str], str]] = {"title": squeeze, "date": read_date, "lang": normalise_language}
+
+
+def read_markdown(text: str) -> Manuscript:
+    text = text.lstrip("\ufeff\n")
+    front = FRONT_MATTER.match(text)
+    body = _COMMENT.sub("", text[front.end() :] if front else text)
+    manuscript = Manuscript(html_blocks(parse_html(f"<body>{_renderer().render(body)}")))
+    if front:
+        _describe(manuscript, front["fields"], is_toml=front["fence"] == "+++")
+    return manuscript
+
+
+def _describe(manuscript: Manuscript, front_matter: str, *, is_toml: bool) -> None:
+    try:
+        given: Any = tomllib.loads(front_matter) if is_toml else yaml.load(front_matter, yaml.BaseLoader)
+        fields = {name.lower().replace("language", "lang"): value for name, value in given.items()}
+    except (yaml.YAMLError, ValueError, AttributeError):
+        manuscript.problems.append("cannot read its front matter: put values that hold a colon in quotes")
+        return
+    for name, read in _READERS.items():
+        if (value := fields.get(name)) and not isinstance(value, list | dict):
+            try:
+                setattr(manuscript, name, read(str(value)))
+            except ValueError as error:
+                manuscript.problems.append(f"{error} (the text was read without it)")
+
+
+@cache
+def _renderer() -> MarkdownIt:
+    renderer = MarkdownIt("js-default", {"html": True, "breaks": True}).use(footnote_plugin)
+    renderer.use(attrs_plugin, after=("image", "link_close"), spans=True)
+    renderer.validateLink = lambda url: True  # type: ignore[method-assign]  # a link that it refuses is shown whole
+    renderer.core.ruler.push("as_seen", _as_seen)
+    return renderer
+
+
+def _as_seen(state: StateCore) -> None:
+    for token in state.tokens:
+        if token.type == "list_item_open" and token.info:
+            token.attrSet("value", token.info)  # "3. Mai" is a date, whatever its place in the list
+        for child in token.children or ():
+            if child.type == "text":
+                text = _ATTRIBUTES.sub("", _PICTURE.sub("", child.content))
+                child.content = _LINK.sub(r"\1\2", text)

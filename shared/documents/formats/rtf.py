@@ -1,0 +1,23 @@
+"""Rich Text Format."""
+
+from collections.abc import Iterator
+
+from shared.documents import limits
+from shared.documents.source import Source, UnreadableError
+from shared.documents.tasks import Task
+
+_PADDING = b"\xef\xbb\xbf \t\r\n"
+
+
+def recognises(source: Source) -> bool:
+    return source.head[:100].lstrip(_PADDING).startswith(b"{\\rtf")
+
+
+def read(source: Source) -> Iterator[Task]:
+    from shared.documents.books.manuscripts import manuscript_task
+    from shared.documents.books.rich_text import read_rtf
+
+    content = source.stream.read(limits.MAX_PACKED_FILE_SIZE + 1)  # with its pictures
+    if len(content) > limits.MAX_PACKED_FILE_SIZE:
+        raise UnreadableError(f"{limits.too_large(limits.MAX_PACKED_FILE_SIZE)}: save it as docx")
+    yield manuscript_task(source, read_rtf, content.lstrip(_PADDING))

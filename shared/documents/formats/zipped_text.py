@@ -1,0 +1,24 @@
+"""A Word document, an OpenDocument text or an EPUB book."""
+
+from collections.abc import Iterator
+
+from shared.documents.books.packages import kind_of_package, read_parts
+from shared.documents.source import Source
+from shared.documents.tasks import Task
+
+
+def recognises(source: Source) -> bool:
+    return kind_of_package(source) is not None
+
+
+def read(source: Source) -> Iterator[Task]:
+    from shared.documents.books.manuscripts import manuscript_task
+
+    match kind_of_package(source):
+        case "docx":
+            from shared.documents.books.word import read_docx as parse
+        case "odt":
+            from shared.documents.books.opendocument import read_odt as parse
+        case _:
+            from shared.documents.books.epub import read_epub as parse
+    yield manuscript_task(source, parse, read_parts(source))
