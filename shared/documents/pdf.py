@@ -24,6 +24,8 @@ _BROKEN_WORD = "\ufffe"  # PDFium's mark where a line ended in a hyphen
 _CONTROLS = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f]")
 _SHORT_LINE = 0.75  # of the usual length: such a line ends its paragraph
 _WIDE_GAP = 1.25  # of the usual one between lines
+_Box = tuple[float, ...]  # left, bottom, right, top
+_NOWHERE = (0, 0, 0, 0)
 
 
 class _Line(NamedTuple):
@@ -67,7 +69,7 @@ def read_text_layer(file: Path | bytes, name: str) -> Pdf:
 def _pages(pdf: Any) -> list[tuple[str, str]]:
     pages, size = [], 0
     for index, page in enumerate(pdf):
-        text = _paragraphs(list(_lines(page.get_textpage())))
+        text = _paragraphs(list(_lines(page.get_textpage(), page.get_bbox())))
         page.close()
         size += len(text)
         if size > limits.MAX_RECORD_SIZE:
@@ -76,16 +78,29 @@ def _pages(pdf: Any) -> list[tuple[str, str]]:
     return pages
 
 
-def _lines(text_page: Any) -> Iterator[_Line]:
-    def height_of(offset: int) -> float:
+def _lines(text_page: Any, shown: _Box) -> Iterator[_Line]:
+    """Cropping a page to one article hides the others, but leaves their text in the file."""
+
+    def box_of(offset: int) -> _Box:
         index = pypdfium2.raw.FPDFText_GetCharIndexFromTextIndex(text_page, offset)
-        return float(text_page.get_charbox(index, loose=True)[1]) if index >= 0 else 0
+        return tuple(text_page.get_charbox(index, loose=True)) if index >= 0 else _NOWHERE
+
+    def is_shown(box: _Box) -> bool:
+        left, bottom, right, top = box
+        return box == _NOWHERE or (
+            right > shown[0] and top > shown[1] and left < shown[2] and bottom < shown[3]
+        )
 
     above = None
     for match in _LINE.finditer(text_page.get_text_range()):
-        drop = 0 if above is None else above - height_of(match.start())
-        above = height_of(match.end() - 1)
-        yield _Line(" ".join(_CONTROLS.sub("", match[0]).split()).replace(_BROKEN_WORD, "-\n"), drop)
+        text, first, last = match[0], box_of(match.start()), box_of(match.end() - 1)
+        if not (is_shown(first) and is_shown(last)):
+            text = "".join(letter for at, letter in enumerate(text, match.start()) if is_shown(box_of(at)))
+            if not text.strip():
+                continue
+        drop = 0 if above is None else above - first[1]
+        above = last[1]
+        yield _Line(" ".join(_CONTROLS.sub("", text).split()).replace(_BROKEN_WORD, "-\n"), drop)
 
 
 def _paragraphs(lines: list[_Line]) -> str:

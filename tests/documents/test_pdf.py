@@ -1,5 +1,7 @@
+import io
 import zipfile
 
+import pypdfium2
 import pytest
 from fpdf import FPDF
 
@@ -82,3 +84,12 @@ def test_an_unreadable_pdf_is_named_with_the_cause(read_file, content, cause):
     assert not documents
     assert failure.startswith("input: ")
     assert cause in failure
+
+
+def test_what_cropping_hides_is_not_read(read_file):
+    saved = io.BytesIO()
+    with pypdfium2.PdfDocument(make_pdf(["Bex" + " " * 60 + "Sion", *[" "] * 9, "Aigle"])) as pdf:
+        pdf[0].set_cropbox(0, 780, 150, 842)
+        pdf.save(saved)
+    [page], _ = read_file(saved.getvalue())
+    assert page.text == "Bex"

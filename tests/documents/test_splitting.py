@@ -68,6 +68,8 @@ def parts(read_file):
             ["01/02/1900: ", "13/02/1900: ", "1900-03-01 ", "2.III.1900 "],
             "1900-02-01 1900-02-13 1900-03-01 1900-03-02",
         ),
+        (["1659-60", "Feb. 1st. ", "2nd. ", "3rd ", "9th Regiment"], "1660-02-01 1660-02-02 1660-02-03 -"),
+        (["May 1700", "3rd ", "9th ", "6d. a pound was asked.", "22d "], "1700-05-03 1700-05-09 1700-05-22"),
         (["30 December 1659. ", "5 January 1659. ", "April 2. "], "1659-12-30 1660-01-05 1660-04-02"),
         (["May 1700", DAY, "June 1700", DAY, "July 1700", DAY], "1700-05 1700-06 1700-07"),
         (["3 May 2020 ", "2 May 2020 ", "30 April 2020 "], "2020-05-03 2020-05-02 2020-04-30"),
@@ -197,6 +199,27 @@ def test_a_table_of_contents_makes_no_chapters(parts, contents, after):
     assert [part.chapter for part in (*chapters, last)] == ["CHAPTER I", "CHAPTER II", "CHAPTER III"]
 
 
+def test_a_books_first_line_is_its_title(parts):
+    assert parts(text("A TOUR.", "CHAPTER I", DAY, "CHAPTER II", DAY))[-1].publication == "A TOUR"
+    assert parts(text(DAY, "CHAPTER I", DAY, "CHAPTER II", DAY))[-1].publication is None
+
+
+def test_the_order_of_day_and_month_is_asked_for(read_file, caplog):
+    diary = text("01/02/1900. ", "01/03/1900. ", "01/04/1900. ")
+    read_file(diary)
+    assert "--date-order" in caplog.text
+    documents, _ = read_file(diary, date_order="month-first")
+    assert [document.date for document in documents] == ["1900-01-02", "1900-01-03", "1900-01-04"]
+
+
+def test_a_short_entry_has_the_language_of_the_diary(read_file):
+    diary = text(
+        "1 May 1700. Dover.", "2 May 1700. " + PAGE, "3 May 1700. Via Milano.", "4 May 1700. " + PAGE
+    )
+    assert {document.lang for document in read_file(diary)[0]} == {"en"}
+    assert {document.lang for document in read_file(diary, lang="de")[0]} == {"de"}
+
+
 HEADER = """The Project Gutenberg eBook of Voyage, by Anne Roux
 
 This eBook is for the use of anyone anywhere in the United States.
@@ -233,6 +256,11 @@ def test_gutenbergs_header_and_licence_are_not_the_text(parts):
 def test_books_that_were_joined_all_keep_their_text(parts):
     [only] = parts(HEADER + "One." + LICENCE + HEADER + "Two." + LICENCE)
     assert (only.title, only.text.split()) == (None, ["One.", "Two."])
+
+
+def test_notes_above_a_pasted_book_are_kept(parts):
+    [only] = parts(f"{PAGE}\n{HEADER}One.{LICENCE}")
+    assert only.text.split() == [*PAGE.split(), "One."]
 
 
 def test_a_passage_cites_title_and_chapter(parts):

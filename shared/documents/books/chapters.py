@@ -42,6 +42,7 @@ _CLOSINGS = re.compile(
     r"|transcriber['’]s notes?|etext editor['’]s bookmarks"
 )
 _GOES_ON = re.compile(r" *[a-zà-ÿ,'’]|[.:-]\d")  # "Chapter 3 shows", "Chapter 3.2"
+_SUBSECTION = re.compile(r"(?:\d{1,2}|[A-Z])\.\d{1,2}\.? ")  # converters give "2.1" the level of its chapter
 _FIRST = frozenset("1 i one first premier premiere erstes erster primo prima".split())
 _DECORATION = "_*=#[] \t"
 
@@ -61,7 +62,7 @@ class Chapter(NamedTuple):
 
 def find_headings(layout: Layout) -> list[Heading]:
     marked = [
-        Heading(at, at + 1, line.level, line.text, _numbering(line.text))
+        Heading(at, at + 1, line.level + bool(_SUBSECTION.match(line.text)), line.text, _numbering(line.text))
         for at, line in enumerate(layout.lines)
         if line.level
     ]
@@ -78,8 +79,8 @@ def find_headings(layout: Layout) -> list[Heading]:
 
 def find_chapters(headings: list[Heading], layout: Layout, *, is_book: bool) -> list[Chapter]:
     """Empty unless the text has at least two. `is_book` tells that it may be divided however short it is."""
-    level = _chapter_level(headings)
     runs = _runs(headings, layout)
+    level = _chapter_level(runs)
     starts = [run for run in runs if min(heading.level for heading in run) <= level]
     is_numbered = sum(any(heading.number for heading in run) for run in starts) > 1
     is_marked = all(layout.lines[run[0].line].level for run in starts)
@@ -212,14 +213,15 @@ def _without_contents(headings: list[Heading], layout: Layout) -> list[Heading]:
     return [heading for at, heading in enumerate(headings) if at not in listed]
 
 
-def _chapter_level(headings: list[Heading]) -> int:
-    """That of the headings that call themselves chapters, or else the highest that is used more than once."""
+def _chapter_level(runs: list[list[Heading]]) -> int:
+    """That of the headings that call themselves chapters, or else the highest that opens more than one text."""
+    headings = [heading for run in runs for heading in run]
     named = Counter(
         heading.level for heading in headings if heading.number and heading.number[0] not in _PARTS.split("|")
     )
     if named and (commonest := named.most_common(1)[0])[1] > 1:
         return commonest[0]
-    levels = Counter(heading.level for heading in headings)
+    levels = Counter(level for run in runs for level in {heading.level for heading in run})
     return min((level for level, count in levels.items() if count > 1), default=0)
 
 

@@ -46,6 +46,7 @@ class Dateline(NamedTuple):
     is_sure: bool = True  # False where a sentence may merely begin with a date, or the date cannot be read
     is_alone: bool = False  # nothing follows it on its line
     has_place: bool = False
+    is_dual: bool = False  # "1659-60", which is `year` if January, February or March follows
     lacks_stop: bool = False  # "3rd Went to town", which could be "3rd Regiment"
     is_bare: bool = False  # only a number, as in a list
 
@@ -150,8 +151,9 @@ def _dateline(parts: dict[str, str | None], month: int | None, day: int | None) 
     written = parts.get("year") or parts.get("added")
     year = int(written) if written else None
     if year and (later := parts.get("later")):
-        is_dual = year < _LAST_DUAL_YEAR and str(year + 1).endswith(later) and month in (1, 2, 3)
-        return Dateline(year + 1, month, day) if is_dual else Dateline(year, month, day, is_sure=False)
+        if year >= _LAST_DUAL_YEAR or not str(year + 1).endswith(later) or (month or 0) > 3:
+            return Dateline(year, month, day, is_sure=False)
+        return Dateline(year + 1, month, day, is_sure=month is not None, is_dual=month is None)
     return Dateline(year, month, day)
 
 

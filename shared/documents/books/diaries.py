@@ -20,6 +20,7 @@ _BEFORE_A_DATE = re.compile(
     r"(?:,|\b(?:the|of|on|in|and|to|from|till|until|le|du|au|den|am|vom|zum|il|del|dal|al)"
     r"|\b(?:Jan|Feb|Mar|Apr|Aug|Sept?|Oct|Nov|Dec)\.)$"
 )
+_IN_FIGURES = re.compile(r"\W{0,4}(\d\d?[/-]\d\d?[/-]\d{4})\b")
 _YEAR = re.compile(r"\b(?:1\d|20)\d\d\b")
 _SHORT_LINE = 40  # a longer one may have been wrapped in the middle of a sentence
 _NEAR = 300  # characters between a year's heading and its first entry
@@ -41,7 +42,7 @@ class _Mark(NamedTuple):
 
 def find_entries(layout: Layout, breaks: Sequence[int], order: DayOrder | None) -> list[Entry]:
     """Empty unless the text is a diary. `breaks` are the lines of its other headings, in order."""
-    marks = _without_lists(_with_days_that_lack_a_stop(_find_marks(layout, order)))
+    marks = _without_lists(_confirmed(_find_marks(layout, order)))
     if sum(mark.dateline.is_sure for mark in marks) < 2:
         return []
     dated = {mark.line for mark in marks}
@@ -57,6 +58,12 @@ def find_entries(layout: Layout, breaks: Sequence[int], order: DayOrder | None) 
     if not _is_diary(found, layout) or _are_sign_offs(marks, sizes, layout):
         return []
     return entries + _afterword(marks, ends, layout)
+
+
+def ambiguous_date(layout: Layout) -> str | None:
+    """A date such as 01/02/1900, if several lines begin with one and none shows the order of day and month."""
+    dates = [found[1] for line in layout.lines if (found := _IN_FIGURES.match(line.text))]
+    return dates[0] if len(dates) > 2 and not any(map(order_shown_by, dates)) else None
 
 
 def _find_marks(layout: Layout, order: DayOrder | None) -> list[_Mark]:
@@ -92,16 +99,19 @@ def _may_begin(layout: Layout, number: int, follows_mark: bool) -> bool:
     return bool(is_complete) and not _BEFORE_A_DATE.search(above[-12:])
 
 
-def _with_days_that_lack_a_stop(marks: list[_Mark]) -> list[_Mark]:
-    """They are believed where that is the diarist's habit, or where they follow the day before."""
+def _confirmed(marks: list[_Mark]) -> list[_Mark]:
+    """With the dates made sure that their neighbours bear out."""
     days = [mark.dateline.day for mark in marks]
-    is_habit = 2 * sum(mark.dateline.lacks_stop for mark in marks) > len(list(filter(None, days)))
-    return [
-        _Mark(line, dateline._replace(is_sure=True))
-        if dateline.lacks_stop and (is_habit or (before and dateline.day == before + 1))
-        else _Mark(line, dateline)
-        for (line, dateline), before in zip(marks, [None, *days], strict=False)
-    ]
+    months = [mark.dateline.month for mark in marks]
+    lacks_stops = 2 * sum(mark.dateline.lacks_stop for mark in marks) > len(list(filter(None, days)))
+    confirmed = []
+    for (line, dateline), day_before, next_month in zip(
+        marks, [None, *days], [*months[1:], None], strict=False
+    ):
+        is_day = dateline.lacks_stop and (lacks_stops or (dateline.day or 0) - 1 == day_before)
+        is_year = dateline.is_dual and next_month in (1, 2, 3)
+        confirmed.append(_Mark(line, dateline._replace(is_sure=True) if is_day or is_year else dateline))
+    return confirmed
 
 
 def _without_lists(marks: list[_Mark]) -> list[_Mark]:

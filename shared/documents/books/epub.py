@@ -17,7 +17,9 @@ from shared.documents.source import UnreadableError
 
 # To an HTML parser, <title/> opens a title that holds the whole page.
 _EMPTY_ELEMENT = re.compile(r"<(?!br\b)([\w:]++)([^<>]*+)(?<=/)>")
-_NO_LABEL = re.compile(r"(?:Section \d+|Start|Unknown)?")  # what converters write for a page without a heading
+_NO_LABEL = re.compile(
+    r"(?:Section \d+|Start|Unknown)?"
+)  # what converters write for a page without a heading
 _DECLARED = re.compile(rb"""[^<]{0,9}<\?xml[^>]{0,60}encoding=["']([\w-]+)""")
 
 

@@ -12,10 +12,10 @@ from shared.documents.books.blocks import Block, text_of_blocks
 from shared.documents.books.splitting import split_document
 from shared.documents.markup import squeeze
 from shared.documents.model import Document
+from shared.documents.options import Options
 from shared.documents.source import Source, UnreadableError
 from shared.documents.tasks import Task
 from shared.errors import Failure, MinorFailure, ReportFailure
-from shared.text.dates import DayOrder
 from shared.text.language import check_declared_language
 
 Content = TypeVar("Content")
@@ -48,7 +48,9 @@ class Manuscript:
 
 def manuscript_task(source: Source, parse: Callable[[Content], Manuscript], content: Content) -> Task:
     whole = Document(id=source.url or source.file_name, text="", url=source.url, permanent_id=source.url)
-    return Task(partial(_read, partial(parse, content), whole, source.name, None), _COST, source.name)
+    return Task(
+        partial(_read, partial(parse, content), whole, source.name, source.options), _COST, source.name
+    )
 
 
 def given_title(listed: str | None) -> str | None:
@@ -58,7 +60,7 @@ def given_title(listed: str | None) -> str | None:
 
 
 def _read(
-    parse: Callable[[], Manuscript], whole: Document, name: str, order: DayOrder | None, report: ReportFailure
+    parse: Callable[[], Manuscript], whole: Document, name: str, options: Options, report: ReportFailure
 ) -> Iterator[Document]:
     manuscript = parse()
     for reason in manuscript.missing:
@@ -78,7 +80,7 @@ def _read(
     whole.publication = None if whole.title else given_title(manuscript.listed_title)
     whole.date = manuscript.date
     whole.lang = manuscript.lang or check_declared_language(manuscript.declared_lang, whole.text)
-    for part in split_document(whole, manuscript.blocks, is_book=manuscript.is_book, order=order):
+    for part in split_document(whole, manuscript.blocks, is_book=manuscript.is_book, options=options):
         part.text = part.text.removeprefix(f"{part.title}\n\n") if part.title else part.text
         yield part
 

@@ -9,6 +9,7 @@ from typing import Any
 import yaml
 from markdown_it import MarkdownIt
 from markdown_it.rules_core import StateCore
+from markdown_it.token import Token
 from mdit_py_plugins.attrs import attrs_plugin
 from mdit_py_plugins.footnote import footnote_plugin
 
@@ -23,7 +24,10 @@ from shared.text.language import normalise_language
 _COMMENT = re.compile(r"(?<!\S)%%.*?%%", re.DOTALL)
 _PICTURE = re.compile(r"!\[\[[^\[\]\n]*+\]\]|!\[[^\[\]\n]*+\]\([^()\n]*+\)")
 _LINK = re.compile(r"\[\[(?:[^\[\]|\n]*+\|)?([^\[\]\n]*+)\]\]|\[([^\[\]\n]*+)\]\([^()\n]*\.[a-z]{2,4}\)")
-_ATTRIBUTES = re.compile(r"\{[#.][^{}\n]*+\}$|^:{3,}(?: *(?:\{[^{}\n]*+\}|[\w-]+))?$")
+_ATTRIBUTES = re.compile(
+    r"(?:\[\])?\{(?:[#.]|width=|height=)[^{}\n]*+\}|^:{3,}(?: *(?:\{[^{}\n]*+\}|[\w-]+))?$"
+)
+_RAW = re.compile(r"\{=(\w+)\}")  # after code that Pandoc passes on to one format
 _READERS: dict[str, Callable[[str], str]] = {"title": squeeze, "date": read_date, "lang": normalise_language}
 
 
@@ -65,7 +69,17 @@ def _as_seen(state: StateCore) -> None:
     for token in state.tokens:
         if token.type == "list_item_open" and token.info:
             token.attrSet("value", token.info)  # "3. Mai" is a date, whatever its place in the list
-        for child in token.children or ():
-            if child.type == "text":
-                text = _ATTRIBUTES.sub("", _PICTURE.sub("", child.content))
-                child.content = _LINK.sub(r"\1\2", text)
+        elif token.type == "fence" and (raw := _RAW.match(token.info)):
+            _pass_on(token, raw[1])
+        children = token.children or []
+        for before, child in zip([token, *children], children, strict=False):
+            if child.type != "text":
+                continue
+            if before.type == "code_inline" and (raw := _RAW.match(child.content)):
+                _pass_on(before, raw[1])
+                child.content = child.content[raw.end() :]
+            child.content = _LINK.sub(r"\1\2", _ATTRIBUTES.sub("", _PICTURE.sub("", child.content)))
+
+
+def _pass_on(code: Token, output_format: str) -> None:
+    code.type, code.content = "html_inline", code.content if output_format == "html" else ""

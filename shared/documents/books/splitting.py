@@ -1,5 +1,6 @@
 """From one long text to a document for each of its dated entries, or else for each of its chapters."""
 
+import logging
 from bisect import bisect_right
 from collections import Counter
 from collections.abc import Iterable, Iterator
@@ -9,13 +10,17 @@ from msgspec.structs import replace
 
 from shared.documents.books.blocks import Block, lines_of
 from shared.documents.books.chapters import Heading, find_chapters, find_headings
-from shared.documents.books.diaries import Entry, ends_entry, find_entries
+from shared.documents.books.diaries import Entry, ambiguous_date, ends_entry, find_entries
 from shared.documents.books.gutenberg import unwrap
 from shared.documents.books.layout import Layout
 from shared.documents.model import Document
-from shared.text.dates import DayOrder
+from shared.documents.options import DAY_ORDERS, Options
+from shared.text.language import detect_language
 
+_log = logging.getLogger(__name__)
 _LONGEST_CAPTION = 60
+_LONGEST_TITLE = 80
+_SHORTEST_SAMPLE = 300  # characters. The language of less is better told from the whole text
 
 
 def split_document(
@@ -23,19 +28,26 @@ def split_document(
     blocks: Iterable[Block] | None = None,
     *,
     is_book: bool = False,
-    order: DayOrder | None = None,
+    options: Options | None = None,
 ) -> list[Document]:
     """The parts hold the whole text, in order, but for Project Gutenberg's header and licence.
 
     `blocks` are the text's paragraphs and headings, where its format tells them apart. Without entries or chapters,
-    the result is `whole` alone. With `is_book`, even a short text is divided at its headings. `order` settles a
-    date such as 01/02/1900.
+    the result is `whole` alone. With `is_book`, even a short text is divided at its headings.
     """
     given = [Block(line) for line in whole.text.split("\n")] if blocks is None else lines_of(blocks)
     whole, lines = unwrap(whole, given)
     layout = Layout(lines)
     headings = find_headings(layout)
+    order = DAY_ORDERS.get(options.date_order or "") if options else None
     entries = find_entries(layout, [heading.line for heading in headings], order)
+    if not entries and not order and (ambiguous := ambiguous_date(layout)):
+        _log.warning(
+            "%s: its entries have no dates, since %r could have its day or its month first: "
+            "give --date-order day-first or month-first",
+            whole.id,
+            ambiguous,
+        )
     dated = {entry.line for entry in entries}
     headings = [heading for heading in headings if heading.line not in dated]
     chapters = find_chapters(headings, layout, is_book=is_book)
@@ -44,6 +56,8 @@ def split_document(
     if not starts:
         return [whole]
 
+    if chapters and not (whole.title or whole.publication):
+        whole = replace(whole, title=_first_line_as_title(layout, min(starts | {headings[0].line})))
     captions = {line for heading in headings for line in range(heading.line, heading.end)}
     captions |= {entry.line for entry in entries if entry.is_heading}
     chapter_lines = [chapter.line for chapter in chapters]
@@ -54,7 +68,20 @@ def split_document(
         date = dates.get(opening, None if entries and parts else whole.date)
         text = "\n".join(line.text for line in lines[start:end]).strip()
         parts.append(replace(whole, text=text, date=date, chapter=chapter))
+    if options and not (options.lang or whole.lang):
+        lang = detect_language(whole.text)
+        for part in parts:
+            part.lang = lang if len(part.text) < _SHORTEST_SAMPLE else None
     return list(_numbered(parts, whole))
+
+
+def _first_line_as_title(layout: Layout, first_heading: int) -> str | None:
+    at = layout.next_filled(-1)
+    if at is None or at >= first_heading or not layout.is_blank(at + 1):
+        return None
+    line = layout.lines[at].text.strip("\ufeff_*= \t")
+    is_title = line[:1].isupper() and (line.isupper() or line[-1].isalnum())
+    return line.rstrip(".") if is_title and len(line) <= _LONGEST_TITLE else None
 
 
 def _dates_by_line(entries: list[Entry], headings: list[Heading], layout: Layout) -> dict[int, str | None]:

@@ -16,6 +16,10 @@ from shared.documents.ocr.parsing import Element, local_name
 
 # "Strict" files differ from the usual ones in these addresses, which python-docx does not know.
 _STRICT = re.compile(rb"http://purl\.oclc\.org/ooxml/(\w+)/")
+# python-docx fails on a link to a picture or other part that is gone, which Word forgives.
+_UNUSED_LINK = re.compile(
+    rb"<Relationship\s(?![^<>]*/(?:officeDocument|styles|footnotes|endnotes|core-properties)[\"'])[^<>]*/>"
+)
 _HEADING = re.compile(r"heading [1-9]")
 _BODY_OUTLINE = "9"
 _CHARACTERS = {"tab": " ", "ptab": " ", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
@@ -32,11 +36,7 @@ class _Style(NamedTuple):
 
 
 def read_docx(parts: Parts) -> Manuscript:
-    usual = {
-        name: _STRICT.sub(rb"http://schemas.openxmlformats.org/\1/2006/", part)
-        for name, part in parts.items()
-    }
-    package = Package.open(as_zip(usual))
+    package = Package.open(as_zip({name: _openable(name, part) for name, part in parts.items()}))
     reader = _Reader(package.main_document_part)
     blocks = reader.blocks_in(_root(package.main_document_part))
     missing = ["it has another file pasted in, which was not read: open it in Word and save it again"]
@@ -46,6 +46,11 @@ def read_docx(parts: Parts) -> Manuscript:
         objects=reader.objects,
         missing=missing * reader.has_pasted_file,
     )
+
+
+def _openable(name: str, part: bytes) -> bytes:
+    part = _STRICT.sub(rb"http://schemas.openxmlformats.org/\1/2006/", part)
+    return _UNUSED_LINK.sub(b"", part) if name.endswith(".rels") else part
 
 
 def _root(part: Any) -> Element:

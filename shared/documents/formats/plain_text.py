@@ -22,4 +22,4 @@ def read(source: Source) -> Iterator[Piece]:
     if not text.strip():
         raise UnreadableError("the file is empty")
     whole = Document(id=source.url or source.file_name, text=text, url=source.url, permanent_id=source.url)
-    yield from split_document(whole)
+    yield from split_document(whole, options=source.options)
