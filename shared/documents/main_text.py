@@ -42,6 +42,11 @@ def prose_length(element: Any) -> int:
     return sum(len(line) for line in text_of(element).split("\n") if len(line) >= _SHORTEST_PARAGRAPH)
 
 
+def least_prose_length(tree: Any) -> int:
+    """Far quicker, since it counts only the long stretches without any markup."""
+    return sum(len(" ".join(text.split())) for text in _PROSE(tree))
+
+
 def visible_lines(tree: Any) -> list[str]:
     """All of the page's own text, a paragraph to a line. The tree is left as it is."""
     own = deepcopy(tree)

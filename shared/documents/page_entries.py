@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 from urllib.parse import urljoin
 
 from shared.documents.feed_text import without_stubs
-from shared.documents.main_text import is_comment, prose_length
+from shared.documents.main_text import is_comment, least_prose_length, prose_length
 from shared.documents.markup import drop, drop_captions, squeeze, text_of
 from shared.text.dates import read_date, read_modern_date
 from shared.text.iso_dates import is_known_to
@@ -51,6 +51,8 @@ def find_entries(tree: Any, dates: dict[Any, str], title: str | None, *, claims_
     articles = _peers(tree)
     if len(articles) < 2 or any(_is_the_story(article, articles, title) for article in articles[:3]):
         return []
+    if 2 * _length(articles) < least_prose_length(tree):
+        return []  # as on most pages, without the work below
     inside = sum(map(prose_length, articles))
     outside = prose_length(tree) - inside
     is_in_story = claims_article or any(
@@ -90,7 +92,11 @@ def _peers(tree: Any) -> list[Any]:
         if not _is_among_comments(article):
             by_depth[sum(1 for _ in article.iterancestors())].append(article)
     groups = [group for _, group in sorted(by_depth.items()) if len(group) > 1]
-    return max(groups, key=lambda group: sum(map(prose_length, group)), default=[])
+    return max(groups, key=_length, default=[])
+
+
+def _length(articles: list[Any]) -> int:
+    return sum(len(squeeze(article.text_content())) for article in articles)
 
 
 def _is_among_comments(article: Any) -> bool:

@@ -117,7 +117,7 @@ class PageMetadata:
         yield from map(self._meta.get, _DATE_NAMES[1:])
         marked = self._tree.xpath(
             "//*[@itemprop='datePublished'] | //time[@pubdate or contains(@class, 'published')]"
-        ) or self._tree.xpath("//article//time[@datetime][not(contains(@class, 'updated'))]")
+        ) or self._tree.xpath("//time[@datetime][ancestor::article][not(contains(@class, 'updated'))]")
         # A page that lists many dated items has no date of its own.
         dates = {
             element.get("datetime") or element.get("content") or element.text_content() for element in marked
