@@ -93,7 +93,8 @@ def meaning_of(heading: str, named: NamedColumns) -> Meaning | None:
 def choose_fields(headings: Iterable[str], named: NamedColumns) -> dict[str, int]:
     """The fields that columns with these headings give, each with the rank of the heading that gives it."""
     meanings = filter(None, (meaning_of(heading, named) for heading in headings))
-    ranks = dict(sorted(meanings, reverse=True))
+    if not (ranks := dict(sorted(meanings, reverse=True))):
+        return ranks
 
     def drop(*fields: str) -> None:
         for field in fields:

@@ -11,6 +11,10 @@ from shared.text.dates import AmbiguousDateError, DayOrder, order_shown_by, read
 _log = logging.getLogger(__name__)
 _NUMBER = re.compile(r"(\d{1,5})(?:[.,]\d+)?")  # a fraction is the time of day
 _LAST_YEAR = 2199
+_EARLY_YEARS = range(100, 1000)  # as counts of days, these are 1900 to 1902
+_ISO_DAY = re.compile(
+    r"(?:1[0-9]|20)[0-9][0-9]-(?:0[1-9]|1[0-2])-(?:0[1-9]|1[0-9]|2[0-8])"
+)  # valid in any month
 # Spreadsheets count a 29 February 1900 that never was, as day 60.
 _DAY_ZERO = datetime.date(1899, 12, 31)
 _LEAP_DAY = 60
@@ -25,9 +29,11 @@ class DateReader:
         self._given = DAY_ORDERS.get(source.options.date_order or "")
         self._shown: set[DayOrder] = {self._given} if self._given else set()
         self._order = self._given
+        self._has_counts = False
 
     def learn_from(self, text: str) -> None:
-        """A date such as 27/08/1883 shows the order of the others."""
+        """A date such as 27/08/1883 shows the order of the others, and 45123 that numbers may not be years."""
+        self._has_counts = self._has_counts or _number_in(text) > _LAST_YEAR
         evidence = order_shown_by(text)
         if evidence is None or evidence in self._shown:
             return
@@ -39,8 +45,10 @@ class DateReader:
                 "%s: %r has its %s, unlike %s. Check the others.", self._name, text, evidence, against
             )
 
-    def awaits_order(self, text: str) -> bool:
+    def is_unsettled(self, text: str) -> bool:
         """Whether a later date might settle this one."""
+        if _number_in(text) in _EARLY_YEARS:
+            return not (self._has_counts or self._day_counts)
         try:
             if text and not self._shown:
                 read_date(text, None)
@@ -49,10 +57,16 @@ class DateReader:
         return False
 
     def read(self, text: str) -> str:
-        if self._day_counts and (number := _NUMBER.fullmatch(text)):
-            days = int(number[1])
-            if days > (_LAST_YEAR if self._day_counts == "mixed" else 0):
-                return (_DAY_ZERO + datetime.timedelta(days - (days > _LEAP_DAY))).isoformat()
+        if _ISO_DAY.fullmatch(text):  # most dates of a large export, and too many for a cache
+            return text
+        days = _number_in(text)
+        if self._day_counts and days > (_LAST_YEAR if self._day_counts == "mixed" else 0):
+            return (_DAY_ZERO + datetime.timedelta(days - (days > _LEAP_DAY))).isoformat()
+        if days > _LAST_YEAR or (days in _EARLY_YEARS and self._has_counts and not self._day_counts):
+            raise ValueError(
+                f"the date {text!r} may be a spreadsheet's count of days: if so, give --day-counts all, "
+                f"or --day-counts mixed where numbers up to {_LAST_YEAR} are years"
+            )
         try:
             return read_date(text, self._order)
         except AmbiguousDateError:
@@ -60,13 +74,11 @@ class DateReader:
                 f"the date {text!r} could have its day or its month first: "
                 "give --date-order day-first or month-first"
             ) from None
-        except ValueError:
-            if (number := _NUMBER.fullmatch(text)) and int(number[1]) > _LAST_YEAR:
-                raise ValueError(
-                    f"the date {text!r} may be a spreadsheet's count of days: if so, give --day-counts all, "
-                    f"or --day-counts mixed where numbers up to {_LAST_YEAR} are years"
-                ) from None
-            raise
+
+
+def _number_in(text: str) -> int:
+    """The whole part of a date that is only a number, or else 0."""
+    return int(found[1]) if (found := _NUMBER.fullmatch(text)) else 0
 
 
 def date_from_parts(year: str, month: str, day: str) -> str:

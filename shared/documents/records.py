@@ -77,17 +77,17 @@ def read_records(source: Source, records: Iterable[Record | Unread]) -> Iterator
 def _once_dates_are_settled(
     records: Iterable[Record | Unread], dates: DateReader
 ) -> Iterator[Record | Unread]:
-    """Holds records back from an ambiguous date on, until a later one shows the order of day and month."""
+    """Holds records back from an ambiguous date on, until a later one shows how to read it."""
     held: deque[Record | Unread] = deque()
     try:
         for record in records:
-            date = _written_date(record)
-            dates.learn_from(date)
-            if not held and not dates.awaits_order(date):
+            if date := _date_to_compare(record):
+                dates.learn_from(date)
+            if not held and not (date and dates.is_unsettled(date)):
                 yield record
                 continue
             held.append(record)
-            while held and (len(held) > _LOOKAHEAD or not dates.awaits_order(_written_date(held[0]))):
+            while held and (len(held) > _LOOKAHEAD or not dates.is_unsettled(_date_to_compare(held[0]))):
                 yield held.popleft()
     except (StreamError, UnreadableError):
         yield from held
@@ -95,9 +95,12 @@ def _once_dates_are_settled(
     yield from held
 
 
-def _written_date(record: Record | Unread) -> str:
+def _date_to_compare(record: Record | Unread) -> str:
+    """Empty for a date such as 1883-08-27, which neither needs the file's other dates nor helps them."""
     date = record.fields.get("date") if isinstance(record, Record) else None
-    return date.strip() if isinstance(date, str) else ""
+    if isinstance(date, str):
+        return "" if date[4:5] == "-" and date[:4].isdecimal() else date.strip()
+    return str(date) if isinstance(date, int | float) else ""
 
 
 def _read_text(text: Any) -> str:

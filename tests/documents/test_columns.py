@@ -337,3 +337,9 @@ def test_a_failure_is_minor_only_if_it_hides_no_document(tmp_path, content, kind
     failures = []
     list(read_documents([str(path)], failures.append, Options("en")))
     assert list(map(type, failures)) == [kind]
+
+
+def test_a_small_number_among_counts_of_days_is_not_an_early_year(read_rows):
+    early, count = ({"text": "Sion", "date": date} for date in (713, 4500))
+    assert [d.date for d in read_rows(early, early)[0]] == ["0713", "0713"]
+    assert [d.date for d in read_rows(early, count)[0]] == [None, None]

@@ -25,6 +25,7 @@ from shared.documents.tables import (
 _SUFFIXES = (".csv", ".tsv", ".tab")
 _LONGEST_HEADING = 40
 _HEADER_LINES = 10  # a spreadsheet keeps the line breaks in its headings
+_LINES_SEEN = TITLE_ROWS + _HEADER_LINES
 # In a file whose name does not say that it is a table:
 _TITLE_LINES = 3
 _ROWS_COMPARED = 20
@@ -53,7 +54,7 @@ def recognises(source: Source) -> bool:
     if has_sure_text and not header.above and all(len(cell.split()) <= 1 for cell in header.cells):
         return True
     title_lines = _TITLE_LINES if len(fields) > 1 else 0
-    is_at_top = sum(bool(line.strip(f" {header.separator}")) for line in header.above) <= title_lines
+    is_at_top = sum(bool(line.strip(f" \n{header.separator}")) for line in header.above) <= title_lines
     return is_terse and is_at_top and _has_even_rows(source.opening, header)
 
 
@@ -75,24 +76,33 @@ def read(source: Source) -> Iterator[Document]:
 
 
 def _find_header(opening: str, named: NamedColumns) -> _Header | None:
-    lines = opening.split("\n", TITLE_ROWS + _HEADER_LINES)[: TITLE_ROWS + _HEADER_LINES]
+    lines = [f"{line}\n" for line in opening.split("\n", _LINES_SEEN)[:_LINES_SEEN]]
+    header = _best_header(lines, 1, named)
+    if header and "text" in (fields := fields_in(header.cells, named)) and len(fields) > 1:
+        return header
+    return _best_header(lines, TITLE_ROWS, named)
+
+
+def _best_header(lines: list[str], depth: int, named: NamedColumns) -> _Header | None:
+    """Where scores are equal, the higher line wins, and then the earlier separator."""
     best, best_score = None, (False, False, 0, 0)
-    # Where scores are equal, the higher line wins, and then the earlier separator.
-    for separator in (NO_SEPARATOR, *(separator for separator in SEPARATORS if separator in opening)):
-        rows = [
-            _first_row([f"{line}\n" for line in lines[start : start + _HEADER_LINES]], separator)
-            for start in range(min(len(lines), TITLE_ROWS))
-        ]
-        for start, score in enumerate(header_scores([cells for _, cells in rows], named)):
-            if any(score) and (*score, -start) > best_score:
-                height, cells = rows[start]
-                best = _Header(lines[:start], lines[start : start + height], separator, cells)
-                best_score = (*score, -start)
+    top = "".join(lines[: depth + _HEADER_LINES])
+    for separator in (NO_SEPARATOR, *(separator for separator in SEPARATORS if separator in top)):
+        rows = [_first_row(lines[at : at + _HEADER_LINES], separator) for at in range(min(len(lines), depth))]
+        for at, score in enumerate(header_scores([cells for _, cells in rows], named)):
+            if any(score) and (*score, -at) > best_score:
+                height, cells = rows[at]
+                best, best_score = (
+                    _Header(lines[:at], lines[at : at + height], separator, cells),
+                    (*score, -at),
+                )
     return best
 
 
 def _first_row(lines: list[str], separator: str) -> tuple[int, list[str]]:
     """How many lines it takes, and its cells."""
+    if '"' not in lines[0]:  # far quicker, and every plain text comes this way
+        return 1, lines[0].rstrip("\n").split(separator)
     reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True)
     try:
         cells = next(reader)
