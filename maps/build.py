@@ -1,6 +1,7 @@
 """From GeoJSON files to a published folder."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 from pathlib import Path
 
 from filelock import FileLock
@@ -37,7 +38,7 @@ def build_site(
             inputs = fingerprint(paths, options)
             receipt = Receipt.load(folder.receipt_path)
             if receipt is None or receipt.inputs != inputs or not folder.holds(receipt.page, receipt.files):
-                receipt = _rebuild(Sources(paths), folder, options, inputs, check_stop)
+                receipt = _rebuild(paths, folder, options, inputs, check_stop)
             else:
                 folder.remove_unused()  # a killed build may have had other settings, and withheld less
     except OSError as error:
@@ -55,13 +56,20 @@ class _NothingToDraw(Exception):
 
 
 def _rebuild(
-    sources: Sources, folder: SiteFolder, options: SiteOptions, inputs: str, check_stop: Callable[[], None]
+    paths: Sequence[Path],
+    folder: SiteFolder,
+    options: SiteOptions,
+    inputs: str,
+    check_stop: Callable[[], None],
 ) -> Receipt:
     # folium and numpy are slow to import, and most scheduled runs find nothing to do.
     from maps.catalog import write_catalog
     from maps.page import publish_page
     from maps.segments import SegmentWriter
+    from maps.snippets import quotable
 
+    is_limited = options.text == "snippets"
+    sources = Sources(paths, partial(quotable, snippet_length=options.snippet_length) if is_limited else None)
     with folder.discarding_on_error():
         totals = SegmentWriter(folder, options).write_all(sources, check_stop)
         problems = totals.problems

@@ -3,7 +3,7 @@
 import json
 import re
 from contextlib import suppress
-from typing import Any, Literal
+from typing import Annotated, Any, Literal
 
 import msgspec
 
@@ -30,6 +30,9 @@ class Properties(msgspec.Struct, gc=False):
     source: str | None = None
     citation: str | None = None
     key: str | None = None
+    placed_by: str | None = None
+    document: str | None = None
+    passage: Annotated[int, msgspec.Meta(ge=0, lt=10**_MOST_DIGITS)] | None = None
 
 
 class Geometry(msgspec.Struct, gc=False):
@@ -85,7 +88,8 @@ def _properties(given: Any) -> Properties:
     if not isinstance(given, dict):
         raise ValueError("its properties are not an object")
     texts = {name: _text(given.get(name)) for name in _TEXTS}
-    return Properties(_entities(given.get("entities")), _event(given.get("event")), **texts)
+    entities, event = _entities(given.get("entities")), _event(given.get("event"))
+    return Properties(entities, event, passage=_count(given.get("passage")), **texts)
 
 
 def _text(value: Any) -> str | None:

@@ -44,6 +44,8 @@ class Row(msgspec.Struct, gc=False):
     """The card's places, but for those where its post is counted already."""
     key: str | None = None
     """The pulse's key, which a correction keeps."""
+    is_quotable: bool = True
+    """False if its document's snippet is taken from another row."""
     labels: Mapping[str, str] = MappingProxyType({})
     """The account and the tags, as "@letemps" and "#Genève", under their keys."""
     continues: int | None = None
@@ -54,7 +56,7 @@ def read_rows(features: Iterable[RawFeature], places: Places, problems: Problems
     """Neighbouring features with the same post and text make one row."""
     rows: list[Row] = []
     card = None
-    for source, number, raw in features:
+    for source, number, raw, is_quotable in features:
         try:
             feature = read_feature(raw)
         except (ValueError, RecursionError) as error:
@@ -66,10 +68,11 @@ def read_rows(features: Iterable[RawFeature], places: Places, problems: Problems
         place = places.number_of(feature.geometry.coordinates, given.scale)
         if card and given.post and given.post == card.post and (given.content or "") == card.content:
             rows[-1].places[place] = given.place
+            rows[-1].is_quotable |= bool(is_quotable)
             card.entities += [tag for tag in given.entities if tag not in card.entities]
         else:
             card = _card(given)
-            rows.append(Row(card, {place: given.place}, given.key))
+            rows.append(Row(card, {place: given.place}, given.key, bool(is_quotable)))
     for row in rows:
         row.card.places = list(row.places.items())
     return rows

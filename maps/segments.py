@@ -53,8 +53,8 @@ class SegmentWriter:
                 features, FEATURES_PER_SEGMENT, lambda raw: 1 + len(raw[2]) // _FEATURE_BYTES
             ):
                 check_stop()
-                for source, _, content in batch:
-                    running.update(b"%d %d " % (source, len(content)))
+                for source, _, content, is_quotable in batch:
+                    running.update(b"%d %d %d " % (source, is_quotable, len(content)))
                     running.update(content)
                 summary = self._folder.read_summary(running.hexdigest(), Summary)
                 if summary is None or not self._folder.keep(summary.files):

@@ -1,10 +1,15 @@
 """Cutting GeoJSON files into features, without holding a file in memory or looking inside a feature."""
 
 import codecs
+import os
+import shutil
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import ExitStack, suppress
 from io import BufferedReader, FileIO
+from itertools import chain, repeat
 from pathlib import Path
+from tempfile import TemporaryFile
 from typing import cast
 
 import msgspec
@@ -12,17 +17,19 @@ import msgspec
 from maps.json_stream import JsonStream
 from shared.errors import SetupError
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 STANDARD_INPUT = Path("-")
 _BUFFER_BYTES = 1 << 20
 _MORE_FOLLOWS = "more follows its end: give each collection a file of its own"
 
-RawFeature = tuple[int, int, bytes]
-"""The number of the source, the feature's number in it, and its JSON."""
+RawFeature = tuple[int, int, bytes, int]
+"""The number of the source, the feature's number in it, its JSON, and 1 if its text may be quoted."""
+Quotable = Callable[[Iterable[bytes]], bytes]
+"""Goes through the features of one source, and gives that last number for each."""
 
 
 class _Header(msgspec.Struct):
-    version: int = FORMAT_VERSION
+    version: int = 1
     attribution: str | None = None
 
 
@@ -33,21 +40,35 @@ class _Opening(msgspec.Struct):
 class Sources:
     """`attributions` and `unreadable` are complete once the features have been gone through."""
 
-    def __init__(self, paths: Sequence[Path]) -> None:
+    def __init__(self, paths: Sequence[Path], quotable: Quotable | None = None) -> None:
         self._paths = paths
+        self._quotable = quotable
         self.attributions: list[str] = []
         self.unreadable: dict[int, str] = {}
 
     def __iter__(self) -> Iterator[RawFeature]:
         for source, path in enumerate(self._paths):
             try:
-                with _open(path) as file:
+                with ExitStack() as stack:
+                    file = stack.enter_context(_open(path))
+                    flags: Iterator[int] = repeat(1)
+                    if self._quotable:
+                        # The same open file is read twice, since MapBot may replace it meanwhile.
+                        file = _rereadable(file, stack)
+                        flags = chain(self._quotable(self._ahead(path, file)), repeat(0))
                     for number, feature in enumerate(self._features(path, file), start=1):
-                        yield source, number, feature
+                        yield source, number, feature, next(flags)
             except OSError as error:
                 self.unreadable[source] = error.strerror or str(error)
             except (ValueError, RecursionError) as error:
                 self.unreadable[source] = f"not a whole GeoJSON FeatureCollection ({error})"
+
+    def _ahead(self, path: Path, file: "BufferedReader[FileIO]") -> Iterator[bytes]:
+        """The features of a file that is still to be read. Damage is reported then."""
+        start = os.lseek(file.fileno(), 0, os.SEEK_CUR)
+        with suppress(ValueError, RecursionError), _reader_of(file.fileno()) as twin:
+            yield from self._features(path, twin)
+        os.lseek(file.fileno(), start, os.SEEK_SET)
 
     def _features(self, path: Path, file: "BufferedReader[FileIO]") -> Iterator[bytes]:
         first_line = file.peek().partition(b"\n")[0]
@@ -85,6 +106,20 @@ class Sources:
 def _open(path: Path) -> "BufferedReader[FileIO]":
     raw = cast(FileIO, sys.stdin.buffer) if path == STANDARD_INPUT else FileIO(path)
     return BufferedReader(raw, _BUFFER_BYTES)
+
+
+def _reader_of(descriptor: int) -> "BufferedReader[FileIO]":
+    return BufferedReader(FileIO(descriptor, closefd=False), _BUFFER_BYTES)
+
+
+def _rereadable(file: "BufferedReader[FileIO]", stack: ExitStack) -> "BufferedReader[FileIO]":
+    """The file itself, or else a temporary copy of what a pipe or standard input holds."""
+    if isinstance(file.raw, FileIO) and file.seekable():
+        return file
+    copy = stack.enter_context(TemporaryFile())  # noqa: SIM115 - the stack closes it
+    shutil.copyfileobj(file, copy)
+    copy.seek(0)
+    return _reader_of(copy.fileno())
 
 
 def _own_header(first_line: bytes) -> _Header | None:

@@ -10,7 +10,7 @@ from shared.text.excerpt import Span, excerpt
 def withhold(row: Row, options: SiteOptions) -> None:
     card, text = row.card, row.card.content
     names = [name for name in row.places.values() if name]
-    if options.text == "snippets":
+    if options.text == "snippets" and row.is_quotable:
         spans = [span for name in names if (span := _span_of(name, text))]
         card.content = excerpt(text, spans, lambda snippet: len(snippet) <= options.snippet_length)
     else:

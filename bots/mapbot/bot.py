@@ -7,6 +7,7 @@ from tempfile import TemporaryFile
 
 from bots.mapbot.collection import SCHEMA, Collection
 from bots.mapbot.digest import post_digest
+from bots.mapbot.documents import Documents
 from bots.mapbot.features import to_dots
 from bots.mapbot.geojson import GeoJsonFile
 from bots.mapbot.profile import advertise
@@ -16,7 +17,7 @@ from shared.config import ANYONE, Config, MapBotConfig
 from shared.platform import Feed, Post, Watcher
 from shared.platform.consent import reason_to_leave_alone
 from shared.progress import progress
-from shared.pulse import GEOCODING, is_geopulse, read_geopulse
+from shared.pulse import GEOCODING, is_geopulse, read_geopulse, read_pulse
 from shared.rounds import Round, Stopped
 from shared.state import Cursor, Memory, open_memory
 
@@ -62,6 +63,7 @@ class _MapBot:
         self._platform = memory.platform
         self._watcher = watcher
         self._collection = collection
+        self._documents = Documents(memory.platform, memory.database)
         self._round = this_round
         self._takes_anyone = ANYONE in authors
         self._authors = [author for author in authors if author != ANYONE]
@@ -117,6 +119,9 @@ class _MapBot:
         parents = self._platform.fetch(
             {post.parent for post, geopulse in replies if geopulse and post.parent}
         )
+        pulses = {post.id: read_pulse(post.text) for post in parents.values()}
+        # The passages of a document have keys. A person's reply has none, and stands by itself.
+        passages = self._documents.passages((parents[post] for post in pulses if pulses[post].key), parents)
         for reply, geopulse in replies:
             parent = parents.get(reply.parent) if reply.parent else None
             reason = _reason_to_skip(reply, parent, is_trusted=is_trusted)
@@ -124,7 +129,10 @@ class _MapBot:
                 reason = "ignored account"
             if geopulse and not reason:
                 self._watcher.watch([reply, parent] if parent else [reply])
-                self._round.tally["mapped"] += self._collection.put(to_dots(reply, geopulse, parent))
+                # The text is the pulse's own: the reply's copy may be shortened, and anyone can make one up.
+                post, pulse = (parent, pulses[parent.id]) if parent else (reply, geopulse.pulse)
+                dots = to_dots(reply, geopulse.places, post, pulse, passages.get(post.id))
+                self._round.tally["mapped"] += self._collection.put(dots)
             elif self._collection.remove(reply.id):
                 self._round.tally["removed"] += 1
             elif is_geopulse(reply.text):

@@ -45,6 +45,10 @@ class Collection:
         self._dropped: dict[str, int] = {}  # by geopulse, how many lines were in the spool at the time
         if get_meta(database, "file") != file.stamp():
             self._index_again(watcher)
+        self._is_outdated = self._header is not None and self._header.version < FORMAT_VERSION
+        if self._is_outdated:
+            # Its features lack what only the posts tell. Each stays until its geopulse has been read again.
+            set_meta(database, "edition", uuid4().hex)
 
     @property
     def edition(self) -> str | None:
@@ -89,7 +93,7 @@ class Collection:
 
     def save(self, attribution: str) -> None:
         old = self._header
-        if old is None or self._dropped or old.attribution != attribution:
+        if old is None or self._is_outdated or self._dropped or old.attribution != attribution:
             generation = (
                 max(old.generation if old else 0, int(get_meta(self._database, "generation") or 0)) + 1
             )

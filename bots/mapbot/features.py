@@ -1,11 +1,13 @@
 """From a geopulse to its GeoJSON features, and back to what the index keeps of them."""
 
+from collections.abc import Iterable
 from typing import NamedTuple
 
 import msgspec
 
+from bots.mapbot.documents import Passage
 from shared.platform import Post
-from shared.pulse import Geopulse, name_tag, read_pulse
+from shared.pulse import Place, Pulse, name_tag
 
 _encode = msgspec.json.Encoder().encode
 
@@ -22,12 +24,11 @@ class Dots(NamedTuple):
     features: list[bytes]  # a line of JSON for each place
 
 
-def to_dots(reply: Post, geopulse: Geopulse, parent: Post | None) -> Dots:
-    """The text is the pulse's own: the reply's copy may be shortened, and anyone can make one up."""
-    post = parent or reply
-    pulse = read_pulse(parent.text) if parent else geopulse.pulse
+def to_dots(reply: Post, places: Iterable[Place], post: Post, pulse: Pulse, passage: Passage | None) -> Dots:
+    """`post` holds the pulse: it is the one that the reply answers, or else the reply itself."""
+    document, passage_number = passage or (post.id, 0)
     features = []
-    for number, place in enumerate(geopulse.places, 1):
+    for number, place in enumerate(places, 1):
         tag = name_tag(place.name)
         properties = {
             "content": pulse.text,
@@ -46,6 +47,8 @@ def to_dots(reply: Post, geopulse: Geopulse, parent: Post | None) -> Dots:
             "event": pulse.event,
             "key": pulse.key,
             "placed_by": reply.author,
+            "document": document,
+            "passage": passage_number,
         }
         geometry = {"type": "Point", "coordinates": (place.lon, place.lat)}
         feature = {

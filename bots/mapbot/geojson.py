@@ -11,7 +11,7 @@ import msgspec
 from shared.errors import SetupError
 from shared.files import replacing
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 _OPENING = b'{"type":"FeatureCollection","pulsemap":'
 _FEATURES = b',"features":['
 _CLOSING = b"\n]}\n"

@@ -98,7 +98,7 @@ def test_a_foreign_file_is_read_alike_wherever_it_is_cut(source, monkeypatch, ch
     whole = {"count": 1234567890, **collection(features), "pulsemap": {"attribution": "Ours"}}
     source.write_text(json.dumps(whole, indent=1))
     sources = Sources([source])
-    assert [json.loads(raw) for *_, raw in sources] == features
+    assert [json.loads(raw) for _, _, raw, _ in sources] == features
     assert (sources.attributions, sources.unreadable) == (["Ours"], {})
 
 
@@ -121,9 +121,9 @@ def test_a_cut_file_is_drawn_as_far_as_it_goes(source, site):
 
 @pytest.mark.parametrize("indent", [None, 2])
 def test_a_newer_format_asks_for_an_upgrade(build, source, indent):
-    text = own_layout(TWO, version=2)
+    text = own_layout(TWO, version=3)
     source.write_text(json.dumps(json.loads(text), indent=indent) if indent else text)
-    with pytest.raises(SetupError, match=r"version 2.*upgrade"):
+    with pytest.raises(SetupError, match=r"version 3.*upgrade"):
         build()
 
 
