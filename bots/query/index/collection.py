@@ -136,7 +136,8 @@ class Collection:
 def _basis(options: Options, *, is_named: bool) -> int:
     """The same file may give other documents under other options, and if it is asked for by name."""
     chosen = (options.lang, list(options.urls), options.captured, options.all_pages, options.full_text)
-    return digest(version("pulsemap"), *chosen, is_named)
+    for_tables = (dict(options.columns), options.date_order, options.day_counts)
+    return digest(version("pulsemap"), *chosen, *for_tables, is_named)
 
 
 def _is_named(found: Input) -> bool:
