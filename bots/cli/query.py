@@ -160,11 +160,11 @@ def _map(answer: "Answer", folder: Path, placing: dict[str, Any]) -> None:
     if passages is None:
         click.echo("No passage matches, so no map was made.", err=True)
         return
+    # Each by its name, since a walk of the folder passes over pulsemap's own output.
+    files = tuple(map(str, sorted(passages.parent.glob("*.jsonl"))))
     title = ", ".join(answer.question.series[:5])
     try:
-        click.get_current_context().invoke(
-            map_inputs, inputs=(str(passages.parent),), out=folder, title=title, **placing
-        )
+        click.get_current_context().invoke(map_inputs, inputs=files, out=folder, title=title, **placing)
     except SystemExit as end:
         if end.code:
             raise

@@ -10,6 +10,7 @@ from shared.config import Config
 from shared.digest import digest
 from shared.errors import SetupError
 from shared.files import replacing
+from shared.text.dates_in_words import date_in_words
 
 _PASSAGES = "passages"
 
@@ -33,8 +34,12 @@ def write_passages(answer: Answer, folder: Path) -> Path | None:
                     "text": passage.text,
                     "url": link_to(source, None),
                     "publication": source.publication or (None if source.url else Path(source.file).name),
-                    **{name: getattr(source, name) for name in ("lang", "date", "page", "focus")},
+                    **{name: getattr(source, name) for name in ("lang", "page", "focus")},
+                    # In figures, 1 BC and the first day of AD 1 would be read as missing dates.
+                    "date": source.date and date_in_words(source.date, "en"),
                 }
+                if source.point:
+                    record |= {"lon": source.point.lon, "lat": source.point.lat, "place": source.place}
                 file.write(encode(record) + b"\n")
     except OSError as error:
         raise SetupError(f"cannot use {folder} for the map: {error.strerror}") from None

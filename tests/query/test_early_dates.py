@@ -5,7 +5,7 @@ import json
 import pytest
 
 from bots.query.replies import sparkline
-from tests.worlds import pulsemap, write_records
+from tests.worlds import pulsemap, read_features, write_records
 
 DATES = ["-0479", "-0043-03-15", "-0043-04-01", "0001-01-01", "0800-12-25", "1700-02-29"]
 
@@ -53,3 +53,8 @@ def test_events_are_found_whatever_the_date_and_centuries_are_not_merged(annals)
     assert len(events) == len(DATES) + 1
     assert "0800-12-25" in [event["date"] for event in events]
     assert len(pulsemap("events", annals, "--merge").stdout.splitlines()) == 5  # one for each year
+
+
+def test_a_map_of_matches_keeps_their_dates(annals, tmp_path):
+    pulsemap("query", "sentences", annals, "--term", "fire", "--dates", "..AD 1", "--map", tmp_path / "map")
+    assert [each["properties"]["date"] for each in read_features(tmp_path / "map")] == DATES[:4]
