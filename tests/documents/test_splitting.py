@@ -33,7 +33,8 @@ def parts(read_file):
     ("paragraphs", "dates"),
     [
         (["1 May 1700. ", "2 May 1700. ", "3 May 1700. "], "1700-05-01 1700-05-02 1700-05-03"),
-        (["7th December, 1642. ", "2d May, 1643. ", DAY], "1642-12-07 1643-05-02 -"),
+        (["7th December, 1642. ", "2d May, 1643. ", DAY], "1642-12-07 1643-05-02"),
+        ([DAY, "1 May 1700: ", "2 May 1700: ", "3 May 1700: ", DAY], "- 1700-05-01 1700-05-02 1700-05-03 -"),
         (
             [
                 "JANUARY 1659-1660",
@@ -70,6 +71,13 @@ def parts(read_file):
         ),
         (["1659-60", "Feb. 1st. ", "2nd. ", "3rd ", "9th Regiment"], "1660-02-01 1660-02-02 1660-02-03 -"),
         (["May 1700", "3rd ", "9th ", "6d. a pound was asked.", "22d "], "1700-05-03 1700-05-09 1700-05-22"),
+        (
+            ["THE DIARY OF JOHN SMITH, 1700", "Jan. 2nd. ", "[3 Jan.] ", "- 4 Jan., 10:30 pm: "],
+            "1700-01-02 1700-01-03 1700-01-04",
+        ),
+        (["janvier 1871", "1er. ", "2. ", "dimanche 8. "], "1871-01-01 1871-01-02 1871-01-08"),
+        (["1915", "30.1. ", "31.1. ", "2. 2. ", "9.2. "], "1915-01-30 1915-01-31 1915-02-02 1915-02-09"),
+        (["15 March 44 BC. ", "17 March 44 BC. ", "25 December 800. "], "-0043-03-15 -0043-03-17 0800-12-25"),
         (["30 December 1659. ", "5 January 1659. ", "April 2. "], "1659-12-30 1660-01-05 1660-04-02"),
         (["May 1700", DAY, "June 1700", DAY, "July 1700", DAY], "1700-05 1700-06 1700-07"),
         (["3 May 2020 ", "2 May 2020 ", "30 April 2020 "], "2020-05-03 2020-05-02 2020-04-30"),
@@ -89,6 +97,7 @@ def test_entries_get_their_dates(parts, paragraphs, dates):
         (["Feb. 2nd. ", "March 3rd. ", "Sept. 4th. "], "- - -"),  # nor was the year
         (["June 8th and 9th. ", "10th. "], "- 1700-06-10"),
         (["Tuesday.", DAY], "-"),
+        (["8 Jnue 1700. ", "9-10 June. ", "11th. "], "- - 1700-06-11"),
         (["London, 3 March 1700.", DAY, "9th. ", "July 1st. "], "1700-03-03 - 1700-07-01"),
         (["3 May 1641.", DAY, "9 June 1700. "], "- 1700-06-09"),
         (["1. ", "2. ", "9th. "], "1700-06-09"),
@@ -142,6 +151,7 @@ def test_a_chapter_of_another_year_does_not_go_on_with_the_last(parts):
         ["Minutes", "May 2019", "1. ", "2. ", "3. ", "4. "],
         [PAGE, "1 May 1700. ", "2 May 1700. ", "3 May 1700. ", PAGE, PAGE],
         [PAGE, "Dover, 1 May 1700.", PAGE, "Calais, 9 May 1700.", PAGE, "Rouen, 3 June 1700.", "John Smith"],
+        ["2019", "1.1. ", "1.2. ", "1.3. ", "2.1. "],
         ["May 3. ", "May 4. ", "May 5. "],
         ["01/02/1900. ", "01/03/1900. ", "01/04/1900. "],
         ["Chapter 1 shows the town.", PAGE, "Chapter 2 shows the port.", PAGE],
@@ -197,6 +207,11 @@ def test_a_table_of_contents_makes_no_chapters(parts, contents, after):
     ]
     *chapters, last = parts(text(*book, *contents))
     assert [part.chapter for part in (*chapters, last)] == ["CHAPTER I", "CHAPTER II", "CHAPTER III"]
+
+
+def test_what_follows_a_table_of_contents_is_not_cited_as_it(parts):
+    found = parts(text("CONTENTS", PAGE, "CHAPTER II", PAGE, "CHAPTER III", PAGE))
+    assert [part.chapter for part in found] == [None, "CHAPTER II", "CHAPTER III"]
 
 
 def test_a_books_first_line_is_its_title(parts):

@@ -32,10 +32,11 @@ _NUMBERED = [
     re.compile(rf"(?P<number>\d{{1,3}}\.|{_ROMAN}\.|{_IN_WORDS}) (?P<kind>{_PARTS}|{_CHAPTERS})\b"),
 ]
 _UNNAMED = re.compile(rf"(?P<number>{_ROMAN})\.?")
+_CONTENTS = re.compile(r"(?:table of )?contents|table(?: des matieres)?|inhalt(?:sverzeichnis)?|indice")
 _SECTIONS = re.compile(
     r"preface|foreword|introduction|prologue|epilogue|conclusion|afterword|postscript|appendix(?: \w{1,4})?|index"
-    r"|(?:table of )?contents|bibliography|glossary|avant-propos|appendice|table(?: des matieres)?|vorwort|vorrede"
-    r"|einleitung|nachwort|anhang|register|inhalt(?:sverzeichnis)?|prefazione|introduzione|epilogo|indice"
+    r"|bibliography|glossary|avant-propos|appendice|vorwort|vorrede|einleitung|nachwort|anhang|register"
+    rf"|prefazione|introduzione|epilogo|{_CONTENTS.pattern}"
 )
 _CLOSINGS = re.compile(
     r"(?:foot|end)?notes|anmerkungen|fussnoten|note|the end|finis|fin|ende|fine"
@@ -43,6 +44,9 @@ _CLOSINGS = re.compile(
 )
 _GOES_ON = re.compile(r" *[a-zà-ÿ,'’]|[.:-]\d")  # "Chapter 3 shows", "Chapter 3.2"
 _SUBSECTION = re.compile(r"(?:\d{1,2}|[A-Z])\.\d{1,2}\.? ")  # converters give "2.1" the level of its chapter
+_ANY_HEADING = re.compile(
+    rf"(?:\S+ )?(?:{_PARTS}|{_CHAPTERS})\b|(?:{_SECTIONS.pattern}|{_CLOSINGS.pattern})$"
+)
 _FIRST = frozenset("1 i one first premier premiere erstes erster primo prima".split())
 _DECORATION = "_*=#[] \t"
 
@@ -57,7 +61,7 @@ class Heading(NamedTuple):
 
 class Chapter(NamedTuple):
     line: int
-    name: str
+    name: str | None  # what follows a table of contents is no part of it
 
 
 def find_headings(layout: Layout) -> list[Heading]:
@@ -95,7 +99,7 @@ def find_chapters(headings: list[Heading], layout: Layout, *, is_book: bool) -> 
         part = next((heading for heading in reversed(run) if heading.level < level and heading.number), part)
         if is_repeated and part and part is not own and own.number:
             name = f"{_label(part.name)}, {name}"
-        chapters.append(Chapter(run[0].line, name))
+        chapters.append(Chapter(run[0].line, None if _CONTENTS.fullmatch(fold(name)) else name))
     return chapters
 
 
@@ -108,9 +112,9 @@ def _typed_headings(layout: Layout) -> list[Heading]:
             or not 0 < len(text := line.text.strip(_DECORATION)) <= _LONGEST_HEADING
         ):
             continue
-        if text[0].islower() or not (layout.is_blank(at - 1) or _is_unwrapped(layout, at)):
+        folded = fold(text).rstrip(".:") if not text[0].islower() else ""
+        if not _ANY_HEADING.match(folded) or not (layout.is_blank(at - 1) or _is_unwrapped(layout, at)):
             continue
-        folded = fold(text).rstrip(".:")
         if (number := _numbering(text)) and _stands_apart(layout, at, text):
             end, name = _with_title(layout, at, text)
             headings.append(
@@ -208,6 +212,7 @@ def _without_contents(headings: list[Heading], layout: Layout) -> list[Heading]:
         if lines and (not _FIRST.isdisjoint(numbers) or len(lines) > 2):
             # The table's last line has whatever follows the table under it, such as a preface.
             is_last_line = counts[key] > 1 and key not in {keys[each] for each in run} and lines[-1] == at - 1
+            is_last_line &= _FIRST.isdisjoint(key if isinstance(key, tuple) else ())
             listed.update(range(lines[0], lines[-1] + 1 + is_last_line))
         run = []
     return [heading for at, heading in enumerate(headings) if at not in listed]

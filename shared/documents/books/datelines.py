@@ -19,18 +19,33 @@ _DAY = r"(?P<day>[0-3]?\d)(?P<ordinal>st|nd|rd|th|(?<=[23])(?<!1\d)d|er|re|e|s?t
 _MONTH = r"(?P<month>[a-z]{3,9})"
 _YEAR = r"(?P<year>(?:1\d|20)\d\d)(?: ?[-–/] ?(?P<later>\d{4}|\d\d?)(?!\d|[-/.]\d))?"
 _THEN_YEAR = rf"(?:(?:\.?,? |\.?,|\. ?[-—–]+ ?)(?:del |anno )?{_YEAR}|,? \[(?P<added>1\d\d\d)\])?"
+_TIME = r"(?:,? (?:at )?\d\d?[:h]\d\d(?: ?(?:[ap]\.?m\b|uhr))?)?"
 _NUMERIC = r"(?P<numeric>\d{4}-\d\d-\d\d|\d\d?(?P<gap>[./-]) ?(?:\d\d?|[ivx]{1,4})(?P=gap) ?(?:\d{4}|\d\d))"
+_ERA = r"(?:bce?|ad|ce|[vn]\. ?chr|[ad]\.c|a[vp]r?\. j\.-c)"
+_EARLY = rf"(?P<numeric>\d\d?\.? [a-z]{{3,9}} (?:\d{{3}}(?=[.:])|\d{{1,4}} {_ERA}))"
 _FORMS = (
     _NUMERIC,
-    rf"{_DAY}\.? (?:of |di )?{_MONTH}{_THEN_YEAR}",
-    rf"{_MONTH}\.?,? (?:the )?{_DAY}(?!\d){_THEN_YEAR}",
+    _EARLY,
+    rf"{_DAY}\.? (?:of |di )?{_MONTH}{_THEN_YEAR}{_TIME}",
+    rf"{_MONTH}\.?,? (?:the )?{_DAY}(?!\d){_THEN_YEAR}{_TIME}",
     rf"{_YEAR}[.,:] {_MONTH}\.? {_DAY}",
     rf"{_YEAR}[.,:] {_DAY}\.? {_MONTH}",
     _DAY,
 )
 _HEADING_FORMS = (rf"{_MONTH}\.?,? {_YEAR}", rf"{_YEAR}[.,:]? {_MONTH}", _YEAR, _MONTH)
-_BEFORE_HEADING = r"(?:(?:diary|journal|tagebuch|diario|year|annee|jahr|anno)(?: for| of| de| del|[,:])? )?"
+_BEFORE_HEADING = (
+    r"(?:(?:diary|journal|tagebuch|diario|year|annee|jahr|anno) "
+    r"|\D{0,30}\b(?:diary|journal|tagebuch|diario|year)\b\D{0,50}(?:[,:]| for| of| de| del) )?"
+)
+# What starts an entry, though it names several days or is misspelt.
+_UNREADABLE = re.compile(
+    r"\d\d?\S{0,3} (?:\S{1,12} ){1,3}(?:1\d|20)\d\d(?:[.:]|$)"
+    r"|\d\d?\w{0,2}\.? ?(?:[-–/&]|and|to|et|au|und|bis|e) ?\d\d?\w{0,2}\.? (?P<month>[a-z]{3,9})\b"
+)
+_DAY_AND_MONTH = re.compile(r"([0-3]?\d)\. ?(0?[1-9]|1[0-2])\.(?= \D|:|$)")
+_BRACKETS = re.compile(r"^[\[(]([^\])]{3,40})[\])]")
 _ARTICLE = r"(?:(?P<article>(?:on )?the|on|le|ce|den|der|am|d\.|il|li|addi) |(?P<elided>l['’]))?"
+_ARTICLES = ("den", "d.", "le", "il")
 _PLACE = re.compile(r"[^\d,]{2,40}(?:, |\. | (?=den |le |li ))")
 _CLOSED = re.compile(r"[_*]*(?:$|[.:](?!\d)| ?(?:[—–(\[|]|--)| - )")
 _NOTHING = re.compile(r"[\W_]*")
@@ -48,21 +63,27 @@ class Dateline(NamedTuple):
     has_place: bool = False
     is_dual: bool = False  # "1659-60", which is `year` if January, February or March follows
     lacks_stop: bool = False  # "3rd Went to town", which could be "3rd Regiment"
+    is_in_figures: bool = False  # "6.1.", which could number a section
     is_bare: bool = False  # only a number, as in a list
+
+
+def could_be_dateline(line: str) -> bool:
+    """A quick test that nearly all of a text's lines fail."""
+    return 2 < len(line) <= _LONGEST_MONTH_LINE or _DIGIT.search(line, 0, _LONGEST) is not None
 
 
 def read_dateline(line: str, order: DayOrder | None = None) -> Dateline | None:
     line = line.strip()
-    if not line or (len(line) > _LONGEST_MONTH_LINE and not _DIGIT.search(line, 0, _LONGEST // 2)):
+    if not could_be_dateline(line):
         return None
     if len(line) <= _LONGEST and _PAGE_NUMBER.search(line) and not line[-4:].isdigit():
         return None  # in a table of contents
     start = " ".join(unicodedata.normalize("NFC", line[: _LONGEST + 1]).split())
-    start = start.lstrip("_*=#~ ")
-    if start[:1].islower() and not start.startswith(("den ", "d. ", "le ", "il ", *_weekdays())):
+    start = _BRACKETS.sub(r"\1.", start.lstrip("_*=#~•- "))
+    if start[:1].islower() and not _may_be_lower_case(start):
         return None
     folded = fold(start)
-    found = _heading(folded) or _entry(start, folded, order)
+    found = _heading(folded) or _in_figures(folded) or _entry(start, folded, order) or _unreadable(folded)
     if not (found and found.is_sure) and len(line) <= _LONGEST and (place := _PLACE.match(folded)):
         rest = folded[place.end() :]
         placed = _entry(rest, rest, order)
@@ -75,6 +96,27 @@ def numeric_date(line: str) -> str | None:
     """The date in figures with which a line begins, which may show the order of day and month."""
     found = re.match(rf"\D{{0,20}}{_NUMERIC}", line)
     return found["numeric"] if found else None
+
+
+def _may_be_lower_case(start: str) -> bool:
+    first, _, rest = fold(start).partition(" ")
+    return first.rstrip(".,") in _weekdays() or (
+        rest[:1].isdigit() and (first in _ARTICLES or bool(_month(first)))
+    )
+
+
+def _in_figures(folded: str) -> Dateline | None:
+    if not (found := _DAY_AND_MONTH.match(folded)):
+        return None
+    return Dateline(
+        None, int(found[2]), int(found[1]), is_sure=False, is_in_figures=True, is_alone=found[0] == folded
+    )
+
+
+def _unreadable(folded: str) -> Dateline | None:
+    found = _UNREADABLE.match(folded)
+    month = _month(found["month"]) if found else None
+    return Dateline(month=month, is_sure=False) if found and (month or not found["month"]) else None
 
 
 def _is_place(words: str) -> bool:
@@ -113,7 +155,7 @@ def _reading(found: re.Match[str], start: str, order: DayOrder | None) -> Dateli
     if parts.get("numeric"):
         try:
             year, number, day = date_parts(read_date(parts["numeric"], order))
-            dateline = Dateline(year, number, day)
+            dateline = Dateline(year, number, day, is_sure=year != 0)
         except ValueError:
             return Dateline(is_sure=False)
     else:

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from shared.documents.books.blocks import Block
 from shared.documents.books.calendars import Calendar
-from shared.documents.books.datelines import Dateline, numeric_date, read_dateline
+from shared.documents.books.datelines import Dateline, could_be_dateline, numeric_date, read_dateline
 from shared.documents.books.layout import Layout
 from shared.text.dates import DayOrder, order_shown_by
 from shared.text.iso_dates import sort_key
@@ -70,7 +70,7 @@ def _find_marks(layout: Layout, order: DayOrder | None) -> list[_Mark]:
     lines = layout.lines
     marks: list[_Mark] = []
     for number, line in enumerate(lines):
-        if line.is_note or not line.text:
+        if line.is_note or not could_be_dateline(line.text.strip()):
             continue
         follows_mark = bool(marks) and marks[-1].line == number - 1
         if _may_begin(layout, number, follows_mark) and (dateline := read_dateline(line.text, order)):
@@ -104,11 +104,15 @@ def _confirmed(marks: list[_Mark]) -> list[_Mark]:
     days = [mark.dateline.day for mark in marks]
     months = [mark.dateline.month for mark in marks]
     lacks_stops = 2 * sum(mark.dateline.lacks_stop for mark in marks) > len(list(filter(None, days)))
+    # From day to day the first number of "6.1." changes, and from section to section the second.
+    steps = list(pairwise(mark.dateline for mark in marks if mark.dateline.is_in_figures))
+    has_figures = 2 * sum(a.month == b.month and a.day != b.day for a, b in steps) > len(steps)
     confirmed = []
     for (line, dateline), day_before, next_month in zip(
         marks, [None, *days], [*months[1:], None], strict=False
     ):
         is_day = dateline.lacks_stop and (lacks_stops or (dateline.day or 0) - 1 == day_before)
+        is_day |= dateline.is_in_figures and has_figures
         is_year = dateline.is_dual and next_month in (1, 2, 3)
         confirmed.append(_Mark(line, dateline._replace(is_sure=True) if is_day or is_year else dateline))
     return confirmed
@@ -128,9 +132,17 @@ def _without_lists(marks: list[_Mark]) -> list[_Mark]:
         else:
             kept += marks[at : at + (count or 1)]
             at += count or 1
-    # A diary that writes "3rd." has other uses for "3.".
+    # A diary that writes "3rd." has other uses for "3.", unless that is the very next day.
     days = [mark.dateline.is_bare for mark in kept if mark.dateline.is_sure and mark.dateline.day]
-    return kept if 2 * sum(days) > len(days) else [mark for mark in kept if not mark.dateline.is_bare]
+    if 2 * sum(days) > len(days):
+        return kept
+    believed: list[_Mark] = []
+    for mark in kept:
+        if not mark.dateline.is_bare or (
+            believed and believed[-1].dateline.day == (mark.dateline.day or 0) - 1
+        ):
+            believed.append(mark)
+    return believed
 
 
 def _bare_day(marks: list[_Mark], at: int) -> int:
@@ -162,7 +174,7 @@ def _doubtful(marks: list[_Mark], ends: list[int], sizes: list[int], layout: Lay
     doubtful = set()
     for index, (at, _) in enumerate(stated):
         year = years[index]
-        before = median_low(years[max(0, index - 3) : index] or [0])
+        before = median_low(years[max(0, index - 3) : index] or [-9999])
         after = median_high(years[index + 1 : index + 4] or [9999])
         is_out_of_order = is_rising and before <= after and not before - 1 <= year <= after + 1
         is_borne_out = year - 1 in days_by_year or year + 1 in days_by_year or len(days_by_year[year]) > 1
@@ -234,13 +246,14 @@ def _are_sign_offs(marks: list[_Mark], sizes: list[int], layout: Layout) -> bool
 
 
 def _afterword(marks: list[_Mark], ends: list[int], layout: Layout) -> list[Entry]:
-    """Where every other entry is one paragraph, as in a chronology, the last ends with its first."""
+    """In an article with a chronology, every entry is one paragraph, and what follows the last is no part of it."""
 
     def second_paragraph(mark: _Mark, end: int) -> int | None:
         starts = filter(layout.starts_paragraph, range(mark.line + 1, end))
         return next((line for line in starts if not layout.lines[line].is_note), None)
 
-    if any(mark.dateline.is_alone and mark.dateline.day for mark in marks):
+    has_introduction = layout.size(0, marks[0].line) > _SIGNATURE
+    if not has_introduction or any(mark.dateline.is_alone and mark.dateline.day for mark in marks):
         return []
     *others, last = map(second_paragraph, marks, ends)
     return [Entry(last, None, False)] if last and not any(others) else []

@@ -117,12 +117,8 @@ def _spans(starts: list[int], captions: set[int], layout: Layout) -> list[tuple[
 def _is_caption(line: int, layout: Layout) -> bool:
     """A few words in capitals at the end of an entry, such as a place's name, head the next."""
     text = layout.lines[line].text.strip()
-    return (
-        len(text) <= _LONGEST_CAPTION
-        and text.isupper()
-        and text[-1].isalpha()
-        and layout.starts_paragraph(line)
-    )
+    is_caption = (text.isupper() and text[-1].isalpha()) or (text.startswith("[Sidenote") and text[-1] == "]")
+    return is_caption and len(text) <= _LONGEST_CAPTION and layout.starts_paragraph(line)
 
 
 def _numbered(parts: list[Document], whole: Document) -> Iterator[Document]:

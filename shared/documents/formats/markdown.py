@@ -11,7 +11,7 @@ FRONT_MATTER = re.compile(
     re.MULTILINE,
 )
 _SUFFIXES = (".md", ".markdown", ".mdown", ".mkd", ".qmd", ".rmd")
-_MARKUP = re.compile(r"^#{1,6} \S.*\n\n|\]\([^()\s]*[./#][^()\s]*\)|<!--", re.MULTILINE)
+_MARKUP = re.compile(r"^#{1,6} \S.*\n\n|\]\([^()\s./#]*+[./#][^()\s]*+\)|<!--", re.MULTILINE)
 
 
 def recognises(source: Source) -> bool:
