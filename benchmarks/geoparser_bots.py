@@ -54,7 +54,7 @@ def post_and_read(geoparser: Geoparser, sets: Sets, form: str) -> Pulses:
             for followed in config.bots.geoparsing.follow:
                 pages = platform.read(Feed("account", followed.account), None)
                 links = [read_pulse(post.text).link for page in pages for post in page.posts]
-                for link, found in zip(links, survey(followed, geoparser, platform), strict=True):
+                for link, found in zip(links, survey(followed, geoparser, platform, config), strict=True):
                     pulses[link].append(found)
     return pulses
 

@@ -116,9 +116,7 @@ class _Doctor:
         failures: list[Failure] = []
         inputs = list(
             find_inputs(
-                [name for name in source.input if not self._config.awaits_crawl(name)],
-                failures.append,
-                skip=self._config.own_files,
+                [name for name in source.input if not self._config.awaits_crawl(name)], failures.append
             )
         )
         if failures:

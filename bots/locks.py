@@ -7,7 +7,10 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from shared.errors import SetupError
+from shared.files import make_private
 
+# These may hold a token from an input's address. An earlier release, or a copy, may have left them open to all.
+_PRIVATE = (".config.yaml", "cursors/*", "ledgers/*", "status/*", "removals/*")
 _PATIENCE_SECONDS = 0.5  # `is_running` holds the lock for an instant
 
 
@@ -22,6 +25,8 @@ def sole_copies(data: Path, names: Sequence[str]) -> Iterator[None]:
                 raise SetupError(f"{name} is already running on {data}. Stop it first.") from None
             except OSError as error:
                 raise SetupError(f"cannot use {data} as the data folder: {error.strerror}") from None
+        for path in (path for pattern in _PRIVATE for path in data.glob(pattern)):
+            make_private(path)
         yield
 
 

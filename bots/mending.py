@@ -25,7 +25,7 @@ def redo(account: str | None, pipeline: Pipeline) -> int:
     settings = pipeline.config.bots.geoparsing
     if settings is None:
         raise SetupError("the config has no bot geoparsing. Add it under `bots:`.")
-    followed = [followed.account for followed in settings.follow]
+    followed = list(dict.fromkeys(followed.account for followed in settings.follow))
     if account and account not in followed:
         raise SetupError(f"GeoParsingBot does not follow @{account}. It follows {', '.join(followed)}.")
     work = partial(geoparsing.run, settings, redo=[account] if account else followed)

@@ -29,7 +29,7 @@ def rehearse(config: Config, names: Sequence[str], show: Callable[[str], None], 
 
     with TemporaryDirectory(prefix="pulsemap-") as folder:
         _copy_state(config, Path(folder))
-        copy = config.with_data(Path(folder))
+        copy = config.model_copy(update={"data": Path(folder)})
         status = Pipeline(copy, stop, connect_to_rehearsal).run_once(
             [name for name in names if name not in _NOT_REHEARSED]
         )
@@ -39,11 +39,12 @@ def rehearse(config: Config, names: Sequence[str], show: Callable[[str], None], 
 
 def _copy_state(config: Config, folder: Path) -> None:
     """Cursors first: if the bots are running, a cursor may lag behind its ledger, but never lead it."""
-    for path in [*config.data.glob("cursors/*.json"), *config.data.glob("ledgers/*.db"), config.geopulses]:
+    patterns = ("cursors/*.json", "ledgers/*.db", "removals/*.db", config.geopulses.name)
+    for path in (path for pattern in patterns for path in config.data.glob(pattern)):
         copy = folder / path.relative_to(config.data)
         copy.parent.mkdir(exist_ok=True)
         if path.suffix == ".db":
             with closing(sqlite3.connect(path)) as original, closing(sqlite3.connect(copy)) as database:
                 original.backup(database)
-        elif path.exists():
+        else:
             shutil.copy2(path, copy)

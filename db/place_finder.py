@@ -12,6 +12,8 @@ from shared.geo import Point
 from shared.geoparser import Geoparser, Mention
 from shared.geoparser.areas import Bounds
 from shared.geoparser.focus import resolve_focus
+from shared.given_places import believe, given_by
+from shared.pulse import Given
 
 
 @dataclass
@@ -53,8 +55,15 @@ class PlaceFinder:
         return own or self.usual_focus
 
     def mentions(self, text: str, document: Document) -> list[Mention]:
-        return self.geoparser.parse(
+        found = self.geoparser.parse(
             text, lang=document.lang, focus=self.focus_of(document), date=document.date
+        )
+        return believe(self.given_by(document), text, found)
+
+    def given_by(self, document: Document) -> Given | None:
+        """What the document itself says of its places. Most say nothing, and then no gazetteer is opened."""
+        return (
+            given_by(document, self.geoparser) if document.point or document.marks or document.focus else None
         )
 
     def _open(self) -> Geoparser:

@@ -104,7 +104,12 @@ tables = click.option(
 overpass = click.option(
     "--overpass", metavar="URL", help="Ask this Overpass server for the coordinates of geoparsepy's places."
 )
-title = click.option("--title", default="pulsemap", help="The title of the page.")
+title = click.option("--title", help="The title of the page.")
+text = click.option(
+    "--text",
+    type=click.Choice(["full", "snippets", "citations"], case_sensitive=False),
+    help="How much of each text to publish. All of it, unless the folder's site has less.",
+)
 port = click.option(
     "--port",
     metavar="N",

@@ -16,7 +16,9 @@ from shared.documents import Document, Options, read_documents
 from shared.errors import Failure, ReportFailure
 from shared.geo import Point
 from shared.geoparser import Geoparser, Mention
+from shared.given_places import believe
 from shared.progress import documents_counted
+from shared.pulse import Given
 
 Result = TypeVar("Result")
 _LEAST_SIZE = 100  # what an empty text counts for, in characters
@@ -31,6 +33,7 @@ class Text(NamedTuple):
     date: str | None
     title: str | None
     url: str | None
+    given: Given | None
 
 
 Texts = Callable[[Workers], Iterator[Text]]  # reads them
@@ -45,7 +48,8 @@ class Parser(PlaceFinder):
     overpass: str | None = None
 
     def places(self, text: Text) -> tuple[str, list[Mention]]:
-        return text.text, self.geoparser.parse(text.text, lang=text.lang, focus=text.focus, date=text.date)
+        found = self.geoparser.parse(text.text, lang=text.lang, focus=text.focus, date=text.date)
+        return text.text, believe(text.given, text.text, found)
 
     def line(self, text: Text) -> bytes:
         return encode({"id": text.id, "places": self.places(text)[1]})
@@ -92,6 +96,7 @@ class Parser(PlaceFinder):
                 document.date,
                 document.title,
                 document.url,
+                self.given_by(document) if document.point or document.marks else None,
             )
 
 

@@ -100,4 +100,4 @@ def _followed_pulses(config_file: Path, account: str | None) -> Iterator[tuple[s
     geoparser = open_geoparser(config.gazetteer)
     with connect(config, settings.account) as platform:
         for each in chosen:
-            yield from survey(each, geoparser, platform, config.gazetteer)
+            yield from survey(each, geoparser, platform, config)

@@ -86,10 +86,6 @@ def query(
             from bots.query.plotting import plot
     failures = options.Failures()
     own_files = [path for path in (plot_file, asked["lexicon"], placing["corrections"]) if path]
-    if map_folder:
-        from bots.query.mapping import files_of_map
-
-        own_files += files_of_map(map_folder)
     search = _search(question, inputs, failures, Options(lang, **reading), own_files, no_index, jobs, master)
     with closing(search), answered(question, search, by) as answer:
         closed_pipe = None
@@ -114,17 +110,15 @@ def _search(
     arguments: tuple[str, ...],
     failures: options.Failures,
     reading: "Options",
-    own_files: list[Path],
+    skip: list[Path],
     no_index: bool,
     jobs: int | None,
     master: str | None,
 ) -> "Generator[Found, None, None]":
     from bots.query.index import open_collection
     from bots.query.scanning import scan
-    from shared.cache_folder import cache_folder
     from shared.documents import find_inputs
 
-    skip = [cache_folder(), *own_files]
     if no_index or master:
         with chosen_workers(master, jobs) as workers:
             yield from scan(question, find_inputs(arguments, failures, skip=skip), failures, reading, workers)
@@ -164,7 +158,8 @@ def _map(answer: "Answer", folder: Path, placing: dict[str, Any]) -> None:
     files = tuple(map(str, sorted(passages.parent.glob("*.jsonl"))))
     title = ", ".join(answer.question.series[:5])
     try:
-        click.get_current_context().invoke(map_inputs, inputs=files, out=folder, title=title, **placing)
+        context = click.get_current_context()
+        context.invoke(map_inputs, inputs=files, out=folder, title=title, vanished="remove", **placing)
     except SystemExit as end:
         if end.code:
             raise

@@ -9,11 +9,7 @@ import click
 from bots.cli import options
 from bots.cli.reading_options import Reading, reading_options
 from bots.cli.sites import LOOPBACK, serve_until_stopped
-from shared.geo import Point
-from shared.geoparser.areas import Bounds
 from shared.logs import set_up_logging
-
-_ACCOUNT = "archive"
 
 
 @click.command("map", epilog=options.INPUT_HELP)
@@ -27,9 +23,7 @@ _ACCOUNT = "archive"
     "--as",
     "form",
     type=click.Choice(["passages", "articles", "events"], case_sensitive=False),
-    default="passages",
-    show_default=True,
-    help="Map the whole text in pieces, one short pulse for each document, or one for each event.",
+    help="Map the whole text in pieces (the default), one short pulse for each document, or one for each event.",
 )
 @click.option(
     "--include",
@@ -39,7 +33,14 @@ _ACCOUNT = "archive"
 )
 @options.link
 @options.kinds
+@click.option(
+    "--vanished",
+    type=click.Choice(["remove", "keep"], case_sensitive=False),
+    help="Take down, or keep, the documents that are no longer in their file, however many.",
+)
+@click.option("--reset", is_flag=True, help="Forget the options that these inputs were given before.")
 @options.title
+@options.text
 @options.gazetteer
 @click.option("--serve", is_flag=True, help="Then serve the map on this machine.")
 @options.port
@@ -47,58 +48,34 @@ _ACCOUNT = "archive"
 def map_inputs(
     inputs: tuple[str, ...],
     out: Path,
-    lang: str | None,
-    focus: Point | str | None,
-    within: Bounds | None,
-    corrections: Path | None,
-    form: str,
-    include: tuple[str, ...],
-    link: str | None,
-    kinds: Path | None,
-    title: str,
+    form: str | None,
+    reset: bool,
+    title: str | None,
+    text: str | None,
     gazetteer: str | None,
     serve: bool,
     port: int,
     reading: Reading,
+    **chosen: object,
 ) -> None:
     """Make a map of your files, with no server or config.
 
-    Writes DIR/geopulses.json and DIR/site/index.html. A second run adds only what is new, and redoes what
-    changed options affect.
+    Writes DIR/geopulses.json and DIR/site/index.html. Run it again after changing a file, and the map follows. Each
+    input keeps the options that it was given, and the folder keeps its title and --text.
     """
     from bots.cli.stopping import until_signal
-    from bots.locks import sole_copies
-    from bots.overlap import run_overlapping
-    from db.place_finder import PlaceFinder
-    from db.store.opening import address_to_keep
-    from shared.config import MAP_CONFIG, Config, write_config
-    from shared.files import replacing
-    from shared.geoparser.focus import resolve_focus
+    from bots.mapping import make_map
 
     if not all(map(str.strip, inputs)):
         raise click.UsageError("An INPUT is empty.")
-    hints = {"account": _ACCOUNT, "lang": lang, "focus": focus}
-    posting = {"as": form, "include": include, "link": link, "kinds": kinds}
-    bots = {
-        "ingest": {"sources": [{**hints, **reading, **posting, "input": inputs}]},
-        "geoparsing": {"follow": [{**hints, "within": within, "corrections": corrections}]},
-        "mapbot": {},
-        "mapapp": {"title": title},
-    }
-    config = Config.model_validate({"data": out, "gazetteer": gazetteer or None, "bots": bots})
-    # A wrong focus or gazetteer is better known now than after a long archive has been read.
-    resolve_focus(PlaceFinder(config.gazetteer, focus, within, corrections).geoparser, focus)
-    with sole_copies(config.data, list(bots)):
-        # For the commands that take this folder as their --config.
-        with replacing(config.data / MAP_CONFIG) as file:
-            file.write(
-                write_config(config.model_copy(update={"gazetteer": address_to_keep(config.gazetteer)}))
-            )
-        status = until_signal(partial(run_overlapping, config, list(bots)))
-    if status < 2 and (config.site / "index.html").exists():
-        click.echo(f"The map is in {out / 'site' / 'index.html'}", err=True)
+    given = {key: value for key, value in (chosen | {"as": form}).items() if value} | reading
+    site = {key: value for key, value in {"title": title, "text": text}.items() if value is not None}
+    status = until_signal(partial(make_map, inputs, out, given, site, gazetteer=gazetteer, reset=reset))
+    page = out / "site" / "index.html"
+    if status < 2 and page.exists():
+        click.echo(f"The map is in {page}", err=True)
         if serve:
-            serve_until_stopped(config.site, LOOPBACK, port)
+            serve_until_stopped(page.parent, LOOPBACK, port)
     sys.exit(status)
 
 

@@ -88,9 +88,9 @@ def remove(source: str, undo: bool, yes: bool, config_file: Path) -> None:
 def _mend(config_file: Path, work: Callable[["Pipeline"], int]) -> None:
     from bots.cli.stopping import until_signal
     from bots.locks import sole_copies
+    from bots.mapping import load_any_config
     from bots.pipeline import FLOW, Pipeline
-    from shared.config import load_config
 
-    config = load_config(config_file)
+    config = load_any_config(config_file)
     with sole_copies(config.data, FLOW):
         sys.exit(until_signal(lambda stop: work(Pipeline(config, stop))))

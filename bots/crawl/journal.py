@@ -20,7 +20,6 @@ from bots.crawl.files import Files
 from bots.crawl.model import Entry, Visit
 from shared.database import get_meta, open_database, set_meta
 from shared.errors import SetupError
-from shared.files import make_private_database
 from shared.web.response import Response
 from shared.web.warc_writing import WarcWriter
 
@@ -65,7 +64,6 @@ class Journal:
     def __init__(self, files: Files) -> None:
         self._files = files
         advice = "The archive is unharmed, but its crawl cannot go on. Crawl under another name."
-        make_private_database(files.journal)  # an address may hold a token that we do not know for one
         self._database = open_database(files.journal, _SCHEMA, FORMAT_VERSION, if_damaged=advice)
         self._database.execute("PRAGMA synchronous = NORMAL")
         self._database.execute("PRAGMA cache_size = -2000")  # it is only ever read from start to end

@@ -16,14 +16,15 @@ from shared.errors import Failure, PulsemapError
 from shared.platform import Draft, Post
 from shared.pulse import is_geopulse, read_pulse
 from shared.rounds import Round
-from shared.state import Memory, Message, Outbox, open_memory
+from shared.state import Memory, Message, Outbox, Tables, open_memory
+from shared.state.memory import MOVE_REMOVED
 
 NAME = "curator"
 _SCHEMA = """
     CREATE TABLE waiting (story TEXT NOT NULL, key TEXT NOT NULL UNIQUE, draft BLOB NOT NULL);
     CREATE TABLE names (name TEXT PRIMARY KEY, story TEXT NOT NULL);  -- each title and input that a story has had
-    CREATE TABLE removed (story TEXT PRIMARY KEY);
 """
+_TABLES = Tables(_SCHEMA, MOVE_REMOVED, removals="CREATE TABLE removed (story TEXT PRIMARY KEY);")
 T = TypeVar("T")
 _TRIES = 3  # rounds in which a story waits for mementos that may yet come
 
@@ -31,7 +32,7 @@ _TRIES = 3  # rounds in which a story waits for mementos that may yet come
 def run(settings: CuratorConfig, this_round: Round) -> None:
     for account in dict.fromkeys(story.account for story in settings.stories):
         stories = [story for story in settings.stories if story.account == account]
-        with this_round.apart(), open_memory(this_round, NAME, account, _SCHEMA) as memory:
+        with this_round.apart(), open_memory(this_round, NAME, account, _TABLES) as memory:
             outbox = Outbox(memory, this_round, _recognise, is_capped=True)
             _take_down_removed(memory.database, outbox)
             for story in stories:
@@ -44,7 +45,7 @@ def set_removed(
     account: str, stories: list[StoryConfig], titles: list[str] | None, this_round: Round, *, removed: bool
 ) -> None:
     """Take down, or let back in, those of the account's stories that have these titles; all that it told with None."""
-    with open_memory(this_round, NAME, account, _SCHEMA) as memory:
+    with open_memory(this_round, NAME, account, _TABLES) as memory:
         database = memory.database
         names = {story.title: _first_title(story, stories, database) for story in stories}
         told = database.execute("SELECT story FROM names").fetchall()
@@ -147,9 +148,7 @@ class _Thread:
         failures: list[Failure] = []
         options = dataclasses.replace(story.reading_options(story.lang), asks_again=True)
         with Collection() as collection:
-            collection.add(
-                self._until_stopped(read_items(story.input, failures.append, options, skip=config.own_files))
-            )
+            collection.add(self._until_stopped(read_items(story.input, failures.append, options)))
             self._require_enough(failures, has_documents=bool(collection.items))
             setting = Setting(collection, Locator(config.gazetteer, story.focus), story.seed)
             teller = Teller(story, setting, self._memory.platform.limit, is_local=config.is_local)

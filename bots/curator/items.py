@@ -1,5 +1,6 @@
 """What is kept in memory of each document, and reading inputs into that."""
 
+import dataclasses
 import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
@@ -83,6 +84,7 @@ def read_items(
     jobs: int | None = None,
     skip: Iterable[Path] = (),
 ) -> Iterator[tuple[Item, Document]]:
+    options = dataclasses.replace(options, whole_pages=True)  # a list names each capture once
     with progress("Reading", "documents") as bar:
         for found, outcomes in read_inputs(find_inputs(arguments, report, skip=list(skip)), options, jobs):
             for document in documents_among(outcomes, report):

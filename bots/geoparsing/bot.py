@@ -22,23 +22,23 @@ from shared.platform import Changes, Draft, Feed, Post, Postponed, Watcher
 from shared.progress import progress
 from shared.pulse import is_geopulse
 from shared.rounds import Round
-from shared.state import Cursor, Memory, Message, Outbox, open_memory
+from shared.state import Cursor, Memory, Message, Outbox, Tables, open_memory
 
 NAME = "geoparsing"
-_SCHEMA = THREADS_SCHEMA + KEYED_SCHEMA
+_TABLES = Tables(THREADS_SCHEMA + KEYED_SCHEMA)
 _TURN_ON_A_SERVER = 10  # pulses
 _log = logging.getLogger(__name__)
 
 
 def run(settings: GeoparsingConfig, this_round: Round, *, redo: Collection[str] = ()) -> None:
     """The accounts in `redo` are read again from their first post, in later rounds too if need be."""
-    with open_memory(this_round, NAME, settings.account, _SCHEMA) as memory:
+    with open_memory(this_round, NAME, settings.account, _TABLES) as memory:
         _GeoParsingBot(settings, memory, this_round).run(redo)
 
 
 def withdraw(account: str, settings: GeoparsingConfig, this_round: Round) -> None:
     """Delete all replies to an account."""
-    with open_memory(this_round, NAME, settings.account, _SCHEMA) as memory:
+    with open_memory(this_round, NAME, settings.account, _TABLES) as memory:
         outbox = Outbox(memory, this_round, partial(_recognise, memory.platform.watcher(memory.database)))
         withdrawals = Withdrawals(memory, outbox)
         withdrawals.begin(account)
@@ -55,17 +55,21 @@ class _GeoParsingBot:
         geoparser = open_geoparser(this_round.config.gazetteer)
         self._threads = Threads(memory.database)
         self._corrected = Corrected(memory.database)
-        self._followed = {followed.account: followed for followed in settings.follow}
-        self._readers: dict[str, PulseReader] = {}  # of the accounts whose settings are in order
-        for account, followed in self._followed.items():
+        self._followed = {followed.name: followed for followed in settings.follow}
+        self._accounts = {followed.account for followed in settings.follow}
+        self._readers: dict[str, PulseReader] = {}  # by name, of the entries whose settings are in order
+        for name, followed in self._followed.items():
             with this_round.apart():
                 engine = open_engine(geoparser, followed, this_round.config.gazetteer)
-                self._readers[account] = PulseReader(followed, engine, self._platform, self._threads)
+                self._readers[name] = PulseReader(
+                    followed, settings.follow, engine, self._platform, self._threads
+                )
 
     def run(self, redo: Collection[str]) -> None:
-        for account in self._readers.keys() & redo:
-            self._outbox.forget_refusals()
-            self._cursor(account).rewind()
+        for name in self._readers:
+            if self._followed[name].account in redo:
+                self._outbox.forget_refusals()
+                self._cursor(name).rewind()
         if not self._round.config.is_local:
             self._note_bases(redo)
         with self._round.apart():
@@ -91,48 +95,48 @@ class _GeoParsingBot:
     def _note_bases(self, redo: Collection[str]) -> None:
         """Say once that old replies may be out of date, since on a server they are not redone unasked."""
         database = self._memory.database
-        for account, reader in self._readers.items():
-            name = f"basis of @{account}"
-            if account not in redo and get_meta(database, name) not in (None, reader.basis):
+        for name, reader in self._readers.items():
+            account, entry = self._followed[name].account, f"basis of @{name}"
+            if account not in redo and get_meta(database, entry) not in (None, reader.basis):
                 advice = f"To apply that to its older pulses too: pulsemap redo {account}"
-                _log.warning("The settings or places for @%s have changed. %s", account, advice)
-            set_meta(database, name, reader.basis)
+                _log.warning("The settings or places for @%s have changed. %s", name, advice)
+            set_meta(database, entry, reader.basis)
         database.commit()
 
-    def _cursor(self, account: str) -> Cursor:
-        followed = self._followed[account]
+    def _cursor(self, name: str) -> Cursor:
+        followed = self._followed[name]
         # Edits are free on the local platform. On a server they wait for `pulsemap redo`.
-        basis = self._readers[account].basis if self._round.config.is_local else ""
-        return self._memory.cursor(Feed("account", account), followed.since, followed.unlisted, basis)
+        basis = self._readers[name].basis if self._round.config.is_local else ""
+        return self._memory.cursor(f"@{name}", followed.since, followed.unlisted, basis)
 
-    def _read(self, account: str) -> Iterator[int]:
-        cursor = self._cursor(account)
+    def _read(self, name: str) -> Iterator[int]:
+        cursor = self._cursor(name)
         turn = self._platform.batch_size if self._round.config.is_local else _TURN_ON_A_SERVER
-        for page in self._platform.read(Feed("account", account), cursor.position):
+        for page in self._platform.read(Feed("account", self._followed[name].account), cursor.position):
             skipped: Counter[str] = Counter()
             for posts in batches(page.posts, turn):
-                items = self._recent(self._readers[account].enrol(posts), account, skipped)
+                items = self._recent(self._readers[name].enrol(posts), name, skipped)
                 try:
-                    self._answer(items, account, skipped)
+                    self._answer(items, name, skipped)
                 except Postponed:
-                    self._round.backlog.append(f"@{account}'s posts from {posts[0].created} on")
+                    self._round.backlog.append(f"@{name}'s posts from {posts[0].created} on")
                     raise
-                self._memory.note_served(account)
+                self._memory.note_served(name)
                 yield len(posts)
             cursor.save(page.position)
             # Only now, since a page that is cut short is read again.
             self._round.tally.update({f"skipped ({reason})": count for reason, count in skipped.items()})
-        self._memory.note_served(account)  # a quiet account costs calls too
+        self._memory.note_served(name)  # a quiet account costs calls too
 
-    def _recent(self, items: list[Item], account: str, skipped: Counter[str]) -> list[Item]:
+    def _recent(self, items: list[Item], name: str, skipped: Counter[str]) -> list[Item]:
         """Replies from before `since` was set are left as they are."""
-        followed = self._followed[account]
+        followed = self._followed[name]
         recent = [item for item in items if not is_too_old(item.post, followed)]
         skipped[f"posted before {followed.since}"] += len(items) - len(recent)
         return recent
 
-    def _answer(self, items: list[Item], account: str, skipped: Counter[str]) -> None:
-        followed = self._followed[account]
+    def _answer(self, items: list[Item], name: str, skipped: Counter[str]) -> None:
+        followed = self._followed[name]
         replies: dict[str, list[Draft]] = {}
         allowed = []
         for item in items:
@@ -142,7 +146,7 @@ class _GeoParsingBot:
             else:
                 allowed.append(item)
         limit = self._platform.limit
-        for item, mentions in zip(allowed, self._readers[account].mentions(allowed), strict=True):
+        for item, mentions in zip(allowed, self._readers[name].mentions(allowed), strict=True):
             replies[item.post.id] = answer(item, mentions, limit)
             if not mentions:
                 skipped["no place"] += 1
@@ -179,18 +183,26 @@ class _GeoParsingBot:
             # No longer followed. Its replies stay, but must not go on quoting what was taken back.
             taken_back = [post for post in posts if post.edited or post.author_declines_bots]
             self._outbox.send([Message(post.id, []) for post in taken_back])
-        elif account in self._readers:
-            followed = self._followed[account]
-            due = [post for post in posts if not is_too_old(post, followed) or self._outbox.has_sent(post.id)]
-            self._readers[account].forget()
-            self._answer(items_of(due), account, Counter())
-        return account is None or account in self._readers
+            return True
+        names = [name for name, followed in self._followed.items() if followed.account == account]
+        items = items_of(posts)
+        for name in self._readers.keys() & names:
+            followed, reader = self._followed[name], self._readers[name]
+            own = filter(reader.takes, items)
+            due = [
+                each
+                for each in own
+                if not is_too_old(each.post, followed) or self._outbox.has_sent(each.post.id)
+            ]
+            reader.forget()
+            self._answer(due, name, Counter())
+        return self._readers.keys() >= set(names)
 
     def _followed_as(self, author: str) -> str | None:
-        if author in self._followed:
+        if author in self._accounts:
             return author
         # Posts give an account of this server without its domain, which the config may have.
-        longer = (account for account in self._followed if account.partition("@")[0] == author)
+        longer = (account for account in self._accounts if account.partition("@")[0] == author)
         return next(
             (account for account in longer if self._platform.profile(account).account == author), None
         )

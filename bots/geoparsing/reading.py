@@ -7,8 +7,10 @@ from bots.geoparsing.threads import Threads
 from db.geoparsepy_engine import Prefetching
 from shared.config import Followed
 from shared.config.corrections import load_corrections
+from shared.geo import Point
 from shared.geoparser import Geoparser, Mention, Reading
 from shared.geoparser.focus import resolve_focus
+from shared.given_places import believe
 from shared.platform import Platform, Post
 from shared.pulse import Pulse, hashtags, read_pulse
 from shared.text.language import detect_language
@@ -21,9 +23,16 @@ class Item(NamedTuple):
 
 class PulseReader:
     def __init__(
-        self, followed: Followed, geoparser: Geoparser, platform: Platform, threads: Threads
+        self,
+        followed: Followed,
+        others: Sequence[Followed],
+        geoparser: Geoparser,
+        platform: Platform,
+        threads: Threads,
     ) -> None:
+        """The `others` are all that GeoParsingBot follows. They may have groups of the same account."""
         self._followed = followed
+        self._groups = {each.group for each in others if each.account == followed.account}
         self._geoparser = geoparser.guided(followed.within, load_corrections(followed.corrections))
         self._platform = platform
         self._threads = threads
@@ -33,12 +42,14 @@ class PulseReader:
         self.basis = f"{followed.lang} {followed.focus} {self._geoparser.revision}"
 
     def enrol(self, posts: Sequence[Post]) -> list[Item]:
-        """Every post of the feed passes here, in order, even one that is not to be answered."""
-        items = items_of(posts)
-        self._threads.enrol(
-            self._followed.account, {post.id: pulse.key for post, pulse in items if pulse.key}
-        )
+        """Every post of the feed passes here, in order, even one that is not to be answered. Returns its own."""
+        items = [item for item in items_of(posts) if self.takes(item)]
+        self._threads.enrol(self._followed.account, [(post, pulse.key) for post, pulse in items if pulse.key])
         return items
+
+    def takes(self, item: Item) -> bool:
+        group = item.pulse.group
+        return self._followed.group == (group if group in self._groups else None)
 
     def forget(self) -> None:
         """Some posts may have been edited."""
@@ -53,7 +64,8 @@ class PulseReader:
         for item in items:
             before = [readings[post] for post in earlier.get(item.post.id, ()) if post in readings]
             readings[item.post.id] = reading = self._read(item, before)
-            yield _scene(item.pulse, reading.mentions) if item.pulse.event else reading.mentions
+            found = _scene(item.pulse, reading.mentions) if item.pulse.event else reading.mentions
+            yield believe(item.pulse.given, item.pulse.text, found)
 
     def _readings_before(self, items: Sequence[Item], earlier: dict[str, list[str]]) -> dict[str, Reading]:
         needed: set[str] = set()
@@ -73,6 +85,8 @@ class PulseReader:
         lang = stated or detect_language(pulse.text, expected=post.lang)
         # A dateline is written to need no focus, and one could only bend it. Prefetched places lie round the focus.
         focus = None if pulse.event and not isinstance(self._geoparser, Prefetching) else self._focus
+        if pulse.given and (own := pulse.given.focus):
+            focus = Point(own.lon, own.lat)
         return self._geoparser.read(
             text_to_parse(pulse), lang=lang, focus=focus, date=pulse.date, earlier=earlier
         )

@@ -8,19 +8,23 @@ from bots.geoparsing.answering import is_too_old, reason_to_skip
 from bots.geoparsing.reading import PulseReader, text_to_parse
 from bots.geoparsing.threads import THREADS_SCHEMA, Threads
 from db.geoparsepy_engine import open_engine
-from shared.config import Followed
+from shared.config import Config, Followed
 from shared.geoparser import Geoparser, Mention
 from shared.platform import Feed, Platform
 
 
 def survey(
-    followed: Followed, geoparser: Geoparser, platform: Platform, gazetteer: str | None = None
+    followed: Followed, geoparser: Geoparser, platform: Platform, config: Config
 ) -> Iterator[tuple[str, list[Mention]]]:
     """Each pulse's text, with its mentions."""
     with closing(sqlite3.connect("")) as scratch:  # a temporary file, since the bot may be running
         scratch.executescript(THREADS_SCHEMA)
         reader = PulseReader(
-            followed, open_engine(geoparser, followed, gazetteer), platform, Threads(scratch)
+            followed,
+            config.bots.follow,
+            open_engine(geoparser, followed, config.gazetteer),
+            platform,
+            Threads(scratch),
         )
         for page in platform.read(Feed("account", followed.account), None):
             items = [

@@ -1,15 +1,16 @@
 """Which pulses are passages of one document.
 
-A thread is an unbroken run of an account's pulses whose keys follow from the first one's. That can be worked out
-again from the platform alone, so a pulse has the same earlier passages however its batches fell.
+In a thread each pulse answers or directly follows the one before, and its key follows from the first one's.
+That can be worked out again from the platform alone, so a pulse has the same earlier passages whenever it was posted.
 """
 
 import json
 import sqlite3
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
 from shared.geoparser import PASSAGES_REMEMBERED
+from shared.platform import Post
 from shared.pulse import part_key
 
 THREADS_SCHEMA = """
@@ -35,11 +36,11 @@ class _Passage(NamedTuple):
     number: int
     earlier: str
 
-    def followed_by(self, post: str, key: str) -> "_Passage":
-        if self.first_key and key == part_key(self.first_key, self.number + 1):
-            earlier = " ".join([*self.earlier.split(), self.post][-PASSAGES_REMEMBERED:])
-            return _Passage(post, self.account, self.thread, self.first_key, self.number + 1, earlier)
-        return _Passage(post, self.account, post, key, 0, "")
+    def followed_by(self, post: str, key: str) -> "_Passage | None":
+        if not self.first_key or key != part_key(self.first_key, self.number + 1):
+            return None
+        earlier = " ".join([*self.earlier.split(), self.post][-PASSAGES_REMEMBERED:])
+        return _Passage(post, self.account, self.thread, self.first_key, self.number + 1, earlier)
 
 
 class Threads:
@@ -48,15 +49,20 @@ class Threads:
     def __init__(self, database: sqlite3.Connection) -> None:
         self._database = database
 
-    def enrol(self, account: str, keys: Mapping[str, str]) -> None:
+    def enrol(self, account: str, keyed: Sequence[tuple[Post, str]]) -> None:
         """Note the next posts of the account's feed, each with its key. One that is known keeps its place."""
-        known = self._database.execute(f"SELECT post FROM passages WHERE {_AMONG}", (json.dumps(list(keys)),))
-        old = {post for (post,) in known}
-        row = self._database.execute(
-            "SELECT * FROM passages WHERE account = ? ORDER BY rowid DESC LIMIT 1", (account,)
-        ).fetchone()
-        last = _Passage(*row) if row else _Passage("", account, "", "", 0, "")
-        new = [last := last.followed_by(post, key) for post, key in keys.items() if post not in old]
+        ids = json.dumps([each for post, _ in keyed for each in (post.id, post.parent) if each])
+        rows = self._database.execute(f"SELECT * FROM passages WHERE {_AMONG}", (ids,))
+        known = {row[0]: _Passage(*row) for row in rows}
+        query = "SELECT * FROM passages WHERE account = ? ORDER BY rowid DESC LIMIT 1"
+        last = next((_Passage(*row) for row in self._database.execute(query, (account,))), None)
+        new = []
+        for post, key in keyed:
+            if post.id not in known:
+                before = known.get(post.parent) if post.parent else last
+                passage = before.followed_by(post.id, key) if before and before.account == account else None
+                last = known[post.id] = passage or _Passage(post.id, account, post.id, key, 0, "")
+                new.append(last)
         self._database.executemany("INSERT INTO passages VALUES (?, ?, ?, ?, ?, ?)", new)
 
     def earlier(self, posts: Collection[str]) -> dict[str, list[str]]:

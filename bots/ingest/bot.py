@@ -1,49 +1,70 @@
 """One round of IngestBot, and taking a source down."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 
-from bots.ingest import entry_ids, feeds, register, versions
+from bots.ingest import entry_ids, feeds, input_files, register, removals, versions
+from bots.ingest.comparing import Comparer
 from bots.ingest.events import files
 from bots.ingest.events.reporting import Reporter
 from bots.ingest.posting import Poster
 from bots.ingest.sources import SourceReader
+from bots.ingest.vanished import settle_vanished
 from db.place_finder import PlaceFinder
 from shared.config import IngestConfig, Source
+from shared.errors import PulsemapError
 from shared.rounds import Round
-from shared.state import Memory, open_memory
+from shared.state import Memory, Tables, open_ledger, open_memory
 
 NAME = "ingest"
-_SCHEMA = register.SCHEMA + versions.SCHEMA + feeds.SCHEMA + entry_ids.SCHEMA + files.SCHEMA
+_TABLES = Tables(
+    schema="".join(part.SCHEMA for part in (input_files, register, versions, feeds, entry_ids, files)),
+    upgrade="".join(part.UPGRADE for part in (input_files, register, entry_ids, removals)),
+    removals=removals.SCHEMA,
+)
 
 
 def run(settings: IngestConfig, this_round: Round) -> None:
     for account in dict.fromkeys(source.account for source in settings.sources):
+        sources = [source for source in settings.sources if source.account == account]
         with this_round.apart():
-            _run_account(
-                account, [source for source in settings.sources if source.account == account], this_round
-            )
+            _run_account(account, sources, this_round)
 
 
 def _run_account(account: str, sources: list[Source], this_round: Round) -> None:
     config = this_round.config
     merged = [source for source in sources if source.form == "events"]
     reporter = Reporter(merged[0], PlaceFinder(config.gazetteer, merged[0].focus)) if merged else None
-    with _open(account, this_round, reporter) as (memory, poster):
-        with this_round.apart():
-            poster.take_down_removed()
-        readers = [
-            SourceReader(source, argument, memory, poster, this_round)
-            for source in sources
-            for argument in source.input
-        ]
-        # Each is read even when the cap is reached, since a feed does not keep its entries for long.
-        for reader in memory.in_turn(readers) if config.has_caps else readers:
+    arguments = {argument for source in sources for argument in source.input}
+    readers = None
+    try:
+        with _open(account, this_round, reporter) as (memory, poster):
+            comparer = Comparer(poster)
+            readers = [
+                SourceReader(source, argument, arguments, memory, poster, comparer, this_round)
+                for source in sources
+                for argument in source.input
+            ]
+            # Each is read even when the cap is reached, since a feed does not keep its entries for long.
+            for reader in memory.in_turn(readers) if config.has_caps else readers:
+                with this_round.apart():
+                    reader.run()
+            for reader in readers if poster.files.any_due() else ():  # a later file has handed them documents
+                with this_round.apart():
+                    reader.run(only_due=True)
+            # Only now, since a document that has left one file may have turned up in another.
+            settle_vanished(readers, poster, this_round)
+            memory.database.commit()
             with this_round.apart():
-                reader.run()
-        # Last, so that an event's pulse has the toll of all the reports at hand.
-        caps = (source.hourly_cap(is_local=config.is_local) for source in merged or sources)
-        poster.announce_events(min(filter(None, caps), default=None))
+                poster.take_down()
+            # Last, so that an event's pulse has the toll of all the reports at hand.
+            caps = (source.hourly_cap(is_local=config.is_local) for source in merged or sources)
+            poster.announce_events(min(filter(None, caps), default=None))
+    except PulsemapError:
+        if readers is None and not config.is_local:  # the server is down, or refuses us
+            with closing(open_ledger(config.data, NAME, account, _TABLES)) as database:
+                feeds.keep_entries(sources, database, this_round)
+        raise
 
 
 def set_removed(account: str, origin: str | None, this_round: Round, *, removed: bool) -> int:
@@ -55,7 +76,7 @@ def set_removed(account: str, origin: str | None, this_round: Round, *, removed:
         count = poster.set_removed(origin, removed=removed)
         this_round.tally["let back in"] += 0 if removed else count
         with this_round.apart():
-            poster.take_down_removed()
+            poster.take_down()
         return count
 
 
@@ -63,5 +84,5 @@ def set_removed(account: str, origin: str | None, this_round: Round, *, removed:
 def _open(
     account: str, this_round: Round, reporter: Reporter | None = None
 ) -> Iterator[tuple[Memory, Poster]]:
-    with open_memory(this_round, NAME, account, _SCHEMA) as memory:
+    with open_memory(this_round, NAME, account, _TABLES) as memory:
         yield memory, Poster(memory, this_round, reporter)

@@ -7,12 +7,19 @@ import sqlite3
 from collections import Counter
 from collections.abc import Callable, Sequence
 from datetime import timedelta
+from functools import partial
+from itertools import takewhile
+from operator import attrgetter
 
 import msgspec
 
 from bots.ingest.entry_ids import EntryIds
+from bots.ingest.selecting import Selector
+from db.place_finder import PlaceFinder
+from shared.config import Source
 from shared.database import get_meta, set_meta
-from shared.documents import Document
+from shared.documents import Document, documents_among, find_inputs, read_inputs
+from shared.rounds import Round
 from shared.text.unicode import valid_unicode
 from shared.times import now
 
@@ -60,7 +67,7 @@ class FeedQueue:
                 else:
                     wanted.append(entry)
 
-        if first is not None and not get_meta(self._database, f"began {self._feed}"):
+        if first is not None and not self.has_begun():
             # If some are posted already, this is no first run: the ledger was lost.
             start = next((number for number, entry in enumerate(wanted) if was_posted(entry)), None)
             start = max(len(wanted) - first, 0) if start is None else start
@@ -73,7 +80,7 @@ class FeedQueue:
         return posted
 
     def note_begun(self) -> None:
-        if not get_meta(self._database, f"began {self._feed}"):
+        if not self.has_begun():
             set_meta(self._database, f"began {self._feed}", now())
         self._database.commit()
 
@@ -96,6 +103,9 @@ class FeedQueue:
             self._set(entry, _POSTED)
         self._database.commit()
 
+    def has_begun(self) -> bool:
+        return get_meta(self._database, f"began {self._feed}") is not None
+
     def _state(self, entry: Document) -> str | None:
         row = self._execute("SELECT state FROM entries WHERE feed = ? AND id = ?", (self._feed, entry.id))
         return next((state for (state,) in row), None)
@@ -113,3 +123,16 @@ class FeedQueue:
             """,
             (self._feed, entry.id, state, now(), document),
         )
+
+
+def keep_entries(sources: Sequence[Source], database: sqlite3.Connection, this_round: Round) -> None:
+    """Queue the new entries of the feeds that were read before, in a round in which nothing can be posted."""
+    for source in sources:
+        selector = Selector(source, PlaceFinder(this_round.config.gazetteer, source.focus))
+        queue_of = partial(FeedQueue, database, tally=this_round.tally)
+        inputs = find_inputs(source.input, this_round.report)
+        known = (found for found in inputs if queue_of(found.name).has_begun())
+        for found, outcomes in read_inputs(known, source.reading_options(source.lang)):
+            documents = documents_among(outcomes, this_round.report)
+            entries = list(takewhile(attrgetter("is_feed_entry"), documents))
+            queue_of(found.name).take_in(entries, selector.reason_to_skip, lambda _: False, None)

@@ -1,21 +1,35 @@
-"""Whether a text is a correction of another. Old records are formulaic, so the less is known, the stricter."""
+"""How alike two texts are. It chooses between an edit and a new post, never what is on the map."""
 
 import re
+from itertools import pairwise
 
 from rapidfuzz.distance import Levenshtein
-from rapidfuzz.fuzz import ratio
 
-_ALIKE_PERCENT = 85
+ALIKE = 0.5  # the share of phrases that a reworded text keeps
+VERY_ALIKE = 0.8  # the share to ask for where a mistake would overwrite a pulse that has to stay
+# Some scripts have no spaces, so each of their characters counts as a word.
+WORD = re.compile(r"[\u2e80-\u9fff\u0e00-\u0e7f]|[^\W\u2e80-\u9fff\u0e00-\u0e7f]+")
 _NUMBER = re.compile(r"\d+")
 
+Phrases = frozenset[tuple[str, str]]
 
-def is_reworded(old: str, new: str) -> bool:
-    """For texts that have the same id or address."""
-    return ratio(old, new) >= _ALIKE_PERCENT
+
+def phrases_of(text: str) -> Phrases:
+    """Its pairs of words. Its ends count as words, so that one typo does not spoil a short text."""
+    return frozenset(pairwise(["", *WORD.findall(text.casefold()), ""]))
+
+
+def overlap(old: Phrases, new: Phrases) -> float:
+    """The share of the shorter text's phrases that the other has too."""
+    return len(old & new) / min(len(old), len(new)) if old and new else 0
+
+
+def likeness(old: str, new: str) -> float:
+    return 1 if is_respelled(old, new) else overlap(phrases_of(old), phrases_of(new))
 
 
 def is_respelled(old: str, new: str) -> bool:
-    """For texts that only stand in the same place: a few letters differ, and no figure."""
+    """A few letters differ, and no figure. Old records are formulaic, so any more may make another record."""
     most = 2 + len(old) // 200
     return (
         _NUMBER.findall(old) == _NUMBER.findall(new)

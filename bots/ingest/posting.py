@@ -1,16 +1,19 @@
-"""Posting one account's documents: new ones once, corrections as edits."""
+"""Posting one account's documents: new ones once, changed ones as edits, and deleting those that have to go."""
 
 from collections.abc import Sequence
-from uuid import uuid4
+from typing import NamedTuple
+
+from msgspec.structs import replace
 
 from bots.ingest.composing import Composer, Composition
 from bots.ingest.events.announcing import Announcer
 from bots.ingest.events.files import Due, EventFiles
-from bots.ingest.events.reporting import Reporter, is_retold
-from bots.ingest.likeness import is_respelled, is_reworded
-from bots.ingest.register import Known, Marks, Register, marks_of
+from bots.ingest.events.reporting import Reporter
+from bots.ingest.input_files import InputFiles
+from bots.ingest.likeness import ALIKE, VERY_ALIKE, likeness
+from bots.ingest.register import Identity, Known, Register, State, identity_of
+from bots.ingest.removals import Removals
 from bots.ingest.versions import Versions
-from shared.database import get_meta, set_meta
 from shared.digest import digest
 from shared.documents import Document
 from shared.platform import Post
@@ -19,9 +22,16 @@ from shared.rounds import Round
 from shared.state import Memory, Message, Outbox
 from shared.times import now
 
-_PASSAGES_COMPARED = 20
+_PASSAGES_EACH, _PASSAGES_IN_ALL = 20, 2000  # how many posts are fetched to compare documents with
 _STORIES_AT_ONCE = 1000
 _REMOVED = "skipped (removed; see `pulsemap remove --undo`)"
+_REPEATED = "skipped (the same as another document)"
+
+
+class ToPost(NamedTuple):
+    document: Document
+    identity: Identity
+    key: str | None  # None if it is new
 
 
 class Poster:
@@ -32,41 +42,61 @@ class Poster:
         self._database = memory.database
         self._round = this_round
         self._tally = this_round.tally
-        self._register = Register(memory.database)
-        self._register.release_moved_files()
+        self.files = InputFiles(memory.database)
+        self.files.follow_move(memory.data)
+        self.register = Register(memory.database)
+        self._removals = Removals(memory.database)
         self._batch_size = memory.platform.batch_size
         self._outbox = Outbox(memory, this_round, self._recognise, is_capped=this_round.config.has_caps)
-        self._versions = Versions(memory.database, self._register, self._outbox)
+        self._versions = Versions(memory.database, self.register, self._outbox)
         self._announcer = Announcer(self._events, self._outbox, memory, this_round)
+        self.newly_gone = self.files.find_gone()
+        for file in self.newly_gone:
+            self.hand_over(file)
         self._outbox.catch_up()
 
-    @property
-    def restorations(self) -> str | None:
-        """Changes when removed documents are let back in."""
-        return get_meta(self._database, "restored")
+    def begin(self, name: str) -> None:
+        """The documents that follow are from this file."""
+        self._outbox.catch_up()
+        self.register.begin(self.files.number(name))
+
+    def hand_over(self, file: int) -> None:
+        # The other file is read again, since the pulses have to cite it now.
+        self.files.set_due(self.register.hand_over(file), is_due=True)
 
     def has_posted(self, document: Document) -> bool:
-        return self._outbox.has_sent(marks_of(document, 0).slot)
+        return self._outbox.has_sent(identity_of(document).slot)
 
-    def knows(self, document: Document) -> bool:
-        return self._register.with_fingerprint(marks_of(document, 0)) is not None
+    def posted(self, keys: list[str]) -> dict[str, Pulse]:
+        """What has been told of each document, as one pulse."""
+        told = {}
+        for key, texts in self._outbox.texts(
+            keys, max(_PASSAGES_EACH, _PASSAGES_IN_ALL // (len(keys) or 1))
+        ).items():
+            if texts:
+                told[key] = _joined(list(map(read_pulse, texts)))
+            elif story := self._events.story_of(key):
+                told[key] = Pulse(story.report.sentence, date=story.report.published)
+        return told
 
     def require_room(self, per_hour: int | None) -> None:
         if per_hour and not self._outbox.cap.room(per_hour):
             raise self._outbox.cap.reached(per_hour)
 
     def set_removed(self, origin: str | None, *, removed: bool) -> int:
-        count = self._register.set_removed(origin, removed=removed)
-        if count and not removed:
-            set_meta(self._database, "restored", uuid4().hex)
-        self._database.commit()
-        return count
+        files = None if origin is None else self.files.named(origin)
+        with self._database:
+            if removed:
+                return self._removals.add(files, self.posted)
+            self.files.set_due(self.files.named(None), is_due=True)
+            return self._removals.undo(files)
 
-    def take_down_removed(self) -> None:
-        while keys := self._register.to_delete(self._batch_size):
+    def take_down(self) -> None:
+        """Delete the pulses of the documents that have vanished or been removed."""
+        while keys := self.register.to_delete(self._batch_size):
             self._outbox.send([Message(key, []) for key in keys])
             self._events.withdraw(keys)
-            self._register.note_deleted(keys)
+            self.register.note_deleted(keys)
             self._database.commit()
         self._announcer.announce(Due.REWRITE)
 
@@ -77,42 +107,54 @@ class Poster:
         self._announcer.announce(Due.REWRITE)
         self._announcer.announce(Due.UPDATE, per_hour)
 
-    def post(
-        self, documents: Sequence[Document], file: str, composer: Composer, per_hour: int | None
-    ) -> None:
-        self._outbox.catch_up()
-        number = self._register.file_number(file)
-        outdated: dict[str, Document] = {}
-        unknown: dict[int, tuple[Document, Marks]] = {}
-        # The unchanged come first, so that no newcomer is taken for a correction of one of them.
+    def due(self, document: Document, options: str) -> ToPost | None:
+        """Note that the document is in the file. None if its pulses are as they should be."""
+        register = self.register
+        identity, known = register.look_up(document)
+        if known is None:
+            return ToPost(document, identity, None)
+        is_removed = known.state >= State.REMOVING
+        if is_copy := register.is_elsewhere(known):
+            register.note_copy(identity)
+        if is_copy or (known.reading == register.reading and known.done):
+            self._tally[_REMOVED if is_removed else _REPEATED] += not document.is_feed_entry
+            return None
+        # The slot has the file's name and the record's position, which a pulse may cite or link to.
+        is_done = known.slot == identity.slot and known.done == _basis(document, options)
+        register.take(known.key, identity, known.done if is_done else None)
+        if known.is_file_gone and known.state == State.PRESENT:
+            register.taken_from[known.file] += 1
+        self._tally[_REMOVED] += is_removed and not document.is_feed_entry  # a feed is read in every round
+        return None if is_done or is_removed else ToPost(document, identity, known.key)
+
+    def post(self, documents: Sequence[Document], composer: Composer, per_hour: int | None) -> None:
+        due: dict[int, ToPost] = {}
+        twins = []  # they can be told from the first of their kind only once that is registered
         for document in documents:
-            marks = marks_of(document, number)
-            known = self._register.with_fingerprint(marks)
-            if known is None:
-                unknown[marks.fingerprint] = (document, marks)
-            elif not known.is_taken and not self._is_another_feeds(known, document, marks):
-                self._register.take(known.key, marks, known.done)
-                if known.is_removed:
-                    self._tally[_REMOVED] += not document.is_feed_entry  # a feed is read in every round
-                elif known.done != digest(composer.options, document.lang):
-                    outdated[known.key] = document
-        compositions = composer.compose_all([*outdated.values(), *(each for each, _ in unknown.values())])
-        due = {key: (document, next(compositions)) for key, document in outdated.items()}
-        for (document, marks), composition in zip(unknown.values(), compositions, strict=True):
-            if not composition.pulses and composer.form != "events":
+            each = self.due(document, composer.options)
+            if each and due.setdefault(each.identity.fingerprint, each) is not each:
+                twins.append(each)
+        keyed: dict[str, tuple[Document, Composition]] = {}
+        compositions = composer.compose_all([each.document for each in due.values()])
+        for (document, identity, key), composition in zip(list(due.values()), compositions, strict=True):
+            if not (key or composition.pulses or composer.form == "events"):
                 self._tally["skipped (no text)"] += 1
-            elif key := self._key_for(document, marks, composition):
-                due[key] = (document, composition)
+            elif key := key or self._key_for(document, identity, composition):
+                keyed[key] = (document, composition)
+                del due[identity.fingerprint]
+        self._database.commit()  # so that no crash leaves a pulse whose file is unknown
 
         self._outbox.send(
-            [Message(key, composer.drafts(item[1], key)) for key, item in due.items()], per_hour
+            [Message(key, composer.drafts(item[1], key)) for key, item in keyed.items()], per_hour
         )
-        self._file_stories(due, composer)
-        self._register.finish({key: digest(composer.options, item[0].lang) for key, item in due.items()})
+        self._file_stories(keyed, composer)
+        self.register.finish({key: _basis(item[0], composer.options) for key, item in keyed.items()})
         self._database.commit()
+        if others := [twin.document for twin in twins if twin.identity.fingerprint not in due]:
+            self.post(others, composer, per_hour)
 
-    def _file_stories(self, due: dict[str, tuple[Document, Composition]], composer: Composer) -> None:
-        for key, (document, composition) in due.items():
+    def _file_stories(self, keyed: dict[str, tuple[Document, Composition]], composer: Composer) -> None:
+        for key, (document, composition) in keyed.items():
             if composition.story:
                 wait = composer.longest_wait if document.is_feed_entry else None
                 self._events.receive(key, composition.story, now(minus=-wait) if wait else None)
@@ -121,64 +163,60 @@ class Poster:
                 if composer.form == "events":
                     self._tally["skipped (no event)"] += 1
 
-    def _key_for(self, document: Document, marks: Marks, composition: Composition) -> str | None:
-        if document.captured and not document.is_feed_entry and composition.pulses:
-            key = self._versions.key_for(document, marks, composition.pulses)
+    def _key_for(self, document: Document, identity: Identity, composition: Composition) -> str | None:
+        """For a document whose fingerprint is unknown. None if it is not to be posted."""
+        register, pulses = self.register, composition.pulses
+        if document.captured and not document.is_feed_entry and pulses:
+            key = self._versions.key_for(document, identity, pulses)
             self._tally["skipped (much like another capture)"] += key is None
             return key
-        first = composition.pulses[0] if composition.pulses else None
-        known = self._register.recovered(marks, first.text, first.date) if first else None
-        if known is None:
-            known = self._register.in_slot(marks)
-            if known and not self._is_version_of(known, document, marks, composition):
-                known = None
-        if known is None:
-            return self._register.add(marks)
-        if known.is_taken or self._is_another_feeds(known, document, marks):
-            self._tally["skipped (another copy is posted)"] += not document.is_feed_entry
+        told = (
+            _joined(pulses)
+            if pulses
+            else Pulse(composition.story.report.sentence if composition.story else "")
+        )
+        if removed := self._removals.key_of(identity, told.text):
+            self._tally[_REMOVED] += 1
+            register.take(removed, identity)
             return None
-        self._register.take(known.key, marks, None)
-        self._tally[_REMOVED] += known.is_removed
-        return None if known.is_removed else known.key
+        known = register.recovered(identity, pulses[0].text, pulses[0].date) if pulses else None
+        if known is None and (document.is_feed_entry or register.has_recovered):
+            known = next(
+                (old for old in register.in_slot(identity) if self._is_earlier(old, document, told)), None
+            )
+        if known is None:
+            return register.add(identity)
+        # A paper's feeds share entries. The first to post one keeps it, or they would edit it in turn for ever.
+        if register.is_elsewhere(known):
+            return None
+        register.take(known.key, identity)
+        return None if known.state >= State.REMOVING else known.key
 
-    def _is_another_feeds(self, known: Known, document: Document, marks: Marks) -> bool:
-        """A paper's feeds share entries. The first to post one keeps it, or they would edit it in turn for ever."""
-        is_elsewhere = document.is_feed_entry and known.done is not None and known.origin != marks.origin
-        return is_elsewhere and not self._register.is_gone(known.origin)
-
-    def _is_version_of(
-        self, known: Known, document: Document, marks: Marks, composition: Composition
-    ) -> bool:
-        if document.permanent_id and document.has_own_id:
-            return True  # its publisher says so
-        if known.is_taken and not document.permanent_id:
-            return False  # a file may give one id to several records
-        if known.is_removed:
-            return True  # no pulse is left to compare with, and in doubt it stays down
-        # The id proves little if it is only a position, or was given in a file that is gone.
-        has_same_id = (document.has_own_id or document.url) and not known.is_from_another_file(marks)
-        is_alike = is_reworded if has_same_id else is_respelled
-        if told := self._events.story_of(known.key):
-            return is_retold(told, composition.story, document, is_alike)
-        pulses = list(map(read_pulse, self._outbox.texts(known.key, _PASSAGES_COMPARED)))
-        if not pulses or not composition.pulses:
-            return False
-        old = " ".join(map(_own_words, pulses))
-        new = " ".join(map(_own_words, composition.pulses[:_PASSAGES_COMPARED]))
-        # Alike but for the date and a figure is the next report of a series.
-        return old == new or (pulses[0].date == composition.pulses[0].date and is_alike(old, new))
+    def _is_earlier(self, old: Known, document: Document, new: Pulse) -> bool:
+        """Whether the document in the same slot is an earlier form: a feed's entry, or one from a lost ledger."""
+        if old.file:
+            return document.is_feed_entry  # the feed's reader has given it that id for being the same
+        pulse = self.posted([old.key]).get(old.key)
+        least = ALIKE if document.has_own_id else VERY_ALIKE
+        return pulse is not None and pulse.date == new.date and likeness(pulse.text, new.text) >= least
 
     def _recognise(self, post: Post) -> str | None:
         if is_geopulse(post.text):
             return None
         pulse = read_pulse(post.text)
         if pulse.key and post.parent is None:
-            self._register.recover(pulse.key, pulse.text, pulse.date)
+            self.register.recover(pulse.key, pulse.text, pulse.date)
         if pulse.key and self._reporter and (story := self._reporter.recall(post, pulse)):
             self._events.recall(pulse.key, story, self._reporter.merger)
         return pulse.key
 
 
-def _own_words(pulse: Pulse) -> str:
-    """Without an event's dateline, which would count a corrected place twice."""
-    return pulse.text.partition(": ")[2] if pulse.event else pulse.text
+def _basis(document: Document, options: str) -> int:
+    """All that its pulses depend on, besides its fingerprint and its slot."""
+    return digest(options, document.lang, *filter(None, (document.chapter, document.marks, document.focus)))
+
+
+def _joined(pulses: Sequence[Pulse]) -> Pulse:
+    """The document's own words, without an event's dateline."""
+    texts = (pulse.text.partition(": ")[2] if pulse.event else pulse.text for pulse in pulses)
+    return replace(pulses[0], text=" ".join(texts))

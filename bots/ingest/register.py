@@ -1,159 +1,235 @@
-"""Knowing a document again, so that it is never posted twice.
+"""The documents that an account has posted: the key of each, its file, and whether it is still there."""
 
-A document has two marks. Its *fingerprint* is all that it says, and survives a moved file. Its *slot* is its
-permanent id, or else its id within a file of that name, and survives a mended typo. A new fingerprint in a known
-slot is a correction if the texts are alike; if not, it is another document, and gets another key.
-"""
-
-import os
 import sqlite3
+from collections import Counter
+from collections.abc import Iterable
+from enum import IntEnum
 from functools import lru_cache
-from pathlib import Path, PurePath
+from pathlib import PurePath
 from typing import NamedTuple
 
 from shared.database import get_meta, set_meta
 from shared.digest import digest
 from shared.documents import Document
 from shared.pulse import new_key
-from shared.text.unicode import valid_unicode
 
-SCHEMA = """
-    CREATE TABLE files (number INTEGER PRIMARY KEY AUTOINCREMENT, name TEXT UNIQUE NOT NULL, is_gone INTEGER);
+
+class State(IntEnum):
+    PRESENT = 0  # in its file, as far as is known
+    KEPT = 1  # it stays, whatever becomes of its file
+    MISSING = 2  # no longer in its file, and the operator has to say whether it stays
+    VANISHED = 3  # no longer in its file: its pulses are to be deleted
+    REMOVING = 4  # the operator has removed it: its pulses are to be deleted
+    REMOVED = 5
+
+
+_INDEXES = """
+    CREATE INDEX documents_by_file ON documents (file, state);
+    CREATE INDEX documents_by_state ON documents (state) WHERE state;
+    CREATE INDEX documents_by_slot ON documents (slot) WHERE state;
+    -- A document that several files hold is posted for one of them. The others are listed here.
+    CREATE TABLE copies (file INTEGER, fingerprint INTEGER, reading INTEGER, UNIQUE (fingerprint, file));
+    CREATE INDEX copies_by_file ON copies (file);
+"""
+SCHEMA = f"""
     CREATE TABLE documents (
         key TEXT NOT NULL UNIQUE,
         fingerprint INTEGER NOT NULL,
         slot TEXT NOT NULL,
-        file INTEGER NOT NULL,    -- 0: any, since the slot is a permanent id or the file is gone
-        origin INTEGER NOT NULL,  -- the file in which it was last seen
-        reading INTEGER NOT NULL, -- and in which round
-        done INTEGER,             -- the options under which all its pulses were posted
-        removed INTEGER NOT NULL DEFAULT 0 -- 1: its pulses are to be deleted; 2: they are gone
+        file INTEGER NOT NULL,    -- 0 while it is known only from its posts
+        reading INTEGER NOT NULL, -- in which it was last seen
+        done INTEGER,             -- a digest of the options under which all its pulses were posted
+        state INTEGER NOT NULL,
+        dated_text INTEGER,
+        unused INTEGER
     );
     CREATE INDEX documents_by_fingerprint ON documents (fingerprint);
-    CREATE INDEX documents_by_slot ON documents (slot, file);
-    CREATE INDEX documents_to_delete ON documents (removed) WHERE removed = 1;
+    {_INDEXES}
 """
-_ANY_FILE = 0
+UPGRADE = f"""
+    DROP INDEX documents_by_slot;
+    DROP INDEX documents_to_delete;
+    ALTER TABLE documents DROP COLUMN file;
+    ALTER TABLE documents RENAME COLUMN origin TO file;
+    ALTER TABLE documents RENAME COLUMN removed TO state;
+    ALTER TABLE documents ADD COLUMN dated_text INTEGER;
+    ALTER TABLE documents ADD COLUMN unused INTEGER;
+    UPDATE documents SET state = state + {State.REMOVING - 1} WHERE state;
+    UPDATE documents SET state = {State.KEPT} WHERE NOT state AND (
+        file = 0 OR file IN (SELECT number FROM files WHERE name IN (SELECT feed FROM entries))
+    );
+    {_INDEXES}
+"""
+_IN_FILE = f"state IN ({State.PRESENT}, {State.MISSING})"
 
 
-class Marks(NamedTuple):
-    fingerprint: int
-    slot: str
-    file: int
-    origin: int
+class Identity(NamedTuple):
+    """All that a document is known again by."""
+
+    fingerprint: int  # a digest of all that it says
+    slot: str  # its permanent id, or else its id or position in a file of that name
+    dated_text: int  # a digest of its text and date alone
+    unused: int | None
+    state: State  # once it is registered
 
 
 class Known(NamedTuple):
     key: str
-    done: int | None
-    is_taken: bool  # by another document of this round
-    is_removed: bool
+    slot: str
     file: int
-    origin: int
-
-    def is_from_another_file(self, marks: Marks) -> bool:
-        """One that was recovered from its posts has no origin, and is taken to be from the same."""
-        return self.file != marks.file and self.origin != _ANY_FILE
+    reading: int
+    done: int | None
+    state: int
+    dated_text: int | None
+    unused: int | None
+    is_file_gone: bool
 
 
 class Register:
+    """The register does not commit. Most of its methods concern the file whose reading was begun last."""
+
     def __init__(self, database: sqlite3.Connection) -> None:
         self._database = database
         self._execute = database.cursor().execute
-        self._reading = int(get_meta(database, "reading") or 0) + 1
-        set_meta(database, "reading", str(self._reading))
-        self._has_recovered = get_meta(database, "recovered") is not None
+        self.has_recovered = get_meta(database, "recovered") is not None
+        self.file = 0
+        self.reading = -1
+        self.taken_from: Counter[int] = Counter()  # how many documents came from each file that is gone
 
-    def release_moved_files(self) -> None:
-        """Let a file of the same name take over the slots of one that is gone."""
-        files = self._execute(
-            "SELECT number, name FROM files WHERE is_gone IS NULL AND name != '-' AND name NOT LIKE '%://%'"
-        )
-        gone = [number for number, name in files.fetchall() if not Path(name).exists()]
-        if gone:
-            among = f"IN ({','.join(map(str, gone))})"
-            self._execute(f"UPDATE documents SET file = {_ANY_FILE} WHERE file {among}")
-            self._execute(f"UPDATE files SET is_gone = 1 WHERE number {among}")
+    def begin(self, file: int) -> None:
+        self.file = file
+        self.reading = int(get_meta(self._database, "reading") or 0) + 1
+        self.taken_from.clear()
+        set_meta(self._database, "reading", str(self.reading))
 
-    def file_number(self, name: str) -> int:
-        name = valid_unicode(name)
-        statement = (
-            "INSERT INTO files (name) VALUES (?) ON CONFLICT DO UPDATE SET is_gone = NULL RETURNING number"
-        )
-        number: int = self._execute(statement, (name,)).fetchall()[0][0]
-        return number
+    def look_up(self, document: Document) -> tuple[Identity, Known | None]:
+        identity = identity_of(document)
+        known = self._find("fingerprint = ?", identity.fingerprint)
+        if known and known.reading == self.reading and known.unused != identity.unused:
+            # Another row of this file reads the same, but differs in a column that is not used.
+            identity = identity._replace(fingerprint=digest(identity.fingerprint, identity.unused))
+            known = self._find("fingerprint = ?", identity.fingerprint)
+        return identity, known
 
-    def is_gone(self, file: int) -> bool:
-        return not self._execute(
-            "SELECT 1 FROM files WHERE number = ? AND is_gone IS NULL", (file,)
-        ).fetchone()
+    def is_elsewhere(self, known: Known) -> bool:
+        """Whether another file holds the document, and so keeps its pulses."""
+        has_left = known.is_file_gone or known.state in (State.MISSING, State.VANISHED)
+        return known.file != self.file and not has_left
 
-    def with_fingerprint(self, marks: Marks) -> Known | None:
-        return self._find("fingerprint = ?", marks.fingerprint)
+    def in_slot(self, identity: Identity) -> list[Known]:
+        """Leaves out the documents that are present in a file: comparing that file finds their changes."""
+        return self._select("slot = ? AND state AND reading != ?", identity.slot, self.reading)
 
-    def in_slot(self, marks: Marks) -> Known | None:
-        return self._find(
-            "slot = ? AND file IN (?, ?) ORDER BY reading LIMIT 1", marks.slot, marks.file, _ANY_FILE
-        )
-
-    def recovered(self, marks: Marks, opening: str, date: str | None) -> Known | None:
+    def recovered(self, identity: Identity, opening: str, date: str | None) -> Known | None:
         """A document that is known only from its first pulse, because the ledger was lost."""
-        if not self._has_recovered:
+        if not self.has_recovered:
             return None
-        return self._find("fingerprint = ? ORDER BY key != ? LIMIT 1", _opening(opening, date), marks.slot)
+        return self._find("fingerprint = ? ORDER BY key != ? LIMIT 1", _opening(opening, date), identity.slot)
 
     def recover(self, key: str, opening: str, date: str | None) -> None:
-        row = (key, _opening(opening, date), key, _ANY_FILE)
-        if self._execute("INSERT OR IGNORE INTO documents VALUES (?, ?, ?, ?, 0, 0, NULL, 0)", row).rowcount:
-            self._has_recovered = True
+        statement = "INSERT OR IGNORE INTO documents VALUES (?1, ?2, ?1, 0, 0, NULL, ?3, NULL, NULL)"
+        if self._execute(statement, (key, _opening(opening, date), State.KEPT)).rowcount:
+            self.has_recovered = True
             set_meta(self._database, "recovered", "yes")
 
-    def add(self, marks: Marks) -> str:
+    def add(self, identity: Identity) -> str:
         """Give a new document its key: its slot, unless another document has that."""
-        key = marks.slot
-        statement = "INSERT OR IGNORE INTO documents VALUES (?, ?, ?, ?, ?, ?, NULL, 0)"
-        while not self._execute(statement, (key, *marks, self._reading)).rowcount:
-            key = new_key(f"{key} {marks.fingerprint}")
+        key = identity.slot
+        statement = "INSERT OR IGNORE INTO documents VALUES (?1, ?2, ?3, ?7, ?8, NULL, ?6, ?4, ?5)"
+        while not self._execute(statement, (key, *identity, self.file, self.reading)).rowcount:
+            key = new_key(f"{key} {identity.fingerprint}")
         return key
 
-    def take(self, key: str, marks: Marks, done: int | None) -> None:
+    def take(self, key: str, identity: Identity, done: int | None = None) -> None:
+        """Note that the document with this key is in this file, and now reads so. A removal stands."""
         self._execute(
-            "UPDATE documents SET fingerprint = ?, slot = ?, file = ?, origin = ?, reading = ?, done = ? WHERE key = ?",
-            (*marks, self._reading, done, key),
+            "UPDATE documents SET fingerprint = ?, slot = ?, dated_text = ?, unused = ?,"
+            f" state = iif(state < {State.REMOVING}, ?, state), file = ?, reading = ?, done = ? WHERE key = ?",
+            (*identity, self.file, self.reading, done, key),
         )
+
+    def note_copy(self, identity: Identity) -> None:
+        if identity.state == State.PRESENT:
+            row = (self.file, identity.fingerprint, self.reading)
+            self._execute("INSERT OR REPLACE INTO copies VALUES (?, ?, ?)", row)
 
     def finish(self, options_by_key: dict[str, int]) -> None:
         self._database.executemany("UPDATE documents SET done = ?2 WHERE key = ?1", options_by_key.items())
 
-    def set_removed(self, origin: str | None, *, removed: bool) -> int:
-        """Mark the documents from a file, folder or URL, or all with None. Returns how many."""
-        condition = """(?1 IS NULL OR origin IN (
-            SELECT number FROM files WHERE name = ?1 OR substr(name, 1, length(?2)) = ?2
-        ))"""
-        change = (
-            "removed = max(removed, 1), done = NULL WHERE" if removed else "removed = 0 WHERE removed AND"
-        )
-        inside = origin and origin.rstrip(os.sep) + os.sep
-        return self._execute(f"UPDATE documents SET {change} {condition}", (origin, inside)).rowcount
+    def holds_any(self) -> bool:
+        query = f"""SELECT 1 FROM documents WHERE file = ?1 AND {_IN_FILE}
+            UNION ALL SELECT 1 FROM copies WHERE file = ?1"""
+        return self._execute(query, (self.file,)).fetchone() is not None
+
+    def count(self, file: int) -> int:
+        """How many documents the file holds, with its copies."""
+        query = f"""SELECT (SELECT count(*) FROM documents WHERE file = ?1 AND state = {State.PRESENT})
+            + (SELECT count(*) FROM copies WHERE file = ?1)"""
+        return int(self._execute(query, (file,)).fetchone()[0])
+
+    def unseen(self, file: int) -> list[Known]:
+        """The documents of a file that this reading has not met, oldest first."""
+        condition = f"file = ? AND {_IN_FILE} AND reading != ? ORDER BY documents.rowid"
+        return self._select(condition, file, self.reading)
+
+    def hand_over(self, file: int) -> list[int]:
+        """Give a file's unseen documents to the other files that hold them, and return those files."""
+        self._execute("DELETE FROM copies WHERE file = ? AND reading != ?", (file, self.reading))
+        heirs = self._execute(
+            f"""UPDATE documents SET file = copies.file, state = {State.PRESENT}, done = NULL FROM copies
+            WHERE documents.file = ?1 AND {_IN_FILE} AND documents.reading != ?2
+            AND copies.fingerprint = documents.fingerprint AND copies.file != ?1 RETURNING file, fingerprint""",
+            (file, self.reading),
+        ).fetchall()
+        self._database.executemany("DELETE FROM copies WHERE file = ? AND fingerprint = ?", heirs)
+        return list({heir for heir, _ in heirs})
+
+    def set_state(self, keys: Iterable[str], state: State) -> None:
+        """Also moves the documents to this file."""
+        statement = "UPDATE documents SET state = ?, file = ? WHERE key = ?"
+        self._database.executemany(statement, ((state, self.file, key) for key in keys))
+
+    def left_behind(self) -> list[tuple[int, str]]:
+        """The files that are gone but still have documents, the newest first."""
+        return self._execute(f"""SELECT number, name FROM files WHERE is_gone
+            AND EXISTS (SELECT 1 FROM documents WHERE file = number AND {_IN_FILE}) ORDER BY number DESC
+        """).fetchall()
+
+    def missing(self) -> list[tuple[int, str, int]]:
+        """The files that have missing documents, each with how many."""
+        return self._execute(f"""SELECT number, name, count(*) FROM documents JOIN files ON number = file
+            WHERE state AND state = {State.MISSING} AND is_gone IS NULL GROUP BY file""").fetchall()
+
+    def settle(self, file: int, state: State) -> int:
+        """Keep or let vanish what is missing from a file, or all of a file that is gone. Returns how many."""
+        statement = f"""UPDATE documents SET state = ? WHERE file = ? AND {_IN_FILE}
+            AND (state OR (SELECT is_gone FROM files WHERE number = file))"""
+        return self._execute(statement, (state, file)).rowcount
 
     def to_delete(self, at_most: int) -> list[str]:
-        return [
-            key for (key,) in self._execute("SELECT key FROM documents WHERE removed = 1 LIMIT ?", (at_most,))
-        ]
+        query = (
+            f"SELECT key FROM documents WHERE state AND state IN ({State.VANISHED}, {State.REMOVING}) LIMIT ?"
+        )
+        return [key for (key,) in self._execute(query, (at_most,))]
 
     def note_deleted(self, keys: list[str]) -> None:
-        self._database.executemany("UPDATE documents SET removed = 2 WHERE key = ?", zip(keys))
+        self._database.executemany(
+            f"DELETE FROM documents WHERE key = ? AND state = {State.VANISHED}", zip(keys)
+        )
+        self._database.executemany(f"UPDATE documents SET state = {State.REMOVED} WHERE key = ?", zip(keys))
+
+    def _select(self, condition: str, *values: str | int) -> list[Known]:
+        query = f"""SELECT key, slot, file, reading, done, state, dated_text, unused, number IS NULL OR is_gone IS 1
+            FROM documents LEFT JOIN files ON number = file WHERE {condition}"""
+        return list(map(Known._make, self._execute(query, values)))
 
     def _find(self, condition: str, *values: str | int) -> Known | None:
-        row = self._execute(
-            f"SELECT key, done, reading, removed, file, origin FROM documents WHERE {condition}", values
-        ).fetchone()
-        return Known(row[0], row[1], row[2] == self._reading, bool(row[3]), *row[4:]) if row else None
+        return next(iter(self._select(condition, *values)), None)
 
 
-def marks_of(document: Document, file: int) -> Marks:
+def identity_of(document: Document) -> Identity:
     own_id = document.id if document.has_own_id else None
-    fingerprint = digest(
+    said = (
         own_id,
         document.title,
         document.text,
@@ -162,9 +238,13 @@ def marks_of(document: Document, file: int) -> Marks:
         document.publication,
         document.page,
     )
-    if document.permanent_id:
-        return Marks(fingerprint, new_key(document.permanent_id), _ANY_FILE, file)
-    return Marks(fingerprint, new_key(f"{_name(document.file)}\n{document.id}"), file, file)
+    return Identity(
+        digest(*said, document.point, document.place) if document.point else digest(*said),
+        new_key(document.permanent_id or f"{_name(document.file)}\n{document.id}"),
+        digest(document.text, document.date),
+        document.unused,
+        State.KEPT if document.is_feed_entry or document.captured else State.PRESENT,
+    )
 
 
 @lru_cache(maxsize=16)

@@ -34,9 +34,13 @@ class Selector:
             self._today and now.date(),
         )
 
+    def unwanted_extra(self, document: Document) -> str | None:
+        """Such a part of a newspaper does not count as one of its documents."""
+        return (
+            _EXTRAS[document.extra] if document.extra and document.extra not in self._source.include else None
+        )
+
     def reason_to_skip(self, document: Document) -> str | None:
-        if document.extra and document.extra not in self._source.include:
-            return _EXTRAS[document.extra]
         date = document.date or ""
         if self._today and date[4:] != self._today:
             return "not on this day"

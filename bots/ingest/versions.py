@@ -4,14 +4,14 @@ Each version that is posted leaves a sketch of its phrases. Its key follows from
 after a lost ledger the versions can be found, and sketched again from their posts.
 """
 
-import re
 import sqlite3
 from array import array
 from bisect import bisect_right
 from collections.abc import Iterable, Sequence
 from zlib import crc32
 
-from bots.ingest.register import Marks, Register
+from bots.ingest.likeness import WORD
+from bots.ingest.register import Identity, Register
 from shared.digest import digest
 from shared.documents import Document
 from shared.pulse import Pulse, new_key, read_pulse
@@ -41,9 +41,6 @@ _NEIGHBOURS = """
 """
 _SAVE = "INSERT OR REPLACE INTO versions VALUES (?, ?, ?, ?, ?, ?)"
 _SKETCH_SIZE = 128
-_WORD = re.compile(
-    r"[\u2e80-\u9fff\u0e00-\u0e7f]|[^\W\u2e80-\u9fff\u0e00-\u0e7f]+"
-)  # some scripts have no spaces
 
 
 class Versions:
@@ -52,20 +49,21 @@ class Versions:
         self._register = register
         self._outbox = outbox
 
-    def key_for(self, capture: Document, marks: Marks, pulses: Sequence[Pulse]) -> str | None:
+    def key_for(self, capture: Document, identity: Identity, pulses: Sequence[Pulse]) -> str | None:
         """For a capture that the register does not know. None if followers have had most of it."""
-        page = new_key(comparable(without_tracking(capture.url or "")))
+        entry = f"#{capture.article}" if capture.article else ""  # of a page that has many
+        page = new_key(comparable(without_tracking(capture.url or "")) + entry)
         whole, posted = _sketch([capture.title or "", capture.text]), _sketch(pulse.text for pulse in pulses)
         unused = self._catch_up(page)
         if (number := self._begun(page, pulses)) is not None:
-            self._register.take(key := _key(page, number), marks, None)
+            self._register.take(key := _key(page, number), identity)
         elif any(
             _repeats(whole, old_whole) or _repeats(posted, old_posted)
             for old_whole, old_posted in self._database.execute(_NEIGHBOURS, (page, capture.captured))
         ):
             return None
         else:
-            number, key = unused, self._register.add(marks._replace(slot=_key(page, unused)))
+            number, key = unused, self._register.add(identity._replace(slot=_key(page, unused)))
         self._database.execute(_SAVE, (page, number, None, capture.captured, whole, posted))
         return key
 
@@ -99,12 +97,12 @@ def _key(page: str, number: int) -> str:
 
 
 def _essence(pulse: Pulse) -> int:
-    return digest(_WORD.findall(pulse.text), pulse.date, pulse.link)
+    return digest(WORD.findall(pulse.text), pulse.date, pulse.link)
 
 
 def _sketch(texts: Iterable[str]) -> bytes:
     """The lowest hashes of its runs of three words: a sample that is drawn alike from every text."""
-    words = _WORD.findall(" ".join(texts).casefold())
+    words = WORD.findall(" ".join(texts).casefold())
     hashes = {crc32(" ".join(words[at : at + 3]).encode()) for at in range(max(1, len(words) - 2))}
     return array("I", sorted(hashes)[:_SKETCH_SIZE]).tobytes()
 

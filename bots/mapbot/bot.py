@@ -19,7 +19,7 @@ from shared.platform.consent import reason_to_leave_alone
 from shared.progress import progress
 from shared.pulse import GEOCODING, is_geopulse, read_geopulse, read_pulse
 from shared.rounds import Round, Stopped
-from shared.state import Cursor, Memory, open_memory
+from shared.state import Cursor, Memory, Tables, open_memory
 
 NAME = "mapbot"
 
@@ -28,7 +28,7 @@ def run(settings: MapBotConfig, this_round: Round) -> None:
     config = this_round.config
     file = GeoJsonFile(config.geopulses)
     with (
-        open_memory(this_round, NAME, settings.account, SCHEMA) as memory,
+        open_memory(this_round, NAME, settings.account, Tables(SCHEMA)) as memory,
         TemporaryFile(dir=config.data) as spool,
     ):
         watcher = memory.platform.watcher(memory.database)

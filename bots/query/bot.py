@@ -11,32 +11,32 @@ from bots.query.asking import TAG, asked_in, is_question
 from bots.query.index import Collection, may_pass, open_collection
 from bots.query.members import QUESTIONS_SCHEMA, MemberCap
 from bots.query.question import Question
-from bots.query.removals import REMOVALS_SCHEMA, Removals
+from bots.query.removals import QUOTED_SCHEMA, REMOVALS_SCHEMA, Removals
 from bots.query.replies import Reply, is_reply
 from bots.query.summary import summarise
 from maps import SiteOptions, with_site_limits
-from shared.cache_folder import cache_folder
 from shared.config.query import QueryConfig
 from shared.errors import Failure, PulsemapError
 from shared.platform import Draft, Feed, Post, Postponed, Visibility, Watcher
 from shared.rounds import Round
-from shared.state import Memory, Message, Outbox, open_memory
+from shared.state import Memory, Message, Outbox, Tables, open_memory
+from shared.state.memory import MOVE_REMOVED
 from shared.state.outbox import word
 from shared.times import now
 
 NAME = "query"
-_SCHEMA = QUESTIONS_SCHEMA + REMOVALS_SCHEMA
+_TABLES = Tables(QUESTIONS_SCHEMA + QUOTED_SCHEMA, MOVE_REMOVED, REMOVALS_SCHEMA)
 _LONGEST_WARNING = 100
 
 
 def run(settings: QueryConfig, this_round: Round) -> None:
-    with open_memory(this_round, NAME, settings.account, _SCHEMA) as memory, ExitStack() as opened:
+    with open_memory(this_round, NAME, settings.account, _TABLES) as memory, ExitStack() as opened:
         _QueryBot(settings, memory, this_round, opened).run()
 
 
 def set_removed(origins: list[str], settings: QueryConfig, this_round: Round, *, removed: bool) -> None:
     """The replies that quote these files, folders or URLs are deleted in the next round."""
-    with open_memory(this_round, NAME, settings.account, _SCHEMA) as memory:
+    with open_memory(this_round, NAME, settings.account, _TABLES) as memory:
         Removals(memory.database).set_removed(origins, removed=removed)
 
 
@@ -71,8 +71,7 @@ class _QueryBot:
                 unreachable.append(failure.where)
 
         archive = self._opened.enter_context(open_collection(settings.input))
-        own_files = [cache_folder(), *self._round.config.own_files]
-        archive.take_in(report, settings.reading_options(settings.lang), own_files, self._round.check_stop)
+        archive.take_in(report, settings.reading_options(settings.lang), (), self._round.check_stop)
         if unreachable or archive.is_empty:  # the counts would be wrong
             raise PulsemapError(f"questions wait until {(unreachable or settings.input)[0]} can be read")
         return archive

@@ -128,7 +128,9 @@ def _facets(outcome: Outcome | Input, step: Step) -> Facets | None:
         return None
     capture = None
     if outcome.captured and outcome.url and not outcome.is_feed_entry:
-        capture = digest(comparable(outcome.url), outcome.title, outcome.text)
+        capture = digest(
+            comparable(outcome.url), *filter(None, [outcome.article]), outcome.title, outcome.text
+        )
     is_fetched = is_web_url(outcome.file) or (isinstance(step, Task) and "://" in step.where)
     is_elsewhere = is_fetched or outcome.listed is not None
     return Facets(

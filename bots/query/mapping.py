@@ -6,18 +6,12 @@ from msgspec.json import encode
 
 from bots.query.answer import Answer
 from shared.composing.citations import link_to
-from shared.config import Config
 from shared.digest import digest
 from shared.errors import SetupError
 from shared.files import replacing
 from shared.text.dates_in_words import date_in_words
 
 _PASSAGES = "passages"
-
-
-def files_of_map(folder: Path) -> list[Path]:
-    """They are no input, even if they lie among the inputs."""
-    return [folder / _PASSAGES, *Config.model_validate({"data": folder, "bots": {}}).own_files]
 
 
 def write_passages(answer: Answer, folder: Path) -> Path | None:

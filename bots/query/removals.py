@@ -7,10 +7,8 @@ from shared.documents.folders import is_within
 from shared.text.unicode import valid_unicode
 from shared.web.urls import hide_secrets
 
-REMOVALS_SCHEMA = """
-    CREATE TABLE removed (origin TEXT PRIMARY KEY) WITHOUT ROWID;
-    CREATE TABLE quoted (question TEXT PRIMARY KEY, file TEXT NOT NULL) WITHOUT ROWID;
-"""
+REMOVALS_SCHEMA = "CREATE TABLE removed (origin TEXT PRIMARY KEY) WITHOUT ROWID;"
+QUOTED_SCHEMA = "CREATE TABLE quoted (question TEXT PRIMARY KEY, file TEXT NOT NULL) WITHOUT ROWID;"
 
 
 class Removals:

@@ -1,7 +1,8 @@
 """config.yaml: its keys, and reading it."""
 
 from shared.config.following import Followed
-from shared.config.loading import MAP_CONFIG, load_config, write_config
+from shared.config.loading import load_config
+from shared.config.map_folder import MAP_CONFIG
 from shared.config.mapapp import MapAppConfig
 from shared.config.model import (
     ANYONE,
@@ -12,6 +13,7 @@ from shared.config.model import (
     IngestConfig,
     MapBotConfig,
     Source,
+    Vanished,
 )
 
 __all__ = [
@@ -26,6 +28,6 @@ __all__ = [
     "MapAppConfig",
     "MapBotConfig",
     "Source",
+    "Vanished",
     "load_config",
-    "write_config",
 ]

@@ -5,12 +5,13 @@ from typing import Annotated, Literal, Self
 from pydantic import Field, model_validator
 
 from shared.config.sections import Section
-from shared.config.values import Account, AnyCase, Date, Focus, Folder, Language, OneOrMore, WebAddress
+from shared.config.values import Account, AnyCase, Date, Focus, Folder, Group, Language, OneOrMore, WebAddress
 from shared.config.within import Within
 
 
 class Followed(Section):
     account: Account
+    group: Group | None = None
     lang: Language | None = None
     focus: Focus | None = None
     within: Within | None = None
@@ -21,6 +22,10 @@ class Followed(Section):
     postgis: str | None = Field(None, repr=False)  # it may hold a password
     tables: Annotated[list[Annotated[str, AnyCase]], OneOrMore] = Field(default_factory=list)
     overpass: WebAddress | None = None
+
+    @property
+    def name(self) -> str:
+        return f"{self.account} (group {self.group})" if self.group else self.account
 
     @model_validator(mode="after")
     def _keys_suit_the_engine(self) -> Self:

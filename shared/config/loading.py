@@ -5,15 +5,14 @@ from difflib import get_close_matches
 from pathlib import Path
 from typing import Any, get_args
 
-import yaml
 from pydantic import BaseModel, ValidationError
 from pydantic_core import ErrorDetails
 
+from shared.config.map_folder import MAP_CONFIG, MapFolder
 from shared.config.model import Config
 from shared.config.yaml_files import read_yaml
 from shared.errors import SetupError
 
-MAP_CONFIG = ".config.yaml"  # what `pulsemap map` leaves in its folder
 _FIXES = {
     "model_type": "write keys and values here, as `key: value`",
     "too_short": "list at least one",
@@ -25,19 +24,14 @@ _FIXES = {
 
 def load_config(path: Path) -> Config:
     """`path` is a config file, or the folder that `pulsemap map` wrote."""
-    if (path / MAP_CONFIG).is_file():
-        path /= MAP_CONFIG
-    settings = read_yaml(path, "config", "Name the config file with --config.")
+    folder = path.parent if path.name == MAP_CONFIG else path
     try:
+        if (folder / MAP_CONFIG).is_file():
+            return MapFolder.load(folder).config()
+        settings = read_yaml(path, "config", "Name the config file with --config.")
         return Config.model_validate(settings, context={"folder": path.parent})
     except ValidationError as error:
         raise SetupError("\n".join(f"{path}: {_explain(problem)}" for problem in error.errors())) from None
-
-
-def write_config(config: Config) -> bytes:
-    """What was set, as a config file for the data folder itself."""
-    settings = config.model_dump(mode="json", by_alias=True, exclude_unset=True, exclude_none=True)
-    return yaml.safe_dump(settings | {"data": "."}, allow_unicode=True, sort_keys=False).encode()
 
 
 def _explain(problem: ErrorDetails) -> str:

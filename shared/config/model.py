@@ -25,6 +25,7 @@ from shared.config.values import (
     AnyCase,
     Duration,
     Folder,
+    Group,
     Location,
     OneOrMore,
     PlatformAddress,
@@ -34,7 +35,9 @@ from shared.config.within import Within
 from shared.documents.model import Extra
 
 Form = Literal["passages", "articles", "events"]
+Vanished = Literal["remove", "keep"]
 _LONGEST_WAIT = timedelta(days=2)
+_FIRST_ENTRIES = 5
 _GEOPARSING_ACCOUNT = "geoparsingbot"
 ANYONE = "anyone"
 
@@ -55,11 +58,16 @@ class Source(Posting):
     words: Annotated[list[Annotated[str, Field(min_length=1)]], OneOrMore] = Field(default_factory=list)
     needs_place: bool = False
     within: Within | None = None
+    group: Group | None = None
+    vanished: Annotated[Vanished | None, AnyCase] = None
 
     @field_validator("words")
     @classmethod
     def _commas_part_words(cls, words: list[str]) -> list[str]:
         return [word for text in words for word in map(str.strip, text.split(",")) if word.strip("*")]
+
+    def entries_at_first(self, *, is_local: bool) -> int | None:
+        return _FIRST_ENTRIES if self.first is None and not is_local else self.first
 
     def longest_wait(self, *, is_local: bool) -> timedelta | None:
         """How long the cap may hold back a feed's news."""
@@ -89,7 +97,7 @@ class GeoparsingConfig(BotConfig):
     @field_validator("follow")
     @classmethod
     def _each_once(cls, follow: list[Followed]) -> list[Followed]:
-        require_once(followed.account for followed in follow)
+        require_once(followed.name for followed in follow)
         return follow
 
 
@@ -156,7 +164,6 @@ class Config(Section):
     data: Folder = Field(Path("var"), validate_default=True)
     gazetteer: Location | None = None
     bots: Bots
-    _original_files: tuple[Path, ...] = ()
 
     @property
     def is_local(self) -> bool:
@@ -195,16 +202,3 @@ class Config(Section):
         folder = Path(location)
         is_of_a_crawl = any(folder in (self.crawls, self.crawls / name) for name in names)
         return is_of_a_crawl and not any(folder.rglob("*.warc.gz"))
-
-    @property
-    def own_files(self) -> list[Path]:
-        """What the bots write, and so must never read as input."""
-        kept = [self.data / name for name in ("cursors", "ledgers", "status")]
-        platform = [Path(f"{self.local_platform}{ending}") for ending in ("", "-wal", "-shm")]
-        return [self.geopulses, self.site, *kept, *platform, *self._original_files]
-
-    def with_data(self, folder: Path) -> "Config":
-        """The same bots on another data folder. They still take nothing in the old one for input."""
-        copy = self.model_copy(update={"data": folder})
-        copy._original_files = tuple(self.own_files)
-        return copy

@@ -12,7 +12,7 @@ from pydantic import BeforeValidator, PlainSerializer, PlainValidator, Validatio
 
 from shared.connection_strings import may_be_a_connection_string
 from shared.geo import Point, read_focus
-from shared.text.dates import read_date
+from shared.text.dates import read_modern_date
 from shared.text.language import normalise_language
 from shared.web.urls import check_web_url, is_web_url
 
@@ -48,6 +48,12 @@ def _account(text: str) -> str:
     if not _ACCOUNT.fullmatch(name):
         raise ValueError(f"{text!r} is not an account: write it as name, or name@server")
     return name
+
+
+def _group(text: str) -> str:
+    if not re.fullmatch(r"[a-z0-9]{1,20}", text.lower()):
+        raise ValueError(f"{text!r} cannot be part of a tag: write up to 20 letters or digits")
+    return text.lower()
 
 
 def _platform(text: str) -> str:
@@ -93,10 +99,11 @@ AnyCase = BeforeValidator(lambda value: value.strip().lower() if isinstance(valu
 OneOrMore = BeforeValidator(one_or_more)
 
 Account = Annotated[str, from_text(_account)]
-Date = Annotated[str, from_text(read_date)]
+Date = Annotated[str, from_text(read_modern_date)]
 Duration = Annotated[timedelta, from_text(_duration)]
 Focus = Annotated[Point | str, PlainValidator(focus_of), PlainSerializer(lambda focus: focus)]
 Folder = Annotated[Path, PlainValidator(_path)]
+Group = Annotated[str, from_text(_group)]
 Language = Annotated[str, from_text(normalise_language)]
 Location = Annotated[str, PlainValidator(_location)]
 PlatformAddress = Annotated[str, from_text(_platform)]

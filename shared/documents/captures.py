@@ -48,9 +48,8 @@ def page_task(capture: Capture, where: str, options: Options, record: int = 1, n
     if options.captures == "only":
         return Task(partial(_unread, capture, record, name), 0, where)
     is_kept = options.captures == "kept"
-    read = partial(
-        _read, capture if is_kept else replace(capture, headers=()), options.all_pages, record, name
-    )
+    page = capture if is_kept else replace(capture, headers=())
+    read = partial(_read, page, options.all_pages, is_kept or options.whole_pages, record, name)
     return Task(partial(_with_capture, read, capture) if is_kept else read, cost_of(capture), where)
 
 
@@ -64,7 +63,11 @@ def cost_of(capture: Capture) -> int:
 
 
 def read_capture(capture: Capture, *, all_pages: bool = False) -> Document:
-    """Raises `pages.NoArticle` for what is left out."""
+    """As one document. Raises `pages.NoArticle` for what is left out."""
+    return _whole_and_entries(capture, all_pages)[0]
+
+
+def _whole_and_entries(capture: Capture, all_pages: bool) -> list[Document]:
     from shared.documents.pages import NoArticle, read_page
 
     body = _unpacked(capture).body
@@ -74,16 +77,18 @@ def read_capture(capture: Capture, *, all_pages: bool = False) -> Document:
     if is_pdf(body):
         from shared.documents.pdf import read_pdf
 
-        document = read_pdf(body, url=capture.url, default_id="")
+        documents = [read_pdf(body, url=capture.url, default_id="")]
     else:
         is_labelled = content_type.startswith(("text/", "application/xhtml"))
-        document = read_page(body, content_type if is_labelled else "", capture.url, all_pages=all_pages)
-    document.captured = capture.captured
-    if capture.captured and document.date and document.date > _day_after(capture.captured):
-        document.date = None  # it cannot have been published later
-    document.memento = capture.memento and without_secrets(capture.memento)
-    document.listed = capture.listed
-    return document
+        page = read_page(body, content_type if is_labelled else "", capture.url, all_pages=all_pages)
+        documents = [page.whole, *page.entries]
+    for document in documents:
+        document.captured = capture.captured
+        if capture.captured and document.date and document.date > _day_after(capture.captured):
+            document.date = None  # it cannot have been published later
+        document.memento = capture.memento and without_secrets(capture.memento)
+        document.listed = capture.listed
+    return documents
 
 
 def _day_after(moment: str) -> str:
@@ -92,12 +97,12 @@ def _day_after(moment: str) -> str:
 
 
 def _read(
-    capture: Capture, all_pages: bool, record: int, name: str, report: ReportFailure
+    capture: Capture, all_pages: bool, is_whole: bool, record: int, name: str, report: ReportFailure
 ) -> Iterator[Document]:
-    from shared.documents.pages import NoArticle
+    from shared.documents.pages import NoArticle, named
 
     try:
-        document = read_capture(capture, all_pages=all_pages)
+        whole, *entries = _whole_and_entries(capture, all_pages)
     except NoArticle as reason:
         # A live page may be back tomorrow, and must not pass for one that was taken out of its list.
         is_live = capture.url and not capture.captured
@@ -107,11 +112,9 @@ def _read(
             raise UnreadableError("an error, log-in or forwarding page: --all-pages reads it") from None
         report(sifting.LeftOut(capture.url or name, str(reason)))
         return
-    document.id = document.url or name
-    # A live page that changes is corrected. Captures are history: each stands for itself, and edits no other.
-    document.permanent_id = f"{document.url} {capture.captured}" if capture.captured else document.url
-    document.record = record
-    yield document
+    for document in entries if entries and not is_whole else [whole]:
+        document.record = record
+        yield named(document, name, capture.captured)
 
 
 def _read_cut(

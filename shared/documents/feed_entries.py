@@ -10,7 +10,8 @@ from shared.documents.feed_text import without_stubs
 from shared.documents.model import Document
 from shared.documents.source import Source, UnreadableError
 from shared.documents.tasks import Piece
-from shared.text.dates import read_date
+from shared.errors import MinorFailure
+from shared.text.dates import read_modern_date
 from shared.text.language import check_declared_language
 from shared.web.tracking import without_tracking
 from shared.web.urls import is_web_url
@@ -65,11 +66,11 @@ def as_asked(entries: Iterator[Document], source: Source) -> Iterator[Piece]:
 
 def _date(stated: str, source: Source, number: int) -> str | None:
     try:
-        return read_date(stated)
+        return read_modern_date(stated)
     except ValueError as error:
         with suppress(ValueError):  # RSS allows the two-digit years of e-mail
             return parsedate_to_datetime(stated).date().isoformat()
-        source.fail(f"{error} (the entry was read without it)", f"entry {number}")
+        source.fail(f"{error} (the entry was read without it)", f"entry {number}", MinorFailure)
         return None
 
 

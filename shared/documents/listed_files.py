@@ -99,6 +99,7 @@ class _File:
             captured=None,
             all_pages=True,
             keeps_repeats=True,
+            whole_pages=True,  # as they were when the list was made
             captures="dropped" if source.options.captures == "dropped" else "kept",
             follows_files=False,
         )

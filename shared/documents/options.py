@@ -40,6 +40,7 @@ class Options:
 
     # For those who want more than text:
     keeps_repeats: bool = False  # captures that are unchanged since another
+    whole_pages: bool = False  # one document for a page from the web, even if it has many entries
     # A page's capture may be "kept" with its document. With "only", every capture is given, of any type, unread.
     captures: Literal["dropped", "kept", "only"] = "dropped"
     # The files that a list names. Not in a list that another has named, which could go round.

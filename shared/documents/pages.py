@@ -42,11 +42,7 @@ class Page(NamedTuple):
     headings: Mapping[str, int] = {}  # with their levels
 
 
-def read_page(body: bytes, content_type: str, url: str | None, *, all_pages: bool) -> Document:
-    return read_with_entries(body, content_type, url, all_pages=all_pages).whole
-
-
-def read_with_entries(
+def read_page(
     body: bytes, content_type: str, url: str | None, *, all_pages: bool, is_saved: bool = False
 ) -> Page:
     content, is_html = decode_page(body, content_type)

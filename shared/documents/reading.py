@@ -30,7 +30,7 @@ def read_documents(
 
 
 def read_inputs(
-    inputs: Iterable[Input], options: Options, jobs: Workers = None
+    inputs: Iterable[Input], options: Options, jobs: Workers = None, recurring: RecurringText | None = None
 ) -> Iterator[tuple[Input, Iterator[Outcome]]]:
     """Each input with what it gives. Later inputs may be read ahead, so that small ones share the cores too."""
     lang = normalise_language(options.lang) if options.lang else None
@@ -45,7 +45,7 @@ def read_inputs(
         return current
 
     sifted = sift(chain.from_iterable(done), keeps_repeats=options.keeps_repeats)
-    for found, steps in groupby(map(RecurringText().marked, sifted), input_of):
+    for found, steps in groupby(map((recurring or RecurringText()).marked, sifted), input_of):
         yield found, (step for step in steps if not isinstance(step, Input))
 
 

@@ -10,7 +10,8 @@ from shared.documents import sifting
 from shared.documents.books.blocks import Block, text_of_blocks
 from shared.documents.books.splitting import split_document
 from shared.documents.model import Document
-from shared.documents.pages import NoArticle, Page, named, read_with_entries
+from shared.documents.options import Options
+from shared.documents.pages import NoArticle, Page, named, read_page
 from shared.documents.source import UnreadableError
 from shared.errors import ReportFailure
 
@@ -25,11 +26,11 @@ _log = logging.getLogger(__name__)
 
 
 def read_saved_page(
-    body: bytes, content_type: str, file: str, name: str, all_pages: bool, report: ReportFailure
+    body: bytes, content_type: str, file: str, name: str, options: Options, report: ReportFailure
 ) -> Iterator[Document]:
     """`name` is the id of a page that states no address."""
     try:
-        page = read_with_entries(body, content_type, None, all_pages=all_pages, is_saved=True)
+        page = read_page(body, content_type, None, all_pages=options.all_pages, is_saved=True)
     except NoArticle as reason:
         if str(reason) == sifting.NO_TEXT:
             raise UnreadableError("the page has no text") from None
@@ -40,7 +41,7 @@ def read_saved_page(
     is_much = left_out > max(_MOST_LEFT_OUT, len(whole.text) / 2)
     if not page.claims_article and not any(entry.date != whole.date for entry in entries):
         lines = page.lines if is_much else _main_lines(page)
-        if len(parts := _split(whole, lines, page.headings)) > 1:
+        if len(parts := _split(whole, lines, page.headings, options)) > 1:
             yield from parts
             return
     if is_much:
@@ -52,10 +53,12 @@ def read_saved_page(
         yield replace(document, record=record)
 
 
-def _split(whole: Document, lines: Sequence[str], headings: Mapping[str, int]) -> list[Document]:
+def _split(
+    whole: Document, lines: Sequence[str], headings: Mapping[str, int], options: Options
+) -> list[Document]:
     levels = headings if sum(map(len, lines)) >= _SHORTEST_BOOK else {}
     blocks = [Block(line, levels.get(line, 0)) for line in lines]
-    return split_document(replace(whole, text=text_of_blocks(blocks)), blocks)
+    return split_document(replace(whole, text=text_of_blocks(blocks)), blocks, options=options)
 
 
 def _main_lines(page: Page) -> Sequence[str]:

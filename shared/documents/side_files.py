@@ -1,7 +1,7 @@
 """What libraries deliver beside their OCR: rights, catalogue records, checksums and page images.
 
 They are passed over only where they were found by walking, near OCR, and cannot be text that is not read already.
-The operator gets one line for each sort, and the status stays 0. A crawl's report and link graph are passed over too.
+The operator gets one line for each sort, and the status stays 0.
 """
 
 import logging
@@ -30,10 +30,6 @@ _TEXT_ROOTS = frozenset({"rss", "feed", "rdf", "html", "text", "article", "docum
 _HAS_TEXT_FIELD = re.compile(rb'"\s*(?:text|items|mementos)\s*"\s*:', re.IGNORECASE)
 _PROSE = re.compile(rb'"(?:[^"\s]++ ){40}')
 _XML_TEXT = re.compile(rb">([^<]++)")
-_OF_A_CRAWL = re.compile(
-    rb'source\ttarget\n(?:http|$)|<!DOCTYPE html>.{0,200}<meta name="generator" content="pulsemap crawl">',
-    re.DOTALL,
-)
 _LARGEST = 2**19  # a larger file is not judged by its start
 # Of XML that we do not know. A larger file may have its text in attributes.
 _LARGEST_UNKNOWN = 2**13
@@ -44,8 +40,6 @@ _searched: dict[tuple[str, int], bool] = {}
 
 
 def passes(source: Source, place: Place) -> bool:
-    if place is not None and _OF_A_CRAWL.match(source.head):
-        return True
     if place is None or not _holds_no_text(source) or not (place == IN_AN_ISSUE or _is_near_ocr(place)):
         return False
     _note(source.name, "they describe the OCR beside them")

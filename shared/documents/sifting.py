@@ -64,7 +64,7 @@ def _is_repeat(document: Document, seen: sqlite3.Connection) -> bool:
     """Also gives an address's later versions an id of their own."""
     if document.is_feed_entry or not document.url:
         return False
-    url, content = digest(comparable(document.url)), digest(document.title, document.text)
+    url, content = digest(comparable(document.url), document.article), digest(document.title, document.text)
     is_first = not seen.execute("SELECT 1 FROM seen WHERE url = ?", (url,)).fetchone()
     if not is_first and not document.id.endswith(f" {document.captured}"):
         document.id = f"{document.id} {document.captured}"

@@ -6,7 +6,7 @@ from functools import lru_cache
 import regex
 
 from shared.pulse.model import Event, Pulse
-from shared.pulse.tags import COUNT, DATE, EVENT, KEY, TAG_NAME, WEAPON
+from shared.pulse.tags import COUNT, DATE, EVENT, GROUP, KEY, TAG_NAME, WEAPON
 from shared.text.iso_dates import is_date
 
 # Its tags are copied as they are, so a line with anything else, such as "#@alice", is mere text.
@@ -14,11 +14,14 @@ _ONLY_TAGS = regex.compile(rf"\s*+(?:#(?>{TAG_NAME})(?:\s++|$))++")
 _KEY = re.compile(KEY)
 _DATE = re.compile(DATE)
 _COUNT = re.compile(COUNT)
+_GROUP = re.compile(GROUP)
 _WEAPON = re.compile(WEAPON)
 
 
 def write_closing_line(pulse: Pulse, entities: list[str]) -> str:
     tags = [*_event_tags(pulse.event), *entities] if pulse.event else [*entities]
+    if pulse.group:
+        tags.append(f"group_{pulse.group}")
     if pulse.date:
         tags.append(f"d{pulse.date}".replace("d-", "dM").replace("-", "_"))
     if pulse.key:
@@ -44,8 +47,10 @@ def read_closing_line(line: str, *, cited: bool) -> Pulse | None:
             break
     if not date and not key:
         return None
+    if group := key and tags and _GROUP.fullmatch(tags[-1]):
+        tags.pop()
     event, tags = _read_event(tags) if EVENT in tags else (None, tags)
-    return Pulse("", date=date, key=key, event=event, entities=tuple(tags))
+    return Pulse("", date=date, key=key, event=event, entities=tuple(tags), group=group[1] if group else None)
 
 
 @lru_cache(maxsize=10_000)

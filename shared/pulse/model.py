@@ -13,6 +13,23 @@ class Event(Struct, frozen=True):
     weapons: tuple[str, ...] = ()
 
 
+class Place(Struct, frozen=True, gc=False):
+    name: str
+    lon: float
+    lat: float
+    scale: Scale = "point"
+
+
+class Given(Struct, frozen=True):
+    """What the source itself says of a pulse's places."""
+
+    here: Place | None = None  # its only place
+    focus: Place | None = None
+    names: tuple[
+        tuple[str, Place | None], ...
+    ] = ()  # words of its text, each with its place, or None for no place
+
+
 class Pulse(Struct, frozen=True, gc=False):
     text: str
     citation: str | None = None
@@ -21,13 +38,8 @@ class Pulse(Struct, frozen=True, gc=False):
     key: str | None = None
     event: Event | None = None
     entities: tuple[str, ...] = ()  # its ordinary tags, without "#"
-
-
-class Place(Struct, frozen=True, gc=False):
-    name: str
-    lon: float
-    lat: float
-    scale: Scale = "point"
+    given: Given | None = None
+    group: str | None = None  # tells GeoParsingBot which of its account's settings hold
 
 
 class Geopulse(Struct, frozen=True, gc=False):

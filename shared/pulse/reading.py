@@ -1,19 +1,16 @@
 """From the text of a post to pulses and places."""
 
 import re
-from functools import lru_cache
 
-from shared.geo import Scale
 from shared.pulse.closing_line import read_closing_line
 from shared.pulse.defusing import restore
-from shared.pulse.model import Geopulse, Place, Pulse
-from shared.pulse.tags import GEOCODING, POINT, hashtags, is_reserved, read_point
+from shared.pulse.model import Geopulse, Pulse
+from shared.pulse.place_lines import POINT_TAG, read_given, read_place
+from shared.pulse.tags import GEOCODING, hashtags, is_reserved
 from shared.pulse.writing import DASH
 
 _MARK = re.compile(rf"#(?<!\S#){GEOCODING}(?=\s)", re.IGNORECASE)
-_POINT_TAG = re.compile(rf"#{POINT}")
 _LINK_LINE = re.compile(r"https?://\S+", re.IGNORECASE)
-_SCALES: dict[str, Scale] = {"#region": "region", "#country": "country"}
 _NO_FACTS = Pulse("")
 
 
@@ -22,7 +19,10 @@ def read_pulse(text: str) -> Pulse:
     text = text.strip()
     above, _, last = text.rpartition("\n")
     facts = read_closing_line(last, cited=f"\n{DASH}" in above)
+    given = None
     if facts:
+        if facts.key and not above.endswith("\n"):  # a source's text always has an empty line after it
+            above, given = read_given(above)
         text = above.rstrip()
 
     link = citation = None
@@ -39,13 +39,15 @@ def read_pulse(text: str) -> Pulse:
         entities = tuple(dict.fromkeys([*in_text, *entities]))
     if entities:
         entities = tuple(tag for tag in entities if not is_reserved(tag))
-    return Pulse(restore(text), citation, link, facts.date, facts.key, facts.event, entities)
+    return Pulse(
+        restore(text), citation, link, facts.date, facts.key, facts.event, entities, given, facts.group
+    )
 
 
 def is_geopulse(text: str) -> bool:
     """Whether the post is meant as a geopulse, well formed or not."""
     mark = _MARK.search(text)
-    return mark is not None and _POINT_TAG.search(text, mark.end()) is not None
+    return mark is not None and POINT_TAG.search(text, mark.end()) is not None
 
 
 def read_geopulse(text: str) -> Geopulse | None:
@@ -55,20 +57,8 @@ def read_geopulse(text: str) -> Geopulse | None:
         return None
     places = []
     for line in text[marks[-1].end() :].strip().split("\n"):
-        place = _read_place(line)
+        place = read_place(line)
         if place is None:
             return None
         places.append(place)
     return Geopulse(read_pulse(text[: marks[-1].start()]), tuple(dict.fromkeys(places)))
-
-
-@lru_cache(maxsize=100_000)
-def _read_place(line: str) -> Place | None:
-    words = line.split()
-    scale = _SCALES[words.pop().lower()] if words and words[-1].lower() in _SCALES else "point"
-    match words:
-        case [*name, tag, coordinates] if len(tag) > 1 and tag[0] == coordinates[0] == "#":
-            point = read_point(coordinates[1:])
-            if point and not any(_POINT_TAG.match(word) for word in name):
-                return Place(restore(" ".join(name)) or tag[1:], point.lon, point.lat, scale)
-    return None

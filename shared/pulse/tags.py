@@ -14,6 +14,7 @@ KEY = r"k([a-z2-7]{12})"
 DATE = r"d(M?[0-9]{4}(?:_[0-9]{2}){0,2})"  # M is a minus sign, as in a point
 COUNT = r"(killed|injured|age)_([0-9]{1,9})"
 WEAPON = r"weapon_(\w+)"
+GROUP = r"group_([a-z0-9]{1,20})"
 POINT = r"[pP]([mM]?[0-9]+)_([0-9]+)_([mM]?[0-9]+)_([0-9]+)"
 
 # A key of letters alone is left out: it is more likely a word.

@@ -1,14 +1,14 @@
 """From pulses and places to the text of a post."""
 
 from collections.abc import Iterable, Sequence
-from functools import lru_cache
 
 from msgspec.structs import replace
 
 from shared.pulse.closing_line import write_closing_line
-from shared.pulse.defusing import JOINER, defuse, defuse_link, defuse_name
+from shared.pulse.defusing import JOINER, defuse, defuse_link
 from shared.pulse.model import Place, Pulse
-from shared.pulse.tags import GEOCODING, HASHTAG, hashtags, name_tag, write_point
+from shared.pulse.place_lines import write_given, write_place
+from shared.pulse.tags import GEOCODING, HASHTAG, hashtags
 from shared.text.excerpt import Span, excerpt
 from shared.text.length import Limit
 from shared.text.links import LINK
@@ -44,7 +44,7 @@ def share_out(pulse: Pulse, places: Sequence[Place], limit: Limit) -> list[list[
     replies: list[list[Place]] = []
     left = 0
     for place in places:
-        needed = 1 + len(_place_line(place))
+        needed = 1 + len(write_place(place))
         if needed > left or not replies:
             replies.append([])
             left = room
@@ -55,6 +55,8 @@ def share_out(pulse: Pulse, places: Sequence[Place], limit: Limit) -> list[list[
 
 def _with_short_ending(pulse: Pulse, limit: Limit) -> tuple[Pulse, str]:
     """A stranger's post may be nearly all citation or tags. A copy then does without them; the map has the post's."""
+    if pulse.given or pulse.group:  # they are meant for the bot that writes the copy
+        pulse = replace(pulse, given=None, group=None)
     ending = _ending(pulse)
     for dropped in ({"entities": ()}, {"citation": None}, {"link": None}, {"event": None}):
         if len(ending) <= (most := limit.characters * _ENDING_SHARE) or limit.count(ending) <= most:
@@ -89,18 +91,10 @@ def _ending(pulse: Pulse) -> str:
         ending += f"\n{defuse_link(pulse.link)}"
     in_text = hashtags(pulse.text) if pulse.entities else []
     closing = write_closing_line(pulse, [tag for tag in pulse.entities if tag not in in_text])
+    if pulse.given:
+        closing = "\n".join([*write_given(pulse.given), closing])
     return f"{ending}\n\n{closing}" if closing else ending
 
 
 def _place_block(places: Iterable[Place]) -> str:
-    return "\n".join([f"\n\n#{GEOCODING}", *map(_place_line, places)])
-
-
-@lru_cache(maxsize=100_000)
-def _place_line(place: Place) -> str:
-    name = " ".join(place.name.split())
-    tag = name_tag(name)
-    line = f"#{tag} #{write_point(place.lon, place.lat)}"
-    if tag != name:
-        line = f"{defuse_name(name)} {line}"
-    return line if place.scale == "point" else f"{line} #{place.scale}"
+    return "\n".join([f"\n\n#{GEOCODING}", *map(write_place, places)])

@@ -7,7 +7,7 @@ from contextlib import closing, contextmanager
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from pathlib import Path
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 from shared.database import get_meta, open_database, set_meta
 from shared.platform import Platform
@@ -17,10 +17,29 @@ from shared.state.cap import CAP_SCHEMA
 from shared.state.cursors import Cursor, require_same_platform
 from shared.state.ledger import LEDGER_SCHEMA
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
+REMOVALS_VERSION = 1
 _SCHEMA = LEDGER_SCHEMA + CAP_SCHEMA + ASIDE_SCHEMA
+# The upgrade of a ledger that had its own table `removed`. Two files cannot be committed as one.
+MOVE_REMOVED = """
+    INSERT OR IGNORE INTO removals.removed SELECT * FROM main.removed; COMMIT;
+    BEGIN; DROP TABLE main.removed;
+"""
 T = TypeVar("T")
 _log = logging.getLogger(__name__)
+
+
+class Tables(NamedTuple):
+    """A bot's own tables, as SQL."""
+
+    schema: str = ""
+    upgrade: str = ""  # from version 1
+    removals: str = (
+        ""  # those for `pulsemap remove`. They have a file of their own, since no post can restore them
+    )
+
+
+_NO_TABLES = Tables()
 
 
 @dataclass(frozen=True)
@@ -52,17 +71,15 @@ class Memory:
 
 
 @contextmanager
-def open_memory(this_round: Round, bot: str, account: str, schema: str = "") -> Iterator[Memory]:
-    """Connect as the account. `schema` adds the bot's own tables. What is not committed at the end is dropped."""
+def open_memory(this_round: Round, bot: str, account: str, tables: Tables = _NO_TABLES) -> Iterator[Memory]:
+    """Connect as the account. What is not committed at the end is dropped."""
     data = this_round.config.data
-    path = ledger_path(data, bot, account)
-    advice = "Delete it: the bot then rebuilds it from its own posts."
     with (
         this_round.connect(this_round.config, account) as platform,
-        closing(open_database(path, _SCHEMA + schema, FORMAT_VERSION, if_damaged=advice)) as database,
+        closing(open_ledger(data, bot, account, tables)) as database,
     ):
         if saved := get_meta(database, "platform"):
-            require_same_platform(path, saved, platform.address)
+            require_same_platform(ledger_path(data, bot, account), saved, platform.address)
         memory = Memory(database, platform, data, bot)
         memory.flag_as_bot()
         # Only now, so that a mistyped address does not claim the folder.
@@ -73,6 +90,20 @@ def open_memory(this_round: Round, bot: str, account: str, schema: str = "") -> 
         database.rollback()
         for task in memory.last_tasks:
             task()
+
+
+def open_ledger(data: Path, bot: str, account: str, tables: Tables) -> sqlite3.Connection:
+    path = ledger_path(data, bot, account)
+    attached = {"removals": data / "removals" / path.name} if tables.removals else {}
+    for removals in attached.values():
+        open_database(
+            removals, tables.removals, REMOVALS_VERSION, if_damaged="Restore it from a backup."
+        ).close()
+    advice = "Delete it: the bot then rebuilds it from its own posts."
+    schema, upgrades = _SCHEMA + tables.schema, {1: tables.upgrade}
+    return open_database(
+        path, schema, FORMAT_VERSION, if_damaged=advice, upgrades=upgrades, attached=attached
+    )
 
 
 def ledger_path(data: Path, bot: str, account: str) -> Path:

@@ -7,7 +7,7 @@ in the ledger. That one step covers a crash, a lost answer and a lost ledger ali
 
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from itertools import count
+from itertools import count, takewhile
 
 from msgspec.structs import replace
 
@@ -105,17 +105,28 @@ class Outbox:
 
     def thread(self, subject: str, at_most: int) -> list[Post | None]:
         """The first posts about a subject as they stand on the platform, with None for one deleted by hand."""
-        ids = [post for part in range(at_most) if (post := self._ledger[part_key(subject, part)].post)]
-        found = self._platform.fetch(ids) if ids else {}
-        return [found.get(post_id) for post_id in ids]
+        return self._threads([subject], at_most)[subject]
 
     def posted(self, subject: str, at_most: int) -> list[Post]:
         return [post for post in self.thread(subject, at_most) if post]
 
-    def texts(self, subject: str, at_most: int) -> list[str]:
-        """Of the first posts about a subject, as they will be if they are set aside, and else as they stand."""
-        drafts = (self._aside.get(subject) or [])[:at_most]
-        return [each.text for each in drafts or self.posted(subject, at_most) if each]
+    def texts(self, subjects: Sequence[str], at_most: int) -> dict[str, list[str]]:
+        """Of the first posts about each subject, as they will be if they are set aside, and else as they stand."""
+        return {
+            subject: [each.text for each in (self._aside.get(subject) or thread)[:at_most] if each]
+            for subject, thread in self._threads(subjects, at_most).items()
+        }
+
+    def _threads(self, subjects: Sequence[str], at_most: int) -> dict[str, list[Post | None]]:
+        ids = {}
+        for subject in subjects:
+            entries = (self._ledger[part_key(subject, part)] for part in range(at_most))
+            ids[subject] = [
+                each.post for each in takewhile(lambda each: each.digest is not None, entries) if each.post
+            ]
+        wanted = [post for some in ids.values() for post in some]
+        found = self._platform.fetch(wanted) if wanted else {}
+        return {subject: [found.get(post) for post in some] for subject, some in ids.items()}
 
     def _recover(self, subject: str, post: Post) -> None:
         for part in count():

@@ -34,5 +34,5 @@ def load_versioned(path: Path, kind: type[T], newest: int) -> T | None:
 
 
 def save_versioned(path: Path, state: Versioned) -> None:
-    with replacing(path) as file:
+    with replacing(path, is_private=True) as file:
         file.write(msgspec.json.format(msgspec.json.encode(state)) + b"\n")

@@ -168,7 +168,7 @@ def test_a_retracted_report_takes_its_event_down(local):
 
 def test_another_report_under_a_used_id_is_another_event(local):
     run(local, report(1) | {"url": None})
-    run(local, QUAKE | {"id": 1})
+    run(local, QUAKE | {"id": 1}, vanished="keep")
     assert local.places() == ["Blacksburg", "Sion"]
 
 
@@ -199,7 +199,7 @@ def run_in_rounds(world, *records, **source):
 def test_papers_that_disagree_do_not_make_the_toll_swing(local):
     run_in_rounds(local, *(report(n, ("Three", "Four")[n % 2]) for n in range(6)))
     assert tolls(local) == [3, 4]
-    run(local, report(6, "Three", day=17))
+    run(local, report(6, "Three", day=17), vanished="keep")
     assert tolls(local) == [3, 4, 3]
 
 
@@ -227,7 +227,7 @@ def test_a_later_report_takes_the_age_out_of_the_whole_thread(world, later):
     adult = "Police arrested the suspect, John Doe, 23, and charged him with murder."
     run_in_rounds(world, report(1, more=adult), report(2, "Four", day=17, more=adult))
     assert ["#age_23" in post.text for post in world.posts("news")] == [True, True]
-    run(world, report(3, "Four", day=18, more=later))
+    run(world, report(3, "Four", day=18, more=later), vanished="keep")
     assert tolls(world) == [3, 4]
     assert not any("#age" in post.text for post in world.posts("news") + world.posts("geoparsingbot"))
     assert [dot["event"]["age"] for dot in world.dots()] == [None]

@@ -119,17 +119,12 @@ def test_files_that_both_number_from_one_do_not_collide(local):
     assert len({pulse.key for pulse in found}) == 3
 
 
-def test_an_export_that_is_overwritten_adds_to_the_old_one(local):
-    ingest(local, FIRE)
-    ingest(local, FLOOD)
-    assert texts(local) == [FIRE, FLOOD]
-
-
 def test_a_rewritten_feed_entry_is_edited_and_an_older_one_is_not_skipped(world):
     feed(world, ("b", FIRE))
     ingest(world, input="feed.xml", **PASSAGES)
-    feed(world, ("b", FLOOD), ("a", SENTENCES[0]))
-    assert [pulse.text for pulse in ingest(world, input="feed.xml", **PASSAGES)] == [FLOOD, SENTENCES[0]]
+    rewritten = FIRE.replace("and nobody was hurt", "police say")
+    feed(world, ("b", rewritten), ("a", SENTENCES[0]))
+    assert [pulse.text for pulse in ingest(world, input="feed.xml", **PASSAGES)] == [rewritten, SENTENCES[0]]
 
 
 def test_a_correction_made_while_the_ledger_is_lost_is_an_edit(local):
@@ -174,3 +169,78 @@ def test_a_page_is_posted_again_only_when_it_has_become_another_text(world, form
     write_captures(world, "c.warc", story(3), f"{second} Read 99 times.", year=2017)
     assert posts()[: len(before)] == before
     assert sum(text.startswith("Retard\n") for text in texts(world)) == 3
+
+
+MARKET = {
+    "title": "New market in Leeds",
+    "description": "Stalls opened on the square this morning.",
+    "pubDate": "Mon, 04 Jan 2021 08:00:00 GMT",
+    "guid": "http://example.org/?p=7",
+    "link": "http://example.org/markte",
+}
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        {"guid": "https://example.org/?p=7", "link": "https://example.org/markte"},
+        {"guid": "http://example.org/market", "link": "http://example.org/market"},
+        {"guid": "8", "description": "Stalls opened on the square this mornign."},
+        {"title": "Traders return", "description": "Nobody is named any more."},
+    ],
+)
+def test_the_same_entry_under_another_id_or_in_other_words_is_edited(local, change):
+    write_items(local, "feed.xml", MARKET)
+    [old] = ingest(local, input="feed.xml")
+    write_items(local, "feed.xml", new := MARKET | change)
+    [pulse] = ingest(local, input="feed.xml")
+    assert (pulse.key, pulse.link, pulse.text) == (
+        old.key,
+        new["link"],
+        f"{new['title']}\n{new['description']}",
+    )
+
+
+@pytest.mark.parametrize("loses_ledger", [False, True])
+@pytest.mark.parametrize("link", [MARKET["link"], "http://example.org/ferry"])
+def test_another_story_under_a_used_id_is_a_new_pulse(local, link, loses_ledger):
+    write_items(local, "feed.xml", MARKET)
+    [old] = ingest(local, input="feed.xml")
+    if loses_ledger:
+        shutil.rmtree(local.data / "ledgers")
+    ferry = MARKET | {"title": "A ferry", "link": link, "pubDate": "Tue, 05 Jan 2021 08:00:00 GMT"}
+    for words in ("The mayor named the ship at the quay.", "The mayor christened the ship at the quay."):
+        write_items(local, "feed.xml", ferry | {"description": words})
+        first, second = ingest(local, input="feed.xml")
+        assert (first, second.text) == (old, f"A ferry\n{words}")
+
+
+def test_an_entry_that_comes_and_goes_during_an_outage_is_posted_later(replica, monkeypatch):
+    def down(method, path):
+        raise ConnectionError
+
+    monkeypatch.setattr("shared.rounds.Round.pause", lambda self, seconds: None)
+    feed(replica, ("a", FIRE))
+    ingest(replica, input="feed.xml", **PASSAGES)
+    feed(replica, ("b", FLOOD))
+    with monkeypatch.context() as patch:
+        patch.setattr(replica.server, "before", down)
+        replica.run(status=1)
+    feed(replica, ("c", SENTENCES[0]))
+    replica.run()
+    assert texts(replica) == [FIRE, FLOOD, SENTENCES[0]]
+
+
+def test_a_correction_and_a_deletion_do_not_wait_behind_the_cap(replica):
+    ingest(replica, FIRE, FLOOD, SENTENCES[0], per_hour=3, **PASSAGES)
+    mended = FIRE.replace("old theatre", "new opera")
+    news = [{"text": f"Snow fell for {days} days."} for days in range(30)]
+    ingest(replica, *news, {"id": 1, "text": mended}, {"id": 3, "text": SENTENCES[0]}, per_hour=3, **PASSAGES)
+    assert texts(replica) == [mended, SENTENCES[0]]
+
+
+def test_a_posted_document_follows_its_file_when_it_would_no_longer_be_chosen(local):
+    ingest(local, FIRE, FLOOD)
+    mended = FIRE.replace("old theatre", "new opera")
+    ingest(local, mended, FLOOD, words="snow")
+    assert texts(local) == [mended, FLOOD]

@@ -39,6 +39,8 @@ def test_there_is_a_feature_for_each_place(world):
         "event": None,
         "key": "q3v7m2xw4hab",
         "placed_by": "geoparsingbot",
+        "document": pulse,
+        "passage": 0,
     }
     assert country["properties"]["scale"] == "country"
     assert geneva["id"] != country["id"]

@@ -1,4 +1,5 @@
 import json
+import re
 import sqlite3
 from contextlib import closing
 
@@ -50,17 +51,13 @@ def test_a_damaged_cursor_costs_only_time(mapped):
 
 
 @pytest.mark.parametrize(
-    "pattern", ["platform.db", "ledgers/ingest.*.db", "cursors/mapbot.*", "geopulses.json"]
+    "pattern", ["platform.db", "ledgers/ingest.*.db", "cursors/mapbot.*", "removals/*.db", "geopulses.json"]
 )
 def test_a_newer_format_is_refused(mapped, pattern):
     [path] = mapped.data.glob(pattern)
     if path.suffix == ".db":
         with closing(sqlite3.connect(path)) as database:
-            database.execute("PRAGMA user_version = 2")
+            database.execute("PRAGMA user_version = 99")
     else:
-        path.write_text(
-            path.read_text().replace('"version": 1', '"version": 2').replace('"version":1', '"version":2')
-        )
-        if path.name != "geopulses.json":
-            assert json.loads(path.read_text())["version"] == 2
+        path.write_text(re.sub(r'("version": ?)\d+', r"\g<1>99", path.read_text()))
     assert "Upgrade pulsemap" in mapped.run(status=2)

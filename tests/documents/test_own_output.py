@@ -39,8 +39,10 @@ def texts_in(*inputs):
 
 
 def test_a_map_beside_an_earlier_one_has_only_the_users_files(mixed, tmp_path):
-    pulsemap("map", mixed, "--out", tmp_path, "--lang", "en")
-    assert sorted({feature["properties"]["content"] for feature in read_features(tmp_path)}) == TEXTS
+    copy = shutil.copytree(mixed, tmp_path / "copy")
+    for out in (tmp_path / "apart", copy):
+        pulsemap("map", copy, "--out", out, "--lang", "en")
+        assert sorted({feature["properties"]["content"] for feature in read_features(out)}) == TEXTS
 
 
 @pytest.mark.parametrize("pattern", ["*", "**/*.*"])

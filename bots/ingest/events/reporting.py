@@ -1,6 +1,5 @@
 """The event that one of a source's documents reports."""
 
-from collections.abc import Callable
 from functools import cached_property, lru_cache
 
 from msgspec.structs import replace
@@ -94,14 +93,3 @@ class Reporter:
                 if leads_to(names := list(dict.fromkeys(names)), wanted):
                     return ", ".join(names)
         return ""
-
-
-def is_retold(
-    old: Story, new: Story | None, document: Document, is_alike: Callable[[str, str], bool]
-) -> bool:
-    """Whether a document corrects the one whose id it has. It may no longer report an event at all."""
-    if old.report.published != (new.report.published if new else document.date):
-        return False
-    if document.url and document.url == old.link:
-        return True
-    return new is not None and is_alike(old.report.sentence, new.report.sentence)

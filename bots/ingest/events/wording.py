@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from bots.ingest.events.headlines import Headline
 from shared.events import Facts, Report, settle
 from shared.platform import Draft
-from shared.pulse import Pulse
+from shared.pulse import Given, Place, Pulse
 from shared.pulse.model import Event
 from shared.text.dates_in_words import date_in_words
 from shared.text.excerpt import Span
@@ -35,6 +35,8 @@ class Story(Struct, kw_only=True):
     headlines: list[Headline] = []
     citation: str | None = None
     link: str | None = None
+    group: str | None = None
+    here: Place | None = None  # where its record says that it happened
     blank: Draft | None = None  # None for one that is known only from our own post
 
 
@@ -102,6 +104,8 @@ def event_pulse(story: Story, facts: Facts, *, is_update: bool = False) -> Pulse
         story.link,
         facts.date or story.report.published,
         event=Event(facts.kind, facts.killed, facts.injured, age, facts.weapons),
+        given=Given(story.here) if story.here else None,
+        group=story.group,
     )
 
 

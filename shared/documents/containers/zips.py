@@ -19,9 +19,9 @@ _ENCRYPTED = 0x1
 _LOCAL_HEADER = struct.Struct("<26xHH")  # it ends with the lengths of the two fields that follow it
 # Documents that are zip files underneath, by a member that each always has.
 _ZIPPED_DOCUMENTS = {
-    "word/document.xml": "a Word document: save it as plain text",
-    "META-INF/manifest.xml": "an OpenDocument file: save it as CSV or plain text",
-    "META-INF/container.xml": "an EPUB book: convert it to plain text",
+    "word/document.xml": "a Word document that is packed in this way: open it and save it again",
+    "META-INF/manifest.xml": "this kind of OpenDocument file: save it as odt, xlsx or CSV",
+    "META-INF/container.xml": "an EPUB book that is packed in this way: give it a name that ends in .epub",
 }
 
 

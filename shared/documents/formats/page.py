@@ -7,6 +7,7 @@ from shared.documents import limits
 from shared.documents.captures import cost_of, page_task
 from shared.documents.markup import root_element
 from shared.documents.model import Capture, Document
+from shared.documents.options import Options
 from shared.documents.source import Source
 from shared.documents.tasks import Task
 from shared.errors import ReportFailure
@@ -29,13 +30,13 @@ def read(source: Source) -> Iterator[Task]:
     if source.url or source.options.captures != "dropped":
         yield page_task(capture, source.name, source.options, name=source.file_name)
     else:
-        task = partial(_read_saved, capture, source.name, source.file_name, source.options.all_pages)
+        task = partial(_read_saved, capture, source.name, source.file_name, source.options)
         yield Task(task, cost_of(capture), source.name)
 
 
 def _read_saved(
-    saved: Capture, file: str, name: str, all_pages: bool, report: ReportFailure
+    saved: Capture, file: str, name: str, options: Options, report: ReportFailure
 ) -> Iterator[Document]:
     from shared.documents.saved_pages import read_saved_page
 
-    return read_saved_page(saved.body, saved.content_type, file, name, all_pages, report)
+    return read_saved_page(saved.body, saved.content_type, file, name, options, report)

@@ -1,0 +1,73 @@
+"""`pulsemap map`: all the bots, once, on a folder that remembers what each input was given."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from threading import Event
+
+from bots.locks import sole_copies
+from bots.overlap import run_overlapping
+from db.place_finder import PlaceFinder
+from db.store.opening import address_to_keep
+from maps import site_settings
+from shared.config import Config, Followed, Source, load_config
+from shared.config.map_folder import ACCOUNT, MAP_CONFIG, MapFolder, Options
+from shared.config.mapapp import SiteOptions
+from shared.geoparser.focus import resolve_focus
+
+_BOTS = ("ingest", "geoparsing", "mapbot", "mapapp")
+_LEAST_TEXT_FIRST = ("citations", "snippets", "full")
+
+
+def make_map(
+    inputs: Sequence[str],
+    out: Path,
+    options: Options,
+    site: Options,
+    stop: Event,
+    *,
+    gazetteer: str | None,
+    reset: bool,
+) -> int:
+    """`options` and `site` have only what the operator has given, by the keys of config.yaml. Returns the status."""
+    places = {key: options.pop(key) for key in ("within", "corrections") if key in options}
+    source = _written(Source.model_validate({"account": ACCOUNT, "input": inputs, **options}))
+    given = source | _written(Followed.model_validate({"account": ACCOUNT, **places}))
+    names = given.pop("input")
+
+    def plan() -> tuple[MapFolder, Config]:
+        folder = _with_site_settings(MapFolder.load(out))
+        folder.site |= site
+        folder.gazetteer = gazetteer or (None if reset else folder.gazetteer)
+        return folder, folder.config(folder.give(names, given, reset=reset), given)
+
+    # A wrong focus or gazetteer is better known now than after a long archive has been read.
+    focus, corrections = options.get("focus"), places.get("corrections")
+    resolve_focus(PlaceFinder(plan()[1].gazetteer, focus, places.get("within"), corrections).geoparser, focus)
+    with sole_copies(out, _BOTS):
+        folder, config = plan()  # again, since another run may have ended meanwhile
+        folder.gazetteer = address_to_keep(config.gazetteer)
+        folder.forget_pipe()
+        folder.save()
+        return run_overlapping(config, _BOTS, stop)
+
+
+def load_any_config(path: Path) -> Config:
+    """For a job that may build the site again. `path` is a config file, or the folder of `pulsemap map`."""
+    folder = path.parent if path.name == MAP_CONFIG else path
+    return (
+        _with_site_settings(MapFolder.load(folder)).config()
+        if (folder / MAP_CONFIG).is_file()
+        else load_config(path)
+    )
+
+
+def _with_site_settings(folder: MapFolder) -> MapFolder:
+    """`pulsemap site` may have built the site since. Of two limits on the text, the stricter holds."""
+    if built := site_settings(Path(folder.folder, "site")):
+        text = min(built.text, folder.site.get("text", "full"), key=_LEAST_TEXT_FIRST.index)
+        folder.site = _written(built) | {"text": text}
+    return folder
+
+
+def _written(section: Source | Followed | SiteOptions) -> Options:
+    return section.model_dump(mode="json", by_alias=True, exclude_unset=True, exclude={"account"})

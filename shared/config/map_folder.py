@@ -1,0 +1,174 @@
+"""What the folder of `pulsemap map` remembers: each input with the options that it was given."""
+
+import json
+import os
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+import msgspec
+import yaml
+
+from shared.config.model import Config
+from shared.errors import SetupError
+from shared.files import replacing
+
+MAP_CONFIG = ".config.yaml"
+FORMAT_VERSION = 2
+ACCOUNT = "archive"
+_PLACE_KEYS = ("focus", "within", "corrections")
+_ONE_RUN_KEYS = ("vanished", "offline", "delay", "cache")
+_UNGROUPED = "0"
+
+Options = dict[str, Any]  # by their keys in config.yaml
+
+
+class MapFolder(msgspec.Struct):
+    """Inputs with the same place options are in one group. Their pulses carry its number, for GeoParsingBot."""
+
+    folder: str  # where it was last, since it may be moved together with its inputs
+    version: int = FORMAT_VERSION
+    gazetteer: str | None = None
+    site: Options = {}
+    inputs: dict[str, Options] = {}
+    groups: dict[str, Options] = msgspec.field(default_factory=lambda: {_UNGROUPED: {}})
+
+    @classmethod
+    def load(cls, folder: Path) -> "MapFolder":
+        here, path = os.path.abspath(folder), folder / MAP_CONFIG  # noqa: PTH100 - links keep their names
+        if not path.is_file():
+            return cls(here)
+        try:
+            # JSON is YAML too, and much quicker to read where a shell's * has named thousands of inputs.
+            content = path.read_bytes()
+            saved = (
+                json.loads(content) if content.startswith(b"{") else _upgraded(yaml.safe_load(content), here)
+            )
+            if saved["version"] > FORMAT_VERSION:
+                raise SetupError(f"{path} was written by a newer pulsemap. Upgrade pulsemap.")
+            loaded = msgspec.convert(saved, cls)
+        except (OSError, ValueError, LookupError, TypeError, yaml.YAMLError) as error:
+            raise SetupError(
+                f"cannot read {path} ({error}). Delete it, and give each input its options again."
+            ) from None
+        loaded._move_to(here)
+        return loaded
+
+    def save(self) -> None:
+        with replacing(Path(self.folder, MAP_CONFIG), is_private=True) as file:
+            file.write(json.dumps(msgspec.structs.asdict(self), indent=2).encode() + b"\n")
+
+    def give(self, inputs: Sequence[str], options: Options, *, reset: bool) -> list[str]:
+        """Set these options for the inputs and for those within them, and return those to read."""
+        named = set(inputs)
+        inner = [
+            name for name in self.inputs if name not in named and not named.isdisjoint(_folders_of(name))
+        ]
+        by_group: dict[str | None, list[str]] = {}
+        for name in (*dict.fromkeys(inputs), *inner):
+            known = (self.inputs[each] for each in (name, *_folders_of(name)) if each in self.inputs)
+            old = next(known, {})
+            by_group.setdefault(old.get("group"), []).append(name)
+            self.inputs[name] = _updated({} if reset else old, _without(options, _PLACE_KEYS + _ONE_RUN_KEYS))
+        places = {key: options[key] for key in _PLACE_KEYS if key in options}
+        for old_group, names in by_group.items():
+            wanted = ({} if reset or old_group is None else self.groups[old_group]) | places
+            self._regroup(names, old_group, wanted, reset=reset)
+        return [*dict.fromkeys(inputs), *filter(os.path.exists, inner)]
+
+    def forget_pipe(self) -> None:
+        """The next pipe brings other documents, but the pulses of this one still need their group."""
+        if piped := self.inputs.pop("-", None):
+            self.inputs[f"- {piped['group']}"] = {"group": piped["group"]}
+
+    def config(self, inputs: Iterable[str] | None = None, options: Options | None = None) -> Config:
+        """For reading these inputs once with these options, or all that can still be read."""
+        if inputs is None:
+            inputs = [name for name in self.inputs if "://" in name or os.path.exists(name)]  # noqa: PTH110
+        once = {key: value for key, value in (options or {}).items() if key in _ONE_RUN_KEYS}
+        sources: list[Options] = []
+        for name in inputs:
+            source = self.inputs[name] | once
+            focus = self.groups[source["group"]].get("focus")
+            source |= {"account": ACCOUNT, "focus": focus, "group": _tag(source["group"])}
+            if not sources or _without(sources[-1], ["input"]) != source:
+                sources.append(source | {"input": []})
+            sources[-1]["input"].append(name)
+        follow = [
+            {"account": ACCOUNT, "group": _tag(group), **places} for group, places in self.groups.items()
+        ]
+        bots = {"ingest": {"sources": sources}} if sources else {}
+        bots |= {"geoparsing": {"follow": follow}, "mapbot": {}, "mapapp": self.site}
+        return Config.model_validate({"data": self.folder, "gazetteer": self.gazetteer, "bots": bots})
+
+    def _regroup(self, names: list[str], old: str | None, places: Options, *, reset: bool) -> None:
+        leaving = set(names)
+        is_left_empty = all(
+            each.get("group") != old for name, each in self.inputs.items() if name not in leaving
+        )
+        # Pulses with no group may be from inputs that version 1 did not list.
+        if old and is_left_empty and (old != _UNGROUPED or (reset and not places)):
+            group = old
+        else:
+            unused = str(max(map(int, self.groups)) + 1)
+            group = next(
+                (each for each in (old, *self.groups) if each and self.groups[each] == places), unused
+            )
+        self.groups[group] = places
+        for name in names:
+            self.inputs[name]["group"] = group
+
+    def _move_to(self, here: str) -> None:
+        if self.folder == here:
+            return
+        self.inputs = {after_move(name, self.folder, here): options for name, options in self.inputs.items()}
+        for options in (*self.inputs.values(), *self.groups.values()):
+            for key in options.keys() & {"kinds", "corrections"}:
+                options[key] = after_move(options[key], self.folder, here)
+        self.gazetteer = self.gazetteer and after_move(self.gazetteer, self.folder, here)
+        self.folder = here
+
+
+def after_move(path: str, old_folder: str, new_folder: str) -> str:
+    """Where a file is now, if it has been moved or copied together with a folder."""
+    if not os.path.isabs(path):  # noqa: PTH117
+        return path
+    moved = os.path.normpath(Path(new_folder, os.path.relpath(path, old_folder)))
+    return moved if Path(moved).exists() else path
+
+
+def _upgraded(config: Options, folder: str) -> Options:
+    """Version 1 was the config of the last run, whose place options held for all that the folder had."""
+    [source], [followed] = config["bots"]["ingest"]["sources"], config["bots"]["geoparsing"]["follow"]
+    options = _without(source, ("account", "input", *_PLACE_KEYS, *_ONE_RUN_KEYS)) | {"group": _UNGROUPED}
+    return {
+        "version": FORMAT_VERSION,
+        "folder": folder,
+        "gazetteer": config.get("gazetteer"),
+        "inputs": {name: dict(options) for name in source["input"] if name != "-"},
+        "groups": {_UNGROUPED: _without(followed, ("account", "lang"))},
+    }
+
+
+def _updated(old: Options, new: Options) -> Options:
+    """Naming one more column must not let in another that was kept out."""
+    named = {heading.lower() for headings in new.get("columns", {}).values() for heading in headings}
+    kept = {
+        field: some
+        for field, some in old.get("columns", {}).items()
+        if named.isdisjoint(map(str.lower, some))
+    }
+    columns = kept | new.get("columns", {})
+    return old | new | ({"columns": columns} if columns else {})
+
+
+def _folders_of(name: str) -> Iterator[str]:
+    return map(str, Path(name).parents if name.startswith(os.sep) else ())
+
+
+def _without(options: Mapping[str, Any], keys: Sequence[str]) -> Options:
+    return {key: value for key, value in options.items() if key not in keys}
+
+
+def _tag(group: str) -> str | None:
+    return None if group == _UNGROUPED else group

@@ -1,0 +1,90 @@
+"""What release 0.1.0 stored opens whole, and nothing is posted twice.
+
+`written_by_0.1.0` is a folder in which commit 5689b21 ran the commands below. Its databases are kept as SQL, its sites
+are left out, and `{folder}` stands for its path.
+
+    pulsemap map earlier.jsonl --out map --lang en
+    pulsemap map in --out map --lang en --focus "Paris, Texas" --title "Fires of old"
+    pulsemap remove in/private.jsonl --config map
+    pulsemap run --once && pulsemap remove Texas && pulsemap remove in/notes.csv
+"""
+
+import shutil
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+
+from tests.commands.test_file_changes import posts, texts
+from tests.worlds import World, pulsemap, read_features
+
+WRITTEN = Path(__file__).with_name("written_by_0.1.0")
+
+
+@pytest.fixture
+def folder(tmp_path, monkeypatch):
+    for path in filter(Path.is_file, WRITTEN.rglob("*")):
+        copy, text = tmp_path / path.relative_to(WRITTEN), path.read_text().replace("{folder}", str(tmp_path))
+        copy.parent.mkdir(parents=True, exist_ok=True)
+        if path.suffix == ".sql":
+            with closing(sqlite3.connect(copy.with_suffix(""))) as database:
+                database.executescript(text)
+        else:
+            copy.write_text(text)
+    monkeypatch.chdir(tmp_path)
+    return tmp_path
+
+
+def replace_in(path, old, new):
+    assert old in path.read_text()
+    path.write_text(path.read_text().replace(old, new))
+
+
+def test_an_old_map_keeps_its_pulses_options_and_removals(folder):
+    out = folder / "map"
+    before = posts(out)
+    log = pulsemap("map", "in", "--out", out).stderr
+    assert posts(out) == before
+    assert "headings.csv: 0 unchanged, 2 changed" in log
+    assert "1 skipped (removed" in log
+    assert "Storm\nThe harbour in Lisbon was closed by a storm." in texts(out)
+
+    shutil.rmtree(out / "ledgers")
+    pulsemap("map", "in", "--out", out)
+    pulsemap("map", "in/travels.txt", "--within", "Europe", "--focus", "Lyon", "--out", out)
+    assert posts(out) == before
+    parises = [each for each in read_features(out) if each["properties"]["place"] == "Paris"]
+    assert [round(each["geometry"]["coordinates"][0]) for each in parises] == [-96, -96]
+
+
+def test_edits_made_before_the_first_run_of_the_new_release_are_edits(folder):
+    out = folder / "map"
+    before = {
+        each["properties"]["post"] for each in read_features(out) if each["properties"]["place"] != "Austin"
+    }
+    replace_in(folder / "in/notes.csv", "Zebedee Quilliam was jailed", "A man got six months")
+    replace_in(folder / "in/notes.csv", "4,1850-01-04,A new school was opened in Austin.\n", "")
+    replace_in(folder / "in/travels.txt", "for 5 hours", "for 6 hours")
+    replace_in(folder / "in/feed.xml", "http://", "https://")
+    pulsemap("map", "in", "--out", out)
+    assert posts(out) == before
+    assert not any("Quilliam" in text or "for 5 hours" in text for text in texts(out))
+
+
+def test_old_bots_post_nothing_again_and_their_removals_outlive_the_ledgers(folder):
+    world = World(folder)
+    with world.cleanup:
+        before = [world.posts(account) for account in ("news", "stories")]
+        assert list(map(len, before)) == [1, 0]
+        world.run()
+        shutil.rmtree(world.data / "ledgers")
+        world.run()
+        assert [world.posts(account) for account in ("news", "stories")] == before
+        assert world.places() == ["Geneva"]
+
+        world.post("member", "#pulsequery coat")
+        world.run()
+        [answer] = world.posts("querybot")
+        assert "coat" in answer.text
+        assert "Quilliam" not in answer.text
