@@ -25,7 +25,7 @@ _STRAY_SIGN = re.compile(r"(?<![\w.])[-−–]")  # as in "15 mars -480", which 
 _THOUSANDS = re.compile(r"\d\d?[,.' ]\d{3}")
 _NUMBER = re.compile(r"\d+")
 _LETTER = re.compile(r"[a-z]")
-_DUAL = re.compile(r"(?<!\d)(\d{4}) ?([-–/]) ?(\d{4}|\d\d?)$")
+_DUAL = re.compile(r"(?<!\d)(\d{4}) ?([-–/]) ?(\d{4}|\d\d?)[\])., ]*$")
 _LAST_DUAL_YEAR = 1752  # Britain's; a later 1914/15 is a winter or a school year
 _LAST_DUAL_DAY = (3, 24)
 # What programs and surveys store for a missing date.
@@ -87,9 +87,10 @@ def _with_later_year(text: str) -> str | None:
     before, year, ending = text[: found.start()], int(found[1]) + 1, found[3]
     if year > _LAST_DUAL_YEAR or not f"{year:04}".endswith(ending):
         return None
-    if not before and found[2] != "/":  # a span of years, or ISO's month
+    is_alone = not any(map(str.isalnum, before))
+    if is_alone and found[2] != "/":  # a span of years, or ISO's month
         return None
-    if not before and 1 <= int(ending) <= 12:
+    if is_alone and 1 <= int(ending) <= 12:
         raise UnclearYearError(f"write {year - 1}-{int(ending):02} for the month, or {year} for the year")
     return f"{before}{year:04}"
 
