@@ -233,6 +233,14 @@ def test_a_later_report_takes_the_age_out_of_the_whole_thread(world, later):
     assert [dot["event"]["age"] for dot in world.dots()] == [None]
 
 
+def test_a_name_taken_out_of_a_headline_leaves_the_whole_thread(local):
+    named = report(1) | {"title": "Zebedee Quilliam opens fire on campus"}
+    run_in_rounds(local, named, report(2, "Four", day=17))
+    assert ["Quilliam" in post.text for post in local.posts("news")] == [True, False]
+    run(local, report(1), report(2, "Four", day=17))
+    assert not any("Quilliam" in post.text for post in local.posts("news") + local.posts("geoparsingbot"))
+
+
 def test_a_new_warning_covers_the_whole_thread(local):
     run_in_rounds(local, report(1), report(2, "Four", day=17), warning="no")
     run(local)

@@ -67,6 +67,7 @@ def files(tmp_path, web, shared_data, monkeypatch):
         "notes.jsonl",
         "news.jsonl",
         "news/a.jsonl",
+        "letters/a.jsonl",
         "newspapers/a.jsonl",
         "archive/GDL/1900/01/02/a.jsonl",
     ):

@@ -98,9 +98,12 @@ class EventFiles:
         """A document that is filed again, because it was corrected, replaces its own story."""
         former = self._event_of(document)
         founded = _founded_by(document)
+        told = self.story_of(document)
+        # A feed's new headline is news. A file's takes back the old one, which earlier posts may quote.
+        is_taken_back = told and not story.is_from_feed and told.headlines != story.headlines
         if self._execute("DELETE FROM stories WHERE document = ?", (founded,)).rowcount:
             event = founded
-        elif former and (told := self.story_of(document)) and told.report == story.report:
+        elif former and told and told.report == story.report:
             event = former  # only an option has changed, and its event has grown since it was chosen
         else:
             event = self._choose(story, merger) or self._unused_key(founded, document, former)
@@ -109,7 +112,7 @@ class EventFiles:
         self._put(document, event, story, merger)
         self._execute(
             "INSERT INTO events VALUES (?, ?, ?) ON CONFLICT DO UPDATE SET due = max(due, ?2), expires = ?3",
-            (event, Due.UPDATE, expires),
+            (event, Due.REWRITE if is_taken_back else Due.UPDATE, expires),
         )
 
     def _choose(self, story: Story, merger: Merger) -> str | None:

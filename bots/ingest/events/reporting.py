@@ -45,6 +45,7 @@ class Reporter:
             label=label,
             headlines=headlines(document, report, self._extractor),
             blank=blank,
+            is_from_feed=document.is_feed_entry,
         )
 
     def recall(self, post: Post, pulse: Pulse) -> Story | None:

@@ -35,6 +35,7 @@ class Story(Struct, kw_only=True):
     headlines: list[Headline] = []
     citation: str | None = None
     link: str | None = None
+    is_from_feed: bool = False
     group: str | None = None
     here: Place | None = None  # where its record says that it happened
     blank: Draft | None = None  # None for one that is known only from our own post
