@@ -8,7 +8,7 @@ from typing import Any
 import click
 
 from bots.cli import options
-from shared.text.dates import read_date
+from shared.text.dates import read_modern_date
 from shared.web.urls import check_web_url
 
 _STRATEGIES = "best confidence confidence-times-depth confidence-over-depth depth-first breadth-first fifo"
@@ -68,7 +68,10 @@ def _subtopics(context: click.Context, parameter: click.Parameter, values: list[
     help="Where the event was, as a name or LON,LAT. Implies --event.",
 )
 @click.option(
-    "--date", metavar="DATE", callback=options.read_with(read_date), help="When it was. Implies --event."
+    "--date",
+    metavar="DATE",
+    callback=options.read_with(read_modern_date),
+    help="When it was. Implies --event.",
 )
 @click.option("--search", metavar="QUERY", multiple=True, help="Take the first results as seeds.")
 @click.option(

@@ -15,7 +15,7 @@ from bots.cli.running import map_inputs
 from bots.cli.sample_job import NoDocumentsError
 from bots.cli.spark import chosen_workers, spark
 from shared.filters import NONE_PASS, too_vague
-from shared.web.selection import Period
+from shared.text.iso_dates import Period
 
 if TYPE_CHECKING:
     from bots.query.answer import Answer, Found

@@ -16,7 +16,7 @@ from shared.events.grammar import Grammar
 from shared.geo import Point
 from shared.geoparser import Geoparser
 from shared.geoparser.areas import kilometres
-from shared.text.dates import read_date
+from shared.text.dates import read_modern_date
 
 Item = TypeVar("Item")
 
@@ -77,7 +77,7 @@ class EventFinder:
         text = text[:LONGEST_TEXT]
         if not page.date and (in_url := _DATE_IN_URL.search(page.url)):
             with suppress(ValueError):
-                page.date = read_date("-".join(in_url.groups()))
+                page.date = read_modern_date("-".join(in_url.groups()))
         mentions = self._geoparser.read(
             f"{page.title}.\n{text}", lang=page.lang, date=page.date
         ).without_landmarks()

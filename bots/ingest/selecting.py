@@ -10,6 +10,7 @@ from shared.config import Source
 from shared.documents import Document
 from shared.geoparser import Area
 from shared.text.folding import fold
+from shared.text.iso_dates import is_known_to
 
 # Scripts without spaces have no word boundaries to ask for.
 _LETTER = r"[^\W\u2e80-\u9fff\u0e00-\u0e7f]"
@@ -42,7 +43,7 @@ class Selector:
 
     def reason_to_skip(self, document: Document) -> str | None:
         date = document.date or ""
-        if self._today and date[4:] != self._today:
+        if self._today and not (is_known_to(date, "day") and date.endswith(self._today)):
             return "not on this day"
         if self._oldest and date and date < self._oldest[: len(date)]:
             return "expired"

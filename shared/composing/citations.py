@@ -12,6 +12,7 @@ from shared.text.excerpt import excerpt
 from shared.web.urls import is_web_url, without_secrets
 
 _LONGEST_NAME = 60
+_DATE_PART = re.compile(r"^-?\d+|\d+")  # a year BC keeps its sign
 _PAGE_SEPARATOR = re.compile(r"[-–, ]")  # an article that goes on is linked where it starts
 
 
@@ -31,7 +32,7 @@ def link_to(document: Document, template: str | None) -> str | None:
     own = document.memento or document.url  # the page itself may have changed or gone
     if template is None:
         return own
-    year, month, day, *_ = [*(document.date or "").split("-"), None, None]
+    year, month, day, *_ = [*_DATE_PART.findall(document.date or ""), None, None]
     values = {
         "paper": document.paper,
         "date": document.date,

@@ -9,7 +9,8 @@ from shared.config.sections import Section
 from shared.config.values import AnyCase, Folder, OneOrMore, WebAddress, one_or_more
 from shared.documents.headings import check_named_columns
 from shared.documents.options import DateOrder, DayCounts, Options
-from shared.web.selection import Period, Span, read_span
+from shared.text.iso_dates import Period
+from shared.web.selection import Span, read_span
 
 _Names = Annotated[list[Annotated[str, Field(min_length=1)]], OneOrMore, Field(default_factory=list)]
 

@@ -7,7 +7,8 @@ from typing import Literal
 
 from shared.documents.headings import NamedColumns
 from shared.text.dates import DayOrder
-from shared.web.selection import Period, Span, matches
+from shared.text.iso_dates import Period
+from shared.web.selection import Span, matches
 
 DateOrder = Literal["day-first", "month-first"]
 DAY_ORDERS: dict[str, DayOrder] = {"day-first": "day first", "month-first": "month first"}

@@ -2,13 +2,12 @@
 
 import re
 from dataclasses import dataclass
-from datetime import UTC, datetime, timedelta
+from datetime import UTC, datetime
 from fnmatch import fnmatchcase
-from typing import Literal
 
 from shared.text.dates import read_date
+from shared.text.iso_dates import Period, first_day_number, last_day_number
 
-Period = Literal["day", "month", "year"]
 PERIOD_LENGTHS: dict[Period, int] = {"day": 10, "month": 7, "year": 4}  # of an ISO date's start
 
 _ORIGIN = re.compile(
@@ -32,11 +31,11 @@ class Span:
 
     def middle(self) -> datetime:
         """If any capture lies within the span, the one nearest to this does."""
-        start = _start_of(self.first or _FIRST_CAPTURES)
-        end = _start_of(str(datetime.now(UTC).year + 1))  # not the present moment, which no cache would know
+        start = _midnight(first_day_number(self.first or _FIRST_CAPTURES))
+        # Not the present moment, which no cache would know.
+        end = datetime(datetime.now(UTC).year + 1, 1, 1, tzinfo=UTC)
         if self.last:
-            days = {4: 366, 7: 31, 10: 1}[len(self.last)]
-            end = _start_of((_start_of(self.last) + timedelta(days)).isoformat()[: len(self.last)])
+            end = _midnight(last_day_number(self.last) + 1)
         return start + (end - start) / 2
 
 
@@ -49,7 +48,7 @@ def read_span(text: str) -> Span:
         raise ValueError("write a date or two, as 2016, 2016-02..2017 or ..2016-02-05")
     first = first and read_date(first)
     span = Span(first, (last and read_date(last)) if dots else first)
-    if first not in span:
+    if span.first and span.last and first_day_number(span.first) > last_day_number(span.last):
         raise ValueError(f"{text} ends before it begins")
     return span
 
@@ -71,5 +70,5 @@ def matches(url: str, pattern: str) -> bool:
     return fnmatchcase(url, f"{start}*") or (start.startswith("*.") and fnmatchcase(url, f"{start[2:]}*"))
 
 
-def _start_of(date: str) -> datetime:
-    return datetime.fromisoformat(f"{date}-01-01"[:10]).replace(tzinfo=UTC)
+def _midnight(day_number: int) -> datetime:
+    return datetime.fromordinal(max(day_number, 1)).replace(tzinfo=UTC)

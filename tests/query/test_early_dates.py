@@ -32,7 +32,13 @@ def test_periods_and_passages_are_in_order(annals):
 
 @pytest.mark.parametrize(
     ("span", "expected"),
-    [("..44 BC", DATES[:3]), ("44 BC..800", DATES[1:5]), ("March 44 BC", DATES[1:2]), ("1700-02", DATES[5:])],
+    [
+        ("..44 BC", DATES[:3]),
+        ("480 BC..44 BC", DATES[:3]),
+        ("44 BC..800", DATES[1:5]),
+        ("March 44 BC", DATES[1:2]),
+        ("1700-02", DATES[5:]),
+    ],
 )
 def test_the_filter(annals, span, expected):
     assert column(annals, "sentences", "date", "--dates", span) == expected

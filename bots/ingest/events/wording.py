@@ -12,6 +12,7 @@ from shared.pulse import Given, Place, Pulse
 from shared.pulse.model import Event
 from shared.text.dates_in_words import date_in_words
 from shared.text.excerpt import Span
+from shared.text.iso_dates import sort_key
 
 _ADULT = 18
 # One killed, several killed, one injured, several injured.
@@ -67,7 +68,9 @@ def settled(stories: Sequence[Story], told: Sequence[Tolls] = ()) -> Facts:
     reports = [story.report for story in stories]
     facts = settle(reports)
     if tolls_of(facts) in told[:-1]:
-        latest_first = sorted(reports, key=lambda report: report.published or "", reverse=True)
+        latest_first = sorted(
+            reports, key=lambda report: sort_key(report.published, missing="first"), reverse=True
+        )
         killed, injured = told[-1]
         votes = [replace(r, injured=None) for r in latest_first if r.killed == killed][:1]
         votes += [replace(r, killed=None) for r in latest_first if r.injured == injured][:1]
