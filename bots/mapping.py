@@ -1,5 +1,6 @@
 """`pulsemap map`: all the bots, once, on a folder that remembers what each input was given."""
 
+import logging
 from collections.abc import Sequence
 from pathlib import Path
 from threading import Event
@@ -16,6 +17,7 @@ from shared.geoparser.focus import resolve_focus
 
 _BOTS = ("ingest", "geoparsing", "mapbot", "mapapp")
 _LEAST_TEXT_FIRST = ("citations", "snippets", "full")
+_log = logging.getLogger(__name__)
 
 
 def make_map(
@@ -48,6 +50,10 @@ def make_map(
         folder.gazetteer = address_to_keep(config.gazetteer)
         folder.forget_pipe()
         folder.save()
+        if "text" not in site and folder.site.get("text", "full") != "full":
+            _log.info(
+                "The site shows only %s, as before. --text full publishes all the text.", folder.site["text"]
+            )
         return run_overlapping(config, _BOTS, stop)
 
 

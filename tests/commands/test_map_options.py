@@ -94,7 +94,7 @@ def test_withheld_text_stays_withheld(project, by):
     run("in/a.jsonl", "--text", "citations" if by == "map" else "full")
     if by == "site":
         pulsemap("site", "out/geopulses.json", "--out", "out/site", "--text", "citations")
-    run("in/b.jsonl")
+    assert "The site shows only citations" in run("in/b.jsonl")
     assert b"broke out" not in published(project)
     pulsemap("remove", "in/b.jsonl", "--config", "out")
     assert b"broke out" not in published(project)
