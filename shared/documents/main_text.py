@@ -5,11 +5,12 @@ import re
 import warnings
 from collections import Counter
 from copy import deepcopy
+from functools import cached_property
 from typing import Any
 
 import lxml.etree
 
-from shared.documents.markup import drop, drop_captions, mark_paragraphs_in_pre, text_of
+from shared.documents.markup import drop, drop_captions, mark_paragraphs_in_pre, matching, text_of
 
 with warnings.catch_warnings(action="ignore"):  # its downloader, which we do not use, warns about SOCKS
     import trafilatura
@@ -47,14 +48,30 @@ def least_prose_length(tree: Any) -> int:
     return sum(len(" ".join(text.split())) for text in _PROSE(tree))
 
 
-def visible_lines(tree: Any) -> list[str]:
-    """All of the page's own text, a paragraph to a line. The tree is left as it is."""
-    own = deepcopy(tree)
-    named = (name.getparent() for name in own.xpath("//@class | //@id") if _ASIDE.search(name))
-    drop(own, [*own.iter("noscript", "textarea"), *(one for one in named if one.tag != "body")])
-    drop_captions(own)
-    mark_paragraphs_in_pre(own)
-    return text_of(own).split("\n")
+class VisibleText:
+    """All of a page's own text, in the main part or not. It is worked out only if it is asked for."""
+
+    def __init__(self, tree: Any) -> None:
+        self._tree = deepcopy(tree)
+        self.headings = {
+            line: int(heading.tag[1])
+            for heading in tree.iter("h1", "h2", "h3", "h4")
+            for line in text_of(heading).split("\n")
+        }
+
+    @cached_property
+    def lines(self) -> list[str]:
+        """A paragraph to a line."""
+        tree = self._tree
+        named = [*matching(tree, "class", _ASIDE), *matching(tree, "id", _ASIDE)]
+        drop(tree, [*tree.iter("noscript", "textarea"), *(one for one in named if one.tag != "body")])
+        drop_captions(tree)
+        mark_paragraphs_in_pre(tree)
+        return text_of(tree).split("\n")
+
+    def rough_length(self) -> int:
+        """Far quicker than `lines`, and on the high side."""
+        return int(self._tree.xpath("string-length(normalize-space())"))
 
 
 def strip_furniture(tree: Any) -> None:

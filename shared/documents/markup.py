@@ -66,8 +66,13 @@ def drop_hidden(root: Any) -> None:
 
 
 def drop_captions(root: Any) -> None:
-    named = (name.getparent() for name in root.xpath(".//@class") if _CAPTION_CLASS.search(name))
-    drop(root, [*root.iter("figcaption"), *named])
+    drop(root, [*root.iter("figcaption"), *matching(root, "class", _CAPTION_CLASS)])
+
+
+def matching(root: Any, attribute: str, pattern: re.Pattern[str]) -> list[Any]:
+    """The elements with the pattern in that attribute. A page repeats few values, and each is searched once."""
+    values = set(filter(pattern.search, set(root.xpath(f".//@{attribute}", smart_strings=False))))
+    return [element for element in root.iter("*") if element.get(attribute) in values] if values else []
 
 
 def drop(root: Any, elements: Iterable[Any]) -> None:

@@ -38,7 +38,7 @@ _DATE_NAMES = (
     "date",
 )
 _PLACEHOLDER_DATES = ("1970-01-01", "1969-12-31")  # an unset timestamp, in any time zone
-_TITLE_SEPARATOR = r"\s+(?:[-|–—·•»:]|::)\s+"
+_TITLE_SEPARATOR = re.compile(r"\s+(?:[-|–—·•»:]|::)\s+")
 _ARTICLE = re.compile("article|posting", re.IGNORECASE)
 _FORWARDING = re.compile(r"\d\W+url", re.IGNORECASE)
 
@@ -60,13 +60,12 @@ class PageMetadata:
         )
         heading = next((squeeze(element.text_content()) for element in self._tree.iter("h1")), "")
         # What follows the heading in a title names the site, unless the heading is short: then it may.
-        if not title or (
-            2 * len(heading) >= len(title) and re.match(re.escape(heading) + _TITLE_SEPARATOR, title)
-        ):
+        is_after_heading = title.startswith(heading) and _TITLE_SEPARATOR.match(title, len(heading))
+        if not title or (is_after_heading and 2 * len(heading) >= len(title)):
             return heading or None
-        if site := self.site_name():
-            name = re.escape(site)
-            title = re.sub(f"(?i){_TITLE_SEPARATOR}{name}$|^{name}{_TITLE_SEPARATOR}", "", title)
+        if (site := self.site_name()) and _TITLE_SEPARATOR.search(title):
+            name, separator = re.escape(site), _TITLE_SEPARATOR.pattern
+            title = re.sub(f"(?i){separator}{name}$|^{name}{separator}", "", title)
         return html.unescape(title) or None
 
     def site_name(self) -> str | None:

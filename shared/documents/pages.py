@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator
 from typing import Any, NamedTuple
 from urllib.parse import quote, urljoin
 
@@ -11,8 +11,8 @@ from msgspec.structs import replace
 from shared.documents import limits, page_entries, page_kinds, sifting
 from shared.documents.books.gutenberg import without_gutenberg
 from shared.documents.decoding import identify
-from shared.documents.main_text import main_text, prose_length, strip_furniture, visible_lines
-from shared.documents.markup import drop, drop_hidden, parse_html, root_element, text_of
+from shared.documents.main_text import VisibleText, main_text, prose_length, strip_furniture
+from shared.documents.markup import drop, drop_hidden, parse_html, root_element
 from shared.documents.model import Document
 from shared.documents.page_metadata import PageMetadata
 from shared.documents.source import UnreadableError
@@ -37,9 +37,7 @@ class Page(NamedTuple):
     whole: Document
     entries: list[Document]  # the same text in parts, if the page is made of <article> elements
     claims_article: bool = False
-    # Of a saved page:
-    lines: Sequence[str] = ()  # all its text, in the main part or not
-    headings: Mapping[str, int] = {}  # with their levels
+    visible: VisibleText | None = None  # of a saved HTML page
 
 
 def read_page(
@@ -112,12 +110,15 @@ def _read_html(content: str, url: str | None, all_pages: bool, is_saved: bool) -
     strip_furniture(tree)
     layout = None if is_article else page_kinds.layout_of(tree)
     may_be_gutenberg = "Project Gutenberg" in content or "PROJECT GUTENBERG" in content
-    lines = visible_lines(tree) if is_saved or may_be_gutenberg else []
-    headings = _headings(tree) if is_saved else {}
-    # The markers around the book may not be in what passes for the main text.
-    wrapped = Document(id="", title=title, text="\n".join(lines), url=url, publication=publication)
-    if may_be_gutenberg and (book := without_gutenberg(wrapped)).text != wrapped.text:
-        return Page(book, [], False, book.text.split("\n"), headings)
+    visible = VisibleText(tree) if is_saved or may_be_gutenberg else None
+    if visible and may_be_gutenberg:
+        # The markers around the book may not be in what passes for the main text.
+        wrapped = Document(
+            id="", title=title, text="\n".join(visible.lines), url=url, publication=publication
+        )
+        if (book := without_gutenberg(wrapped)).text != wrapped.text:
+            visible.lines = book.text.split("\n")
+            return Page(book, [], False, visible)
     entries = page_entries.find_entries(tree, dates, title, claims_article=claims_article)
     drop(tree, (entry.element for entry in entries))
     own_text = main_text(tree, title) if not entries or prose_length(tree) >= _SHORTEST_INTRODUCTION else ""
@@ -142,12 +143,7 @@ def _read_html(content: str, url: str | None, all_pages: bool, is_saved: bool) -
         publication=publication,
     )
     introduction = [replace(whole, text=own_text)] if entries and own_text else []
-    return Page(whole, introduction + list(_entry_documents(entries, whole)), claims_article, lines, headings)
-
-
-def _headings(tree: Any) -> dict[str, int]:
-    headings = tree.iter("h1", "h2", "h3", "h4")
-    return {line: int(heading.tag[1]) for heading in headings for line in text_of(heading).split("\n")}
+    return Page(whole, introduction + list(_entry_documents(entries, whole)), claims_article, visible)
 
 
 def _entry_documents(entries: list[page_entries.Entry], page: Document) -> Iterator[Document]:

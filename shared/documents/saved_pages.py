@@ -9,9 +9,10 @@ from msgspec.structs import replace
 from shared.documents import sifting
 from shared.documents.books.blocks import Block, text_of_blocks
 from shared.documents.books.splitting import split_document
+from shared.documents.main_text import VisibleText
 from shared.documents.model import Document
 from shared.documents.options import Options
-from shared.documents.pages import NoArticle, Page, named, read_page
+from shared.documents.pages import NoArticle, named, read_page
 from shared.documents.source import UnreadableError
 from shared.errors import ReportFailure
 
@@ -37,14 +38,14 @@ def read_saved_page(
         report(sifting.LeftOut(name, str(reason)))
         return
     whole, *entries = (named(document, name) for document in (page.whole, *page.entries))
-    left_out = 0 if entries else _prose_left_out(page)
-    is_much = left_out > max(_MOST_LEFT_OUT, len(whole.text) / 2)
-    if not page.claims_article and not any(entry.date != whole.date for entry in entries):
-        lines = page.lines if is_much else _main_lines(page)
-        if len(parts := _split(whole, lines, page.headings, options)) > 1:
+    visible = page.visible
+    left_out = _much_left_out(whole.text, visible) if visible and not entries else 0
+    if visible and not page.claims_article and not any(entry.date != whole.date for entry in entries):
+        lines = visible.lines if left_out else _main_lines(whole.text, visible)
+        if len(parts := _split(whole, lines, visible.headings, options)) > 1:
             yield from parts
             return
-    if is_much:
+    if left_out:
         _log.warning(
             f"{file}: its main text of {len(whole.text):,} characters was read, and {left_out:,} more of prose were "
             "left out. To have them all, save the page as plain text."
@@ -61,26 +62,28 @@ def _split(
     return split_document(replace(whole, text=text_of_blocks(blocks)), blocks, options=options)
 
 
-def _main_lines(page: Page) -> Sequence[str]:
+def _main_lines(text: str, visible: VisibleText) -> Sequence[str]:
     """From the first line of the main text to the last, with the headings that it lacks."""
-    kept = _openings(page.whole.text)
-    found = [at for at, line in enumerate(page.lines) if _opening(line) in kept]
+    kept, lines = _openings(text), visible.lines
+    found = [at for at, line in enumerate(lines) if _opening(line) in kept]
     if not found:
         return ()
     start = found[0]
-    while start and page.lines[start - 1] in page.headings:
+    while start and lines[start - 1] in visible.headings:
         start -= 1
-    return page.lines[start : found[-1] + 1]
+    return lines[start : found[-1] + 1]
 
 
-def _prose_left_out(page: Page) -> int:
-    """In characters."""
-    kept = _openings(page.whole.text)
-    prose = {
-        line for line in page.lines if len(line) >= _SHORTEST_PARAGRAPH and _SENTENCE_END.search(line[-4:])
-    }
+def _much_left_out(text: str, visible: VisibleText) -> int:
+    """The characters of prose that the main text lacks, or 0 if they are few."""
+    few = max(_MOST_LEFT_OUT, len(text) / 2)
+    if visible.rough_length() - len(text) <= few:
+        return 0
+    kept, lines = _openings(text), visible.lines
+    prose = {line for line in lines if len(line) >= _SHORTEST_PARAGRAPH and _SENTENCE_END.search(line[-4:])}
     lost = sum(len(line) for line in prose if _opening(line) not in kept)
-    return min(lost, sum(map(len, page.lines)) - len(page.whole.text))
+    left_out = min(lost, sum(map(len, lines)) - len(text))
+    return left_out if left_out > few else 0
 
 
 def _openings(text: str) -> set[str]:

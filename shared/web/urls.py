@@ -64,10 +64,16 @@ def link_cleaner(origin: str) -> Callable[[str], str]:
 
 def clean_links(text: str, clean: Callable[[str], str]) -> str:
     """An address that is not of the web, such as ftp://, loses its user and password too."""
-    if "://" not in text:
-        return text
-    text = _OTHER_LINK.sub(lambda link: _USER.sub("", link[0]), text)
-    return LINK.sub(lambda link: clean(link[0]), text)
+    pieces: list[str] = []
+    done = 0
+    # Only the lines that have a link are searched, which spares most of a long text.
+    while (at := text.find("://", done)) >= 0:
+        start = max(done, text.rfind("\n", done, at))
+        end = len(text) if (end := text.find("\n", at)) < 0 else end
+        line = _OTHER_LINK.sub(lambda link: _USER.sub("", link[0]), text[start:end])
+        pieces += text[done:start], LINK.sub(lambda link: clean(link[0]), line)
+        done = end
+    return "".join((*pieces, text[done:]))
 
 
 def hide_secrets(message: str) -> str:

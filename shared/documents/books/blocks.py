@@ -1,12 +1,13 @@
 """A text as its paragraphs and headings, whatever format it came in."""
 
 from collections.abc import Iterable
-from typing import NamedTuple
+
+import msgspec
 
 CELL_GAP = " | "
 
 
-class Block(NamedTuple):
+class Block(msgspec.Struct, frozen=True, gc=False):  # quick to make, since a book has one for each line
     text: str
     level: int = 0  # of a heading, 1 being the highest
     is_note: bool = (

@@ -105,7 +105,8 @@ def find_chapters(headings: list[Heading], layout: Layout, *, is_book: bool) -> 
 
 def _typed_headings(layout: Layout) -> list[Heading]:
     headings = []
-    for at, line in enumerate(layout.lines):
+    for at in _lines_set_apart(layout):
+        line = layout.lines[at]
         if (
             line.level
             or line.is_note
@@ -113,7 +114,7 @@ def _typed_headings(layout: Layout) -> list[Heading]:
         ):
             continue
         folded = fold(text).rstrip(".:") if not text[0].islower() else ""
-        if not _ANY_HEADING.match(folded) or not (layout.is_blank(at - 1) or _is_unwrapped(layout, at)):
+        if not _ANY_HEADING.match(folded):
             continue
         if (number := _numbering(text)) and _stands_apart(layout, at, text):
             end, name = _with_title(layout, at, text)
@@ -125,6 +126,13 @@ def _typed_headings(layout: Layout) -> list[Heading]:
         elif _CLOSINGS.fullmatch(folded) and (text.isupper() or layout.is_blank(at + 1)):
             headings.append(Heading(at, at + 1, _SECTION, text))
     return headings
+
+
+def _lines_set_apart(layout: Layout) -> list[int]:
+    """Those that follow a blank line, or need none. Only they can be headings."""
+    long = [at for at, line in enumerate(layout.lines) if len(line.text) > _LONGEST_HEADING]
+    unwrapped = {at + step for at in long for step in (-2, -1, 0, 1)}
+    return sorted(at for at in unwrapped.union(layout.paragraph_starts) if 0 <= at < len(layout.lines))
 
 
 def _is_unwrapped(layout: Layout, at: int) -> bool:
@@ -178,10 +186,10 @@ def _joined(label: str, title: str) -> str:
 
 def _unnamed_chapters(layout: Layout) -> list[Heading]:
     headings = [
-        Heading(at, at + 1, _CHAPTER, line.text.strip(), ("", found["number"]))
-        for at, line in enumerate(layout.lines)
-        if line.text.isupper() and not line.level and layout.is_blank(at - 1) and layout.is_blank(at + 1)
-        if (found := _UNNAMED.fullmatch(line.text.strip().lower()))
+        Heading(at, at + 1, _CHAPTER, text, ("", found["number"]))
+        for at in layout.paragraph_starts
+        if (text := layout.texts[at]).isupper() and not layout.lines[at].level and layout.is_blank(at + 1)
+        if (found := _UNNAMED.fullmatch(text.lower()))
     ]
     is_counted = [heading.number for heading in headings[:3]] == [("", "i"), ("", "ii"), ("", "iii")]
     return headings if is_counted and median(_sizes(headings, layout)) >= _SHORTEST_UNNAMED_CHAPTER else []

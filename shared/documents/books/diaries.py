@@ -42,7 +42,10 @@ class _Mark(NamedTuple):
 
 def find_entries(layout: Layout, breaks: Sequence[int], order: DayOrder | None) -> list[Entry]:
     """Empty unless the text is a diary. `breaks` are the lines of its other headings, in order."""
-    marks = _without_lists(_confirmed(_find_marks(layout, order)))
+    candidates = _candidates(layout)
+    if len(candidates) < 2:
+        return []
+    marks = _without_lists(_confirmed(_find_marks(layout, candidates, order)))
     if sum(mark.dateline.is_sure for mark in marks) < 2:
         return []
     dated = {mark.line for mark in marks}
@@ -62,23 +65,35 @@ def find_entries(layout: Layout, breaks: Sequence[int], order: DayOrder | None) 
 
 def ambiguous_date(layout: Layout) -> str | None:
     """A date such as 01/02/1900, if several lines begin with one and none shows the order of day and month."""
-    dates = [found[1] for line in layout.lines if (found := _IN_FIGURES.match(line.text))]
+    dates = [found[1] for found in map(_IN_FIGURES.match, layout.texts) if found]
     return dates[0] if len(dates) > 2 and not any(map(order_shown_by, dates)) else None
 
 
-def _find_marks(layout: Layout, order: DayOrder | None) -> list[_Mark]:
+def _candidates(layout: Layout) -> list[int]:
+    """The few lines that pass the quick tests. Most others go on with a sentence that was wrapped."""
+    found: list[int] = []
+    is_wrapped = False
+    for at, text in enumerate(layout.texts):
+        if text and not is_wrapped and could_be_dateline(text) and not layout.lines[at].is_note:
+            found.append(at)
+        else:
+            is_wrapped = len(text) >= _SHORT_LINE and text[-1].isalpha()
+    return found
+
+
+def _find_marks(layout: Layout, candidates: list[int], order: DayOrder | None) -> list[_Mark]:
     lines = layout.lines
     marks: list[_Mark] = []
-    for number, line in enumerate(lines):
-        if line.is_note or not could_be_dateline(line.text.strip()):
-            continue
+    for number in candidates:
         follows_mark = bool(marks) and marks[-1].line == number - 1
-        if _may_begin(layout, number, follows_mark) and (dateline := read_dateline(line.text, order)):
+        if _may_begin(layout, number, follows_mark) and (
+            dateline := read_dateline(lines[number].text, order)
+        ):
             marks.append(_Mark(number, dateline))
     if order is None:
         shown = {order_shown_by(date) for mark in marks if (date := numeric_date(lines[mark.line].text))}
         if len(orders := shown - {None}) == 1:
-            return _find_marks(layout, orders.pop())
+            return _find_marks(layout, candidates, orders.pop())
     # Where blank lines part the entries, a date at the start of any other line may be there by chance.
     inner = {mark.line for mark in marks if not layout.starts_paragraph(mark.line)}
     inner -= {mark.line + 1 for mark in marks if mark.dateline.is_alone}
@@ -94,7 +109,7 @@ def _find_marks(layout: Layout, order: DayOrder | None) -> list[_Mark]:
 def _may_begin(layout: Layout, number: int, follows_mark: bool) -> bool:
     if layout.is_blank(number - 1):
         return True
-    above = layout.lines[number - 1].text.strip()
+    above = layout.texts[number - 1]
     is_complete = follows_mark or len(above) < _SHORT_LINE or _FINISHED.search(above[-12:])
     return bool(is_complete) and not _BEFORE_A_DATE.search(above[-12:])
 

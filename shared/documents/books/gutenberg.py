@@ -43,7 +43,7 @@ def without_gutenberg(document: Document) -> Document:
 
 def unwrap(document: Document, lines: Sequence[Block]) -> tuple[Document, Sequence[Block]]:
     """The same for a document whose lines are at hand, with the lines that are left."""
-    if "gutenberg" not in document.text.lower():
+    if not any(name in document.text for name in ("utenberg", "UTENBERG")):  # far quicker than lower()
         return document, lines
     books = _books(lines)
     if books == [range(len(lines))]:
@@ -65,7 +65,7 @@ def _books(lines: Sequence[Block]) -> list[range]:
     """The lines between the markers. A file may lack either marker, or hold several books."""
     books = []
     start: int | None = 0
-    header = next(number for number, line in enumerate(lines) if "gutenberg" in line.text.lower())
+    header = next(number for number, line in enumerate(lines) if "utenberg" in line.text.lower())
     for number, line in enumerate(lines):
         if _START.match(line.text) and (start is None or number - header <= _LONGEST_HEADER):
             if start == 0 and sum(len(line.text) for line in lines[:header]) > _LONGEST_COVER:
@@ -95,7 +95,7 @@ def _after_credits(lines: Sequence[Block], marker: int) -> int:
 def _fields(header: Sequence[Block]) -> dict[str, str]:
     fields: dict[str, str] = {}
     name = None
-    for text, *_ in header:
+    for text in (line.text for line in header):
         if (found := _FIELD.match(text)) and found[1] not in fields:
             name = found[1]
             fields[name] = found[2].strip()

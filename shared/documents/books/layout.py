@@ -9,14 +9,18 @@ from shared.documents.books.blocks import Block
 class Layout:
     def __init__(self, lines: Sequence[Block]) -> None:
         self.lines = lines
-        self._before = [0, *accumulate(len(line.text.strip()) for line in lines)]
+        self.texts = [line.text.strip() for line in lines]
+        self._before = [0, *accumulate(map(len, self.texts))]
+        self.paragraph_starts = [
+            at for at, text in enumerate(self.texts) if text and not (at and self.texts[at - 1])
+        ]
 
     def size(self, start: int, end: int) -> int:
         return max(0, self._before[end] - self._before[start])
 
     def is_blank(self, number: int) -> bool:
         """Also before the first line and after the last."""
-        return not 0 <= number < len(self.lines) or not self.size(number, number + 1)
+        return not 0 <= number < len(self.lines) or not self.texts[number]
 
     def starts_paragraph(self, number: int) -> bool:
         return self.is_blank(number - 1) and not self.is_blank(number)

@@ -11,7 +11,7 @@ from dataclasses import dataclass, replace
 from striprtf.striprtf import rtf_to_text
 
 from shared.documents import limits
-from shared.documents.books.blocks import CELL_GAP, BlockWriter
+from shared.documents.books.blocks import CELL_GAP, Block, BlockWriter
 from shared.documents.books.manuscripts import TITLE_LEVEL, Manuscript
 from shared.documents.source import CUT_SHORT, UnreadableError
 
@@ -68,7 +68,9 @@ def read_rtf(content: bytes) -> Manuscript:
         else:
             writer.write(_BULLET.sub("", piece).replace(_CELL, CELL_GAP))
     blocks = [
-        block._replace(text=text) for block in writers[0][0].finish() if (text := block.text.strip(CELL_GAP))
+        Block(text, block.level, block.is_note)
+        for block in writers[0][0].finish()
+        if (text := block.text.strip(CELL_GAP))
     ]
     return Manuscript(blocks, objects=rewriter.objects, missing=[CUT_SHORT] * (len(rewriter.groups) > 1))
 

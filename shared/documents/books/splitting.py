@@ -35,7 +35,7 @@ def split_document(
     `blocks` are the text's paragraphs and headings, where its format tells them apart. Without entries or chapters,
     the result is `whole` alone. With `is_book`, even a short text is divided at its headings.
     """
-    given = [Block(line) for line in whole.text.split("\n")] if blocks is None else lines_of(blocks)
+    given = list(map(Block, whole.text.split("\n"))) if blocks is None else lines_of(blocks)
     whole, lines = unwrap(whole, given)
     layout = Layout(lines)
     headings = find_headings(layout)

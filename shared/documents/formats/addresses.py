@@ -9,6 +9,7 @@ from collections.abc import Iterable, Iterator
 from itertools import groupby, takewhile
 from typing import TYPE_CHECKING, NamedTuple
 
+from shared.documents.markup import root_element
 from shared.documents.source import Source, UnreadableError
 from shared.documents.tasks import Piece
 from shared.text.cells import read_cell
@@ -39,6 +40,8 @@ class _Header(NamedTuple):
 
 
 def recognises(source: Source) -> bool:
+    if root_element(source.opening) == "html":
+        return False
     lines = _first_lines(source)
     if lines and not _BARE.fullmatch(lines[0]) and _TEXT_COLUMN.search(lines[0]):
         return False

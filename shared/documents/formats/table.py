@@ -1,12 +1,13 @@
 """CSV and TSV, with whichever separator the header shows."""
 
 import csv
+import re
 from collections.abc import Iterator
 from itertools import dropwhile, islice
 from typing import NamedTuple
 
 from shared.documents.columns import Columns
-from shared.documents.headings import OWN, OWN_NAMES, NamedColumns, trimmed
+from shared.documents.headings import OWN, OWN_NAMES, NamedColumns, meaning_of, trimmed
 from shared.documents.model import Document
 from shared.documents.records import Record, Unread, no_text_column, read_records, record_of
 from shared.documents.source import Source, UnreadableError
@@ -29,6 +30,7 @@ _LINES_SEEN = TITLE_ROWS + _HEADER_LINES
 # In a file whose name does not say that it is a table:
 _TITLE_LINES = 3
 _ROWS_COMPARED = 20
+_CELL_END = re.compile(f'[{SEPARATORS}"\n]')
 
 
 class _Header(NamedTuple):
@@ -41,7 +43,9 @@ class _Header(NamedTuple):
 def recognises(source: Source) -> bool:
     if source.suffix in _SUFFIXES or source.content_type.startswith("text/csv"):
         return bool(source.opening)
-    if source.opening.startswith("<") or not (header := _find_header(source.opening, source.options.columns)):
+    if source.opening.startswith("<") or not (source.options.columns or _has_usual_heading(source.opening)):
+        return False
+    if not (header := _find_header(source.opening, source.options.columns)):
         return False
     fields = fields_in(header.cells, source.options.columns)
     has_sure_text = fields.get("text", OWN + 1) <= OWN
@@ -75,6 +79,13 @@ def read(source: Source) -> Iterator[Document]:
     columns.tell()
 
 
+def _has_usual_heading(opening: str) -> bool:
+    """Nearly all prose fails this, far sooner than it fails the search for a header."""
+    top = "\n".join(opening.split("\n", _LINES_SEEN)[:_LINES_SEEN])
+    cells = (cell.strip() for cell in _CELL_END.split(top))
+    return any(meaning_of(cell, {}) for cell in cells if 0 < len(cell) <= _LONGEST_HEADING)
+
+
 def _find_header(opening: str, named: NamedColumns) -> _Header | None:
     lines = [f"{line}\n" for line in opening.split("\n", _LINES_SEEN)[:_LINES_SEEN]]
     header = _best_header(lines, 1, named)
@@ -101,7 +112,7 @@ def _best_header(lines: list[str], depth: int, named: NamedColumns) -> _Header |
 
 def _first_row(lines: list[str], separator: str) -> tuple[int, list[str]]:
     """How many lines it takes, and its cells."""
-    if '"' not in lines[0]:  # far quicker, and every plain text comes this way
+    if '"' not in lines[0]:  # far quicker
         return 1, lines[0].rstrip("\n").split(separator)
     reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True)
     try:
