@@ -13,6 +13,7 @@ from maps import site_settings
 from shared.config import Config, Followed, Source, load_config
 from shared.config.map_folder import ACCOUNT, MAP_CONFIG, MapFolder, Options
 from shared.config.mapapp import SiteOptions
+from shared.config.renamed_inputs import find_renamed, traits_of
 from shared.geoparser.focus import resolve_focus
 
 _BOTS = ("ingest", "geoparsing", "mapbot", "mapapp")
@@ -36,17 +37,21 @@ def make_map(
     given = source | _written(Followed.model_validate({"account": ACCOUNT, **places}))
     names = given.pop("input")
 
-    def plan() -> tuple[MapFolder, Config]:
-        folder = _with_site_settings(MapFolder.load(out))
-        folder.site |= site
-        folder.gazetteer = gazetteer or (None if reset else folder.gazetteer)
-        return folder, folder.config(folder.give(names, given, reset=reset), given)
-
     # A wrong focus or gazetteer is better known now than after a long archive has been read.
     focus, corrections = options.get("focus"), places.get("corrections")
-    resolve_focus(PlaceFinder(plan()[1].gazetteer, focus, places.get("within"), corrections).geoparser, focus)
+    gazetteer = MapFolder.load(out).gazetteer if gazetteer is None else gazetteer or None
+    resolve_focus(PlaceFinder(gazetteer, focus, places.get("within"), corrections).geoparser, focus)
     with sole_copies(out, _BOTS):
-        folder, config = plan()  # again, since another run may have ended meanwhile
+        folder = _with_site_settings(MapFolder.load(out))
+        folder.site |= site
+        folder.gazetteer = gazetteer
+        for old, new in find_renamed(folder.traits, names, folder.inputs).items():
+            _log.info("%s seems to be %s renamed, and keeps its options. --reset forgets them.", new, old)
+            folder.rename(old, new)
+        to_read = folder.give(names, given, reset=reset)
+        folder.traits |= {name: traits_of(name) for name in to_read if folder.has_options(name)}
+        folder.require_corrections()
+        config = folder.config(to_read, given)
         folder.gazetteer = address_to_keep(config.gazetteer)
         folder.forget_pipe()
         folder.save()

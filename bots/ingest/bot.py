@@ -9,7 +9,7 @@ from bots.ingest.events import files
 from bots.ingest.events.reporting import Reporter
 from bots.ingest.posting import Poster
 from bots.ingest.sources import SourceReader
-from bots.ingest.vanished import settle_vanished
+from bots.ingest.vanished import reopen_questions, settle_vanished
 from db.place_finder import PlaceFinder
 from shared.config import IngestConfig, Source
 from shared.errors import PulsemapError
@@ -45,11 +45,14 @@ def _run_account(account: str, sources: list[Source], this_round: Round) -> None
                 for source in sources
                 for argument in source.input
             ]
+            reopen_questions(readers, poster)
             # Each is read even when the cap is reached, since a feed does not keep its entries for long.
             for reader in memory.in_turn(readers) if config.has_caps else readers:
                 with this_round.apart():
                     reader.run()
-            for reader in readers if poster.files.any_due() else ():  # a later file has handed them documents
+            for reader in (
+                readers if poster.files.due(is_gone=False) else ()
+            ):  # a later file has handed them documents
                 with this_round.apart():
                     reader.run(only_due=True)
             # Only now, since a document that has left one file may have turned up in another.

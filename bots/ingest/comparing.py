@@ -16,7 +16,8 @@ from shared.documents import Document
 
 Numbered = tuple[int, Document]
 ANSWERS = {"keep": State.KEPT, "remove": State.VANISHED}
-_RECENTLY_GONE = 100  # files that a new one is compared with, besides those that share its name or a document
+_GONE_COMPARED = 10  # of the files that are gone: so many with a new file's name, and so many of the latest
+_MUCH_TEXT = 500  # characters
 _log = logging.getLogger(__name__)
 
 
@@ -66,10 +67,10 @@ class Comparer:
         changed: set[int] = set()
         new: set[int] = set()
         entries: set[int] = set()
-        total = 0
+        total = length = 0
         only_grows = True
         for number, document in documents:
-            total += 1
+            total, length = total + 1, length + len(document.text)
             only_grows &= document.is_feed_entry or bool(document.captured)
             if document.is_feed_entry:
                 entries.add(number)
@@ -81,29 +82,39 @@ class Comparer:
         if total and only_grows:
             vanished = "keep"
 
-        self._poster.hand_over(register.file)
+        unknown = len(new)
+        handed_over = self._poster.hand_over(register.file)
         olds = register.unseen(register.file)
-        if former := self._former_file(name, spool, new, is_new=is_new):
+        for former in self._former_files(name, spool, new, is_new=is_new):
             held += register.taken_from[former] + register.count(former)
             olds += register.unseen(former)
         matches = self._match(olds, spool, new)
         is_most = 2 * _count_vanished(olds, matches) > held
+        # A text that was cut off must not pass for an edit.
+        cut = {key: match for key, match in matches.items() if match.shortened_by > _MUCH_TEXT}
+        is_damaged = not is_whole() or sum(match.shortened_by for match in cut.values()) > length
+        if is_damaged and vanished != "remove":
+            matches = {key: match for key, match in matches.items() if key not in cut}
+            new -= {match.number for match in cut.values() if not vanished}
         if vanished == "keep" or (is_most and not vanished):
             matches = {key: m for key, m in matches.items() if m.is_sure or (m.has_same_id and not is_most)}
         for key, match in matches.items():
             register.take(key, match.identity)
         left = [old for old in olds if old.key not in matches and old.state == State.PRESENT]
-        in_doubt = is_most or not is_whole()
-        state = ANSWERS[vanished] if vanished else State.MISSING if in_doubt else State.VANISHED
+        state = ANSWERS[vanished] if vanished else State.MISSING if is_most or is_damaged else State.VANISHED
         register.set_state((old.key for old in left), state)
 
         edited = {match.number for match in matches.values()}
         new -= edited
-        if held and not only_grows and (edited or left or new):
-            counts = (
-                f"{total - len(edited) - len(new):,} unchanged, {len(edited):,} changed, {len(new):,} new"
-            )
-            _log.info("%s: %s, %s vanished", name, counts, f"{len(left):,}")
+        if held and not only_grows and (edited or left or new or handed_over):
+            counts = {
+                "unchanged": total - unknown,
+                "changed": len(edited),
+                "new": len(new),
+                "vanished": len(left),
+            }
+            counts |= {"gone from it but still in another file": handed_over} if handed_over else {}
+            _log.info("%s: %s", name, ", ".join(f"{count:,} {what}" for what, count in counts.items()))
         return _edits_first(spool, changed | edited, new | entries)
 
     def _match(self, olds: list[Known], spool: Spool, new: set[int]) -> dict[str, Match]:
@@ -114,28 +125,36 @@ class Comparer:
         olds = [old for old in olds if old.key not in matches]
         return matches | match_alike(olds, spool.newcomers(others), len(others), self._poster.posted)
 
-    def _former_file(self, name: str, spool: Spool, new: set[int], *, is_new: bool) -> int | None:
-        """The file that is gone, and of whose documents this one has at least half: it has been renamed."""
+    def _former_files(self, name: str, spool: Spool, new: set[int], *, is_new: bool) -> list[int]:
+        """The files that are gone, and most of whose documents this one has: they were renamed, or merged into it."""
         register, taken = self._register, self._register.taken_from
-        files = [file for file, _ in taken.most_common()]
+        files = list(taken)
         if is_new and new:
-            files += [*self._gone.get(PurePath(name).name, ()), *self._gone.get("", ())[:_RECENTLY_GONE]]
-        # For each, how many more of its documents have to be found here.
-        wanted = {file: (left - taken[file]) / 2 for file in files if (left := register.count(file))}
-        olds = [old for file in wanted if 0 < wanted[file] <= len(new) for old in register.unseen(file)]
+            files += [
+                file for ending in _endings(name) for file in self._gone.get(ending, ())[:_GONE_COMPARED]
+            ]
+        # For each, by how many the documents that are found here outnumber the others.
+        lead = {file: taken[file] - left for file in files if (left := register.count(file))}
+        olds = [old for file in lead if 0 <= -lead[file] < 2 * len(new) for old in register.unseen(file)]
         matches = self._match(olds, spool, new)
         for old in olds:
-            wanted[old.file] -= old.key in matches and matches[old.key].is_sure
-        return next((file for file in wanted if wanted[file] <= 0), None)
+            if (match := matches.get(old.key)) and (match.is_sure or taken[old.file]):
+                lead[old.file] += 2
+        return [file for file in lead if lead[file] > 0]
 
     @cached_property
-    def _gone(self) -> dict[str, list[int]]:
-        """The files that are gone but have documents, by their last name, and all of them under ""."""
-        by_name = defaultdict(list)
+    def _gone(self) -> dict[tuple[str, ...], list[int]]:
+        """The files that are gone but have documents, by how their paths end."""
+        by_ending = defaultdict(list)
         for file, name in self._register.left_behind():
-            by_name[PurePath(name).name].append(file)
-            by_name[""].append(file)
-        return by_name
+            for ending in _endings(name):
+                by_ending[ending].append(file)
+        return by_ending
+
+
+def _endings(name: str) -> list[tuple[str, ...]]:
+    parts = PurePath(name).parts
+    return [parts[-2:], parts[-1:], ()]
 
 
 def _count_vanished(olds: list[Known], matches: dict[str, Match]) -> int:

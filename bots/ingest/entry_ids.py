@@ -25,6 +25,7 @@ SCHEMA = f"""
         opening TEXT NOT NULL,
         given TEXT,            -- the publisher's id, or else the link
         date TEXT,
+        moment TEXT,
         PRIMARY KEY (feed, id)
     );
     CREATE INDEX entry_ids_by_content ON entry_ids (feed, content);
@@ -34,11 +35,12 @@ SCHEMA = f"""
 UPGRADE = f"""
     ALTER TABLE entry_ids ADD COLUMN given TEXT;
     ALTER TABLE entry_ids ADD COLUMN date TEXT;
+    ALTER TABLE entry_ids ADD COLUMN moment TEXT;
     UPDATE entry_ids SET given = id, opening = substr(opening, instr(opening, char(10)) + 1),
         date = nullif(nullif(substr(opening, 1, instr(opening, char(10)) - 1), ''), 'None');
     {_INDEXES}
 """
-_SELECT = "SELECT id, link, opening, given, date FROM entry_ids"
+_SELECT = "SELECT id, link, opening, given, date, moment FROM entry_ids"
 _OPENING_LENGTH = 499
 _RECENT = 200
 
@@ -49,6 +51,7 @@ class _Seen(NamedTuple):
     opening: str
     given: str | None
     date: str | None
+    moment: str | None
 
 
 class EntryIds:
@@ -76,8 +79,9 @@ class EntryIds:
                     _opening(entry),
                     entry.permanent_id,
                     entry.date,
+                    entry.published,
                 )
-                self._execute("INSERT OR REPLACE INTO entry_ids VALUES (?, ?, ?, ?, ?, ?, ?)", row)
+                self._execute("INSERT OR REPLACE INTO entry_ids VALUES (?, ?, ?, ?, ?, ?, ?, ?)", row)
         return [
             replace(entry, id=ids[content], permanent_id=ids[content], has_own_id=True)
             for content, entry in by_content.items()
@@ -106,15 +110,16 @@ class EntryIds:
 
 def _is_same(old: _Seen, entry: Document, given: str | None) -> bool:
     link = _vote(old.link and comparable(old.link), entry.url and comparable(entry.url))
-    date, opening = _vote(old.date, entry.date), _opening(entry)
+    date, moment, opening = _vote(old.date, entry.date), _vote(old.moment, entry.published), _opening(entry)
     if entry.has_own_id and given and old.given == given:
-        # The publisher says so, and is believed unless link, date and text are mostly against it.
-        return link + date + (1 if likeness(old.opening, opening) >= ALIKE else -1) >= 0
+        # The publisher says so, and is believed unless link, time and text are mostly against it.
+        return link + (moment or date) + (1 if likeness(old.opening, opening) >= ALIKE else -1) >= 0
     if date < 0 or old.opening == opening:
         return date >= 0
     if link > 0 and given:  # the link is this entry's alone, and not that of a section
         return likeness(old.opening, opening) >= VERY_ALIKE
-    return link >= 0 and not (entry.has_own_id and given) and is_respelled(old.opening, opening)
+    has_other_marks = link < 0 or (entry.has_own_id and given)
+    return (moment > 0 or not has_other_marks) and is_respelled(old.opening, opening)
 
 
 def _vote(old: str | None, new: str | None) -> int:

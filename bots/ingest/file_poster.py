@@ -58,7 +58,7 @@ class FilePoster:
         self._count, self.sorted_out, self.is_compared = count, held_back or 0, False
         failures: list[Failure] = []
         numbered = self._numbered(outcomes, failures)
-        self._poster.begin(found.name)
+        self._poster.begin(found)
         with SpooledTemporaryFile(_SPOOL_IN_MEMORY, dir=str(self._round.config.data)) as spool:
             if held_back is None and self._comparer.is_needed():
                 numbered = self._compare(found, numbered, Spool(spool), failures)

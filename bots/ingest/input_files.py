@@ -1,14 +1,19 @@
 """The files and URLs that an account has read, each with a number."""
 
+import logging
 import os
 import sqlite3
+from collections.abc import Iterable
+from functools import cached_property
 from pathlib import Path, PurePath
 
 from shared.config.map_folder import after_move
 from shared.database import get_meta, set_meta
+from shared.documents import find_inputs
 from shared.documents.folders import is_within
 from shared.documents.remote import is_remote
 from shared.errors import SetupError
+from shared.state.cursors import saved_cursors
 from shared.text.unicode import valid_unicode
 
 SCHEMA = """
@@ -16,51 +21,64 @@ SCHEMA = """
         number INTEGER PRIMARY KEY AUTOINCREMENT,
         name TEXT UNIQUE NOT NULL,
         is_gone INTEGER,
-        is_due INTEGER -- it has to be read again, even if it has not changed
+        is_due INTEGER -- it has to be read again, even if it has not changed; or it is gone, which has to be told
     );
 """
 UPGRADE = "ALTER TABLE files ADD COLUMN is_due INTEGER;"
+REMARK = " ! "  # a cursor has each finished file's stamp, perhaps with a remark after this mark
+_log = logging.getLogger(__name__)
 
 
 class InputFiles:
-    def __init__(self, database: sqlite3.Connection) -> None:
+    def __init__(self, database: sqlite3.Connection, data: Path, bot: str) -> None:
         self._database = database
         self._execute = database.execute
+        self._data = data
+        self._bot = bot
+        self._by_inode: dict[tuple[int, int], int] = {}
+        self._follow_move()
 
     def number(self, name: str) -> int:
+        """A file that is reached by another path, such as a link, keeps its number."""
+        inode, name = _inode(name), valid_unicode(name)
+        if inode in self._by_inode:
+            self._execute(
+                "UPDATE OR IGNORE files SET name = ? WHERE number = ?", (name, self._by_inode[inode])
+            )
         statement = (
             "INSERT INTO files (name) VALUES (?) ON CONFLICT DO UPDATE SET is_gone = NULL RETURNING number"
         )
-        number: int = self._execute(statement, (valid_unicode(name),)).fetchall()[0][0]
+        number: int = self._execute(statement, (name,)).fetchall()[0][0]
         return number
-
-    def follow_move(self, data: Path) -> None:
-        """If the data folder has been moved or copied, the inputs may have come with it."""
-        before, here = get_meta(self._database, "folder"), valid_unicode(str(data))
-        if before != here:
-            rows = self._execute("SELECT number, name FROM files").fetchall()
-            moved = ((after_move(name, before, here), number) for number, name in rows if before)
-            self._database.executemany("UPDATE OR IGNORE files SET name = ? WHERE number = ?", moved)
-            set_meta(self._database, "folder", here)
 
     def find_gone(self) -> list[int]:
         """Note the files that have left the disk since the last round, and return them."""
-        rows = self._execute("SELECT number, name FROM files WHERE is_gone IS NULL").fetchall()
-        gone = [number for number, name in rows if _is_path(name) and not Path(name).exists()]
+        gone = []
+        for number, name in self._execute("SELECT number, name FROM files WHERE is_gone IS NULL").fetchall():
+            if inode := _inode(name):
+                self._by_inode[inode] = number
+            elif _is_path(name):
+                gone.append(number)
         self._database.executemany("UPDATE files SET is_gone = 1, is_due = 1 WHERE number = ?", zip(gone))
         return gone
 
     def is_due(self, name: str) -> bool:
-        query = "SELECT 1 FROM files WHERE name = ? AND is_due"
+        query = "SELECT 1 FROM files WHERE name = ? AND (is_due OR is_gone)"
         return self._execute(query, (valid_unicode(name),)).fetchone() is not None
 
-    def any_due(self) -> bool:
-        return self._execute("SELECT 1 FROM files WHERE is_due AND is_gone IS NULL").fetchone() is not None
+    def due(self, *, is_gone: bool) -> set[int]:
+        query = "SELECT number FROM files WHERE is_due AND (is_gone IS 1) = ?"
+        return {number for (number,) in self._execute(query, (is_gone,))}
 
-    def set_due(self, numbers: list[int], *, is_due: bool) -> None:
+    def set_due(self, numbers: Iterable[int], *, is_due: bool) -> None:
         self._database.executemany(
             "UPDATE files SET is_due = ? WHERE number = ?", ((is_due, n) for n in numbers)
         )
+
+    def last_stamps(self, numbers: Iterable[int]) -> dict[str, str | None]:
+        """By their names, the state in which these files were last read."""
+        names = dict(self._execute("SELECT number, name FROM files"))
+        return {names[number]: self._stamps.get(names[number]) for number in numbers if number in names}
 
     def named(self, origin: str | None) -> list[int]:
         """The files at or under a path or URL; all with None.
@@ -71,19 +89,47 @@ class InputFiles:
         rows = self._execute("SELECT number, name, is_gone FROM files").fetchall()
         origin = origin and valid_unicode(origin)
         found = [number for number, name, _ in rows if not origin or is_within(name, origin)]
-        if origin and not found and _is_path(origin):
-            former = _former_path(origin, [name for _, name, is_gone in rows if is_gone])
-            return [
-                number for number, name, is_gone in rows if former and is_gone and is_within(name, former)
-            ]
+        gone = {number: name for number, name, is_gone in rows if is_gone}
+        if found or not origin or not _is_path(origin) or not (former := _former_path(origin, gone.values())):
+            return found
+        found = [number for number, name in gone.items() if is_within(name, former)]
+        stamps = {each.stamp for each in find_inputs([origin], lambda _: None)}
+        if stamps and stamps.isdisjoint(self.last_stamps(found).values()):
+            raise SetupError(
+                f"nothing was posted from {origin}. If you mean what was once {former}, name that path."
+            )
+        _log.info("%s is taken to be what was once %s.", origin, former)
         return found
+
+    @cached_property
+    def _stamps(self) -> dict[str, str]:
+        positions = (cursor.position for cursor in saved_cursors(self._data, self._bot))
+        stamps = (each for position in positions if isinstance(position, dict) for each in position.items())
+        return {name: stamp.partition(REMARK)[0] for name, stamp in stamps}
+
+    def _follow_move(self) -> None:
+        """If the data folder has been moved or copied, the inputs may have come with it."""
+        before, here = get_meta(self._database, "folder"), valid_unicode(str(self._data))
+        if before != here:
+            rows = self._execute("SELECT number, name FROM files").fetchall()
+            moved = ((after_move(name, before, here), number) for number, name in rows if before)
+            self._database.executemany("UPDATE OR IGNORE files SET name = ? WHERE number = ?", moved)
+            set_meta(self._database, "folder", here)
 
 
 def _is_path(name: str) -> bool:
     return name != "-" and not is_remote(name)
 
 
-def _former_path(path: str, gone: list[str]) -> str | None:
+def _inode(name: str) -> tuple[int, int] | None:
+    try:
+        status = os.stat(name) if _is_path(name) else None  # noqa: PTH116 - a Path costs ten times as much
+    except OSError:
+        return None
+    return status and (status.st_dev, status.st_ino or hash(name))  # some file systems have no inodes
+
+
+def _former_path(path: str, gone: Iterable[str]) -> str | None:
     parts = PurePath(path).parts
     for start in range(1, len(parts)):
         tail = os.sep + os.sep.join(parts[start:])  # noqa: PTH118

@@ -6,7 +6,8 @@ from itertools import pairwise
 from rapidfuzz.distance import Levenshtein
 
 ALIKE = 0.5  # the share of phrases that a reworded text keeps
-VERY_ALIKE = 0.8  # the share to ask for where a mistake would overwrite a pulse that has to stay
+VERY_ALIKE = 0.8  # with a link or a position that agrees too
+NEARLY_SAME = 0.95  # with nothing else to go by, where a mistake would overwrite or block another document
 # Some scripts have no spaces, so each of their characters counts as a word.
 WORD = re.compile(r"[\u2e80-\u9fff\u0e00-\u0e7f]|[^\W\u2e80-\u9fff\u0e00-\u0e7f]+")
 _NUMBER = re.compile(r"\d+")

@@ -6,15 +6,14 @@ from heapq import nlargest
 from operator import itemgetter
 from typing import NamedTuple
 
-from bots.ingest.likeness import ALIKE, VERY_ALIKE, Phrases, overlap, phrases_of
+from bots.ingest.likeness import ALIKE, NEARLY_SAME, Phrases, is_respelled, overlap, phrases_of
 from bots.ingest.register import Identity, Known
 from shared.batches import batches
 from shared.documents import Document
 from shared.pulse import Pulse
 
-_WINDOW = (
-    200  # a new document is compared with this many old ones, or twice as many, so that time stays linear
-)
+# A new document is compared with this many old ones, or twice as many, so that time stays linear.
+_WINDOW = 200
 
 
 class Newcomer(NamedTuple):
@@ -23,12 +22,21 @@ class Newcomer(NamedTuple):
     document: Document
 
 
+class _Old(NamedTuple):
+    pulse: Pulse
+    phrases: Phrases
+
+
+_UNTOLD = _Old(Pulse(""), Phrases())
+
+
 class Match(NamedTuple):
     number: int
     identity: Identity
     likeness: float
     has_same_date: bool
     has_same_id: bool  # and the same date
+    shortened_by: int = 0  # characters
 
     @property
     def is_alike(self) -> bool:
@@ -36,7 +44,7 @@ class Match(NamedTuple):
 
     @property
     def is_sure(self) -> bool:
-        return self.has_same_date and self.likeness >= VERY_ALIKE
+        return self.has_same_date and self.likeness >= NEARLY_SAME
 
 
 def match_same(olds: Sequence[Known], newcomers: Iterable[Newcomer]) -> dict[str, Match]:
@@ -60,7 +68,7 @@ def match_alike(
     """By the old document's key, those with its id and date, or with most of the words that were `posted` of it."""
     by_slot = {old.slot: old for old in olds}
     matches: dict[str, Match] = {}
-    told: dict[str, tuple[Phrases, str | None]] = {}
+    told: dict[str, _Old] = {}
     for index, batch in enumerate(batches(newcomers, _WINDOW) if olds else ()):
         start = max(0, min(len(olds) * index * _WINDOW // count - _WINDOW // 2, len(olds) - 2 * _WINDOW))
         near = [
@@ -68,8 +76,8 @@ def match_alike(
             *filter(None, (by_slot.get(new.identity.slot) for new in batch)),
         ]
         fetched = posted([old.key for old in near if old.key not in told])
-        told |= {key: (phrases_of(pulse.text), pulse.date) for key, pulse in fetched.items()}
-        told = {old.key: told.get(old.key, (Phrases(), None)) for old in near}
+        told |= {key: _Old(pulse, phrases_of(pulse.text)) for key, pulse in fetched.items()}
+        told = {old.key: told.get(old.key, _UNTOLD) for old in near}
         for newcomer in batch:
             key, match = _best_match(newcomer, by_slot.get(newcomer.identity.slot), told)
             if match and (key not in matches or match.likeness > matches[key].likeness):
@@ -78,16 +86,25 @@ def match_alike(
 
 
 def _best_match(
-    newcomer: Newcomer, in_slot: Known | None, told: Mapping[str, tuple[Phrases, str | None]]
+    newcomer: Newcomer, in_slot: Known | None, told: Mapping[str, _Old]
 ) -> tuple[str, Match | None]:
     number, identity, document = newcomer
-    phrases = phrases_of(f"{document.title or ''}\n{document.text}")
+    text = f"{document.title or ''}\n{document.text}".strip()
+    phrases = phrases_of(text)
     is_named = document.has_own_id or document.permanent_id or document.url
-    if in_slot and is_named and document.date and told[in_slot.key][1] == document.date:
-        return in_slot.key, Match(number, identity, overlap(told[in_slot.key][0], phrases), True, True)
-    scores = ((key, overlap(old, phrases)) for key, (old, _) in told.items())
+    has_same_id = bool(
+        in_slot and is_named and document.date and told[in_slot.key].pulse.date == document.date
+    )
+    keys = [in_slot.key] if in_slot and has_same_id else told
+    scores = ((key, overlap(told[key].phrases, phrases)) for key in keys)
     (key, best), (_, second), *_ = *nlargest(2, scores, itemgetter(1)), ("", 0.0)
     # A formulaic record is about as near to many as to one, and then it is none of them.
-    if best >= ALIKE and 2 * (1 - best) <= 1 - second:
-        return key, Match(number, identity, best, told[key][1] == document.date, has_same_id=False)
-    return key, None
+    if not has_same_id and (best < ALIKE or 2 * (1 - best) > 1 - second):
+        return key, None
+    old = told[key].pulse
+    if document.has_own_id and old.date not in (None, document.date) and not (in_slot and in_slot.key == key):
+        return key, None  # another id and another date: the next record of a series
+    best = 1 if best < NEARLY_SAME and is_respelled(old.text, text) else best
+    return key, Match(
+        number, identity, best, old.date == document.date, has_same_id, len(old.text) - len(text)
+    )

@@ -15,7 +15,7 @@ from bots.ingest.register import Identity, Known, Register, State, identity_of
 from bots.ingest.removals import Removals
 from bots.ingest.versions import Versions
 from shared.digest import digest
-from shared.documents import Document
+from shared.documents import Document, Input
 from shared.platform import Post
 from shared.pulse import Pulse, is_geopulse, read_pulse
 from shared.rounds import Round
@@ -42,27 +42,30 @@ class Poster:
         self._database = memory.database
         self._round = this_round
         self._tally = this_round.tally
-        self.files = InputFiles(memory.database)
-        self.files.follow_move(memory.data)
+        self.files = InputFiles(memory.database, memory.data, memory.bot)
         self.register = Register(memory.database)
-        self._removals = Removals(memory.database)
+        self._removals = Removals(memory.database, self.files)
         self._batch_size = memory.platform.batch_size
         self._outbox = Outbox(memory, this_round, self._recognise, is_capped=this_round.config.has_caps)
         self._versions = Versions(memory.database, self.register, self._outbox)
         self._announcer = Announcer(self._events, self._outbox, memory, this_round)
-        self.newly_gone = self.files.find_gone()
-        for file in self.newly_gone:
+        self._is_file_removed = False
+        self.has_lost_track = False  # whether this round has found posts that the ledger lacked
+        for file in self.files.find_gone():
             self.hand_over(file)
         self._outbox.catch_up()
 
-    def begin(self, name: str) -> None:
+    def begin(self, found: Input) -> None:
         """The documents that follow are from this file."""
         self._outbox.catch_up()
-        self.register.begin(self.files.number(name))
+        self.register.begin(self.files.number(found.name))
+        self._is_file_removed = self._removals.has_file(found)
 
-    def hand_over(self, file: int) -> None:
-        # The other file is read again, since the pulses have to cite it now.
-        self.files.set_due(self.register.hand_over(file), is_due=True)
+    def hand_over(self, file: int) -> int:
+        """Returns how many documents have gone to other files. Those are read again, for the pulses to cite them."""
+        heirs = self.register.hand_over(file)
+        self.files.set_due(set(heirs), is_due=True)
+        return len(heirs)
 
     def has_posted(self, document: Document) -> bool:
         return self._outbox.has_sent(identity_of(document).slot)
@@ -94,6 +97,10 @@ class Poster:
     def take_down(self) -> None:
         """Delete the pulses of the documents that have vanished or been removed."""
         while keys := self.register.to_delete(self._batch_size):
+            self.register.finish(
+                dict.fromkeys(keys)
+            )  # one may come back while a rate limit holds up the rest
+            self._database.commit()
             self._outbox.send([Message(key, []) for key in keys])
             self._events.withdraw(keys)
             self.register.note_deleted(keys)
@@ -166,19 +173,23 @@ class Poster:
     def _key_for(self, document: Document, identity: Identity, composition: Composition) -> str | None:
         """For a document whose fingerprint is unknown. None if it is not to be posted."""
         register, pulses = self.register, composition.pulses
-        if document.captured and not document.is_feed_entry and pulses:
-            key = self._versions.key_for(document, identity, pulses)
-            self._tally["skipped (much like another capture)"] += key is None
-            return key
         told = (
             _joined(pulses)
             if pulses
             else Pulse(composition.story.report.sentence if composition.story else "")
         )
-        if removed := self._removals.key_of(identity, told.text):
+        removed = self._removals.key_of(document, identity, told)
+        if removed or self._is_file_removed:
             self._tally[_REMOVED] += 1
-            register.take(removed, identity)
+            if removed:
+                register.take(removed, identity)
+            else:
+                self._removals.add_document(register.add(identity), told)
             return None
+        if document.captured and not document.is_feed_entry and pulses:
+            key = self._versions.key_for(document, identity, pulses)
+            self._tally["skipped (much like another capture)"] += key is None
+            return key
         known = register.recovered(identity, pulses[0].text, pulses[0].date) if pulses else None
         if known is None and (document.is_feed_entry or register.has_recovered):
             known = next(
@@ -205,7 +216,7 @@ class Poster:
             return None
         pulse = read_pulse(post.text)
         if pulse.key and post.parent is None:
-            self.register.recover(pulse.key, pulse.text, pulse.date)
+            self.has_lost_track |= self.register.recover(pulse.key, pulse.text, pulse.date)
         if pulse.key and self._reporter and (story := self._reporter.recall(post, pulse)):
             self._events.recall(pulse.key, story, self._reporter.merger)
         return pulse.key

@@ -2,7 +2,7 @@
 
 import sqlite3
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from enum import IntEnum
 from functools import lru_cache
 from pathlib import PurePath
@@ -28,7 +28,9 @@ _INDEXES = """
     CREATE INDEX documents_by_state ON documents (state) WHERE state;
     CREATE INDEX documents_by_slot ON documents (slot) WHERE state;
     -- A document that several files hold is posted for one of them. The others are listed here.
-    CREATE TABLE copies (file INTEGER, fingerprint INTEGER, reading INTEGER, UNIQUE (fingerprint, file));
+    CREATE TABLE copies (
+        file INTEGER, fingerprint INTEGER, reading INTEGER, unused INTEGER, UNIQUE (fingerprint, file)
+    );
     CREATE INDEX copies_by_file ON copies (file);
 """
 SCHEMA = f"""
@@ -105,8 +107,7 @@ class Register:
     def look_up(self, document: Document) -> tuple[Identity, Known | None]:
         identity = identity_of(document)
         known = self._find("fingerprint = ?", identity.fingerprint)
-        if known and known.reading == self.reading and known.unused != identity.unused:
-            # Another row of this file reads the same, but differs in a column that is not used.
+        if known and self._has_twin(known, identity):
             identity = identity._replace(fingerprint=digest(identity.fingerprint, identity.unused))
             known = self._find("fingerprint = ?", identity.fingerprint)
         return identity, known
@@ -126,11 +127,13 @@ class Register:
             return None
         return self._find("fingerprint = ? ORDER BY key != ? LIMIT 1", _opening(opening, date), identity.slot)
 
-    def recover(self, key: str, opening: str, date: str | None) -> None:
+    def recover(self, key: str, opening: str, date: str | None) -> bool:
+        """False if the key is known already."""
         statement = "INSERT OR IGNORE INTO documents VALUES (?1, ?2, ?1, 0, 0, NULL, ?3, NULL, NULL)"
-        if self._execute(statement, (key, _opening(opening, date), State.KEPT)).rowcount:
+        if is_new := self._execute(statement, (key, _opening(opening, date), State.KEPT)).rowcount > 0:
             self.has_recovered = True
             set_meta(self._database, "recovered", "yes")
+        return is_new
 
     def add(self, identity: Identity) -> str:
         """Give a new document its key: its slot, unless another document has that."""
@@ -150,10 +153,10 @@ class Register:
 
     def note_copy(self, identity: Identity) -> None:
         if identity.state == State.PRESENT:
-            row = (self.file, identity.fingerprint, self.reading)
-            self._execute("INSERT OR REPLACE INTO copies VALUES (?, ?, ?)", row)
+            row = (self.file, identity.fingerprint, self.reading, identity.unused)
+            self._execute("INSERT OR REPLACE INTO copies VALUES (?, ?, ?, ?)", row)
 
-    def finish(self, options_by_key: dict[str, int]) -> None:
+    def finish(self, options_by_key: Mapping[str, int | None]) -> None:
         self._database.executemany("UPDATE documents SET done = ?2 WHERE key = ?1", options_by_key.items())
 
     def holds_any(self) -> bool:
@@ -173,7 +176,7 @@ class Register:
         return self._select(condition, file, self.reading)
 
     def hand_over(self, file: int) -> list[int]:
-        """Give a file's unseen documents to the other files that hold them, and return those files."""
+        """Give a file's unseen documents to the other files that hold them, and return each one's file."""
         self._execute("DELETE FROM copies WHERE file = ? AND reading != ?", (file, self.reading))
         heirs = self._execute(
             f"""UPDATE documents SET file = copies.file, state = {State.PRESENT}, done = NULL FROM copies
@@ -182,12 +185,20 @@ class Register:
             (file, self.reading),
         ).fetchall()
         self._database.executemany("DELETE FROM copies WHERE file = ? AND fingerprint = ?", heirs)
-        return list({heir for heir, _ in heirs})
+        return [heir for heir, _ in heirs]
 
     def set_state(self, keys: Iterable[str], state: State) -> None:
         """Also moves the documents to this file."""
         statement = "UPDATE documents SET state = ?, file = ? WHERE key = ?"
         self._database.executemany(statement, ((state, self.file, key) for key in keys))
+
+    def count_recovered(self) -> int:
+        """How many documents are still known only from their posts."""
+        return int(
+            self._execute(
+                "SELECT count(*) FROM documents WHERE file = 0 AND state = ?", (State.KEPT,)
+            ).fetchone()[0]
+        )
 
     def left_behind(self) -> list[tuple[int, str]]:
         """The files that are gone but still have documents, the newest first."""
@@ -217,6 +228,15 @@ class Register:
             f"DELETE FROM documents WHERE key = ? AND state = {State.VANISHED}", zip(keys)
         )
         self._database.executemany(f"UPDATE documents SET state = {State.REMOVED} WHERE key = ?", zip(keys))
+
+    def _has_twin(self, known: Known, identity: Identity) -> bool:
+        """Whether an earlier row of this file reads the same, but differs in a column that is not used."""
+        if known.file == self.file:
+            return known.reading == self.reading and known.unused != identity.unused
+        query = "SELECT 1 FROM copies WHERE fingerprint = ? AND file = ? AND reading = ? AND unused IS NOT ?"
+        return bool(
+            self._execute(query, (identity.fingerprint, self.file, self.reading, identity.unused)).fetchone()
+        )
 
     def _select(self, condition: str, *values: str | int) -> list[Known]:
         query = f"""SELECT key, slot, file, reading, done, state, dated_text, unused, number IS NULL OR is_gone IS 1

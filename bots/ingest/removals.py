@@ -4,10 +4,13 @@ import json
 import sqlite3
 from collections.abc import Callable, Mapping
 
-from bots.ingest.likeness import is_respelled
+from bots.ingest.input_files import InputFiles
+from bots.ingest.likeness import ALIKE, NEARLY_SAME, likeness
 from bots.ingest.register import Identity, State
 from shared.batches import batches
+from shared.documents import Document, Input
 from shared.pulse import Pulse
+from shared.text.unicode import valid_unicode
 
 SCHEMA = """
     CREATE TABLE removed (
@@ -16,57 +19,81 @@ SCHEMA = """
         fingerprint INTEGER NOT NULL,
         slot TEXT NOT NULL,
         dated_text INTEGER,
-        opening TEXT -- its first words, to know it again with a typo mended
+        opening TEXT, -- its first words, to know it again with a typo mended
+        date TEXT
     );
+    -- While a file stays as it was, all that it gives is removed, with whatever options and release it is read.
+    CREATE TABLE removed_files (name TEXT PRIMARY KEY, stamp TEXT);
     CREATE INDEX removed_by_slot ON removed (slot);
     CREATE INDEX removed_by_text ON removed (dated_text);
 """
-_LIST = """INSERT OR IGNORE INTO removed SELECT key, name, fingerprint, slot, dated_text, {opening}
+_LIST = """INSERT OR IGNORE INTO removed SELECT key, name, fingerprint, slot, dated_text, {told}
     FROM documents LEFT JOIN files ON number = file WHERE {condition};"""
-UPGRADE = _LIST.format(opening="NULL", condition=f"state >= {State.REMOVING}")
+UPGRADE = _LIST.format(told="NULL, NULL", condition=f"state >= {State.REMOVING}")
 _OF_FILES = """(?1 IS NULL OR file IN (SELECT value FROM json_each(?1))
     OR fingerprint IN (SELECT fingerprint FROM copies WHERE file IN (SELECT value FROM json_each(?1))))"""
-_OPENING_LENGTH = 200
+_OPENING_LENGTH = 400
 _AT_ONCE = 1000
 
 
 class Removals:
-    def __init__(self, database: sqlite3.Connection) -> None:
+    def __init__(self, database: sqlite3.Connection, files: InputFiles) -> None:
         self._database = database
         self._execute = database.execute
+        self._files = files
         (self._count,) = self._execute("SELECT count(*) FROM removed").fetchone()
         query = f"SELECT count(*) FROM documents WHERE state AND state >= {State.REMOVING}"
         if self._count > self._execute(query).fetchone()[0]:
             self._enter_in_ledger()
+        if self._count and not self._execute("SELECT 1 FROM removed_files").fetchone():  # version 1 had none
+            query = f"SELECT file FROM documents GROUP BY file HAVING min(state) >= {State.REMOVING}"
+            self._add_files([file for (file,) in self._execute(query)])
 
     def add(self, files: list[int] | None, posted: Callable[[list[str]], Mapping[str, Pulse]]) -> int:
         """Remove the documents of these files, or all with None. Returns how many there are."""
         keys = self._keys(files)
         for some in batches(keys, _AT_ONCE):
-            openings = {key: pulse.text[:_OPENING_LENGTH] for key, pulse in posted(some).items()}
-            rows = ((openings.get(key), key) for key in some)
-            self._database.executemany(_LIST.format(opening="?", condition="key = ?"), rows)
-        self._enter_in_ledger()
+            told = posted(some)
+            for key in some:
+                self.add_document(key, told.get(key, Pulse("")))
+        self._add_files(self._files.named(None) if files is None else files)
         return len(keys)
+
+    def add_document(self, key: str, told: Pulse) -> None:
+        statement = _LIST.format(told="?, ?", condition="key = ?")
+        self._execute(statement, (told.text[:_OPENING_LENGTH], told.date, key))
+        self._execute(f"UPDATE documents SET state = max(state, {State.REMOVING}) WHERE key = ?", (key,))
 
     def undo(self, files: list[int] | None) -> int:
         keys = self._keys(files, f"state >= {State.REMOVING}")
         self._database.executemany("DELETE FROM removed WHERE key = ?", zip(keys))
         # Kept, since it has no pulses to take down if it has left its file meanwhile.
         self._database.executemany(f"UPDATE documents SET state = {State.KEPT} WHERE key = ?", zip(keys))
+        names = self._files.last_stamps(self._files.named(None) if files is None else files)
+        self._database.executemany("UPDATE removed_files SET stamp = NULL WHERE name = ?", zip(names))
         return len(keys)
 
-    def key_of(self, identity: Identity, text: str) -> str | None:
-        """Of the removed document that this one is, but for a typo or its other fields."""
+    def has_file(self, found: Input) -> bool:
+        query = "SELECT 1 FROM removed_files WHERE name = ? AND stamp = ?"
+        return self._execute(query, (valid_unicode(found.name), found.stamp)).fetchone() is not None
+
+    def key_of(self, document: Document, identity: Identity, told: Pulse) -> str | None:
+        """Of the removed document that this one is, but for a mended word or its other fields."""
         if not self._count:
             return None
-        query = "SELECT key, dated_text, opening FROM removed WHERE slot = ? OR dated_text = ?"
-        for key, dated_text, opening in self._execute(query, (identity.slot, identity.dated_text)):
+        query = "SELECT key, dated_text, opening, date FROM removed WHERE slot = ? OR dated_text = ?"
+        for key, dated_text, opening, date in self._execute(query, (identity.slot, identity.dated_text)):
+            least = ALIKE if document.has_own_id and date and date == told.date else NEARLY_SAME
             if dated_text == identity.dated_text or (
-                opening and is_respelled(opening, text[:_OPENING_LENGTH])
+                opening and likeness(opening, told.text[:_OPENING_LENGTH]) >= least
             ):
                 return str(key)
         return None
+
+    def _add_files(self, files: list[int]) -> None:
+        self._database.executemany(
+            "REPLACE INTO removed_files VALUES (?, ?)", self._files.last_stamps(files).items()
+        )
 
     def _keys(self, files: list[int] | None, condition: str = "true") -> list[str]:
         query = f"SELECT key FROM documents WHERE {condition} AND {_OF_FILES}"

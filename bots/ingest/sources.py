@@ -7,6 +7,7 @@ from time import monotonic
 
 from bots.ingest.comparing import Comparer
 from bots.ingest.file_poster import FilePoster
+from bots.ingest.input_files import REMARK
 from bots.ingest.posting import Poster
 from shared.config import Source
 from shared.database import get_meta, set_meta
@@ -20,8 +21,6 @@ from shared.rounds import Round
 from shared.state import Cursor, Memory
 
 _SAVE_SECONDS = 5
-# A cursor has each finished file's stamp, perhaps with a remark after this mark.
-_REMARK = " ! "
 _HELD_BACK = re.compile(r"held back after document (\d+)")
 # Raise it when the readers find other documents in the same files, to have those read again.
 _READERS_VERSION = 2
@@ -101,7 +100,7 @@ class SourceReader:
             return False
         if (is_marked := self._poster.files.is_due(found.name)) or stamps is None:
             return is_marked
-        stamp, _, remark = stamps.get(found.name, "").partition(_REMARK)
+        stamp, _, remark = stamps.get(found.name, "").partition(REMARK)
         if not stamp or stamp != self._stamp_of(found, ask=True) or _HELD_BACK.fullmatch(remark):
             return True
         if remark:
@@ -117,7 +116,7 @@ class SourceReader:
         return False
 
     def _visit(self, found: Input, outcomes: Iterable[Outcome], stamps: dict[str, str]) -> None:
-        stamp, _, remark = stamps.get(found.name, "").partition(_REMARK)
+        stamp, _, remark = stamps.get(found.name, "").partition(REMARK)
         is_unchanged = stamp and stamp == self._stamp_of(found) and not self._poster.files.is_due(found.name)
         held_back = _HELD_BACK.fullmatch(remark) if is_unchanged else None
         backlog = len(self._round.backlog)
@@ -127,7 +126,7 @@ class SourceReader:
             )
         except Postponed:
             if self._files.is_compared and (current := self._stamp_to_keep(found)):
-                stamps[found.name] = f"{current}{_REMARK}held back after document {self._files.sorted_out}"
+                stamps[found.name] = f"{current}{REMARK}held back after document {self._files.sorted_out}"
             if len(self._round.backlog) == backlog:
                 self._round.backlog.append(f"the rest of {found.name}")
             raise
@@ -135,7 +134,7 @@ class SourceReader:
         current = self._stamp_to_keep(found)
         if current and not any(failure.where == found.name for failure in failures):
             unread = (
-                failures and f"{_REMARK}unchanged, with {len(failures)} unread, the first at {failures[0]}"
+                failures and f"{REMARK}unchanged, with {len(failures)} unread, the first at {failures[0]}"
             )
             stamps[found.name] = current + (unread or "")
         elif stamp:

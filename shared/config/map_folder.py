@@ -10,6 +10,7 @@ import msgspec
 import yaml
 
 from shared.config.model import Config
+from shared.documents.folders import is_within
 from shared.errors import SetupError
 from shared.files import replacing
 
@@ -31,6 +32,9 @@ class MapFolder(msgspec.Struct):
     gazetteer: str | None = None
     site: Options = {}
     inputs: dict[str, Options] = {}
+    traits: dict[
+        str, list[int]
+    ] = {}  # of the inputs that have options, to know them again if they are renamed
     groups: dict[str, Options] = msgspec.field(default_factory=lambda: {_UNGROUPED: {}})
 
     @classmethod
@@ -76,6 +80,26 @@ class MapFolder(msgspec.Struct):
             self._regroup(names, old_group, wanted, reset=reset)
         return [*dict.fromkeys(inputs), *filter(os.path.exists, inner)]
 
+    def has_options(self, name: str) -> bool:
+        return self.inputs[name] != {"group": _UNGROUPED}
+
+    def rename(self, old: str, new: str) -> None:
+        for name in [name for name in self.inputs if is_within(name, old)]:
+            self.inputs[new + name.removeprefix(old)] = self.inputs.pop(name)
+            self.traits.pop(name, None)
+
+    def require_corrections(self) -> None:
+        """Those of inputs that are gone themselves are dropped."""
+        for group, places in self.groups.items():
+            if "corrections" in places and not Path(places["corrections"]).exists():
+                names = (name for name, options in self.inputs.items() if options["group"] == group)
+                if name := next(filter(_can_be_read, names), None):
+                    raise SetupError(
+                        f"{places['corrections']} is gone, but has the corrections of {name}. Put it back, or map that "
+                        "input again with other --corrections or with --reset."
+                    )
+                del places["corrections"]
+
     def forget_pipe(self) -> None:
         """The next pipe brings other documents, but the pulses of this one still need their group."""
         if piped := self.inputs.pop("-", None):
@@ -84,7 +108,7 @@ class MapFolder(msgspec.Struct):
     def config(self, inputs: Iterable[str] | None = None, options: Options | None = None) -> Config:
         """For reading these inputs once with these options, or all that can still be read."""
         if inputs is None:
-            inputs = [name for name in self.inputs if "://" in name or os.path.exists(name)]  # noqa: PTH110
+            inputs = filter(_can_be_read, self.inputs)
         once = {key: value for key, value in (options or {}).items() if key in _ONE_RUN_KEYS}
         sources: list[Options] = []
         for name in inputs:
@@ -122,6 +146,7 @@ class MapFolder(msgspec.Struct):
         if self.folder == here:
             return
         self.inputs = {after_move(name, self.folder, here): options for name, options in self.inputs.items()}
+        self.traits = {after_move(name, self.folder, here): some for name, some in self.traits.items()}
         for options in (*self.inputs.values(), *self.groups.values()):
             for key in options.keys() & {"kinds", "corrections"}:
                 options[key] = after_move(options[key], self.folder, here)
@@ -160,6 +185,10 @@ def _updated(old: Options, new: Options) -> Options:
     }
     columns = kept | new.get("columns", {})
     return old | new | ({"columns": columns} if columns else {})
+
+
+def _can_be_read(name: str) -> bool:
+    return "://" in name or Path(name).exists()
 
 
 def _folders_of(name: str) -> Iterator[str]:

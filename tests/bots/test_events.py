@@ -80,7 +80,8 @@ def test_after_a_lost_ledger_an_event_is_not_posted_again(world, still_there):
     kept = [reports[number] for number in still_there]
     run(world, *kept, report(3, "Four", day=17))
     assert world.posts("news") == before
-    run(world, *kept, report(4, "Six", day=18), report(5, "Six", day=18, more="Flags are at half mast."))
+    later = report(4, "Six", day=18), report(5, "Six", day=18, more="Flags are at half mast.")
+    run(world, *kept, *later, vanished="keep")
     assert (tolls(world), len(world.dots())) == ([3, 4, 6], 1)
 
 

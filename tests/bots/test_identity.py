@@ -186,6 +186,7 @@ MARKET = {
         {"guid": "https://example.org/?p=7", "link": "https://example.org/markte"},
         {"guid": "http://example.org/market", "link": "http://example.org/market"},
         {"guid": "8", "description": "Stalls opened on the square this mornign."},
+        {"guid": "8", "link": "http://example.org/market", "title": "New markte in Leeds"},
         {"title": "Traders return", "description": "Nobody is named any more."},
     ],
 )
@@ -208,7 +209,7 @@ def test_another_story_under_a_used_id_is_a_new_pulse(local, link, loses_ledger)
     [old] = ingest(local, input="feed.xml")
     if loses_ledger:
         shutil.rmtree(local.data / "ledgers")
-    ferry = MARKET | {"title": "A ferry", "link": link, "pubDate": "Tue, 05 Jan 2021 08:00:00 GMT"}
+    ferry = MARKET | {"title": "A ferry", "link": link, "pubDate": "Mon, 04 Jan 2021 17:00:00 GMT"}
     for words in ("The mayor named the ship at the quay.", "The mayor christened the ship at the quay."):
         write_items(local, "feed.xml", ferry | {"description": words})
         first, second = ingest(local, input="feed.xml")
@@ -244,3 +245,12 @@ def test_a_posted_document_follows_its_file_when_it_would_no_longer_be_chosen(lo
     mended = FIRE.replace("old theatre", "new opera")
     ingest(local, mended, FLOOD, words="snow")
     assert texts(local) == [mended, FLOOD]
+
+
+def test_rows_that_come_back_while_a_rate_limit_holds_up_their_deletion_are_posted_again(replica):
+    ingest(replica, *SENTENCES[:5], **PASSAGES)
+    replica.server.budgets["delete"] = 1
+    ingest(replica, *SENTENCES[:3], **PASSAGES)
+    replica.server.spent.clear()
+    ingest(replica, *SENTENCES[:5], **PASSAGES)
+    assert sorted(texts(replica)) == SENTENCES[:5]

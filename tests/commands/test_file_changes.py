@@ -148,7 +148,7 @@ def test_a_file_that_is_renamed_and_mended_keeps_its_pulses(run, table, out, is_
     table.unlink()
     rows[0]["text"] = rows[0]["text"].replace("that day", "that dya")
     renamed = write_table(table.with_name("letters.csv"), rows)
-    assert "is gone" not in run(renamed.parent)
+    assert "No longer on disk" not in run(renamed.parent)
     assert (posts(out), is_as_fresh(renamed)) == (before, True)
 
 
@@ -206,7 +206,7 @@ def test_a_file_that_is_not_given_or_is_gone_loses_nothing(run, table, out):
     write_table(other, some_rows(5, seed=1))
     run(table)
     other.unlink()
-    assert "more.csv is gone" in run(table.parent)
+    assert f"No longer on disk: {other}" in run(table.parent)
     assert len(texts(out)) == 12
     run(table.parent, "--vanished", "remove")
     assert len(texts(out)) == 6
@@ -251,6 +251,67 @@ def test_a_passage_that_is_added_later_is_read_with_those_before_it(run, tmp_pat
     run(path)
     assert is_as_fresh(path)
     assert [round(dot[0]) for dot in dots(tmp_path / "out") if dot[3] == "Birmingham"] == [-87]
+
+
+@pytest.mark.parametrize("answer", ["remove", "keep"])
+def test_a_text_that_is_cut_short_is_not_taken_for_an_edit(run, tmp_path, out, is_as_fresh, answer):
+    dice, path = random.Random(1), tmp_path / "travels.txt"
+    path.write_text(" ".join(sentence(dice) for _ in range(60)))
+    run(path)
+    before = dots(out)
+    path.write_text(path.read_text()[:200])
+    assert "cut short" in run(path, status=1)
+    assert dots(out) == before
+    run(path, "--vanished", answer)
+    assert is_as_fresh(path) if answer == "remove" else dots(out) > before
+
+
+def test_files_that_are_merged_and_mended_leave_no_old_text(run, table, is_as_fresh):
+    first, second = some_rows(), some_rows(seed=1)
+    other = write_table(table.with_name("more.csv"), second)
+    run(write_table(table, first).parent)
+    for rows, path in ((first, table), (second, other)):
+        rows[0]["text"] = f"Nothing more is known of that day in Rome, {len(path.name) * path.name}."
+        path.unlink()
+    run(write_table(table.with_name("all.csv"), first + second))
+    assert is_as_fresh(table.parent)
+
+
+def test_a_like_record_or_an_excerpt_does_not_take_the_place_of_a_file_that_is_gone(
+    run, tmp_path, table, out
+):
+    receipt = "Received of {} the sum of ten pounds for the rent of one house and garden in {}, in full of all demands."
+    run(write_table(table, some_rows()), write_records(tmp_path / "1.jsonl", receipt.format("John", "Paris")))
+    table.unlink()
+    (tmp_path / "1.jsonl").unlink()
+    excerpt = write_table(table.with_name("excerpt.csv"), some_rows()[:3])
+    run(excerpt, write_records(tmp_path / "2.jsonl", receipt.format("John", "Lyon")))
+    assert len(texts(out)) == 8
+
+
+def test_a_file_that_is_reached_by_a_link_too_is_one_file(run, tmp_path, table, is_as_fresh):
+    rows = some_rows()
+    run(write_table(table, rows).parent)
+    (tmp_path / "link").symlink_to(table.parent)
+    run(tmp_path / "link")
+    rows[0]["text"] = "Nobody is named in Rome."
+    run(write_table(table, rows).parent)
+    assert is_as_fresh(table)
+
+
+def test_twins_in_a_second_file_are_told_apart_too(run, table, out):
+    rows = [{"text": "A child was baptised in Paris.", "child": name} for name in ("Ann", "Ben", "Cy")]
+    run(write_table(table, rows[:1]), write_table(table.with_name("more.csv"), rows))
+    assert len(posts(out)) == 3
+
+
+def test_pulses_that_a_lost_ledger_leaves_without_a_file_are_told_of(run, table, out, is_as_fresh):
+    run(write_table(table, some_rows()))
+    shutil.rmtree(out / "ledgers")
+    assert "1 documents were found in no input" in run(write_table(table, some_rows(5)))
+    for undo in ([], ["--undo"]):
+        pulsemap("remove", "@archive", *undo, "--config", out)
+    assert is_as_fresh(table)
 
 
 class Desk:

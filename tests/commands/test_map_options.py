@@ -66,6 +66,32 @@ def test_a_column_that_was_kept_out_stays_out(project):
     ] == [(PARIS, "1850")]
 
 
+@pytest.mark.parametrize(
+    ("first", "old", "new", "then"),
+    [
+        ("in/a.jsonl", "in/a.jsonl", "c.jsonl", "c.jsonl"),
+        ("in", "in", "new", "new"),
+        ("in/a.jsonl", "in/a.jsonl", "in/c.jsonl", "in"),
+    ],
+)
+def test_a_renamed_input_keeps_its_options(project, first, old, new, then):
+    write_records(project / "in" / "a.jsonl", {"text": PARIS, "title": "Secret"})
+    run(first, "--column", "title=")
+    (project / old).rename(project / new)
+    assert "keeps its options" in run(then)
+    assert PARIS in texts(project / "out")
+    assert b"Secret" not in published(project)
+
+
+def test_lost_corrections_are_named_with_their_input(project):
+    (project / "fix.yaml").write_text("always: {Paris: [10, 50]}")
+    run("in/a.jsonl", "--corrections", "fix.yaml")
+    (project / "fix.yaml").unlink()
+    assert "in/a.jsonl. Put it back" in run("in/b.jsonl", status=2)
+    run("in", "--reset")
+    assert longitudes(project) == {"a": 2, "b": 2}
+
+
 def test_a_pipes_options_are_not_the_next_ones(project):
     run("-", *TEXAS, input=PARIS)
     run("-", "--focus", "Lyon", input="Snow lay deep in Paris.")
@@ -140,6 +166,30 @@ def test_a_removal_blocks_its_documents_for_good_and_no_others(project, loses_le
     assert texts(project / "out") == [LYON]
     pulsemap("remove", "--undo", "in/a.jsonl", "--config", "out")
     assert texts(project / "out") == [f"A fire\n{PARIS}", LYON]
+
+
+def test_remove_does_not_take_another_file_of_that_name_for_one_that_is_gone(project):
+    run("in")
+    (project / "in" / "a.jsonl").unlink()
+    write_records(project / "other" / "a.jsonl", LYON)
+    assert "name that path" in pulsemap("remove", "other/a.jsonl", "--config", "out", status=2).stderr
+    assert PARIS in texts(project / "out")
+
+
+def test_a_removal_outlasts_other_options_and_small_edits(project):
+    long = "In 1850 " + " ".join(f"we saw {n} towers in Rome," for n in range(40))
+    dated = {"id": "d", "date": "1850", "text": PARIS}
+    write_records(project / "in" / "a.jsonl", long, dated, {"text": LYON, "head": "Fire", "when": "1851"})
+    run("in/a.jsonl")
+    pulsemap("remove", "in/a.jsonl", "--config", "out")
+    assert "3 skipped (removed" in run("in/a.jsonl", "--column", "title=head", "--column", "date=when")
+    write_records(
+        project / "in" / "a.jsonl",
+        long.replace("1850", "1851"),
+        dated | {"text": PARIS.replace("last", "at")},
+    )
+    run("in/a.jsonl", "--reset")
+    assert texts(project / "out") == []
 
 
 def test_a_records_own_point_is_its_only_dot(project):

@@ -99,8 +99,12 @@ class EventFiles:
         former = self._event_of(document)
         founded = _founded_by(document)
         told = self.story_of(document)
-        # A feed's new headline is news. A file's takes back the old one, which earlier posts may quote.
-        is_taken_back = told and not story.is_from_feed and told.headlines != story.headlines
+        # A feed's new report is news. A file's takes back the old one, which earlier posts may quote.
+        is_taken_back = (
+            told
+            and not story.is_from_feed
+            and (told.headlines, told.report) != (story.headlines, story.report)
+        )
         if self._execute("DELETE FROM stories WHERE document = ?", (founded,)).rowcount:
             event = founded
         elif former and told and told.report == story.report:
