@@ -1,32 +1,43 @@
-"""One round of CuratorBot: each story is written once, kept in the ledger, and posted as the cap allows."""
+"""One round of CuratorBot: each story is written once, posted as the cap allows, and kept true to its files."""
 
 import dataclasses
-from collections.abc import Iterable, Iterator
+import logging
+from collections import Counter
+from collections.abc import Container, Iterable, Iterator
 from sqlite3 import Connection
-from typing import TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
-from msgspec import json
 from msgspec.structs import replace
 
-from bots.curator.keys import key_at
-from shared.config.curator import LONGEST_THREAD, CuratorConfig, StoryConfig
+from bots.curator import posts
+from bots.curator.following import origins
+from bots.curator.following.files import StoryFiles
+from bots.curator.following.origins import Origins
+from bots.curator.posts import StoryPosts
+from shared.config.curator import CuratorConfig, StoryConfig
 from shared.database import get_meta, set_meta
 from shared.digest import digest
 from shared.errors import Failure, PulsemapError
-from shared.platform import Draft, Post
+from shared.platform import Post
 from shared.pulse import is_geopulse, read_pulse
 from shared.rounds import Round
 from shared.state import Memory, Message, Outbox, Tables, open_memory
 from shared.state.memory import MOVE_REMOVED
 
+if TYPE_CHECKING:
+    from bots.curator.thread import Teller
+
 NAME = "curator"
-_SCHEMA = """
-    CREATE TABLE waiting (story TEXT NOT NULL, key TEXT NOT NULL UNIQUE, draft BLOB NOT NULL);
-    CREATE TABLE names (name TEXT PRIMARY KEY, story TEXT NOT NULL);  -- each title and input that a story has had
-"""
-_TABLES = Tables(_SCHEMA, MOVE_REMOVED, removals="CREATE TABLE removed (story TEXT PRIMARY KEY);")
+_NAMES = "CREATE TABLE names (name TEXT PRIMARY KEY, story TEXT NOT NULL);"  # each title and input of a story
+_TABLES = Tables(
+    posts.SCHEMA + _NAMES + origins.SCHEMA,
+    MOVE_REMOVED + origins.SCHEMA,
+    removals="CREATE TABLE removed (story TEXT PRIMARY KEY);" + posts.WITHDRAWN_SCHEMA,
+)
 T = TypeVar("T")
 _TRIES = 3  # rounds in which a story waits for mementos that may yet come
+_LONGEST_QUOTE = 60
+_log = logging.getLogger(__name__)
 
 
 def run(settings: CuratorConfig, this_round: Round) -> None:
@@ -54,7 +65,8 @@ def set_removed(
             "INSERT OR IGNORE INTO removed VALUES (?)" if removed else "DELETE FROM removed WHERE story = ?"
         )
         database.executemany(change, chosen)
-        database.execute("DELETE FROM waiting WHERE story IN removed")
+        for table in ("waiting", "origins"):
+            database.execute(f"DELETE FROM {table} WHERE story IN removed")
         database.commit()
         with this_round.apart():
             _take_down_removed(database, Outbox(memory, this_round, _recognise, is_capped=True))
@@ -62,7 +74,7 @@ def set_removed(
 
 def _take_down_removed(database: Connection, outbox: Outbox) -> None:
     for (name,) in database.execute("SELECT story FROM removed").fetchall():
-        outbox.send([Message(key, []) for key in [*_sent(name, outbox), key_at(name, None)]])
+        StoryPosts(name, database, outbox).take_down()
 
 
 def _first_title(story: StoryConfig, stories: list[StoryConfig], database: Connection) -> str:
@@ -78,21 +90,11 @@ def _first_title(story: StoryConfig, stories: list[StoryConfig], database: Conne
     return first
 
 
-def _sent(name: str, outbox: Outbox) -> list[str]:
-    """The keys up to the last that was sent. A rebuilt ledger has gaps where posts were deleted by hand."""
-    keys = [key_at(name, at) for at in range(LONGEST_THREAD)]
-    while keys and not outbox.has_sent(keys[-1]):
-        keys.pop()
-    return keys
-
-
 def _recognise(post: Post) -> str | None:
     return None if is_geopulse(post.text) else read_pulse(post.text).key
 
 
 class _Thread:
-    """Each post is a subject of its own to the outbox, which so finds it again by its key."""
-
     def __init__(
         self, story: StoryConfig, name: str, memory: Memory, outbox: Outbox, this_round: Round
     ) -> None:
@@ -102,62 +104,103 @@ class _Thread:
         self._outbox = outbox
         self._round = this_round
         self._name = name
+        self._posts = StoryPosts(name, memory.database, outbox)
 
     def go_on(self) -> None:
-        is_removed = self._database.execute("SELECT 1 FROM removed WHERE story = ?", (self._name,)).fetchone()
-        if is_removed or self._outbox.has_sent(key_at(self._name, None)):
+        if self._database.execute("SELECT 1 FROM removed WHERE story = ?", (self._name,)).fetchone():
             return
-        if not self._waiting():
+        self._posts.withdraw()
+        missing = self._follow_files()
+        if not self._posts.is_written():
             self._write()
+            missing = self._follow_files()  # to note what they hold
+        if missing:
+            self._report_missing(missing)
+        if self._posts.waiting():
+            self._post_waiting(missing)
+
+    def _post_waiting(self, missing: Container[str]) -> None:
         per_hour = self._story.hourly_cap(is_local=self._round.config.is_local)
         is_set_aside, has_sent = self._outbox.is_set_aside, self._outbox.has_sent
-        waiting = [(key, draft) for key, draft in self._waiting() if is_set_aside(key) or not has_sent(key)]
+        waiting = [
+            (key, draft) for key, draft in self._posts.waiting() if is_set_aside(key) or not has_sent(key)
+        ]
         try:
             while waiting:
                 key, draft = waiting[0]
-                self._outbox.send([Message(key, [replace(draft, parent=self._last_post())])], per_hour)
+                if key in missing:  # its text may have been withdrawn
+                    return
+                self._outbox.send([Message(key, [replace(draft, parent=self._posts.last_post())])], per_hour)
                 if is_set_aside(key):  # the next has to answer it
                     return
                 del waiting[0]
         finally:
             if waiting:
                 self._round.backlog.append(f"{len(waiting):,} posts of {self._story.title!r}")
-        self._database.execute("DELETE FROM waiting WHERE story = ?", (self._name,))
-        self._database.commit()
+        self._posts.clear_waiting()
 
-    def _last_post(self) -> str | None:
-        """That still stands: one may have been deleted by hand."""
-        sent = _sent(self._name, self._outbox)
-        return next((post.id for key in reversed(sent) for post in self._outbox.posted(key, 1)), None)
+    def _follow_files(self) -> dict[str, str]:
+        """Edit and delete posts as the files have changed. Returns the posts in doubt, with the file of each."""
+        known = Origins.load(self._database, self._name)
+        files = StoryFiles(self._story, known)
+        if files.changed:
+            from bots.curator.following.comparing import Comparison
 
-    def _waiting(self) -> list[tuple[str, Draft]]:
-        rows = self._database.execute(
-            "SELECT key, draft FROM waiting WHERE story = ? ORDER BY rowid", (self._name,)
-        )
-        return [(key, json.decode(draft, type=Draft)) for key, draft in rows]
+            comparison = Comparison(known, files, self._posts.pulses())
+            comparison.run(self._story.link, self._round.check_stop)
+            self._posts.withdraw(comparison.vanished)
+            if comparison.changed:
+                teller = self._teller()
+                self._posts.edit({key: teller.draft(key, each) for key, each in comparison.changed.items()})
+            known.save(self._database, self._name)
+            self._database.commit()
+            for pulse in comparison.strays:
+                _log.warning(
+                    "%r has a post that fits no document of its input, and stays until you delete it: %r",
+                    self._story.title,
+                    pulse.text[:_LONGEST_QUOTE],
+                )
+        return {
+            key: each.missing_from for key, each in known.posts.items() if each.missing_from in files.stamps
+        }
 
-    def _write(self) -> None:
+    def _report_missing(self, missing: dict[str, str]) -> None:
+        pulses = self._posts.pulses()
+        for file, count in Counter(file for key, file in missing.items() if key in pulses).items():
+            reason = (
+                f"it no longer has the documents of {count:,} of the posts in {self._story.title!r}. Too much of it "
+                "has vanished, or part of it cannot be read, so nothing was taken down. Take the story down with "
+                "`pulsemap remove`, or out of the config to keep it as it is"
+            )
+            self._round.report(Failure(file, reason))
+
+    def _teller(self) -> "Teller":
         # Imported only now: nearly every round finds its stories told.
-        from bots.curator.collection import Collection
-        from bots.curator.items import read_items
         from bots.curator.places import Locator
-        from bots.curator.sampling.setting import Setting
         from bots.curator.thread import Teller
 
         story, config = self._story, self._round.config
+        locator = Locator(config.gazetteer, story.focus)
+        return Teller(story, locator, self._memory.platform.limit, is_local=config.is_local)
+
+    def _write(self) -> None:
+        from bots.curator.collection import Collection
+        from bots.curator.items import read_items
+
+        story = self._story
         failures: list[Failure] = []
         options = dataclasses.replace(story.reading_options(story.lang), asks_again=True)
         with Collection() as collection:
             collection.add(self._until_stopped(read_items(story.input, failures.append, options)))
             self._require_enough(failures, has_documents=bool(collection.items))
-            setting = Setting(collection, Locator(config.gazetteer, story.focus), story.seed)
-            teller = Teller(story, setting, self._memory.platform.limit, is_local=config.is_local)
-            sent = _sent(self._name, self._outbox)
-            posts = (post for key in sent for post in self._outbox.thread(key, 1) or [None])
-            drafts = teller.drafts(self._name, [read_pulse(post.text) if post else None for post in posts])
-        rows = ((self._name, key, json.encode(draft)) for key, draft in drafts)
-        self._database.executemany("INSERT INTO waiting VALUES (?, ?, ?)", rows)
-        self._database.commit()
+            sent = (post for key in self._posts.used_keys() for post in self._outbox.thread(key, 1) or [None])
+            told = [read_pulse(post.text) if post else None for post in sent]
+            drafts = self._teller().drafts(collection, self._name, told)
+        earlier = Origins.load(self._database, self._name).posts
+        Origins(earlier | {key: origin for key, _, origin in drafts if origin}).save(
+            self._database, self._name
+        )
+        self._posts.add_waiting((key, draft) for key, draft, _ in drafts)
 
     def _until_stopped(self, steps: Iterable[T]) -> Iterator[T]:
         for step in steps:

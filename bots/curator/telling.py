@@ -31,6 +31,11 @@ def story_of(setting: Setting, numbers: Numbers, size: int | None) -> Numbers:
     )
 
 
+def opening_of(document: Document) -> tuple[str, str]:
+    """The title and the text from which a summary is made."""
+    return title_and_text(document.title, document.text[:_OPENING])
+
+
 def summary_of(document: Document, locator: Locator) -> Summary:
-    title, text = title_and_text(document.title, document.text[:_OPENING])
+    title, text = opening_of(document)
     return Summary(title, *summarise(title, text, locator.mentions(f"{title}\n{text}", document)))

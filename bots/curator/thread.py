@@ -6,14 +6,17 @@ from typing import NamedTuple
 from babel.numbers import format_decimal
 from msgspec.structs import replace
 
-from bots.curator.collection import Numbers
+from bots.curator.collection import Collection, Numbers
+from bots.curator.following.origins import Origin
 from bots.curator.keys import key_at
+from bots.curator.places import Locator
 from bots.curator.sampling.setting import Setting
 from bots.curator.telling import story_of, summary_of
 from shared.composing.articles import main_place
 from shared.composing.citations import cite, link_to
 from shared.config.curator import StoryConfig
 from shared.documents import Document
+from shared.documents.listed_files import FILE
 from shared.events import Extractor
 from shared.platform import Draft
 from shared.pulse import Pulse, room_for_text, write_pulse
@@ -22,6 +25,7 @@ from shared.text.dates_in_words import date_in_words
 from shared.text.excerpt import Span
 from shared.text.iso_dates import period_of, sort_key
 from shared.text.length import Limit
+from shared.text.unicode import valid_unicode
 
 _LEAST_ROOM = 100
 _TELLING_START = 30  # characters
@@ -37,34 +41,45 @@ class _Post(NamedTuple):
     pulse: Pulse  # without its key
     keep: list[Span]
     blank: Draft
+    origin: Origin | None = None
 
 
 class Teller:
-    def __init__(self, story: StoryConfig, setting: Setting, limit: Limit, *, is_local: bool) -> None:
+    def __init__(self, story: StoryConfig, locator: Locator, limit: Limit, *, is_local: bool) -> None:
         self._story = story
-        self._setting = setting
+        self._locator = locator
         self._limit = limit
         self._blank = Draft("", None, story.shown_as(is_local=is_local), story.warning or "")
-        self._extractor = Extractor(setting.locator.geoparser)
+        self._extractor = Extractor(locator.geoparser)
 
-    def drafts(self, name: str, told: list[Pulse | None]) -> list[tuple[str, Draft]]:
+    def drafts(
+        self, collection: Collection, name: str, told: list[Pulse | None]
+    ) -> list[tuple[str, Draft, Origin | None]]:
         """Each with its key, for the posts after those that were `told`, of which none is told again."""
-        collection = self._setting.collection
-        chosen = story_of(self._setting, collection.everything, self._story.size)
-        posts = [self._opening(chosen), *map(self._item, collection.documents(chosen))]
+        setting = Setting(collection, self._locator, self._story.seed)
+        chosen = story_of(setting, collection.everything, self._story.size)
+        posts = [self._opening(setting, chosen)]
+        for item, document in zip(setting.items(chosen), collection.documents(chosen), strict=True):
+            origin = Origin.of(document, valid_unicode(item.columns.get(FILE, "")))
+            posts.append(self._item(document)._replace(origin=origin))
         if told:
             marks = {_mark(pulse) for pulse in told if pulse}
             new = [post for post in posts[1:] if _mark(post.pulse) not in marks]
             posts = new[-max(len(posts) - len(told), 1) :]
         keys = [*(key_at(name, len(told) + at) for at in range(len(posts) - 1)), key_at(name, None)]
-        return [
-            (key, word(partial(write_pulse, replace(pulse, key=key), keep=keep), self._limit, blank))
-            for key, (pulse, keep, blank) in zip(keys, posts, strict=False)
-        ]
+        return [(key, self._worded(key, post), post.origin) for key, post in zip(keys, posts, strict=False)]
 
-    def _opening(self, chosen: Numbers) -> _Post:
-        items = self._setting.collection.items
-        languages = [item.lang for item in self._setting.items(chosen)]
+    def draft(self, key: str, document: Document) -> Draft:
+        return self._worded(key, self._item(document))
+
+    def _worded(self, key: str, post: _Post) -> Draft:
+        return word(
+            partial(write_pulse, replace(post.pulse, key=key), keep=post.keep), self._limit, post.blank
+        )
+
+    def _opening(self, setting: Setting, chosen: Numbers) -> _Post:
+        items = setting.collection.items
+        languages = [item.lang for item in setting.items(chosen)]
         lang = self._story.lang or max(languages, key=languages.count)
         lang = lang if lang in _OPENINGS else "en"
         counts = (format_decimal(len(each), locale=lang) for each in (chosen, items))
@@ -76,7 +91,7 @@ class Teller:
         return _Post(Pulse(f"{self._story.title}\n{line}".strip()), [], replace(self._blank, lang=lang))
 
     def _item(self, document: Document) -> _Post:
-        title, text, keep = summary_of(document, self._setting.locator)
+        title, text, keep = summary_of(document, self._locator)
         blank = replace(self._blank, lang=document.lang)
         report = self._extractor.extract(document.text, title=title, lang=document.lang, date=document.date)
         if report and (kind := self._extractor.kinds[report.kind]).is_violent:
@@ -91,7 +106,7 @@ class Teller:
         return _Post(pulse, keep, blank)
 
     def _with_place(self, headline: str, document: Document) -> str:
-        locator = self._setting.locator
+        locator = self._locator
         for place in main_place(locator.mentions(f"{headline}\n{document.text}", document))[:1]:
             areas = locator.geoparser.areas_around(place.name, place.gazetteer_id, document.lang)
             names = dict.fromkeys([place.name, *(area.name for area in areas[-2:-1] or areas)])

@@ -80,7 +80,7 @@ def test_the_cap_holds_the_thread_up_and_it_goes_on(world, hours_pass_at_once, l
     assert "cap of 3" in world.run("curator")
     if loses_ledger:
         shutil.rmtree(world.data / "ledgers")
-    world.notes(*floods()[6:])
+    world.notes(*(floods()[6:] if loses_ledger else floods(seed=1)[6:] + floods()))
     world.run("curator")
     assert len(world.posts("stories")) == 3
     assert "2 posts of 'The floods'" in world.command("status").stdout
