@@ -10,6 +10,7 @@ from bots.ingest.comparing import Comparer, Numbered, Spool
 from bots.ingest.composing import Composer
 from bots.ingest.feeds import FeedQueue
 from bots.ingest.posting import Poster
+from bots.ingest.register import Twins
 from bots.ingest.selecting import Selector
 from db.place_finder import PlaceFinder
 from shared.batches import batches
@@ -76,11 +77,13 @@ class FilePoster:
             self._round.report(failure)
 
         self.last = None
+        twins = Twins()
         for number, self.last in enumerate(documents_among(outcomes, report), 1):
             self._round.check_stop()
             if extra := self._selector.unwanted_extra(self.last):
                 self._round.tally[f"skipped ({extra})"] += number > self.sorted_out
             else:
+                twins.number(self.last)
                 yield number, self.last
 
     def _compare(

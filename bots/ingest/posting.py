@@ -136,19 +136,16 @@ class Poster:
 
     def post(self, documents: Sequence[Document], composer: Composer, per_hour: int | None) -> None:
         due: dict[int, ToPost] = {}
-        twins = []  # they can be told from the first of their kind only once that is registered
         for document in documents:
-            each = self.due(document, composer.options)
-            if each and due.setdefault(each.identity.fingerprint, each) is not each:
-                twins.append(each)
+            if each := self.due(document, composer.options):
+                self._tally[_REPEATED] += due.setdefault(each.identity.fingerprint, each) is not each
         keyed: dict[str, tuple[Document, Composition]] = {}
         compositions = composer.compose_all([each.document for each in due.values()])
-        for (document, identity, key), composition in zip(list(due.values()), compositions, strict=True):
+        for (document, identity, key), composition in zip(due.values(), compositions, strict=True):
             if not (key or composition.pulses or composer.form == "events"):
                 self._tally["skipped (no text)"] += 1
             elif key := key or self._key_for(document, identity, composition):
                 keyed[key] = (document, composition)
-                del due[identity.fingerprint]
         self._database.commit()  # so that no crash leaves a pulse whose file is unknown
 
         self._outbox.send(
@@ -157,8 +154,6 @@ class Poster:
         self._file_stories(keyed, composer)
         self.register.finish({key: _basis(item[0], composer.options) for key, item in keyed.items()})
         self._database.commit()
-        if others := [twin.document for twin in twins if twin.identity.fingerprint not in due]:
-            self.post(others, composer, per_hour)
 
     def _file_stories(self, keyed: dict[str, tuple[Document, Composition]], composer: Composer) -> None:
         for key, (document, composition) in keyed.items():

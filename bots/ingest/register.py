@@ -1,7 +1,7 @@
 """The documents that an account has posted: the key of each, its file, and whether it is still there."""
 
 import sqlite3
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
 from enum import IntEnum
 from functools import lru_cache
@@ -28,9 +28,7 @@ _INDEXES = """
     CREATE INDEX documents_by_state ON documents (state) WHERE state;
     CREATE INDEX documents_by_slot ON documents (slot) WHERE state;
     -- A document that several files hold is posted for one of them. The others are listed here.
-    CREATE TABLE copies (
-        file INTEGER, fingerprint INTEGER, reading INTEGER, unused INTEGER, UNIQUE (fingerprint, file)
-    );
+    CREATE TABLE copies (file INTEGER, fingerprint INTEGER, reading INTEGER, UNIQUE (fingerprint, file));
     CREATE INDEX copies_by_file ON copies (file);
 """
 SCHEMA = f"""
@@ -42,8 +40,7 @@ SCHEMA = f"""
         reading INTEGER NOT NULL, -- in which it was last seen
         done INTEGER,             -- a digest of the options under which all its pulses were posted
         state INTEGER NOT NULL,
-        dated_text INTEGER,
-        unused INTEGER
+        dated_text INTEGER
     );
     CREATE INDEX documents_by_fingerprint ON documents (fingerprint);
     {_INDEXES}
@@ -55,7 +52,6 @@ UPGRADE = f"""
     ALTER TABLE documents RENAME COLUMN origin TO file;
     ALTER TABLE documents RENAME COLUMN removed TO state;
     ALTER TABLE documents ADD COLUMN dated_text INTEGER;
-    ALTER TABLE documents ADD COLUMN unused INTEGER;
     UPDATE documents SET state = state + {State.REMOVING - 1} WHERE state;
     UPDATE documents SET state = {State.KEPT} WHERE NOT state AND (
         file = 0 OR file IN (SELECT number FROM files WHERE name IN (SELECT feed FROM entries))
@@ -71,7 +67,6 @@ class Identity(NamedTuple):
     fingerprint: int  # a digest of all that it says
     slot: str  # its permanent id, or else its id or position in a file of that name
     dated_text: int  # a digest of its text and date alone
-    unused: int | None
     state: State  # once it is registered
 
 
@@ -83,7 +78,6 @@ class Known(NamedTuple):
     done: int | None
     state: int
     dated_text: int | None
-    unused: int | None
     is_file_gone: bool
 
 
@@ -106,11 +100,7 @@ class Register:
 
     def look_up(self, document: Document) -> tuple[Identity, Known | None]:
         identity = identity_of(document)
-        known = self._find("fingerprint = ?", identity.fingerprint)
-        if known and self._has_twin(known, identity):
-            identity = identity._replace(fingerprint=digest(identity.fingerprint, identity.unused))
-            known = self._find("fingerprint = ?", identity.fingerprint)
-        return identity, known
+        return identity, self._find("fingerprint = ?", identity.fingerprint)
 
     def is_elsewhere(self, known: Known) -> bool:
         """Whether another file holds the document, and so keeps its pulses."""
@@ -129,7 +119,7 @@ class Register:
 
     def recover(self, key: str, opening: str, date: str | None) -> bool:
         """False if the key is known already."""
-        statement = "INSERT OR IGNORE INTO documents VALUES (?1, ?2, ?1, 0, 0, NULL, ?3, NULL, NULL)"
+        statement = "INSERT OR IGNORE INTO documents VALUES (?1, ?2, ?1, 0, 0, NULL, ?3, NULL)"
         if is_new := self._execute(statement, (key, _opening(opening, date), State.KEPT)).rowcount > 0:
             self.has_recovered = True
             set_meta(self._database, "recovered", "yes")
@@ -138,7 +128,7 @@ class Register:
     def add(self, identity: Identity) -> str:
         """Give a new document its key: its slot, unless another document has that."""
         key = identity.slot
-        statement = "INSERT OR IGNORE INTO documents VALUES (?1, ?2, ?3, ?7, ?8, NULL, ?6, ?4, ?5)"
+        statement = "INSERT OR IGNORE INTO documents VALUES (?1, ?2, ?3, ?6, ?7, NULL, ?5, ?4)"
         while not self._execute(statement, (key, *identity, self.file, self.reading)).rowcount:
             key = new_key(f"{key} {identity.fingerprint}")
         return key
@@ -146,15 +136,15 @@ class Register:
     def take(self, key: str, identity: Identity, done: int | None = None) -> None:
         """Note that the document with this key is in this file, and now reads so. A removal stands."""
         self._execute(
-            "UPDATE documents SET fingerprint = ?, slot = ?, dated_text = ?, unused = ?,"
+            "UPDATE documents SET fingerprint = ?, slot = ?, dated_text = ?,"
             f" state = iif(state < {State.REMOVING}, ?, state), file = ?, reading = ?, done = ? WHERE key = ?",
             (*identity, self.file, self.reading, done, key),
         )
 
     def note_copy(self, identity: Identity) -> None:
         if identity.state == State.PRESENT:
-            row = (self.file, identity.fingerprint, self.reading, identity.unused)
-            self._execute("INSERT OR REPLACE INTO copies VALUES (?, ?, ?, ?)", row)
+            row = (self.file, identity.fingerprint, self.reading)
+            self._execute("INSERT OR REPLACE INTO copies VALUES (?, ?, ?)", row)
 
     def finish(self, options_by_key: Mapping[str, int | None]) -> None:
         self._database.executemany("UPDATE documents SET done = ?2 WHERE key = ?1", options_by_key.items())
@@ -229,17 +219,8 @@ class Register:
         )
         self._database.executemany(f"UPDATE documents SET state = {State.REMOVED} WHERE key = ?", zip(keys))
 
-    def _has_twin(self, known: Known, identity: Identity) -> bool:
-        """Whether an earlier row of this file reads the same, but differs in a column that is not used."""
-        if known.file == self.file:
-            return known.reading == self.reading and known.unused != identity.unused
-        query = "SELECT 1 FROM copies WHERE fingerprint = ? AND file = ? AND reading = ? AND unused IS NOT ?"
-        return bool(
-            self._execute(query, (identity.fingerprint, self.file, self.reading, identity.unused)).fetchone()
-        )
-
     def _select(self, condition: str, *values: str | int) -> list[Known]:
-        query = f"""SELECT key, slot, file, reading, done, state, dated_text, unused, number IS NULL OR is_gone IS 1
+        query = f"""SELECT key, slot, file, reading, done, state, dated_text, number IS NULL OR is_gone IS 1
             FROM documents LEFT JOIN files ON number = file WHERE {condition}"""
         return list(map(Known._make, self._execute(query, values)))
 
@@ -247,7 +228,22 @@ class Register:
         return next(iter(self._select(condition, *values)), None)
 
 
-def identity_of(document: Document) -> Identity:
+class Twins:
+    """Numbers the rows of one file that read the same but differ in a column that is not used."""
+
+    def __init__(self) -> None:
+        self._first: dict[int, int | None] = {}
+        self._others: dict[int, dict[int | None, int]] = defaultdict(dict)
+
+    def number(self, document: Document) -> None:
+        if document.unused is not None or not (document.has_own_id or document.permanent_id):
+            said = hash(_all_said(document))
+            if self._first.setdefault(said, document.unused) != document.unused:
+                others = self._others[said]
+                document.twin = others.setdefault(document.unused, len(others) + 1)
+
+
+def _all_said(document: Document) -> tuple[object, ...]:
     own_id = document.id if document.has_own_id else None
     said = (
         own_id,
@@ -258,11 +254,14 @@ def identity_of(document: Document) -> Identity:
         document.publication,
         document.page,
     )
+    return (*said, document.point, document.place, document.twin) if document.point or document.twin else said
+
+
+def identity_of(document: Document) -> Identity:
     return Identity(
-        digest(*said, document.point, document.place) if document.point else digest(*said),
+        digest(*_all_said(document)),
         new_key(document.permanent_id or f"{_name(document.file)}\n{document.id}"),
         digest(document.text, document.date),
-        document.unused,
         State.KEPT if document.is_feed_entry or document.captured else State.PRESENT,
     )
 

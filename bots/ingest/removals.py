@@ -103,7 +103,7 @@ class Removals:
         self._execute("INSERT OR IGNORE INTO files (name) SELECT DISTINCT file FROM removed")
         self._execute(f"""
             INSERT INTO documents
-            SELECT key, fingerprint, slot, coalesce(number, 0), 0, NULL, {State.REMOVING}, dated_text, NULL
+            SELECT key, fingerprint, slot, coalesce(number, 0), 0, NULL, {State.REMOVING}, dated_text
             FROM removed LEFT JOIN files ON name = file WHERE true
             ON CONFLICT DO UPDATE SET state = max(state, excluded.state), done = NULL
         """)

@@ -52,6 +52,7 @@ class Document(Struct, kw_only=True, gc=False):
     place: str | None = None  # the name of that point
     marks: tuple[Mark, ...] = ()  # each once
     unused: int | None = None  # a digest of a record's other columns, to tell apart rows that read alike
+    twin: int = 0  # how many such rows came before it in its file. IngestBot counts them
     file: str = ""  # the path or URL it was read from; "-" for standard input
     record: int = 1  # its position in that file
     has_own_id: bool = False

@@ -333,7 +333,7 @@ class Desk:
         name = dice.choice(sorted(self.tables))
         rows = self.tables[name]
         at = dice.randrange(len(rows))
-        match dice.randrange(13):
+        match dice.randrange(14):
             case 0:
                 rows.insert(at, self.row())
             case 1 if len(rows) > 5:
@@ -361,6 +361,8 @@ class Desk:
                 self.book.append(sentence(dice))
             case 11:
                 rows[at]["text"] = rows[at]["text"].partition(". ")[0]
+            case 13:
+                rows.insert(dice.randrange(len(rows)), rows[at] | {"shelf": self.row()["date"]})
             case 12:
                 self.tables[f"new {self.count}.csv"] = [self.row() for _ in range(6)]
 
