@@ -12,7 +12,7 @@ from ada_url import join_url
 from requests.utils import requote_uri
 
 from shared.web.tracking import without_tracking
-from shared.web.urls import is_web_url, without_secrets
+from shared.web.urls import is_web_url, without_secrets, without_tokens
 
 _LONGEST, _LONGEST_REMEMBERED = 2000, 200
 _MOST_SEGMENTS = 20
@@ -30,7 +30,7 @@ _NO_PAGE = re.compile(
 
 
 def normalise(link: str, base: str | None = None) -> str | None:
-    """As a browser resolves it, and then without fragment, secrets or tracking. None if it is not of the web."""
+    """As a browser resolves it, and then without fragment, tokens or tracking. None if it is not of the web."""
     with suppress(ValueError):
         url = join_url(base or link, link)
         if "?" in url and (untracked := without_tracking(url)) != url:
@@ -38,6 +38,12 @@ def normalise(link: str, base: str | None = None) -> str | None:
         if is_web_url(url):
             return _plainly(url.partition("#")[0])
     return None
+
+
+def normalise_seed(link: str) -> str | None:
+    """A seed may be private, so it also loses the parameters that may be the key to it."""
+    url = normalise(link)
+    return url and without_secrets(url)
 
 
 def has_non_ascii_query(link: str) -> bool:
@@ -69,7 +75,7 @@ _remembered = lru_cache(maxsize=20_000)(normalise)
 
 def _plainly(url: str) -> str:
     if "?" in url or "@" in url or ";" in url:
-        path, _, query = without_secrets(url).partition("?")
+        path, _, query = without_tokens(url).partition("?")
         parameters = [each for each in query.split("&") if each and not _SESSION.match(each)]
         parameters.sort(key=lambda parameter: parameter.partition("=")[0])
         url = f"{path}?{'&'.join(parameters)}" if parameters else path

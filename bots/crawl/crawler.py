@@ -28,6 +28,7 @@ from shared.progress import progress
 from shared.rounds import Stopped
 from shared.web.client import Client
 from shared.web.response import Response
+from shared.web.urls import secrets_in, without_tokens
 
 _MISSES_PER_PAGE, _FREE_MISSES = 5, 200  # so that a site of nothing but dead links is left in the end
 _LEAST_HOST_CAP, _HOST_SHARE = 100, 0.25
@@ -67,6 +68,7 @@ class Crawler:
         self.guide = Guide(settings, self._event_finder)
         self._fetcher = Fetcher(client, settings.timeout, self.guide.is_done)
         self._spellings: dict[str, str] = {}
+        self._secrets: set[str] = set()  # in the seeds' addresses. Their pages may repeat them in links
         self._closed_hosts: dict[str, str] = {}  # with the reason
         self._futile_requests = 0
         self._sources = read_sources(settings, report)
@@ -132,6 +134,7 @@ class Crawler:
                 continue
             self._client.guard.name(seed.url)
             self._spellings[seed.url] = spelling
+            self._secrets |= secrets_in(spelling)
             if not earlier or earlier.role == "lead":
                 self._enter(seed)
             elif earlier.role != seed.role:
@@ -186,7 +189,7 @@ class Crawler:
             self._add_starts(starts_among(entries, like, self._report))
             raise NoPage(FEED)
         with blaming_the_page():
-            page = self._read(normalise(response.url) or url, body, response)
+            page = self._read(normalise(without_tokens(response.url, self._secrets)) or url, body, response)
         self._require_wanted(page, role)
         if seed and role == "seed":
             verdict = Verdict(1, seed.topic)
@@ -208,6 +211,10 @@ class Crawler:
         content = read_content(url, body, response.content_type)
         if forbids_following(response.headers.get("X-Robots-Tag", "")):
             content.links.clear()
+        if self._secrets:
+            content = content._replace(base=without_tokens(content.base, self._secrets))
+            for link in content.links:
+                link.url = without_tokens(link.url, self._secrets)
         page = to_page(url, content, self.settings.links_per_page)
         if self._event_finder:
             self._event_finder.mark(page, content.text)

@@ -18,7 +18,7 @@ from shared.documents.captures import why_no_page
 from shared.documents.decoding import identify
 from shared.documents.markup import parse_html
 from shared.documents.page_metadata import PageMetadata
-from shared.documents.pages import _with_stated_charset, decode_page
+from shared.documents.pages import decode_page, with_stated_charset
 from shared.documents.source import UnreadableError, explain
 from shared.text.language import check_declared_language, detect_language
 from shared.text.unicode import valid_unicode
@@ -86,7 +86,7 @@ def read_content(url: str, body: bytes, content_type: str) -> Content:
 
 
 def _encoding_of(body: bytes, content_type: str) -> str:
-    declared = _with_stated_charset(content_type, body)
+    declared = with_stated_charset(content_type, body)
     if (
         body.isascii()
     ):  # a link may still have &auml;, and where nothing is declared browsers take this charset

@@ -10,7 +10,7 @@ from urllib.parse import urlencode
 
 import msgspec
 
-from bots.crawl.addresses import is_no_page, normalise
+from bots.crawl.addresses import is_no_page, normalise_seed
 from bots.crawl.lists import links_in_list, links_in_text
 from bots.crawl.model import Role, Seed
 from shared.config.crawl import CrawlSettings, is_hashtag
@@ -96,7 +96,7 @@ def find_starts(
 
 def starts_among(links: Iterable[str], like: Seed, report: ReportFailure) -> Iterator[Start]:
     for link in links:
-        url = normalise(link)
+        url = normalise_seed(link)
         if url and (like.is_named or not is_no_page(url)):
             has_secrets = like.is_named and without_secrets(link) != link
             yield Start(msgspec.structs.replace(like, url=url), link if has_secrets else url)

@@ -1,6 +1,8 @@
 """A journal is about one topic or event, and is not taken up for another."""
 
-from bots.crawl.addresses import normalise
+import re
+
+from bots.crawl.addresses import normalise_seed
 from bots.crawl.journal import Journal
 from bots.crawl.model import Seed
 from bots.crawl.seeds import SeedSource
@@ -8,6 +10,9 @@ from shared.config.crawl import CrawlSettings
 from shared.digest import digest
 from shared.errors import SetupError
 from shared.web.urls import without_secrets
+
+# Release 0.1.0 stored a seed without these, even as `session=1883`.
+_SESSION_OR_KEY = re.compile(r"(?<=[?&])(?:(?:[\w-]*[_-])?session(?:id)?|key)=[^&]*&?", re.IGNORECASE)
 
 
 def require_same_subject(settings: CrawlSettings, sources: list[SeedSource], journal: Journal) -> None:
@@ -45,7 +50,8 @@ def _is_read_file(source: SeedSource) -> bool:
 
 
 def _shares_an_address(sources: list[SeedSource], journal: Journal) -> bool:
-    urls = {normalise(link) for source in sources for link in source.links}
+    urls = {url for source in sources for link in source.links if (url := normalise_seed(link))}
+    urls |= {_SESSION_OR_KEY.sub("", url).rstrip("?&") for url in urls}
     return any(
         isinstance(entry, Seed) and entry.role == "seed" and entry.url in urls
         for _, entry in journal.entries()

@@ -71,7 +71,7 @@ def decode_page(body: bytes, content_type: str) -> tuple[str, bool]:
         raise UnreadableError(limits.too_large(limits.MAX_PAGE_SIZE))
     if not body.strip():
         raise NoArticle(sifting.NO_TEXT)
-    encoding, media_type = identify(body, _with_stated_charset(content_type, body))
+    encoding, media_type = identify(body, with_stated_charset(content_type, body))
     if encoding is None:
         if not content_type.startswith("text/html"):  # text/plain is many servers' default
             raise NoArticle(sifting.OTHER_TYPE)
@@ -86,7 +86,7 @@ def decode_page(body: bytes, content_type: str) -> tuple[str, bool]:
     return content, True
 
 
-def _with_stated_charset(content_type: str, body: bytes) -> str:
+def with_stated_charset(content_type: str, body: bytes) -> str:
     """The server's comes first, as in a browser."""
     stated = _META_CHARSET.search(body, 0, 4096)
     return f"{content_type}; {stated[1].decode()}" if stated else content_type

@@ -1,7 +1,7 @@
 """Telling web addresses from other text, and keeping the credentials in them private."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Container
 from functools import partial
 from urllib.parse import unquote
 
@@ -26,6 +26,9 @@ _POSSIBLE_CREDENTIAL = re.compile(
         | key=(?!(?:ark|doi|hdl|oai|urn)(?::|%3a)).{16}""",
     re.IGNORECASE | re.VERBOSE,
 )
+_RANDOM = re.compile(
+    r"(?=[a-z]{0,40}\d)(?=\d{0,40}[a-z])[a-z\d]{12}", re.IGNORECASE
+)  # as no name or shelfmark is
 _SHORTEST_TOKEN = 6  # a shorter value may stand in another address by chance
 
 
@@ -49,6 +52,26 @@ def without_secrets(url: str) -> str:
     return _without(url, _may_be_secret)
 
 
+def without_tokens(link: str, secrets: Container[str] = ()) -> str:
+    """For a link in a public page, where `sig=Cod.+390` names another page than `sig=Cod.+391`.
+
+    Such a parameter goes only if its value looks random, or is among the `secrets`.
+    """
+
+    def is_token(parameter: str) -> object:
+        if not _POSSIBLE_CREDENTIAL.match(parameter):
+            return _CREDENTIAL.match(parameter)
+        return (value := _value(parameter)) in secrets or _RANDOM.search(value)
+
+    return _without(link, is_token)
+
+
+def secrets_in(url: str) -> set[str]:
+    """The values of the parameters that `without_secrets` takes out."""
+    parameters = url.partition("#")[0].partition("?")[2].split("&")
+    return {_value(each) for each in parameters if _may_be_secret(each)}
+
+
 def link_cleaner(origin: str) -> Callable[[str], str]:
     """What makes a link fit to publish, if it was read from this file or address.
 
@@ -56,9 +79,7 @@ def link_cleaner(origin: str) -> Callable[[str], str]:
     """
     if not is_web_url(origin) or without_secrets(origin) == origin:
         return without_credentials
-    parameters = origin.partition("#")[0].partition("?")[2].split("&")
-    tokens = {_value(each) for each in parameters if _may_be_secret(each)}
-    tokens = {token for token in tokens if len(token) >= _SHORTEST_TOKEN}
+    tokens = {token for token in secrets_in(origin) if len(token) >= _SHORTEST_TOKEN}
     return partial(_without, is_unwanted=lambda each: _may_be_secret(each) or _value(each) in tokens)
 
 

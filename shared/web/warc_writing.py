@@ -67,11 +67,11 @@ class WarcWriter:
         captured: datetime | None = None,
         fields: Mapping[str, str] | None = None,
     ) -> Written:
-        """By default under its own address and the present time. `fields` are further WARC headers.
+        """By default under its own address, without secrets, and the present time. `fields` are further WARC headers.
 
         The whole body is written, and is left open at its start.
         """
-        target = _one_line(without_secrets(url or response.url)).replace(" ", "%20")
+        target = _one_line(url or without_secrets(response.url)).replace(" ", "%20")
         moment = write_time(captured or datetime.now(UTC))
         size = response.body.seek(0, io.SEEK_END)
         response.body.seek(0)

@@ -89,3 +89,9 @@ def test_a_crawl_by_the_first_release_goes_on_with_its_own_seeds_only(site, craw
     pulsemap(*command, input="http://birds.example/owl")
     assert paths_in(crawl.warc) == ["/owl", "/next"]
     assert site.paths == ["http://birds.example/robots.txt", "http://birds.example/next"]
+
+
+@pytest.mark.parametrize("query", ["session=1883", "key=ark:/12148/bpt6k123456"])
+def test_a_seed_that_an_earlier_release_stored_without_its_query_is_the_same_seed(site, crawl, query):
+    crawl(put(site, "/debates", "owl"))
+    assert crawl(put(site, f"/debates?{query}", "owl")) == ["/debates", f"/debates?{query}"]

@@ -125,3 +125,13 @@ def test_a_seeds_secrets_are_sent_to_its_host_and_kept_nowhere(site, crawl):
     assert ["Authorization" in request.headers for request in site.requests] == [False, True, False]
     assert "hush" not in crawl.said + str(archived(crawl.warc))
     assert not any(b"hush" in path.read_bytes() for path in crawl.folder.iterdir())
+
+
+def test_a_catalogues_links_stay_whole_but_not_a_token_or_the_seeds_secret(site, crawl):
+    pages = ["/view?sig=Cod.390", "/view?sig=Cod.391", "/works?auth=Voltaire"]
+    for path in (*pages, "/signed", "/own"):
+        put(site, path, "owl")
+    links = [*pages, "/signed?sig=9f86d081884c7d659a2f", "/own?auth=hush"]
+    site.serve("/seed?auth=hush", html("Seed", prose("owl", "seed"), *links))
+    assert sorted(crawl(f"{site.url}/seed?auth=hush")) == sorted(["/seed", "/signed", "/own", *pages])
+    assert not any(b"hush" in path.read_bytes() for path in crawl.folder.iterdir())
