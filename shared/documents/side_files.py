@@ -11,6 +11,7 @@ from typing import Final, Literal
 
 from shared.documents.folders import DiskFolder, Folder
 from shared.documents.groups import Copies, Pictures, holds_ocr
+from shared.documents.headings import LAST_RESORT, NamedColumns, meaning_of
 from shared.documents.markup import root_element
 from shared.documents.ocr.kinds import kind_of, opening_of
 from shared.documents.ocr.names import shape
@@ -27,7 +28,8 @@ _PAPERWORK = re.compile(
 )
 _RECORD_ROOTS = frozenset("mods modscollection dc dcx oai_dc mix premis batch issueinfo marc".split())
 _TEXT_ROOTS = frozenset({"rss", "feed", "rdf", "html", "text", "article", "document", "page"})
-_HAS_TEXT_FIELD = re.compile(rb'"\s*(?:text|items|mementos)\s*"\s*:', re.IGNORECASE)
+_KEY = re.compile(rb'"([^"]{1,60})"\s*:')
+_LISTS = ("items", "mementos")  # of a feed and a TimeMap
 _PROSE = re.compile(rb'"(?:[^"\s]++ ){40}')
 _XML_TEXT = re.compile(rb">([^<]++)")
 _LARGEST = 2**19  # a larger file is not judged by its start
@@ -65,13 +67,26 @@ def _holds_no_text(source: Source) -> bool:
         return False
     opening = opening_of(head)
     if opening.startswith(("{", "[")):
-        return b"\0" not in head and not _HAS_TEXT_FIELD.search(head) and not _PROSE.search(head)
+        return (
+            b"\0" not in head
+            and not _has_text_field(head, source.options.columns)
+            and not _PROSE.search(head)
+        )
     root = root_element(opening)
     if not root or root in _TEXT_ROOTS:
         return False
     if root in _RECORD_ROOTS:
         return True
     return len(head) <= _LARGEST_UNKNOWN and len(b" ".join(_XML_TEXT.findall(head)).split()) <= _MOST_WORDS
+
+
+def _has_text_field(head: bytes, named: NamedColumns) -> bool:
+    keys = {key.decode(errors="replace").strip().lower() for key in _KEY.findall(head)}
+    meanings = (meaning_of(key, named) for key in keys)
+    # Not a description, which a catalogue's record has too.
+    return not keys.isdisjoint(_LISTS) or any(
+        meaning and meaning.field == "text" and meaning.rank < LAST_RESORT for meaning in meanings
+    )
 
 
 def _is_near_ocr(folder: Folder) -> bool:

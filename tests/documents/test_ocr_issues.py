@@ -418,18 +418,25 @@ def test_side_files_are_noted_and_whatever_may_be_text_is_read_or_named(tmp_path
         "loose/0001.jp2": b"\0",
     }
     loud = {
-        "stories.json": '{"body": "%s"}' % ("Snow fell on Sion. " * 20),
+        "stories.json": '{"story": "%s"}' % ("Snow fell on Sion. " * 20),
         "post/issue/other.xml": f"<story>{'Snow fell on Sion. ' * 20}</story>",
     }
     texts = {
         "loose/0001.xml": alto("A loose page."),
         "post/issue/letter.txt": "Dear Sir",
+        "y.json": '{"Content": "Sion"}',
         "z.json": '{"text": "Bex"}',
     }
     documents, failures = read_all(
         write(tmp_path, under("post/issue", ISSUE) | quiet | loud | texts), lang="en"
     )
-    assert [d.text for d in documents] == ["A loose page.", *(row[2] for row in READ), "Dear Sir", "Bex"]
+    assert [d.text for d in documents] == [
+        "A loose page.",
+        *(row[2] for row in READ),
+        "Dear Sir",
+        "Sion",
+        "Bex",
+    ]
     assert [name for name in loud if any(name in failure for failure in failures)] == list(loud)
     assert len(failures) == 2
     assert "catalogue.xml" in caplog.text
