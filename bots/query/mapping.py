@@ -28,7 +28,7 @@ def write_passages(answer: Answer, folder: Path) -> Path | None:
                     "text": passage.text,
                     "url": link_to(source, None),
                     "publication": source.publication or (None if source.url else Path(source.file).name),
-                    **{name: getattr(source, name) for name in ("lang", "page", "focus")},
+                    **{name: getattr(source, name) for name in ("lang", "chapter", "page", "focus")},
                     # In figures, 1 BC and the first day of AD 1 would be read as missing dates.
                     "date": source.date and date_in_words(source.date, "en"),
                 }

@@ -41,7 +41,7 @@ _USUAL = {
     "publicationname pubtitle newspaper newspapertitle newspapername journal zeitung zeitschrift giornale "
     "testata periódico jornal krant tidning sanomalehti gazeta sourcetitle sourcename",
     "page": "page seite pagina sida sivu strona pagenumber pageno",
-    "chapter": "",
+    "chapter": "chapter",
     "lang": "lang language langue sprache lingua idioma taal språk kieli język languagecode langcode",
     "focus": "",
     # Breite and Länge alone are more often the size of an object.
