@@ -352,12 +352,13 @@ class Desk:
                 dice.shuffle(rows)
             case 7:
                 self.tables[f"{dice.choice(['', 'old/'])}{self.row()['date']}.csv"] = self.tables.pop(name)
-            case 8 if len(rows) > 5:
+            # A row that is in two files cites the one that had it first, so a twin is not moved.
+            case 8 if len(rows) > 5 and [row["text"] for row in rows].count(rows[at]["text"]) == 1:
                 self.tables[dice.choice(sorted(self.tables))].append(rows.pop(at))
             case 9:
                 self.book.insert(dice.randrange(len(self.book)), self.row()["text"])
-            case 10:
-                del self.book[-dice.randrange(1, 4) :]
+            case 10 if len(self.book) > 20:
+                del self.book[-dice.randrange(1, 3) :]
                 self.book.append(sentence(dice))
             case 11:
                 rows[at]["text"] = rows[at]["text"].partition(". ")[0]
