@@ -67,10 +67,10 @@ class Comparer:
         changed: set[int] = set()
         new: set[int] = set()
         entries: set[int] = set()
-        total = length = 0
+        total = length = last = 0
         only_grows = True
         for number, document in documents:
-            total, length = total + 1, length + len(document.text)
+            total, length, last = total + 1, length + len(document.text), number
             only_grows &= document.is_feed_entry or bool(document.captured)
             if document.is_feed_entry:
                 entries.add(number)
@@ -92,7 +92,7 @@ class Comparer:
         is_most = 2 * _count_vanished(olds, matches) > held
         # A text that was cut off must not pass for an edit.
         cut = {key: match for key, match in matches.items() if match.shortened_by > _MUCH_TEXT}
-        is_damaged = not is_whole() or sum(match.shortened_by for match in cut.values()) > length
+        is_damaged = not is_whole() or any(m.number == last and m.shortened_by > length for m in cut.values())
         if is_damaged and vanished != "remove":
             matches = {key: match for key, match in matches.items() if key not in cut}
             new -= {match.number for match in cut.values() if not vanished}

@@ -37,6 +37,7 @@ class Ledger:
     def __init__(self, database: sqlite3.Connection) -> None:
         self._database = database
         self._execute = database.cursor().execute
+        self.id = get_meta(database, "id")
 
     @property
     def position(self) -> str | None:

@@ -55,8 +55,8 @@ class Plan:
             if entry.post:
                 self.edits.append(Step(key, entry, draft, wanted))
             else:
-                # A server would answer a reused token with the post that was deleted.
-                token = f"{key}-{entry.deletions}"
+                # A server would answer a reused token with the post that was deleted. A new ledger counts from 0.
+                token = f"{key}-{entry.deletions}-{self._ledger.id}"
                 continues = previous_is_planned and not draft.parent
                 placed = replace(draft, parent=draft.parent or previous, continues=continues, token=token)
                 self.posts.append(Step(key, entry, placed, wanted))

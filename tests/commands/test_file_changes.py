@@ -360,7 +360,7 @@ class Desk:
             case 10 if len(self.book) > 20:
                 del self.book[-dice.randrange(1, 3) :]
                 self.book.append(sentence(dice))
-            case 11:
+            case 11 if at < len(rows) - 1:  # at the end, it would look like a file that was cut off
                 rows[at]["text"] = rows[at]["text"].partition(". ")[0]
             case 13:
                 rows.insert(dice.randrange(len(rows)), rows[at] | {"shelf": self.row()["date"]})

@@ -1,4 +1,5 @@
 import json
+import shutil
 
 import pytest
 
@@ -211,4 +212,14 @@ def test_redo_tries_refused_replies_again(replica):
     assert "refused" in replica.run()
     replica.server.banned_tags.clear()
     replica.command("redo")
+    assert replica.places() == ["Paris"]
+
+
+def test_a_removal_can_be_undone_right_after_the_ledger_is_lost(replica):
+    replica.configure({"as": "passages"})
+    path = replica.notes(PARIS)
+    replica.run()
+    replica.command("remove", path)
+    shutil.rmtree(replica.data / "ledgers")
+    replica.command("remove", "--undo", path)
     assert replica.places() == ["Paris"]
