@@ -1,5 +1,6 @@
 """Our own tables, for what the data packages lack. Each says where it comes from."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import cache
 from importlib.resources import files
@@ -18,9 +19,13 @@ _FEATURE_TABLES: dict[str, Kind] = {
     "lands": "land",
     "waters": "water",
     "peaks": "peak",
+    "ancient_lands": "land",
+    "ancient_towns": "town",
+    "city_districts": "town",
 }
 _OPEN_SEA_KM = 400  # from any town
 _WIDER_THAN_A_REGION = 3_000_000
+_RENOWN = 30  # names, as a well-known town has
 
 
 class ExtraNames(NamedTuple):
@@ -49,6 +54,7 @@ def quarter_ids() -> frozenset[str]:
 def feature_records(towns: Sequence[Place]) -> Iterator[PlaceRecord]:
     """Each takes its country from the town nearest to its point."""
     lons, lats = np.array([town.lon for town in towns]), np.array([town.lat for town in towns])
+    namesakes = Counter[str]()
     for table, kind in _FEATURE_TABLES.items():
         for lon, lat, millions, listed in _rows(table):
             point, names = Point(float(lon), float(lat)), _sort_names(listed)
@@ -56,14 +62,18 @@ def feature_records(towns: Sequence[Place]) -> Iterator[PlaceRecord]:
             across = (lons - point.lon) * np.cos(np.radians(point.lat))
             town = towns[int(np.argmin(across**2 + (lats - point.lat) ** 2))]
             is_ashore = kilometres(town, point) < _OPEN_SEA_KM
+            key = key_of(names.names[0])
+            namesakes[key] += 1
             place = Place(
-                f"pulsemap:{key_of(names.names[0])}",
+                f"pulsemap:{key}" if namesakes[key] == 1 else f"pulsemap:{key}-{namesakes[key]}",
                 kind,
                 *point,
                 population=population,
                 country=town.country if is_ashore else "",
                 region=town.region if is_ashore and population < _WIDER_THAN_A_REGION else "",
+                district=town.district if kind == "town" else "",
                 languages=town.languages if is_ashore else "",
+                renown=_RENOWN if kind == "town" else 0,
             )
             yield PlaceRecord(place, names.names, (), names.acronyms)
 

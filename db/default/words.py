@@ -4,8 +4,10 @@ from collections.abc import Iterator
 from statistics import median
 
 import wordfreq
+from babel import Locale
 from simplemma.strategies.dictionaries import DefaultDictionaryFactory
 
+from db.default.supplement import extra_names
 from db.records import WordRecord
 from shared.geoparser.gazetteer import Word
 from shared.geoparser.keys import key_of
@@ -16,6 +18,12 @@ _RAREST = 1.8  # on the Zipf scale
 _MORE_LANGUAGES = tuple("ca cs da es fi hu id nb nl pl pt ro ru sv tr uk".split())
 _RAREST_IN_MORE = 4.0
 _COMMON_WORD_GAP = 1.2
+_BRITISH_NATIONS = (
+    "GB.ENG",
+    "GB.NIR",
+    "GB.SCT",
+    "GB.WLS",
+)  # CLDR has them as regions, which Babel leaves out
 
 
 def word_records() -> Iterator[WordRecord]:
@@ -24,13 +32,22 @@ def word_records() -> Iterator[WordRecord]:
         others = [usage[other] for other in MAIN_LANGUAGES if other != lang]
         common = _common_words(lang, {word for word, _ in usage[lang].values()}) if lang in usage else None
         own = usage.get(lang) or _usage(lang, "small", _RAREST_IN_MORE)
+        names = set() if lang in usage else _own_names(lang)
         for key, (spelling, frequency) in sorted(own.items()):
             abroad = median(other[key][1] if key in other else _RAREST for other in others)
-            if not key.isascii():
-                abroad = frequency  # another script cannot be compared
+            if not key.isascii() or spelling in names:
+                abroad = frequency  # it cannot be compared
             is_common = spelling in common if common else frequency - abroad > _COMMON_WORD_GAP
             word = Word(spelling, frequency, abroad, is_common)
             yield WordRecord(lang, key, word)
+
+
+def _own_names(lang: str) -> set[str]:
+    """Of countries and great cities. "España" is rare in other languages, and would pass for a common word."""
+    locale = Locale(lang)
+    cities = (zone["city"] for zone in locale.time_zones.values() if "city" in zone)
+    nations = (name for code in _BRITISH_NATIONS for name in extra_names()[code].names)
+    return {name.casefold() for name in (*locale.territories.values(), *cities, *nations)}
 
 
 def _common_words(lang: str, known: set[str]) -> set[str]:
