@@ -1,6 +1,6 @@
 """The corrections file: spellings that are never a place, and those that are always one place."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
 
@@ -15,37 +15,42 @@ _LAYOUT = "Write `never: [Spelling, ...]`, and under `always:` a line `Spelling:
 
 
 def load_corrections(path: Path | None) -> Corrections | None:
+    """A wrong entry is raised only by the geoparser, which adds those that the gazetteer cannot settle."""
     if path is None:
         return None
     sections = read_yaml(path, "corrections file", "Give the path of the corrections file.")
+    if not isinstance(sections, dict):
+        raise SetupError(f"{path}: these are not corrections. {_LAYOUT}")
     places: dict[str, Point | str | None] = {}
     seen: dict[str, str] = {}
-    try:
-        for spelling, meaning in _corrections(sections):
-            other = seen.setdefault(key_of(spelling), spelling)
-            if places.setdefault(other, meaning) != meaning:
-                raise ValueError(
-                    f"{other} and {spelling} count as one spelling, but are corrected differently."
-                )
-    except ValueError as error:
-        raise SetupError(f"{path}: {error}") from None
-    return Corrections(places, str(path))
+    faults: list[str] = []
+    for written, place in _entries(sections, faults.append):
+        try:
+            spelling = _spelling(written)
+            meaning = None if place is None else _meaning(spelling, place)
+        except ValueError as error:
+            faults.append(str(error))
+            continue
+        other = seen.setdefault(key_of(spelling), spelling)
+        if places.setdefault(other, meaning) != meaning:
+            faults.append(f"{other} and {spelling} count as one spelling, but are corrected differently.")
+    return Corrections(places, str(path), faults)
 
 
-def _corrections(sections: Any) -> Iterator[tuple[str, Point | str | None]]:
-    if not isinstance(sections, dict):
-        raise ValueError(f"these are not corrections. {_LAYOUT}")
+def _entries(sections: dict[Any, Any], report: Callable[[str], None]) -> Iterator[tuple[Any, Any]]:
+    """Each spelling with its place as written, or None if it is never one."""
     for heading, listed in sections.items():
         match str(heading).lower(), listed:
             case "never" | "always", None:
                 pass
             case "never", str() | list():
-                spellings = listed.split(",") if isinstance(listed, str) else listed
-                yield from ((_spelling(each), None) for each in spellings)
+                yield from (
+                    (each, None) for each in (listed.split(",") if isinstance(listed, str) else listed)
+                )
             case "always", dict():
-                yield from ((_spelling(each), _meaning(each, place)) for each, place in listed.items())
+                yield from ((each, place or []) for each, place in listed.items())
             case _:
-                raise ValueError(f"{heading}: not understood. {_LAYOUT}")
+                report(f"{heading}: not understood. {_LAYOUT}")
 
 
 def _spelling(value: Any) -> str:
@@ -58,6 +63,6 @@ def _spelling(value: Any) -> str:
 
 def _meaning(spelling: str, place: Any) -> Point | str:
     try:
-        return focus_of(place or [])
+        return focus_of(place)
     except ValueError as error:
         raise ValueError(f"{spelling}: {error}.") from None

@@ -1,16 +1,20 @@
 """An operator's corrections, as entries that hide the gazetteer's own."""
 
-from collections.abc import Callable
+import logging
+from functools import cache
 from itertools import takewhile
 
 from msgspec.structs import replace
 
 from shared.errors import SetupError
 from shared.geo import Point
+from shared.geoparser.finding import Finder
 from shared.geoparser.gazetteer import Entry, Gazetteer, Place
 from shared.geoparser.keys import key_of, key_words, sequels_of
 from shared.geoparser.protocol import Corrections
 
+_log = logging.getLogger(__name__)
+_MOST_CHOICES = 8
 # A spelling that is never a place still has an entry, so that it is neither mended nor cut into shorter names.
 _NOWHERE = Entry(Place("", "town", 0, 0, 0), "never", "")
 
@@ -30,24 +34,54 @@ class Overrides:
             self.leads.append(lead)
 
 
-def overrides_of(
-    corrections: Corrections, gazetteer: Gazetteer, find: Callable[[str], Entry | None]
-) -> Overrides:
-    overrides = Overrides()
+def overrides_of(corrections: Corrections, gazetteer: Gazetteer, finder: Finder) -> Overrides:
+    overrides, faults, chosen = Overrides(), list(corrections.faults), []
     for spelling, meaning in corrections.places.items():
         if meaning is None:
-            entry = _NOWHERE
-        elif isinstance(meaning, Point):
+            overrides.add(spelling, _NOWHERE)
+            continue
+        if isinstance(meaning, Point):
             place = Place(
                 f"corrections:{key_of(spelling)}", "town", *meaning, 0, gazetteer.country_at(meaning)
             )
-            entry = Entry(place, "always", spelling)
-        elif found := find(meaning):
-            entry = replace(found, form="always")
+            meanings = [Entry(place, "always", spelling)]
         else:
-            raise SetupError(
-                f"{corrections.source}: {spelling}: {meaning!r} is not in the gazetteer. "
+            meanings = finder.meanings(meaning)
+        if len(meanings) == 1:
+            overrides.add(spelling, replace(meanings[0], form="always"))
+            chosen.append(f"{spelling}: {finder.full_name(meanings[0])} {_point_of(meanings[0])}")
+        elif meanings:
+            choices = "".join(f"\n    {_way_to_write(each, finder)}" for each in meanings[:_MOST_CHOICES])
+            faults.append(
+                f"{spelling}: which {meaning!r} do you mean? Write one of these, or another point:{choices}"
+            )
+        else:
+            faults.append(
+                f"{spelling}: {meaning!r} is not in the gazetteer. "
                 'Write it as "Town, Region" or "Town, Country", or give [longitude, latitude].'
             )
-        overrides.add(spelling, entry)
+    if faults:
+        raise SetupError("\n".join(f"{corrections.source}: {fault}" for fault in faults))
+    if chosen:
+        _show_once("\n  ".join([f"The places that {corrections.source} names:", *chosen]))
     return overrides
+
+
+def _point_of(entry: Entry) -> str:
+    return f"[{round(entry.place.lon, 3)}, {round(entry.place.lat, 3)}]"
+
+
+def _way_to_write(entry: Entry, finder: Finder) -> str:
+    """One that leaves no doubt."""
+    name = finder.full_name(entry)
+    is_clear = [each.place.id for each in finder.meanings(name)] == [entry.place.id]
+    return name if is_clear else f"{_point_of(entry)}  # {name}"
+
+
+@cache
+def _show_once(message: str) -> None:
+    """Each worker process and each round of a bot reads the corrections anew."""
+    from multiprocessing import parent_process
+
+    if parent_process() is None:
+        _log.info("%s", message)

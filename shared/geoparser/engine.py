@@ -49,7 +49,7 @@ class GazetteerGeoparser:
         self._finder = Finder(gazetteer, self._weights.prior)
         self._area = self.area(within) if within else None
         self._overrides = (
-            overrides_of(corrections, gazetteer, self._finder.entry) if corrections else Overrides()
+            overrides_of(corrections, gazetteer, self._finder) if corrections else Overrides()
         )
         self._guidance = repr((within, sorted(self._overrides.entries.items())))
         self.recogniser = lru_cache(_MOST_LANGUAGES)(self._new_recogniser)

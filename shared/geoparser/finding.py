@@ -4,12 +4,25 @@ from collections.abc import Sequence
 
 from shared.errors import SetupError
 from shared.geo import Point
-from shared.geoparser.areas import Area, Bounds, Circle, Countries, Disc, Territory
-from shared.geoparser.candidates import Setting, rank
+from shared.geoparser.areas import (
+    Area,
+    Bounds,
+    Circle,
+    Countries,
+    Disc,
+    Territory,
+    kilometres,
+    town_radius_km,
+)
+from shared.geoparser.candidates import Candidate, Candidates, Setting, rank
 from shared.geoparser.gazetteer import SCALES, Entry, Gazetteer, Place
 from shared.geoparser.keys import key_of, key_of_area, key_of_id
 from shared.geoparser.protocol import Mention, NamedArea
 from shared.geoparser.weights import Linear
+
+# In log odds. A place that only also goes by a name needs a longer lead over one whose own name it is.
+_CLEAR_LEAD, _CLEAR_LEAD_OVER_OWNER = 2.3, 6
+_SAME_SPOT_KM, _SAME_AREA_KM = 10, 400
 
 
 class Finder:
@@ -18,16 +31,30 @@ class Finder:
         self._prior = prior
 
     def entry(self, name: str) -> Entry | None:
-        """The best-known place called "Genève", "Paris, Texas" or "Vienne, FR"."""
-        own, *areas = map(key_of, name.split(","))
-        entries = [
-            entry
-            for entry in (*self._gazetteer.entries(own), *self._landmarks(own))
-            if all(self._lies_in(entry.place, area) for area in areas)
-        ]
-        ranked = rank(entries, "", Setting("und"), self._prior)
-        # "Vienne, France" is the town. Few would name a district, and none that shares a town's name.
-        return min(ranked[:2], key=lambda each: each.place.kind == "district").entry if ranked else None
+        """The best-known place called "Genève", "Paris, Texas", "Vienne, FR" or "Soho, London"."""
+        return _best(ranked).entry if (ranked := self._ranked(name)) else None
+
+    def meanings(self, name: str) -> list[Entry]:
+        """That place, and after it those elsewhere that might as well be meant."""
+        if not (ranked := self._ranked(name)):
+            return []
+        best = _best(ranked)
+        meanings = [best.entry]
+        for rival in ranked:
+            if rival.place.kind == "district" or (best.entry.form == "main" and rival.entry.form != "main"):
+                continue
+            is_owner = rival.entry.form == "main" and best.entry.form != "main"
+            is_close = rival.prior > best.prior - (_CLEAR_LEAD_OVER_OWNER if is_owner else _CLEAR_LEAD)
+            if is_close and not any(_coincide(rival.place, each.place) for each in meanings):
+                meanings.append(rival.entry)
+        return meanings
+
+    def full_name(self, entry: Entry) -> str:
+        """With its region and country."""
+        place = entry.place
+        areas = (self._gazetteer.entries(key_of_area(code))[:1] for code in (place.region, place.country))
+        names = [area.spellings for found in areas for area in found if area.place.id != place.id]
+        return ", ".join([entry.spellings.partition("|")[0], *names])
 
     def point(self, name: str) -> Point | None:
         entry = self.entry(name)
@@ -81,6 +108,21 @@ class Finder:
             if area.place.id != gazetteer_id
         ]
 
+    def _ranked(self, name: str) -> Candidates:
+        own, *areas = map(key_of, name.split(","))
+        entries = [*self._gazetteer.entries(own), *self._landmarks(own)]
+        for area in areas:
+            inside = [entry for entry in entries if self._lies_in(entry.place, area)]
+            entries = inside or [entry for entry in entries if self._lies_in_city(entry.place, area)]
+        return rank(entries, "", Setting("und"), self._prior)
+
+    def _lies_in_city(self, place: Place, key: str) -> bool:
+        return any(
+            city.place.kind in ("town", "capital")
+            and kilometres(city.place, place) < town_radius_km(city.place.population)
+            for city in self._gazetteer.entries(key)
+        )
+
     def _landmarks(self, key: str) -> list[Entry]:
         """A hamlet may serve as a focus, if its name is not another's too."""
         found = self._gazetteer.landmarks(key).entries if self._gazetteer.landmarks else ()
@@ -101,3 +143,14 @@ class Finder:
             f"within: {name!r} is not a country or a continent. Give its name or ISO code, "
             f'or a radius, as "50 km around {name}".'
         )
+
+
+def _best(ranked: Candidates) -> Candidate:
+    """For "Vienne, France" it is the town. Few would name a district, and none that shares a town's name."""
+    return min(ranked[:2], key=lambda each: each.place.kind == "district")
+
+
+def _coincide(first: Place, second: Place) -> bool:
+    """A town and the area around it, unless that is vast, or two records of one town."""
+    reach = _SAME_AREA_KM if first.contains(second) or second.contains(first) else _SAME_SPOT_KM
+    return kilometres(first, second) < reach

@@ -59,6 +59,7 @@ class Corrections(NamedTuple):
 
     places: Mapping[str, Point | str | None]
     source: str  # for messages
+    faults: Sequence[str] = ()  # of the entries that could not be read. They are raised with the gazetteer's
 
 
 class Geoparser(Protocol):
@@ -94,7 +95,10 @@ class Geoparser(Protocol):
         """The reasons for each mention, and for each near miss."""
 
     def guided(self, within: Bounds | None, corrections: Corrections | None) -> "Geoparser":
-        """One that gives no place beyond the area and obeys the corrections. Raises SetupError as `area` does."""
+        """One that gives no place beyond the area and obeys the corrections.
+
+        Raises SetupError as `area` does, and with all the corrections that are wrong or doubtful.
+        """
 
     def area(self, within: Bounds) -> Area:
         """Raises SetupError for a name that the gazetteer lacks."""

@@ -1,9 +1,13 @@
+import re
+import subprocess
+
 import pytest
 
 from shared.config.corrections import load_corrections
 from shared.errors import SetupError
 from shared.geo import Point
 from shared.geoparser import Corrections
+from tests.worlds import COMMAND
 
 
 @pytest.fixture
@@ -105,3 +109,32 @@ def test_what_is_explained_as_kept_is_what_is_parsed(geoparser):
 def test_always_holds_against_every_rule_of_our_own(geoparser, spelling, text):
     guided = geoparser.guided(None, Corrections({spelling: "Lausanne"}, "mine"))
     assert [(each.text, each.name) for each in guided.parse(text, lang="fr")] == [(spelling, "Lausanne")]
+
+
+def test_all_wrong_entries_are_named_at_once(corrected):
+    with pytest.raises(SetupError) as raised:
+        corrected("never: [A14]\nalways:\n  Aa: Xyzzyplugh\n  Bb: [46, 700]\n  Cc: Lyon\n  Dd: Springfield\n")
+    assert sorted(re.findall(r"corrections.yaml: (\w+):", str(raised.value))) == ["A14", "Aa", "Bb", "Dd"]
+
+
+@pytest.mark.parametrize("name", ["Springfield", "Sparta", "Georgia", "Thebes"])
+def test_a_doubtful_entry_is_asked_about_and_each_answer_settles_it(corrected, name):
+    with pytest.raises(SetupError, match=f"which '{name}' do you mean") as raised:
+        corrected(f"always:\n  Zorb: {name}")
+    answers = str(raised.value).splitlines()[1:]
+    points = {corrected(f"always:\n  Zorb: {answer}").parse("Zorb")[0].lon for answer in answers}
+    assert len(points) == len(answers) > 1
+
+
+def test_a_city_narrows_a_name(corrected):
+    assert corrected("always:\n  Zorb: Soho, London").parse("Zorb")[0].country == "GB"
+
+
+def test_each_place_is_shown_once_however_many_processes_and_bots_read_it(tmp_path):
+    (corrections := tmp_path / "mine.yaml").write_text("always: {Solenre: Soleure}")
+    (notes := tmp_path / "notes.jsonl").write_text(f'{{"text": "{"Il neige à Solenre. " * 3000}"}}\n' * 30)
+    (note := tmp_path / "note.txt").write_text("Il neige à Solenre.", "utf-8")
+    for command in ("geoparse", notes, "--jobs", "2"), ("map", note, "--out", tmp_path / "map"):
+        arguments = [COMMAND, *command, "--corrections", corrections]
+        messages = subprocess.run(arguments, capture_output=True, text=True, check=True).stderr
+        assert messages.count("Solenre: Soleure, Solothurn, Switzerland [7.5") == 1
