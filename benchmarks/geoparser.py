@@ -28,7 +28,7 @@ from shared.geoparser.areas import kilometres
 from shared.geoparser.engine import THRESHOLD, GazetteerGeoparser
 
 FOLDS = 4
-_THRESHOLDS = (0.3, 0.4, 0.5, 0.55, 0.6, 0.7)
+_THRESHOLDS = (0.3, 0.4, 0.5, 0.56, 0.6, 0.7)
 
 
 class Fold(NamedTuple):

@@ -16,13 +16,16 @@ from shared.geoparser.weights import Features, Linear, features_of
 _NAMESAKE_SHARE = 0.02
 # Enough for Birmingham to be in Alabama within America, too little for New York to be a hamlet within Europe.
 _BEYOND_THE_WALL = -4
+_UNBORN = -10
 _NEW_WORLD = (
     "US",
     "CA",
     "AU",
     "NZ",
 )  # full of namesakes that were small or unborn when an old text was written
+_WELL_KNOWN_STATES = ("US", "CA", "AU")
 _OVERSEAS_KM = 2500
+_OVERSEAS = log10(_OVERSEAS_KM + 30) - 3
 _SIZEABLE, _GREAT = 25_000, 500_000  # people
 _HOME_KM = 15
 _SMALLEST_HOME = 2000  # people
@@ -37,6 +40,7 @@ class Setting(Struct, frozen=True, gc=False, cache_hash=True):
     focus: Point | None = None
     is_old: bool = False
     area: Area | None = None
+    is_before_colonies: bool = False
 
 
 class Candidate(Struct, gc=False):
@@ -70,6 +74,7 @@ SUPPORT = (
     "eminence",
     "renown, with little else to go by",
     "world news, for its size",
+    "a country among countries",
 )
 
 
@@ -79,16 +84,20 @@ def size_of(place: Place) -> float:
 
 
 def renown_of(place: Place) -> float:
-    """About -1 for a village, 1 for a city that all the world has heard of, and 0 for what is not a town."""
-    return log10(place.renown + 1) - 1 if place.kind in ("town", "capital") else 0
+    """About -1 for a village, and 1 for a city that all the world has heard of. Areas have no count of their names."""
+    if place.kind in ("town", "capital"):
+        return log10(place.renown + 1) - 1
+    if place.kind == "region":
+        return place.country in _WELL_KNOWN_STATES
+    return 0.5 if place.kind == "country" else 0
 
 
 def remoteness(focus: Point, place: Place) -> float:
     """-1.5 at the focus, 0 at a thousand kilometres, and hardly more beyond: overseas is overseas."""
-    across = (place.lon - focus.lon + 180) % 360 - 180
+    lon, lat = focus
     # So near, the earth may be taken for flat.
-    km = 111 * hypot(across * cos(radians(focus.lat)), place.lat - focus.lat)
-    return log10(km + 30 if km < _OVERSEAS_KM else _OVERSEAS_KM + 30) - 3
+    km = 111 * hypot(((place.lon - lon + 180) % 360 - 180) * cos(radians(lat)), place.lat - lat)
+    return log10(km + 30) - 3 if km < _OVERSEAS_KM else _OVERSEAS
 
 
 def prior_of(entry: Entry, spelling: str, setting: Setting, weights: Linear) -> float:
@@ -133,6 +142,9 @@ def rank(entries: Sequence[Entry], spelling: str, setting: Setting, weights: Lin
         if setting.focus:
             _favour_home(candidates, setting.focus)
         _put_towns_before_their_areas(candidates)
+        if setting.is_before_colonies:
+            for candidate in candidates:
+                candidate.prior += _UNBORN if candidate.place.country in _NEW_WORLD else 0
         if setting.area:
             for candidate in candidates:
                 candidate.prior += 0 if setting.area.holds(candidate.place) else _BEYOND_THE_WALL

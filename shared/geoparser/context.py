@@ -51,6 +51,12 @@ class Side(Struct, frozen=True, gc=False, cache_hash=True):
         return is_a_name and self.mark == "space" and self.shape == "capitalised"
 
     @property
+    def may_be_a_given_name(self) -> bool:
+        if self.role in ("title", "initial"):
+            return self.mark in ("space", ".")
+        return self.role in ("name", "frequent name", "rare name") and self.mark == "space"
+
+    @property
     def may_run_on(self) -> bool:
         """Whether a capitalised word stands next to the name, or a link such as "de"."""
         return self.mark in ("space", "-") and ("capital" in self.shape or self.role == "genitive")
@@ -83,7 +89,8 @@ class Context:
         # There are many words, but few kinds of them, and so few sides.
         self._describe = lru_cache(CACHE_SIZE)(self._new_description)
         self._neighbour = cache(Neighbour)
-        self._side = lru_cache(CACHE_SIZE)(_new_side)
+        self._side = lru_cache(CACHE_SIZE)(self._shared_side)
+        self._first_equal = lru_cache(CACHE_SIZE)(lambda side: side)
         self._weigh_alone = lru_cache(CACHE_SIZE)(lambda side: weights.total(_own_flags(side, lexicon.lang)))
         self.weigh = lru_cache(CACHE_SIZE)(self._weigh)
 
@@ -109,6 +116,11 @@ class Context:
 
     def flags(self, side: Side, sort: str, use: str) -> list[str]:
         return _own_flags(side, self._lexicon.lang) + _joint_flags(side, self._lexicon.lang, sort, use)
+
+    def _shared_side(self, side: str, gap: str, nearest: Neighbour, further: Neighbour | None) -> Side:
+        """Equal sides are one object, which the caches find without comparing fields."""
+        shared: Side = self._first_equal(_new_side(side, gap, nearest, further))
+        return shared
 
     def _weigh(self, side: Side, sort: str, use: str) -> float:
         joint_flags = _joint_flags(side, self._lexicon.lang, sort, use)

@@ -33,7 +33,8 @@ _CLASSES = {
         "orchestra band award prize act treaty",
         "press": "journal herald news tribune gazette press daily star chronicle observer review "
         "magazine radio tv courier advertiser mercury telegraph guardian globe sun examiner sentinel",
-        "brand": "tech united fc rovers wanderers athletic airlines airways times post",
+        "brand": "tech united fc rovers wanderers athletic airlines airways times post "
+        "infantry cavalry artillery battery regiment volunteers militia yeomanry fusiliers hussars dragoons",
         "authority": "police government council department fire officials authorities embassy court board "
         "office commission parliament army navy",
         "landform": "river lake creek valley bay island islands mountain mountains mount coast sea hill park",

@@ -26,9 +26,12 @@ from shared.geoparser.streets import find_streets, in_their_towns
 from shared.geoparser.verdict import Case, Judge
 from shared.geoparser.weights import Weights, shipped_weights
 
-THRESHOLD = 0.55
+THRESHOLD = 0.56
 _MOST_LANGUAGES = 8  # whose caches are kept
+_MOST_SETTINGS = 1000
 _START = attrgetter("start")
+# Dates compare as text. Those BC open with a minus sign, and so come before both of these.
+_COLONIES_FROM = "1500"
 _OLD_BEFORE = "1970"  # texts older than this have mostly been through OCR
 
 
@@ -48,10 +51,9 @@ class GazetteerGeoparser:
         self._judge = Judge(self._weights)
         self._finder = Finder(gazetteer, self._weights.prior)
         self._area = self.area(within) if within else None
-        self._overrides = (
-            overrides_of(corrections, gazetteer, self._finder) if corrections else Overrides()
-        )
+        self._overrides = overrides_of(corrections, gazetteer, self._finder) if corrections else Overrides()
         self._guidance = repr((within, sorted(self._overrides.entries.items())))
+        self._setting = lru_cache(_MOST_SETTINGS)(Setting)  # one object, which the caches find at once
         self.recogniser = lru_cache(_MOST_LANGUAGES)(self._new_recogniser)
         self._landmark_finder = lru_cache(_MOST_LANGUAGES)(self._new_landmark_finder)
 
@@ -167,7 +169,10 @@ class GazetteerGeoparser:
     def setting(self, text: str, lang: str | None, focus: Point | None, date: str | None) -> Setting:
         language = lang.replace("_", "-").partition("-")[0].lower() if lang else guess_language(text)
         is_old = date < _OLD_BEFORE if date else "¬" in text or "ſ" in text
-        return Setting(language, Point(*focus) if focus else None, is_old, self._area)
+        is_before_colonies = date < _COLONIES_FROM if date else False
+        return self._setting(
+            language, Point(*focus) if focus else None, is_old, self._area, is_before_colonies
+        )
 
     def _is_within(self, case: Case) -> bool:
         return self._area is None or self._area.holds(case.choice.candidate.place)

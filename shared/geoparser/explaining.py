@@ -24,6 +24,7 @@ _IN_WORDS = {
     "share of the region": "other places of the text in its region",
     "neighbours, for its size": "other places of the text near it",
     "world news, for its size": "its size, among the text's countries and capitals",
+    "a country among countries": "its being a country, among the text's countries and capitals",
     "eminence": "its being a country, a capital or a great city",
     "renown, with little else to go by": "its renown",
     "country named": "the text's naming its country",

@@ -13,9 +13,14 @@ from shared.geoparser.gazetteer import Word
 from shared.geoparser.keys import outline_of
 from shared.geoparser.lexicon import CACHE_SIZE, Lexicon, is_plain
 
+# The repairs that could as well be made to some other name, rightly spelt.
+GUESSES = frozenset(
+    ("lookalike letter", "lookalike letters", "wrong letter", "wrong letters", "other ending")
+)
 _SHORTEST_MISREAD = 5
 _SHORTEST_WITH_ANY_LETTER_WRONG = 6  # shorter words are one letter away from too many names
 _SHORTEST_WITH_TWO_WRONG = 8
+_LONGEST_WITH_ANY_LETTER_WRONG = 16  # longer words are compounds
 _RAREST_TRUSTED = 2.2  # the frequency lists have some misspellings
 _LONGEST_RUN_ON = 12  # letters of a name that is looked for at the start of a longer word
 _BEST_KNOWN = 400  # names
@@ -38,7 +43,7 @@ class Mender:
         self._misread = lru_cache(CACHE_SIZE)(self._find_misread)
 
     def mend(self, key: str, word: Word, may_be_damaged: bool) -> Mended | None:
-        if self._lexicon.lang == "de" and (derived := self._derived_in_german(key)):
+        if self._lexicon.lang == "de" and (derived := self._derived_in_german(key, word)):
             return derived
         if key.endswith("shire") and key[:-5] in self._well_known:
             return Mended(key[:-5], "shire")
@@ -50,7 +55,7 @@ class Mender:
         is_plural = mended and key.endswith("s") and self._lexicon.look_up(key[:-1]).word.frequency
         return None if is_plural else mended
 
-    def _derived_in_german(self, key: str) -> Mended | None:
+    def _derived_in_german(self, key: str, word: Word) -> Mended | None:
         """Frankreichs, Aegypten, Nordfrankreich, Rheinufer."""
         known = self._well_known
         plain = key.replace("ae", "a").replace("oe", "o").replace("ue", "u")
@@ -58,7 +63,8 @@ class Mender:
             return Mended(plain, "old spelling")
         if key.endswith("s"):
             for stem in key[:-1], plain[:-1], key.removesuffix("es"):
-                if stem in known:
+                # A genitive is rarer than its name: "Was" is not that of Wa.
+                if stem in known and word.frequency <= self._lexicon.look_up(stem).word.frequency:
                     return Mended(stem, "inflected")
         may_be_compound = key.startswith(_GERMAN_HEADS) or key.removesuffix("s").endswith(_GERMAN_TAILS)
         if may_be_compound and (whole := _GERMAN_PART.fullmatch(key)):
@@ -104,6 +110,8 @@ class Mender:
         if length < _SHORTEST_WITH_ANY_LETTER_WRONG:
             closest = extractOne(key, self._best_known_short, scorer=Hamming.distance, score_cutoff=1)
             return Mended(closest[0], "wrong letter") if closest else None
+        if length > _LONGEST_WITH_ANY_LETTER_WRONG:
+            return None
         index = self._well_known_by_end
         most = 2 if length >= _SHORTEST_WITH_TWO_WRONG else 1
         near = index.get(key[:3], []) + index.get(" " + key[-3:], [])

@@ -17,7 +17,7 @@ from shared.geoparser.candidates import (
 )
 from shared.geoparser.cues import SURNAMES
 from shared.geoparser.gazetteer import SCALES, Entry, Word
-from shared.geoparser.keys import key_of, key_words
+from shared.geoparser.keys import key_of, key_of_area, key_words
 from shared.geoparser.lexicon import Lexicon, is_plain
 from shared.geoparser.weights import Features, Weights
 
@@ -68,6 +68,8 @@ def read_name(
         meant = _at_home(meant, setting.lang)
     elif " " in spelling and lexicon.look_up(key_of(spelling.rpartition(" ")[2])).word.is_common:
         meant = [entry for entry in meant if entry.form != "short"]  # "Le Tour" is not Le Tour-du-Parc
+    if len(meant) > 1:
+        meant = _without_clipped_cities(meant, key, lexicon)
     candidates = rank(meant, spelling, setting, weights.prior)
     name = Name(key, spelling, repair, candidates, qualifiers)
     if candidates:
@@ -82,6 +84,33 @@ def read_name(
             _CERTAIN if is_corrected else weights.recognition.weigh(name_features(name, setting, lexicon))
         )
     return name
+
+
+def _without_clipped_cities(entries: list[Entry], key: str, lexicon: Lexicon) -> list[Entry]:
+    """Mexico is not Mexico City, nor Oklahoma Oklahoma City. New York is filed as its city's own name, and stays."""
+    for area in entries:
+        if (kind := area.place.kind) == "country" or (kind == "region" and area.form == "main"):
+            for city in entries:
+                if (
+                    city.place.population > _TOWN
+                    and (kind == "country" or city.form == "other")
+                    and area.place.contains(city.place)
+                    and _is_clipped(city, area, key, lexicon)
+                ):
+                    return [each for each in entries if each is not city]
+    return entries
+
+
+def _is_clipped(city: Entry, area: Entry, key: str, lexicon: Lexicon) -> bool:
+    if "ci" not in lexicon.look_up(key).sequels:  # spares most names a question to the store
+        return False
+    usual = lexicon.gazetteer.entry_with_id(city.place.id)
+    if not usual or key_of(usual.spellings) != f"{key}city":
+        return False
+    # In French the country is Mexique, which leaves Mexico to the city.
+    filed = lexicon.gazetteer.entries(key_of_area(area.place.codes[0]))
+    names = (filed[0].translations if filed else None) or {}
+    return key_of(names.get(lexicon.lang, key)) == key
 
 
 def _at_home(entries: list[Entry], lang: str) -> list[Entry]:

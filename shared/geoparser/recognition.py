@@ -1,17 +1,21 @@
 """Judge each spotted name by its spelling and its neighbours."""
 
-from functools import lru_cache, partial
+from functools import cache, lru_cache, partial
 from itertools import pairwise
 
 from shared.geoparser.candidates import Candidates, Setting
 from shared.geoparser.clubs import is_in_a_club
 from shared.geoparser.context import Context
 from shared.geoparser.cues import GIVEN_NAMES
+from shared.geoparser.damage import is_misread
 from shared.geoparser.keys import key_of
 from shared.geoparser.lexicon import CACHE_SIZE, Lexicon
+from shared.geoparser.mending import GUESSES
 from shared.geoparser.names import name_features, read_name
+from shared.geoparser.other_uses import names_something_else
 from shared.geoparser.spots import FOLLOWED_BY_ITS_AREA, WIDEST_GAP, Spot, narrow, tie_neighbours
 from shared.geoparser.spotting import Spotter, without_addresses
+from shared.geoparser.verdict import is_worth_judging
 from shared.geoparser.weights import Features, Weights
 
 # Log odds for cases that the labelled sets are too poor in to fit.
@@ -31,6 +35,9 @@ class Recogniser:
         self.lexicon = lexicon
         self.context = Context(lexicon, weights.recognition)
         self._weights = weights.recognition
+        # English alone never gives such a word a capital.
+        self._nouns = {word for word, cue in lexicon.cues.items() if cue == "area" and lexicon.lang != "en"}
+        self._weigh_flags = cache(lambda flags: self._weights.total(dict.fromkeys(flags)))
         self._spotter = Spotter(lexicon)
         self._name = lru_cache(CACHE_SIZE)(partial(read_name, lexicon=lexicon, weights=weights))
 
@@ -43,7 +50,8 @@ class Recogniser:
             or name.qualifiers
         ]
         tie_neighbours(text, spotted)
-        spots = []
+        spots: list[Spot] = []
+        has_guesses = False
         for spot in spotted:
             if (
                 spot.name.log_odds > _NOT_WORTH_READING
@@ -52,9 +60,14 @@ class Recogniser:
             ):
                 spot.before, spot.after = self.context.sides(text, spot.start, spot.end)
                 narrow(text, spot)
-                if spot.candidates:
+                if "abbreviation" in spot.flags and spots and spots[-1].is_something_else:
+                    continue  # "Anne Frederick, MD"
+                if spot.candidates and not (spot.name.key in self._nouns and _is_the_noun(spot)):
                     self._weigh(text, spot)
                     spots.append(spot)
+                    has_guesses = has_guesses or spot.name.repair in GUESSES
+        if has_guesses:
+            spots = self._without_unfounded_repairs(text, spots, setting)
         for first, second in pairwise(spots):
             if second.start - first.end <= WIDEST_GAP:
                 first.odds_beside += second.log_odds
@@ -79,6 +92,17 @@ class Recogniser:
             return features
         return features | name_features(name, setting, self.lexicon)
 
+    def _without_unfounded_repairs(self, text: str, spots: list[Spot], setting: Setting) -> list[Spot]:
+        """Looking for damage is slow, and is done only for a name that has a chance."""
+        likely = {spot.name.key for spot in spots if is_worth_judging(spot.log_odds, spot.candidates)}
+        return [
+            spot
+            for spot in spots
+            if spot.name.repair not in GUESSES
+            or spot.name.key not in likely
+            or is_misread(text, spot, setting.is_old, self.lexicon)
+        ]
+
     def _weigh(self, text: str, spot: Spot) -> None:
         name, before, after = spot.name, spot.before, spot.after
         # "Va." is not judged as a village called Va.
@@ -86,24 +110,30 @@ class Recogniser:
         weigh = self.context.weigh
         context = weigh(before, name.sort, name.use) + weigh(after, name.sort, name.use)
         if spot.flags:
-            context += self._weights.total(dict.fromkeys(spot.flags))
+            context += self._weigh_flags(spot.flags)
             if FOLLOWED_BY_ITS_AREA in spot.flags:
                 spelling = max(spelling, _LEAST_WITH_AREA)
             if "abbreviation" in spot.flags:
                 context = max(context, _LEAST_AS_ITS_AREA)
+        spot.is_something_else = names_something_else(text, spot, self.lexicon.cues)
         if text[spot.start - 1 : spot.start] == "#":
             context = max(context, _LEAST_AROUND_HASHTAG)
-        elif spot.candidates[0].entry.form != "always" and (
-            before.claims_the_name
+        elif (
+            spot.is_something_else
+            or before.claims_the_name
             or after.claims_the_name
             or (name.key in GIVEN_NAMES and _opens_a_person(spot))
             or (name.use == "word" and _only_opens_a_sentence(spot))
-            or ((before.may_run_on or after.may_run_on) and is_in_a_club(text, spot.start))
-        ):
+            or (
+                spelling + context > _MOST_IF_RULED_OUT
+                and (before.may_run_on or after.may_run_on)
+                and is_in_a_club(text, spot.start)
+            )
+        ) and spot.candidates[0].entry.form != "always":
             spot.is_ruled_out = True
             context = min(context, _MOST_IF_RULED_OUT - spelling)
         spot.has_last_dot = text[spot.end - 2] == "." and text.startswith(".", spot.end)
-        spot.context_odds = context
+        spot.context_odds = 0 if spot.is_something_else else context  # a ship says nothing against its ports
         spot.log_odds = spelling + context
 
 
@@ -116,6 +146,15 @@ def _only_opens_a_sentence(spot: Spot) -> bool:
         and goes_on
         and spot.name.sort in ("city", "small place")
         and spot.name.word.frequency > _EVERYDAY
+    )
+
+
+def _is_the_noun(spot: Spot) -> bool:
+    """As in "in unserm Canton" and "im Canton Bern", but not "à Canton"."""
+    if spot.candidates[0].entry.form == "always":
+        return False
+    return spot.after.may_run_on or not (
+        spot.before.role == "locative" or spot.before.word == "von" or spot.flags
     )
 
 

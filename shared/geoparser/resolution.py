@@ -11,14 +11,15 @@ from shared.geoparser.names import Ballot, Name
 from shared.geoparser.spots import FOLLOWED_BY_ITS_AREA, Spot
 from shared.geoparser.weights import probability
 
-_HOPELESS = -2  # log odds below which no support saves a name
-_FAR_BEHIND = 9  # log odds behind the likeliest place, which no support makes up for
+_HOPELESS = -1.5  # log odds below which no support saves a name
+_FAR_BEHIND = 7  # log odds behind the likeliest place, which no support makes up for
 _MOST_CANDIDATES = 20
 _MOST_VOTERS = 4  # candidates of one name that lend support
 _LEAST_VOTE = 0.03
 _HALF_SUPPORT = 0.5  # the votes that give half of all the support that there is to have
 _REPETITION = 0.4  # a name that comes back says more of where the text is set
 _WORLDLY = ("country", "capital")
+_SETTLED_SHARE = 1 / 3
 _SAME_SPOT = 0.7  # degrees
 
 
@@ -112,13 +113,34 @@ class Poll:
         self._voters = {referent.key: referent for referent in reversed(referents)}
         self.turnout = self._worldly = 0.0
         self._total: dict[Hashable, float] = {}
-        total = self._total
+        total, regions = self._total, {}
         for voter in self._voters.values():
             weight = voter.weight
             self.turnout += weight
             self._worldly += weight * voter.ballot.is_worldly
             for area, vote in voter.ballot.votes.items():
                 total[area] = total.get(area, 0.0) + weight * vote
+            regions[voter.ballot.candidates[0].place.region] = True
+        # The second is for a name whose own votes put the first ahead.
+        by_votes = ["", "", *sorted(filter(total.__contains__, regions), key=total.__getitem__)]
+        self._main_regions = by_votes[-2:]
+
+    def opposition(self, referent: Referent) -> float:
+        """The votes that set the text somewhere: in one region, or among countries and capitals.
+
+        Towns that lie scattered, as those of a long journey do, say nothing against one more.
+        """
+        voter, total = self._voters[referent.key], self._total
+        own, weight = voter.ballot.votes, voter.weight
+        first, second = self._main_regions
+        regional = max(
+            total.get(first, 0.0) - weight * own.get(first, 0.0),
+            total.get(second, 0.0) - weight * own.get(second, 0.0),
+        )
+        worldly = self._worldly - weight * voter.ballot.is_worldly
+        # One name alone sets a text nowhere.
+        share = (max(0, regional - 1) + worldly) / (self.turnout - weight + _LEAST_VOTE)
+        return abs(regional + worldly) * min(1, share / _SETTLED_SHARE) ** 2
 
     def worldliness(self, referent: Referent) -> float:
         """The share of the other names that are countries and capitals. Among those, Washington is no village."""
@@ -146,6 +168,7 @@ class Poll:
             candidate.eminence,
             candidate.renown / others,
             worldliness * candidate.size,
+            worldliness * (candidate.place.kind == "country"),
         )
         return support
 
@@ -154,8 +177,8 @@ class Poll:
         if len(candidates) == 1:
             return Choice(candidates[0], self.support(referent, candidates[0]))
         voter, total = self._voters[referent.key], self._total
-        *_, for_eminence, for_renown, for_size = self._weights
-        own, for_size = voter.ballot.votes, for_size * self.worldliness(referent)
+        *_, for_eminence, for_renown, for_size, for_country = self._weights
+        own, worldliness = voter.ballot.votes, self.worldliness(referent)
         for_renown /= self.turnout - voter.weight + _HALF_SUPPORT
         scores, supports = [], []
         for each in candidates:
@@ -168,7 +191,9 @@ class Poll:
             lent = (
                 sum(map(mul, self._weights, support))
                 if support
-                else for_eminence * each.eminence + for_renown * each.renown + for_size * each.size
+                else for_eminence * each.eminence
+                + for_renown * each.renown
+                + worldliness * (for_size * each.size + for_country * (each.place.kind == "country"))
             )
             scores.append(self._prior_weight * each.prior + lent)
             supports.append(support)

@@ -10,6 +10,8 @@ from shared.geoparser.context import UNREAD, Side
 from shared.geoparser.names import Name
 
 FOLLOWED_BY_ITS_AREA = "followed by its area"
+# Letters after a person's name that are also the codes of regions.
+DEGREES = frozenset("md ma am ms mb ba bs pa rn cb mc vc pe".split())
 
 _PAIR_GAP = re.compile(r",\s{0,2}|\s?\(\s?|\s|,? (?:in|en|im|nel) ")
 _LIST_GAP = re.compile(
@@ -35,6 +37,7 @@ class Spot(Struct, gc=False):
     log_odds: float = 0  # that it names a place, by spelling and context together
     odds_beside: float = 0  # those of the spots that touch it
     is_ruled_out: bool = False  # as part of a street's, a paper's or a person's name, say
+    is_something_else: bool = False  # surely a person, a ship, a club, a firm or a university
     has_last_dot: bool = False  # as "U.S." has
 
 
@@ -62,6 +65,8 @@ def _is_abbreviated(text: str, spot: Spot) -> bool:
     if not text.startswith(".", spot.end):
         return False
     spelling = spot.name.spelling
+    if spelling.isupper() and spot.name.key in DEGREES:
+        return False
     return (
         text.endswith((", ", "D-", "R-"), 0, spot.start)
         or ("." in spelling and not spot.candidates)
@@ -108,6 +113,10 @@ def _tie(text: str, first: Spot, second: Spot) -> None:
         for spot, other in (first, second), (second, first):
             if lists_areas:
                 spot.candidates = tuple(each for each in spot.candidates if each.place.kind == kind)
+            elif spot.candidates[0].place.kind == "region" and other.candidates[0].place.kind == "country":
+                # "Georgia and Ukraine"
+                countries = tuple(each for each in spot.candidates if each.place.kind == "country")
+                spot.candidates = countries or spot.candidates
             spot.flags += (f"{joint} with {'a word' if other.name.use == 'word' else other.name.sort}",)
 
 

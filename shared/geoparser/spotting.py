@@ -71,6 +71,7 @@ class Spotter:
         self._look_up = lexicon.look_up
         self._lead_ends = frozenset(lead[-_LEAD_END:] for lead in lexicon.leads)
         self._has_short_leads = any(len(lead) < _LEAD_END for lead in lexicon.leads)
+        self._skips_common_words = lexicon.lang != "de"  # where "Rheinufer" is one
         self._mender = Mender(lexicon)
         self._read = lru_cache(CACHE_SIZE)(partial(self._read_phrase, False))
         self._read_damaged = lru_cache(CACHE_SIZE)(partial(self._read_phrase, True))
@@ -106,6 +107,8 @@ class Spotter:
             listing = self._look_up(key)
             if listing.entries:
                 return (Match(0, len(phrase), key),)
+            if listing.word.is_common and self._skips_common_words:
+                return ()
             return self._unlisted(phrase, 0, len(phrase), key, listing.word, may_be_damaged)
         words = _WORD.findall(phrase)
         keys = list(map(key_of, words))
@@ -130,6 +133,8 @@ class Spotter:
                 taken = longer.end
             elif is_capitalised and listing.entries:
                 matches += (Match(start, end, key),)
+            elif listing.word.is_common and self._skips_common_words:
+                continue
             elif is_capitalised and not (
                 index and phrase[start - 1] == " " and self._opens_a_person(keys[index - 1])
             ):

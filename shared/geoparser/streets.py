@@ -48,6 +48,7 @@ _HALF_REACH = 150  # characters over which a town's claim falls by half
 EARLIER = 400  # characters at which the towns of earlier passages are taken to stand
 _IN_AN_ADDRESS, _AT_HOME = 6, 3  # how much stronger the claim is of "rue X, à Nyon", and of the focus
 _SAME_TOWN_KM = 15
+_HOME_KM = 3  # between the focus and the point of its own town
 _UNNAMED_TOWN = 0.1  # the claim of one that the text does not name
 _UNNAMED_HOME = 1.0  # and of the focus, which a paper need not name
 _LEAST_SHARE = 0.5
@@ -91,7 +92,7 @@ def in_their_towns(
     focus: Point | None,
 ) -> Iterator[Mention]:
     """`mentions` are the text's, in order, and `earlier` those of the passages before it."""
-    earlier_claims = [(town, claim_of(town, EARLIER, focus)) for town in filter(is_town, earlier)]
+    earlier_claims = [(town, _claim_on_a_street(town, EARLIER, focus)) for town in filter(is_town, earlier)]
     addresses = Addresses(text, list(filter(is_town, mentions)))
     for start, end in streets:
         at = bisect(mentions, start, key=attrgetter("start"))
@@ -100,7 +101,9 @@ def in_their_towns(
             continue  # the gazetteer or the corrections know it
         address = addresses.after(end) or addresses.before(start)
         towns = filter(is_town, near)
-        claims = [(town, claim_of(town, town.start - end, focus, town is address)) for town in towns]
+        claims = [
+            (town, _claim_on_a_street(town, town.start - end, focus, town is address)) for town in towns
+        ]
         if claims := claims + earlier_claims:
             town, share = _strongest(claims, focus)
             if share >= _LEAST_SHARE:
@@ -119,6 +122,15 @@ def claim_of(town: Mention, offset: int, focus: Point | None, is_address: bool =
     return claim * _AT_HOME if focus and kilometres(town, focus) < _SAME_TOWN_KM else claim
 
 
+def _claim_on_a_street(town: Mention, offset: int, focus: Point | None, is_address: bool = False) -> float:
+    """A suburb is not at home, but in an address: a Londoner who goes to Woolwich still means London's streets."""
+    return claim_of(town, offset, focus if is_address or _is_home(town, focus) else None, is_address)
+
+
+def _is_home(town: Mention, focus: Point | None) -> bool:
+    return focus is not None and kilometres(town, focus) < _HOME_KM
+
+
 def _strongest(claims: list[tuple[Mention, float]], focus: Point | None) -> tuple[Mention, float]:
     """The town, and the share of all claims that it and its suburbs have."""
     totals: dict[str, float] = {}
@@ -126,5 +138,5 @@ def _strongest(claims: list[tuple[Mention, float]], focus: Point | None) -> tupl
         totals[town.gazetteer_id] = totals.get(town.gazetteer_id, 0) + claim
     best, _ = max(claims, key=lambda each: (totals[each[0].gazetteer_id], each[0].score))
     backing = sum(claim for town, claim in claims if kilometres(town, best) < _SAME_TOWN_KM)
-    unnamed = _UNNAMED_HOME if focus and kilometres(best, focus) >= _SAME_TOWN_KM else _UNNAMED_TOWN
+    unnamed = _UNNAMED_HOME if focus and not _is_home(best, focus) else _UNNAMED_TOWN
     return best, backing / (sum(totals.values()) + unnamed)

@@ -6,7 +6,10 @@ from operator import mul
 
 from msgspec import Struct
 
-from shared.geoparser.candidates import SUPPORT, Setting, renown_of
+from shared.geoparser.candidates import SUPPORT, Candidates, Setting, renown_of
+from shared.geoparser.gazetteer import SCALES
+from shared.geoparser.mending import GUESSES
+from shared.geoparser.other_uses import carry_other_uses
 from shared.geoparser.resolution import Choice, Poll, Referent, gather
 from shared.geoparser.spots import FOLLOWED_BY_ITS_AREA, Spot
 from shared.geoparser.weights import Weights, probability
@@ -23,10 +26,7 @@ ON_A_CHOICE = (
     *("speaks the language", "region", "country", "English", "old text", "has a focus"),
     *("land or water", "world news", "small", "within a longer name", *SUPPORT),
 )
-_GUESSES = frozenset(
-    ("lookalike letter", "lookalike letters", "wrong letter", "wrong letters", "other ending")
-)
-_NOT_WORTH_JUDGING = -1  # log odds of its best mention
+_CITY = 300_000  # people
 _RENOWNED = 0.7  # about fifty names
 _FEW_VOTERS = 0.9  # about one other name
 
@@ -40,6 +40,7 @@ class Case(Struct, gc=False):
     poll: Poll
     setting: Setting
     company: float  # how much the text's other names sound like places. In a list of shares they do not
+    turnout: float  # lack of support counts for more when many names point elsewhere
 
     def name_evidence(self) -> tuple[float, ...]:
         spots, candidate, setting = self.referent.spots, self.choice.candidate, self.setting
@@ -55,13 +56,13 @@ class Case(Struct, gc=False):
                 any(side.is_personal for side in sides),
                 any(side.role == "locative" for side in sides),
             )
-        text = (self.company, self._turnout(), setting.focus is not None, setting.lang == "en")
+        text = (self.company, self.turnout, setting.focus is not None, setting.lang == "en")
         return (*mentions, 1, candidate.size, candidate.prior, *text, *self.choice.support)
 
     def choice_evidence(self) -> tuple[float, ...]:
         referent, candidate, setting = self.referent, self.choice.candidate, self.setting
         name, place = self.spots[0].name, candidate.place
-        confidence, renown, turnout = self.choice.confidence, renown_of(place), self._turnout()
+        confidence, renown, turnout = self.choice.confidence, renown_of(place), self.turnout
         return (
             1,
             confidence,
@@ -71,7 +72,7 @@ class Case(Struct, gc=False):
             turnout,
             name.use == "word",
             name.word.frequency,
-            all(spot.name.repair in _GUESSES for spot in referent.spots),
+            all(spot.name.repair in GUESSES for spot in referent.spots),
             candidate.prior,
             candidate.size,
             renown,
@@ -83,16 +84,18 @@ class Case(Struct, gc=False):
             setting.lang == "en",
             setting.is_old,
             setting.focus is not None,
-            place.kind in ("land", "water", "peak"),
+            place.kind in ("land", "water"),
             self.poll.worldliness(referent),
             turnout * max(0, 2 - candidate.size),
             all(spot.after.extends_the_name or spot.before.extends_the_name for spot in referent.spots),
             *self.choice.support,
         )
 
-    def _turnout(self) -> float:
-        """Lack of support counts for more when there are many names that could have lent it."""
-        return math.log(1 + abs(self.poll.turnout - self.referent.weight))
+
+def is_worth_judging(log_odds: float, candidates: Candidates) -> bool:
+    """By a name's best mention. Only a city's fame makes up for words that speak against a place."""
+    place = candidates[0].place
+    return log_odds > 0 or (log_odds > -1 and place.population > _CITY and SCALES[place.kind] == "point")
 
 
 def mention_evidence(spot: Spot) -> tuple[float, float]:
@@ -108,15 +111,19 @@ class Judge:
 
     def cases(self, spots: list[Spot], earlier: Sequence[Spot], setting: Setting) -> Iterator[Case]:
         """One for each name that may be a place. `earlier` are the spots of the passages before these."""
-        everything = [*earlier, *spots]
+        everything = carry_other_uses([*earlier, *spots])
+        spots = everything[len(earlier) :]
         referents = gather(everything)
         poll = Poll(referents, self._support)
         company = sum([spot.context_odds for spot in everything]) / (len(everything) + 2)
         own = set(map(id, spots)) if earlier else set()
         for referent in referents:
-            if referent.log_odds > _NOT_WORTH_JUDGING and (not earlier or id(referent.spots[-1]) in own):
+            if is_worth_judging(referent.log_odds, referent.ballot.candidates) and (
+                not earlier or id(referent.spots[-1]) in own
+            ):
                 here = [spot for spot in referent.spots if id(spot) in own] if earlier else referent.spots
-                yield Case(here, referent, poll.choose(referent), poll, setting, company)
+                turnout = math.log1p(poll.opposition(referent))
+                yield Case(here, referent, poll.choose(referent), poll, setting, company, turnout)
 
     def is_place(self, case: Case) -> list[float]:
         """The chance for each of its spots."""

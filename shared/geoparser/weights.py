@@ -3,12 +3,14 @@
 import math
 from collections.abc import Callable, Iterable, Mapping
 from importlib.resources import files
+from itertools import repeat
 from operator import mul
 from typing import NamedTuple
 
 import msgspec
 
 Features = dict[str, float]
+_ZEROS = repeat(0.0)  # as defaults for `get`, which is quicker than `__missing__`
 
 
 class Linear(dict[str, float]):
@@ -18,10 +20,10 @@ class Linear(dict[str, float]):
         return 0.0
 
     def total(self, flags: Iterable[str]) -> float:
-        return sum(map(self.__getitem__, flags))
+        return sum(map(self.get, flags, _ZEROS))
 
     def weigh(self, features: Mapping[str, float]) -> float:
-        total: float = sum(map(mul, map(self.__getitem__, features), features.values()))
+        total: float = sum(map(mul, map(self.get, features, _ZEROS), features.values()))
         return total
 
 
