@@ -5,15 +5,17 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
+from db.countries import country_at
 from db.factory import open_geoparser
 from shared.connection_strings import may_be_a_connection_string
 from shared.documents import Document
 from shared.geo import Point
 from shared.geoparser import Geoparser, Mention
-from shared.geoparser.areas import Bounds
+from shared.geoparser.areas import Area, Bounds
 from shared.geoparser.focus import resolve_focus
-from shared.given_places import believe, given_by
+from shared.given_places import Believed, believe, given_by, marked_text
 from shared.pulse import Given
+from shared.text.marks import move_marks
 
 
 @dataclass
@@ -55,16 +57,28 @@ class PlaceFinder:
         return own or self.usual_focus
 
     def mentions(self, text: str, document: Document) -> list[Mention]:
+        """The text is the document's title and text on two lines, perhaps tidied or only their opening."""
         found = self.geoparser.parse(
             text, lang=document.lang, focus=self.focus_of(document), date=document.date
         )
-        return believe(self.given_by(document), text, found)
+        if believed := self.believed(document):
+            names = move_marks(believed.names, marked_text(document), text)
+            return believed._replace(names=names).mentions(text, found)
+        return found
+
+    def believed(self, document: Document) -> Believed | None:
+        given = self.given_by(document) if document.point or document.marks else None
+        return believe(given, document.lang, self.geoparser, self._area, country_at) if given else None
 
     def given_by(self, document: Document) -> Given | None:
         """What the document itself says of its places. Most say nothing, and then no gazetteer is opened."""
         return (
             given_by(document, self.geoparser) if document.point or document.marks or document.focus else None
         )
+
+    @cached_property
+    def _area(self) -> Area | None:
+        return self.geoparser.area(self.within) if self.within else None
 
     def _open(self) -> Geoparser:
         return open_geoparser(self.gazetteer)

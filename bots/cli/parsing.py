@@ -1,5 +1,6 @@
 """Geoparsing the documents that a command is given."""
 
+import logging
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import KW_ONLY, dataclass
 from functools import lru_cache
@@ -16,13 +17,13 @@ from shared.documents import Document, Options, read_documents
 from shared.errors import Failure, ReportFailure
 from shared.geo import Point
 from shared.geoparser import Geoparser, Mention
-from shared.given_places import believe
+from shared.given_places import Believed
 from shared.progress import documents_counted
-from shared.pulse import Given
 
 Result = TypeVar("Result")
 _LEAST_SIZE = 100  # what an empty text counts for, in characters
 _READ_AHEAD = 200_000  # characters, whose places are asked of Overpass at once
+_log = logging.getLogger(__name__)
 
 
 class Text(NamedTuple):
@@ -33,7 +34,7 @@ class Text(NamedTuple):
     date: str | None
     title: str | None
     url: str | None
-    given: Given | None
+    believed: Believed | None  # of the title and the text
 
 
 Texts = Callable[[Workers], Iterator[Text]]  # reads them
@@ -49,7 +50,10 @@ class Parser(PlaceFinder):
 
     def places(self, text: Text) -> tuple[str, list[Mention]]:
         found = self.geoparser.parse(text.text, lang=text.lang, focus=text.focus, date=text.date)
-        return text.text, believe(text.given, text.text, found)
+        if text.believed:
+            start = len(text.title or "") + 1
+            found = text.believed.between(start, start + len(text.text)).mentions(text.text, found)
+        return text.text, found
 
     def line(self, text: Text) -> bytes:
         return encode({"id": text.id, "places": self.places(text)[1]})
@@ -81,6 +85,7 @@ class Parser(PlaceFinder):
     def _focused(self, documents: Iterator[Document], report: ReportFailure) -> Iterator[Text]:
         usual_focus = self.usual_focus  # a wrong one is told even if there is no document
         locate = lru_cache(self.geoparser.locate)
+        beyond = 0
         for document in documents:
             own = locate(document.focus) if isinstance(document.focus, str) else document.focus
             if document.focus and not own:
@@ -88,6 +93,8 @@ class Parser(PlaceFinder):
                     f"the focus {document.focus!r} is not in the gazetteer (the record was read without it)"
                 )
                 report(Failure(f"{document.file}, record {document.record}", reason))
+            if believed := self.believed(document):
+                beyond += believed.beyond
             yield Text(
                 document.id,
                 document.text,
@@ -96,8 +103,10 @@ class Parser(PlaceFinder):
                 document.date,
                 document.title,
                 document.url,
-                self.given_by(document) if document.point or document.marks else None,
+                believed,
             )
+        if beyond:
+            _log.info("Left out: %s of the inputs' own places, beyond the area.", f"{beyond:,}")
 
 
 def on_all_cores(work: Callable[[Text], Result], texts: Texts, workers: Workers) -> Iterator[Result]:

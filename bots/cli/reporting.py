@@ -33,7 +33,12 @@ class Reporter(Parser):
 
     def report(self, text: Text) -> Report | None:
         return self.extractor.extract(
-            text.text, title=text.title, lang=text.lang, date=text.date, focus=text.focus
+            text.text,
+            title=text.title,
+            lang=text.lang,
+            date=text.date,
+            focus=text.focus,
+            believed=text.believed,
         )
 
     def report_line(self, text: Text) -> bytes:

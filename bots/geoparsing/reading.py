@@ -1,9 +1,11 @@
 """The places in one account's pulses."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from bots.geoparsing.threads import Threads
+from db.countries import country_at
 from db.geoparsepy_engine import Prefetching
 from shared.config import Followed
 from shared.config.corrections import load_corrections
@@ -34,6 +36,7 @@ class PulseReader:
         self._followed = followed
         self._groups = {each.group for each in others if each.account == followed.account}
         self._geoparser = geoparser.guided(followed.within, load_corrections(followed.corrections))
+        self._area = geoparser.area(followed.within) if followed.within else None
         self._platform = platform
         self._threads = threads
         self._focus = resolve_focus(geoparser, followed.focus)
@@ -55,7 +58,7 @@ class PulseReader:
         """Some posts may have been edited."""
         self._at_hand = {}
 
-    def mentions(self, items: Sequence[Item]) -> Iterator[list[Mention]]:
+    def mentions(self, items: Sequence[Item], skipped: Counter[str] | None = None) -> Iterator[list[Mention]]:
         """For each item, in the light of the earlier passages of its document."""
         if isinstance(self._geoparser, Prefetching):
             self._geoparser.prefetch((text_to_parse(pulse), self._focus) for _, pulse in items)
@@ -65,7 +68,13 @@ class PulseReader:
             before = [readings[post] for post in earlier.get(item.post.id, ()) if post in readings]
             readings[item.post.id] = reading = self._read(item, before)
             found = _scene(item.pulse, reading.mentions) if item.pulse.event else reading.mentions
-            yield believe(item.pulse.given, item.pulse.text, found)
+            if given := item.pulse.given:
+                countries = country_at if self._area else None  # only an area is worth their cost
+                believed = believe(given, item.post.lang, self._geoparser, self._area, countries)
+                found = believed.mentions(item.pulse.text, found)
+                if skipped is not None:
+                    skipped["the source's own place, beyond the area"] += believed.beyond
+            yield found
 
     def _readings_before(self, items: Sequence[Item], earlier: dict[str, list[str]]) -> dict[str, Reading]:
         needed: set[str] = set()

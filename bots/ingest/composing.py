@@ -12,25 +12,25 @@ from bots.ingest.events.reporting import Reporter
 from bots.ingest.events.wording import Story, essentials, event_pulse
 from bots.ingest.passages import cut_passages
 from db.place_finder import PlaceFinder
-from shared.composing.articles import summarise
+from shared.composing.articles import main_place, summarise
 from shared.composing.citations import cite, link_to
 from shared.composing.tidying import title_and_text
 from shared.config import Source
 from shared.cores import Team, usable_cores
 from shared.digest import digest
 from shared.documents import Document
-from shared.given_places import narrowed
+from shared.given_places import marked_text
 from shared.platform import Draft
-from shared.pulse import Given, Pulse, new_key, part_key, room_for_text, write_pulse
+from shared.pulse import Given, Place, Pulse, new_key, part_key, room_for_text, write_pulse
 from shared.pulse.defusing import defuse
 from shared.pulse.place_lines import write_given
 from shared.state import word
 from shared.text.excerpt import Span
 from shared.text.length import Limit
+from shared.text.marks import Marks, marks_between, move_marks
 
 _ANY_KEY = new_key("")
 _LEAST_ROOM = 100
-_SHORTEST_CUT = 20
 _FIXED_COST = 500  # microseconds for an article, and about one more for each character
 
 
@@ -79,41 +79,56 @@ class Composer:
     def _compose(self, document: Document) -> Composition:
         title, text = title_and_text(document.title, document.text)
         blank = Draft("", document.lang, self._visibility, self._warning)
-        given = self._places.given_by(document)
         if self.form == "passages":
-            return Composition(self._passages(document, f"{title}\n{text}".strip(), given), [], blank)
-        frame, _ = self._frame(document, given)
+            return Composition(self._passages(document, f"{title}\n{text}".strip()), [], blank)
         if story := self.reporter.story(document, blank):
+            frame, _ = self._frame(document, story.given)
             story.citation, story.link, story.group = frame.citation, frame.link, frame.group
-            story.here = given.here if given else None
             if self.form == "events":
                 return Composition([], [], blank, story)
             pulse = event_pulse(story, story.report)
             return Composition([pulse], essentials(pulse), story.blank or blank)
         if self.form == "events":
             return Composition([], [], blank)
-        mentions = [each for each in self._places.mentions(f"{title}\n{text}", document) if each.text]
-        summary, keep = summarise(title, text, mentions)
-        pulse = replace(frame, text=summary, given=narrowed(given, summary))
-        while pulse.given and pulse.given.names and room_for_text(pulse, self._limit) < 2 * _LEAST_ROOM:
-            pulse = replace(pulse, given=replace(pulse.given, names=pulse.given.names[:-1]))
-        return Composition([pulse] if summary else [], keep, blank)
+        pulse, keep = self._article(document, title, text)
+        return Composition([pulse] if pulse.text else [], keep, blank)
 
     def drafts(self, composition: Composition, key: str) -> list[Draft]:
         pulses, keep, blank, _ = composition
         keyed = (replace(pulse, key=part_key(key, number)) for number, pulse in enumerate(pulses))
         return [word(partial(write_pulse, pulse, keep=keep), self._limit, blank) for pulse in keyed]
 
-    def _passages(self, document: Document, text: str, given: Given | None) -> list[Pulse]:
+    def _article(self, document: Document, title: str, text: str) -> tuple[Pulse, list[Span]]:
+        whole = f"{title}\n{text}"
+        given = self._given(document, whole)
+        mentions = [] if document.point else self._places.mentions(whole, document)
+        summary, keep = summarise(title, text, mentions)
+        frame, _ = self._frame(document, given)
+        if not (given and given.names):
+            return replace(frame, text=summary), keep
+        # Of two namesakes in the summary, the main place is the one to keep.
+        main = [(mention.start, mention.end) for mention in main_place(mentions)[:1]]
+        kept = move_marks([(*span, None) for span in main], whole, summary, main)
+        given = replace(given, names=move_marks(given.names, whole, summary, main))
+        return replace(frame, text=summary, given=given), [*keep, *(mark[:2] for mark in kept)]
+
+    def _passages(self, document: Document, text: str) -> list[Pulse]:
         """Each cites the page on which it begins."""
+        given = self._given(document, text)
         later = (replace(document, page=page) for page, _ in document.later_pages)
         frames, rooms = zip(*(self._frame(each, given) for each in (document, *later)), strict=True)
-        passages = _cut_to_fit(text, min(rooms), given)
-        turns = _pages_turned(passages, [lines for _, lines in document.later_pages])
+        passages = list(_cut_to_fit(text, given.names if given else (), min(rooms), min(rooms)))
+        turns = _pages_turned(
+            [passage for passage, _ in passages], [lines for _, lines in document.later_pages]
+        )
         return [
-            replace(frames[turned], text=passage, given=narrowed(given, passage))
-            for passage, turned in zip(passages, turns, strict=True)
+            replace(frames[turned], text=passage, given=given and replace(given, names=names))
+            for (passage, names), turned in zip(passages, turns, strict=True)
         ]
+
+    def _given(self, document: Document, tidied: str) -> Given | None:
+        given = self._places.given_by(document)
+        return given and replace(given, names=move_marks(given.names, marked_text(document), tidied))
 
     def _frame(self, document: Document, given: Given | None) -> tuple[Pulse, int]:
         """A pulse with the source and tags alone, and the room that they leave for text and marked names."""
@@ -129,22 +144,24 @@ class Composer:
         return frame, _LEAST_ROOM
 
 
-def _cut_to_fit(text: str, room: int, given: Given | None) -> list[str]:
-    def growth(passage: str) -> int:
-        marked = narrowed(given, passage)
-        lines = write_given(Given(names=marked.names)) if marked else ()
-        return (
-            len(defuse(passage)) - len(passage) + passage.count("\n—") + sum(len(line) + 1 for line in lines)
-        )
-
-    def cut(text: str, length: int) -> Iterator[str]:
-        for passage in cut_passages(text, length):
-            if len(passage) + (more := growth(passage)) <= room or length <= _SHORTEST_CUT:
-                yield passage
-            else:
-                yield from cut(passage, max(min(room - more, len(passage) - 1), len(passage) // 2))
-
-    return list(cut(text, room))
+def _cut_to_fit(
+    text: str, names: Marks[Place | None], length: int, room: int
+) -> Iterator[tuple[str, Marks[Place | None]]]:
+    """Passages with their marked names. One whose post would be too long is cut again."""
+    end = 0
+    for passage in cut_passages(text, length):
+        more = len(defuse(passage)) - len(passage) + passage.count("\n—")
+        own: Marks[Place | None] = ()
+        if names:
+            start = text.index(passage, end)
+            own = marks_between(names, start, end := start + len(passage))
+            more += sum(len(line) + 1 for line in write_given(Given(names=own), passage))
+        if len(passage) + more <= room or len(passage) == 1:
+            yield passage, own
+        else:
+            yield from _cut_to_fit(
+                passage, own, max(min(room - more, len(passage) - 1), len(passage) // 2), room
+            )
 
 
 def _pages_turned(passages: list[str], later_pages: list[str]) -> list[int]:

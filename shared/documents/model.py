@@ -35,6 +35,7 @@ class Mark(Struct, frozen=True):
     kind: Literal["place", "person"]
     point: Point | None = None  # where the source says that the place is
     ref: str | None = None  # the address of the place in a gazetteer, such as GeoNames
+    occurrence: int = 1  # which of those of these words in the title and the text
 
 
 class Document(Struct, kw_only=True, gc=False):
@@ -50,7 +51,7 @@ class Document(Struct, kw_only=True, gc=False):
     page: str | None = None
     point: Point | None = None  # a record's own coordinates, which place its dot
     place: str | None = None  # the name of that point
-    marks: tuple[Mark, ...] = ()  # each once
+    marks: tuple[Mark, ...] = ()
     unused: int | None = None  # a digest of a record's other columns, to tell apart rows that read alike
     twin: int = 0  # how many such rows came before it in its file. IngestBot counts them
     file: str = ""  # the path or URL it was read from; "-" for standard input

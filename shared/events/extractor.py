@@ -7,10 +7,10 @@ from shared.events import violence
 from shared.events.article import Article
 from shared.events.grammar import Grammar
 from shared.events.kinds import Kinds, load_kinds
-from shared.events.model import Perpetrator, Report
+from shared.events.model import Perpetrator, Place, Report
 from shared.events.people import Person, nationality, perpetrator, read_people
 from shared.events.phrases import Phrases
-from shared.events.places import PlaceReader
+from shared.events.places import PlaceReader, given_ids
 from shared.events.reality import is_real
 from shared.events.scene import event_place
 from shared.events.story import Story, find_story
@@ -20,7 +20,9 @@ from shared.events.weights import Weights, shipped_weights
 from shared.events.wording import terms
 from shared.geo import Point
 from shared.geoparser import Geoparser
+from shared.given_places import Believed
 from shared.text.language import detect_language
+from shared.text.marks import move_marks
 
 _SAMPLE = 400  # characters
 _MOST_LANGUAGES = 8  # whose grammars are kept
@@ -47,16 +49,25 @@ class Extractor:
         lang: str | None = None,
         date: str | None = None,
         focus: Point | None = None,
+        believed: Believed | None = None,
     ) -> Report | None:
-        """None for a document that reports no event. `date` is that of publication, in ISO 8601."""
+        """None for a document that reports no event. `date` is that of publication, in ISO 8601.
+
+        `believed` is about the title and the text, on two lines.
+        """
         story = self.story(text, title, lang, date)
         if story is None or not is_real(story):
             return None
         weights = self._weights
         draft = _Draft(story, date)
-        places = self.places.read(story, focus)
-        if scene := event_place(story, places, weights):
+        names = move_marks(believed.names, f"{title or ''}\n{text}", story.article.text) if believed else ()
+        places = self.places.read(story, focus, names)
+        if believed and believed.has_point:
+            draft.report.place = Place.of(believed.here, "") if believed.here else None
+            draft.report.is_place_given = believed.here is not None
+        elif scene := event_place(story, places, weights):
             draft.add("place", self.places.placed(scene, places, story), (scene.start, scene.end))
+            draft.report.is_place_given = scene.key in given_ids(names)
         people = read_people(story, places)
         if story.kind.has_perpetrator:
             draft.add_violence(perpetrator(story, people, weights))

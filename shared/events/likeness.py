@@ -15,6 +15,7 @@ _SHARED = {
     sort: [f"{n + 1} {name} shared" for n in range(6 if sort == "n" else 2)] for sort, name in _SORTS.items()
 }
 _WORDS_SHARED = [f"{tenth + 1}0% of words shared" for tenth in range(8)]
+_SAME_PLACE_KM = 1
 _FACTS = ("killed", "injured", "time")
 
 
@@ -29,6 +30,7 @@ class Dossier:
 
     def __init__(self, reports: Sequence[Report]) -> None:
         self.places = list(dict.fromkeys(report.place for report in reports if report.place))
+        self.given_places = [report.place for report in reports if report.place and report.is_place_given]
         self.days = {day for report in reports if (day := day_of(report))}
         self.years = {year_of(date) for report in reports if (date := report.date or report.published)}
         self.is_dated = any(report.date for report in reports)
@@ -73,12 +75,23 @@ def is_one_disaster(own: Dossier, theirs: Dossier, kind: Kind) -> bool:
     )
 
 
+def is_given_elsewhere(report: Report, theirs: Dossier, kind: Kind) -> bool:
+    """For a report whose source gives its place: whether theirs give another. Merging them would lose a dot."""
+    place = report.place
+    reach = kind.reach_km if kind.is_wide else _SAME_PLACE_KM
+    return place is not None and any(
+        # A town may lie in an area, however far from its middle.
+        distance(place, other) >= reach and (place.scale == other.scale or place.country != other.country)
+        for other in theirs.given_places
+    )
+
+
 def _where(own: Dossier, theirs: Dossier, kind: Kind) -> str:
     if not (own.places and theirs.places):
         return "place unknown"
     [place] = own.places
     km, nearest = min(((distance(place, other), other) for other in theirs.places), key=itemgetter(0))
-    if km < 1:
+    if km < _SAME_PLACE_KM:
         return "same place"
     if km <= 1.5 * kind.reach_km:
         return "nearby"

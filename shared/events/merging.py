@@ -11,7 +11,7 @@ from functools import lru_cache
 from typing import TypeVar
 
 from shared.events.kinds import Kind, Kinds
-from shared.events.likeness import Dossier, day_of, is_one_disaster, likeness, tells_apart
+from shared.events.likeness import Dossier, day_of, is_given_elsewhere, is_one_disaster, likeness, tells_apart
 from shared.events.model import Report
 from shared.events.weights import Choice, Weights, one_of, shipped_weights
 from shared.text.folding import fold
@@ -41,9 +41,14 @@ class Merger:
 
     def choose(self, report: Report, events: Mapping[Id, Dossier]) -> Id | None:
         """The event that the report tells of, or None if it is a new one."""
+        kind = self._kind(report)
+        if report.is_place_given:
+            events = {
+                event: each for event, each in events.items() if not is_given_elsewhere(report, each, kind)
+            }
         if not events:
             return None
-        choice, kind = self.choice(report, events), self._kind(report)
+        choice = self.choice(report, events)
         if kind.is_wide:  # rare enough to be told apart by place and date alone
             own = Dossier([report])
             if same := [event for event, theirs in events.items() if is_one_disaster(own, theirs, kind)]:

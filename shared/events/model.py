@@ -25,7 +25,7 @@ class Words(Struct, frozen=True, gc=False):
 
 
 class Place(Struct, frozen=True, gc=False):
-    """A town or an area, never an address. One that could not be placed has no point and no id."""
+    """A town or an area, or a point that the source gives. One that could not be placed has no point and no id."""
 
     name: str
     text: str
@@ -78,6 +78,7 @@ class Report(Facts, kw_only=True, gc=False):
     """What one document says."""
 
     published: str | None = None  # as given, or else as the text shows it
+    is_place_given: bool = False  # by a record's coordinates or an edition's mark
     sentence: str = ""  # the one that best tells the event. It may name people
     evidence: dict[str, Words] = {}  # by fact: "killed", "perpetrator.age", "weapons.rifle"
     terms: tuple[str, ...] = ()  # the wording by which reports are compared

@@ -14,7 +14,9 @@ from shared.events.story import Story
 from shared.geo import Point, Scale
 from shared.geoparser import Geoparser, Mention, Reading
 from shared.geoparser.protocol import Namesake
+from shared.given_places import Believed
 from shared.text.iso_dates import write_date
+from shared.text.marks import Marks
 
 # Geoparsing is the slowest step, so a text is read on only while the town is in doubt.
 _READINGS = (110, 260)  # words, after which it may stop
@@ -55,7 +57,8 @@ class PlaceReader:
         self._geoparser = geoparser
         self._namesakes = Memo(lambda name: geoparser.namesakes(name, "en"))
 
-    def read(self, story: Story, focus: Point | None) -> list[Naming]:
+    def read(self, story: Story, focus: Point | None, marks: Marks[Mention | None] = ()) -> list[Naming]:
+        """The `marks` are the source's own, in the article's text."""
         article = story.article
         year = write_date(story.calendar.year) if story.calendar.year is not None else None
         last = len(article.tokens) - 1
@@ -68,15 +71,20 @@ class PlaceReader:
             reading = self._geoparser.read(
                 text, lang=article.grammar.lang, focus=focus, date=year, earlier=readings
             )
-            namings += (self._listed(mention, offset, story) for mention in reading.without_landmarks())
+            found = reading.without_landmarks()
+            if marks:
+                found = Believed(marks).between(offset, offset + len(text)).mentions(text, found)
+            namings += (self._listed(mention, offset, story) for mention in found)
             readings.append(reading)
             offset += len(text)
             if _is_town_clear(namings, story):
                 break
-        countries = _countries(namings, story)
+        countries, given = _countries(namings, story), given_ids(marks)
         # "In Bordeaux, in the 300 block of East Lane" is a quarter of an American city.
-        namings = [n for n in namings if n.place.country in countries or _is_surely_abroad(n)]
-        namings += list(self._unlisted(story, namings, end, countries))
+        namings = [
+            n for n in namings if n.place.country in countries or _is_surely_abroad(n) or n.key in given
+        ]
+        namings += list(self._unlisted(story, namings, end, countries, marks))
         surnames = _surnames(story)
         namings = [n for n in namings if n.score > _BEYOND_DOUBT or n.place.text not in surnames]
         return sorted(namings, key=lambda naming: naming.start)
@@ -133,11 +141,17 @@ class PlaceReader:
         return Naming(Place.of(found, found.text), start, end, sentence, role, found.score, namesakes, entry)
 
     def _unlisted(
-        self, story: Story, listed: list[Naming], limit: int, countries: set[str]
+        self,
+        story: Story,
+        listed: list[Naming],
+        limit: int,
+        countries: set[str],
+        marks: Marks[Mention | None],
     ) -> Iterator[Naming]:
         """Names that stand where a town's would, but that the geoparser lacks or could not settle."""
         article = story.article
         taken = {position for naming in listed for position in range(naming.start, naming.end)}
+        taken.update(at for start, end, _ in marks for at in range(*article.positions(start, end)))
         seen = {naming.place.text.lower(): naming.place for naming in listed if naming.role != "street"}
         areas = {n.start for n in listed if n.place.scale == "region" and article.after("COMMA", n.start - 1)}
         for match in article.find("unlisted_place", 0, limit):
@@ -175,6 +189,10 @@ class PlaceReader:
             each.place.population >= least and (not countries or each.place.country in countries)
             for each in self._namesakes[name]
         )
+
+
+def given_ids(marks: Marks[Mention | None]) -> set[str]:
+    return {place.gazetteer_id for *_, place in marks if place}
 
 
 def _is_town_clear(namings: list[Naming], story: Story) -> bool:

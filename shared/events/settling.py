@@ -22,7 +22,15 @@ def settle(reports: Sequence[Report]) -> Event:
     facts = {
         name: poll.winner(name, attrgetter(name)) for name in ("kind", "date", "time", *sorted(_CHANGING))
     }
-    place = poll.winner("place", attrgetter("place"), attrgetter("identity"), _place_vote)
+    given = {report.place.identity for report in reports if report.place and report.is_place_given}
+
+    def place_vote(place: Place) -> float:
+        """A place that a source gives is not outvoted by guesses."""
+        if given and place.identity not in given:
+            return 0
+        return 1 if place.scale == "point" and place.gazetteer_id else _AREA_VOTE
+
+    place = poll.winner("place", attrgetter("place"), attrgetter("identity"), place_vote)
     perpetrator = Perpetrator(
         poll.winner("perpetrator.name", lambda r: r.perpetrator and r.perpetrator.name, _surname),
         poll.winner("perpetrator.age", lambda r: r.perpetrator and r.perpetrator.age),
@@ -69,10 +77,6 @@ class _Poll:
         for number in agreeing:
             self.wins[number] += 1
         return winner
-
-
-def _place_vote(place: Place) -> float:
-    return 1 if place.scale == "point" and place.gazetteer_id else _AREA_VOTE
 
 
 def _surname(name: str) -> str:

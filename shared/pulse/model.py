@@ -1,5 +1,7 @@
 """What a pulse and a geopulse hold."""
 
+from collections.abc import Sequence
+
 from msgspec import Struct
 
 from shared.geo import Scale
@@ -25,9 +27,7 @@ class Given(Struct, frozen=True):
 
     here: Place | None = None  # its only place
     focus: Place | None = None
-    names: tuple[
-        tuple[str, Place | None], ...
-    ] = ()  # words of its text, each with its place, or None for no place
+    names: Sequence[tuple[int, int, Place | None]] = ()  # spans of its text, in order; None is no place
 
 
 class Pulse(Struct, frozen=True, gc=False):

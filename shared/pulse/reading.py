@@ -2,6 +2,8 @@
 
 import re
 
+from msgspec.structs import replace
+
 from shared.pulse.closing_line import read_closing_line
 from shared.pulse.defusing import restore
 from shared.pulse.model import Geopulse, Pulse
@@ -19,12 +21,15 @@ def read_pulse(text: str) -> Pulse:
     text = text.strip()
     above, _, last = text.rpartition("\n")
     facts = read_closing_line(last, cited=f"\n{DASH}" in above)
-    given = None
-    if facts:
-        if facts.key and not above.endswith("\n"):  # a source's text always has an empty line after it
-            above, given = read_given(above)
-        text = above.rstrip()
+    if facts and facts.key and not above.endswith("\n"):  # a source's text always has an empty line after it
+        head, _, lines = above.rpartition("\n\n")
+        pulse = _read_above(head.rstrip(), facts)
+        if head and (given := read_given(lines.split("\n"), pulse.text)):
+            return replace(pulse, given=given)
+    return _read_above(above.rstrip() if facts else text, facts)
 
+
+def _read_above(text: str, facts: Pulse | None) -> Pulse:
     link = citation = None
     above, _, last = text.rpartition("\n")
     if above and _LINK_LINE.fullmatch(last):
@@ -40,7 +45,7 @@ def read_pulse(text: str) -> Pulse:
     if entities:
         entities = tuple(tag for tag in entities if not is_reserved(tag))
     return Pulse(
-        restore(text), citation, link, facts.date, facts.key, facts.event, entities, given, facts.group
+        restore(text), citation, link, facts.date, facts.key, facts.event, entities, None, facts.group
     )
 
 

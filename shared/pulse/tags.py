@@ -25,6 +25,7 @@ TAG_NAME = rf"{_TAG_WORD}(?:[\u00b7\u30fb\u200c]+{_TAG_WORD})*"
 HASHTAG = regex.compile(rf"(?<![\w=/)])[#＃]({TAG_NAME})")
 _NAME_WORD = regex.compile(_TAG_WORD)
 _LETTER = regex.compile(r"\p{L}")
+_NAME_OF_POINT = re.compile(r"[0-9.]+°[NS] [0-9.]+°[EW]")
 
 
 def hashtags(text: str) -> list[str]:
@@ -37,11 +38,19 @@ def hashtags(text: str) -> list[str]:
 @lru_cache(maxsize=100_000)
 def name_tag(name: str) -> str:
     """The tag for a name: "Évian-les-Bains" gives "ÉvianLesBains"."""
+    if _NAME_OF_POINT.fullmatch(name):
+        return "Unnamed"
     words = _NAME_WORD.findall(name)
     tag = "".join(word[0].upper() + word[1:] for word in words) if len(words) > 1 else "".join(words)
     if not _LETTER.search(tag) or is_reserved(tag):
         return f"Place{tag}"
     return tag
+
+
+def name_of_point(lon: float, lat: float) -> str:
+    """For a place that has no other: "46.5°N 6.6°E"."""
+    lon, lat = round(lon, 4), round(lat, 4)  # as its tag has them
+    return f"{abs(round(lat, 3)):g}°{'NS'[lat < 0]} {abs(round(lon, 3)):g}°{'EW'[lon < 0]}"
 
 
 def is_reserved(tag: str) -> bool:

@@ -12,6 +12,7 @@ from shared.pulse.tags import GEOCODING, HASHTAG, hashtags
 from shared.text.excerpt import Span, excerpt
 from shared.text.length import Limit
 from shared.text.links import LINK
+from shared.text.marks import move_marks
 
 DASH = "— "
 # Places never take so much of a reply that less than this share of it is left for the text.
@@ -21,7 +22,17 @@ _ENDING_SHARE = 0.7  # the most for its source and tags
 
 def write_pulse(pulse: Pulse, limit: Limit, keep: Sequence[Span] = ()) -> str:
     """If the text has to be shortened, the words around the spans in `keep` go last."""
-    return _fit(pulse, _ending(pulse), limit, keep)
+    if not (pulse.given and pulse.given.names):
+        return _fit(pulse, _ending(pulse), limit, keep)
+    given = pulse.given
+
+    def post(text: str) -> str:
+        """The lines of marked names go with their words."""
+        names = given.names if text is pulse.text else move_marks(given.names, pulse.text, text, keep)
+        ending = _ending(replace(pulse, text=text, given=replace(given, names=names)))
+        return _finish(pulse, text, ending)
+
+    return post(excerpt(pulse.text, keep, lambda text: limit.fits(post(text))))
 
 
 def write_geopulse(pulse: Pulse, places: Iterable[Place], limit: Limit, keep: Sequence[Span] = ()) -> str:
@@ -67,20 +78,24 @@ def _with_short_ending(pulse: Pulse, limit: Limit) -> tuple[Pulse, str]:
 
 
 def _fit(pulse: Pulse, ending: str, limit: Limit, keep: Sequence[Span]) -> str:
-    def finish(text: str) -> str:
-        text = defuse(text)
-        if not pulse.citation and ending:
-            # A last line of dialogue must not pass for the citation.
-            head, newline, last = text.rpartition("\n")
-            if newline and last.startswith(DASH):
-                text = f"{head}\n{last[0]}{JOINER}{last[1:]}"
-        return (text + ending).strip()
-
-    whole = finish(pulse.text)
+    whole = _finish(pulse, pulse.text, ending)
     if limit.fits(whole):
         return whole
     tags_and_links = [found.span() for pattern in (HASHTAG, LINK) for found in pattern.finditer(pulse.text)]
-    return finish(excerpt(pulse.text, [*keep, *tags_and_links], lambda text: limit.fits(finish(text))))
+    text = excerpt(
+        pulse.text, [*keep, *tags_and_links], lambda text: limit.fits(_finish(pulse, text, ending))
+    )
+    return _finish(pulse, text, ending)
+
+
+def _finish(pulse: Pulse, text: str, ending: str) -> str:
+    text = defuse(text)
+    if not pulse.citation and ending:
+        # A last line of dialogue must not pass for the citation.
+        head, newline, last = text.rpartition("\n")
+        if newline and last.startswith(DASH):
+            text = f"{head}\n{last[0]}{JOINER}{last[1:]}"
+    return (text + ending).strip()
 
 
 def _ending(pulse: Pulse) -> str:
@@ -92,7 +107,7 @@ def _ending(pulse: Pulse) -> str:
     in_text = hashtags(pulse.text) if pulse.entities else []
     closing = write_closing_line(pulse, [tag for tag in pulse.entities if tag not in in_text])
     if pulse.given:
-        closing = "\n".join([*write_given(pulse.given), closing])
+        closing = "\n".join([*write_given(pulse.given, pulse.text), closing])
     return f"{ending}\n\n{closing}" if closing else ending
 
 

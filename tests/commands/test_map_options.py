@@ -202,7 +202,7 @@ def test_a_records_own_point_is_its_only_dot(project):
         found = [
             (f["properties"]["place"], f["geometry"]["coordinates"]) for f in read_features(project / "out")
         ]
-        assert sorted(found) == [("46.5000, 6.6000", [6.6, 46.5]), ("Café du #Lac", [6.6, 46.5])]
+        assert sorted(found) == [("46.5°N 6.6°E", [6.6, 46.5]), ("Café du #Lac", [6.6, 46.5])]
         assert "All quiet." in texts(project / "out")
 
 

@@ -175,12 +175,17 @@ def test_a_marked_place(read, name, point, ref):
     assert (document.text, document.marks) == ("We saw Lindau today.", (Mark("Lindau", "place", point, ref),))
 
 
-def test_each_document_has_its_own_marks_once(read):
+def test_each_document_has_its_own_marks(read):
     body = f"""<div><p><persName><forename>Jack</forename>\n <surname>London</surname></persName> is
         <rs type="place" ref="{LINDAU}">here</rs> in <placeName>Lindau</placeName>, in
         <placeName ref="{LINDAU}">Lindau</placeName>.</p></div>
         <div><head><placeName>Bath</placeName></head><p><rs type="person">Florence</rs> came.</p></div>"""
     assert [d.marks for d in read(tei(body))] == [
-        (Mark("Jack London", "person"), Mark("Lindau", "place", None, LINDAU)),
+        (
+            Mark("Jack London", "person"),
+            Mark("here", "place", None, LINDAU),
+            Mark("Lindau", "place"),
+            Mark("Lindau", "place", None, LINDAU, occurrence=2),
+        ),
         (Mark("Bath", "place"), Mark("Florence", "person")),
     ]

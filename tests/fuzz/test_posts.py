@@ -11,6 +11,8 @@ POSTS = (
     "Le bateau de Genève. @alice\n— Gazette, p. 3\nhttps://example.org/a\n\n#Lac #d1900_01_02 #kq3v7m2xw4ha2",
     "Bern: Two shot.\n\n#event #shooting #killed_32 #age_23 #weapon_handgun #d2007_04_16 #k5tn2c6yfe7r2",
     "Text\n\n#d1883\n\n#geocoding\n#Genève #p6_1457_46_2022\nLa Suisse #Suisse #pM8_0000_47_0000 #country",
+    "All quiet.\n— a.csv\n\n#here The mill #p6_6000_46_5000\n#focus #p1_0_2_0\n#d1900 #kq3v7m2xw4ha2",
+    "New York, York, York\n— Letters\n\nYork #1 #3 = #noplace\nNew York = USA #pM74_0_40_7 #country\n#kq3v7m2xw4ha2",
     "Text #geocoding #Name #pm0_1_51_5",
 )
 WORDS = (
@@ -26,6 +28,7 @@ WORDS = (
     "\u2060",
     "\x00",
     "#d0000",
+    *("#here ", "#noplace", " = ", " #0", " #2", "York"),
 )
 MARKUP = (
     *(
@@ -63,9 +66,12 @@ def test_a_damaged_post_is_read_and_can_be_answered(trials):
             assert geopulse.places
             assert all(place.name and is_on_earth(place.lon, place.lat) for place in geopulse.places)
         pulse = read_pulse(text)
+        if pulse.given:
+            edges = [edge for start, end, _ in pulse.given.names for edge in (start, end)]
+            assert [0, *edges, len(pulse.text)] == sorted([0, *edges, len(pulse.text)])
         reply = write_geopulse(pulse, [HOME], Limit(500, 23))
         back = read_geopulse(reply)
-        assert back.places == (HOME,)
+        assert (back.places, back.pulse.given) == ((HOME,), None)
         assert (back.pulse.date, back.pulse.key) == (pulse.date, pulse.key)
         assert not mastodon_text.mentions(reply)
         assert mastodon_text.length(reply) <= 500

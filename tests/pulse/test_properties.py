@@ -1,10 +1,14 @@
 """Whatever is written survives Mastodon's HTML and reading back."""
 
+import re
+
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
+from msgspec.structs import replace
 
 from shared.platform.mastodon.statuses import to_text
 from shared.pulse import (
+    Given,
     Place,
     Pulse,
     new_key,
@@ -45,6 +49,7 @@ awkward = st.sampled_from(
             "region",
         ),
         *("#d1500", "#kaaaaaaaaaaa2", "#killed_9", "(#d1500)", "@alice", "(@bob@social.test)", "—", "#", "@"),
+        *("#here", "#focus", "=", "= #noplace", "#2", "Rome = #p1_0_2_0", "#here #p1_0_2_0"),
         *("https://example.org/@carol/a#b", "👨‍👩‍👧"),
     ]
 )
@@ -74,8 +79,7 @@ def through_mastodon(text):
 @example([Place("Ærø", -0.5, 46.99999), Place("a b", 180, -0.0), Place("-", -180, 0)])
 def test_any_name_and_point_survives(places):
     text = write_geopulse(Pulse("Text"), places, Limit(2000))
-    rounded = [Place(p.name, round(p.lon, 4), round(p.lat, 4), p.scale) for p in places]
-    assert read_geopulse(through_mastodon(text)).places == tuple(dict.fromkeys(rounded))
+    assert read_geopulse(through_mastodon(text)).places == tuple(dict.fromkeys(map(rounded, places)))
     assert not mastodon_text.mentions(text)
 
 
@@ -93,9 +97,60 @@ def test_any_pulse_survives_and_its_text_forges_nothing(pulse):
     back = read_pulse(through_mastodon(text))
     assert (back.text, back.citation, back.link) == (pulse.text, pulse.citation, pulse.link)
     assert (back.date, back.key, back.event) == (pulse.date, pulse.key, None)
+    assert back.given is None
     assert read_geopulse(through_mastodon(text)) is None
     assert "geocoding" not in mastodon_text.tags(text)
     assert not mastodon_text.mentions(text)
+
+
+def rounded(place):
+    return place and Place(place.name, round(place.lon, 4), round(place.lat, 4), place.scale)
+
+
+@settings(max_examples=300)
+@given(pulses, st.none() | places, places)
+def test_any_own_place_and_focus_survive(pulse, here, focus):
+    text = write_pulse(replace(pulse, given=Given(here, focus)), Limit(2000))
+    back = read_pulse(through_mastodon(text))
+    assert (back.text, back.citation, back.link) == (pulse.text, pulse.citation, pulse.link)
+    assert back.given == Given(rounded(here), rounded(focus))
+    assert not mastodon_text.mentions(text)
+
+
+marked_words = st.sampled_from(["York", "New York", "a = b", "x #2 y", "東", "दिल्ली", "c @bob", "St. Gall"])
+
+
+@settings(max_examples=300)
+@given(
+    pulses,
+    st.lists(st.tuples(texts | marked_words, marked_words, st.none() | places), min_size=1, max_size=5),
+)
+def test_each_marked_occurrence_survives(pulse, parts):
+    text, marks = "", []
+    for before, name, place in parts:
+        text += f"{before} {name} "
+        marks.append((len(text) - len(name) - 1, len(text) - 1, place))
+    pulse = replace(pulse, text=text.strip(), given=Given(names=marks))
+    post = write_pulse(pulse, Limit(5000))
+    back = read_pulse(through_mastodon(post))
+    assert (back.text, back.citation, back.link) == (pulse.text, pulse.citation, pulse.link)
+    assert back.given == Given(names=tuple((start, end, rounded(place)) for start, end, place in marks))
+    assert not mastodon_text.mentions(post)
+
+
+@given(st.lists(st.booleans(), min_size=1, max_size=80), st.integers(0, 79))
+def test_a_shortened_pulse_has_the_marks_of_the_words_that_are_left(are_marked, kept):
+    text = " ".join(f"{number:02}Paris York" for number in range(len(are_marked)))
+    spans = [found.span() for found in re.finditer("York", text)]
+    marks = [(*spans[n], Place("York", n, 0)) for n, is_marked in enumerate(are_marked) if is_marked]
+    pulse = Pulse(text, "Letters", key=new_key(""), given=Given(names=marks))
+    post = write_pulse(pulse, MASTODON, spans[kept : kept + 1])
+    back = read_pulse(through_mastodon(post))
+    assert mastodon_text.length(post) <= 500
+    meanings = {start: place.lon for start, _, place in back.given.names} if back.given else {}
+    for found in re.finditer(r"(\d\d)Paris (York)", back.text):
+        number = int(found[1])
+        assert meanings.get(found.start(2)) == (number if are_marked[number] else None)
 
 
 @given(st.lists(texts, min_size=1, max_size=12).map(" ".join), st.lists(places, min_size=1, max_size=20))

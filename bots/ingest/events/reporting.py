@@ -6,10 +6,12 @@ from msgspec.structs import replace
 
 from bots.ingest.events.headlines import headlines
 from bots.ingest.events.wording import Story
+from db.countries import country_at
 from db.place_finder import PlaceFinder
 from shared.config import Source
 from shared.documents import Document
 from shared.events import Extractor, Merger, Perpetrator, Place, Report, load_kinds
+from shared.given_places import believe
 from shared.platform import Draft, Post
 from shared.pulse import Pulse
 
@@ -30,6 +32,7 @@ class Reporter:
             lang=document.lang,
             date=document.date,
             focus=self._places.focus_of(document),
+            believed=self._places.believed(document),
         )
         if report is None:
             return None
@@ -37,11 +40,16 @@ class Reporter:
         label = kind.label(document.lang)
         if kind.is_violent and self._source.warning is None:
             blank = replace(blank, warning=label)
+        where = ""
+        if place := report.place:
+            where = self._where(place, document.lang, document.date)
+            if report.is_place_given and not where.startswith(place.name):
+                where = place.name.replace(": ", ", ")  # a colon ends the dateline
         return Story(
             report=replace(
                 report, evidence={}, perpetrator=report.perpetrator if kind.has_perpetrator else None
             ),
-            where=self._where(report.place, document.lang, document.date) if report.place else "",
+            where=where,
             label=label,
             headlines=headlines(document, report, self._extractor),
             blank=blank,
@@ -55,12 +63,17 @@ class Reporter:
             return None
         dateline, _, text = pulse.text.partition(": ")
         found = self._places.geoparser.parse(dateline, lang=post.lang, date=pulse.date)[:1]
+        if pulse.given:
+            found = believe(pulse.given, post.lang, self._places.geoparser, None, country_at).mentions(
+                "", found
+            )
         place = next((Place.of(m, m.text) for m in found), None)
         wording = self._extractor.extract(text, lang=post.lang)
         report = Report(
             kind=event.kind,
             date=pulse.date,
             place=place,
+            is_place_given=pulse.given is not None,
             killed=event.killed,
             injured=event.injured,
             perpetrator=Perpetrator(age=event.age) if event.age else None,

@@ -38,8 +38,15 @@ class Story(Struct, kw_only=True):
     link: str | None = None
     is_from_feed: bool = False
     group: str | None = None
-    here: Place | None = None  # where its record says that it happened
     blank: Draft | None = None  # None for one that is known only from our own post
+
+    @property
+    def given(self) -> Given | None:
+        """A place that the source gives is passed on as a point, since its name may lead elsewhere."""
+        place = self.report.place
+        if not (self.report.is_place_given and place) or place.lon is None or place.lat is None:
+            return None
+        return Given(here=Place(place.name, place.lon, place.lat, place.scale))
 
 
 def teller_of(stories: Sequence[Story], facts: Facts) -> Story:
@@ -49,6 +56,7 @@ def teller_of(stories: Sequence[Story], facts: Facts) -> Story:
         report = story.report
         return (
             _place_of(report) == _place_of(facts),
+            report.is_place_given,
             not _is_outdated(report, facts),
             story.blank is None or any(headline.fits(facts) for headline in story.headlines[:1]),
             report.killed == facts.killed,
@@ -108,7 +116,7 @@ def event_pulse(story: Story, facts: Facts, *, is_update: bool = False) -> Pulse
         story.link,
         facts.date or story.report.published,
         event=Event(facts.kind, facts.killed, facts.injured, age, facts.weapons),
-        given=Given(story.here) if story.here else None,
+        given=story.given,
         group=story.group,
     )
 

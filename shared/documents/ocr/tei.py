@@ -1,8 +1,10 @@
 """TEI: a document for each division or dated entry, and for each page within it where pages are marked."""
 
+from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
+from operator import itemgetter
 
 from shared.documents.markup import squeeze
 from shared.documents.model import Document, Mark
@@ -17,6 +19,7 @@ from shared.documents.ocr.work import failing
 from shared.documents.sifting import LeftOut
 from shared.documents.source import UnreadableError
 from shared.errors import ReportFailure
+from shared.text.marks import Marks, move_marks, number_marks
 
 _PARAGRAPHS = frozenset(
     "p head l item row ab sp speaker stage dateline byline signed salute trailer opener closer titlePart "
@@ -24,6 +27,7 @@ _PARAGRAPHS = frozenset(
 )
 _NUMBERED = ("chapter", "book", "part", "canto", "act")
 _LINE = "\0"  # an end of line in the file is only a space
+_START = itemgetter(0)
 _EDITORS_NOTES = "notes by the editors of a TEI text"
 
 
@@ -34,7 +38,8 @@ class _Part:
     item: Item
     date: str | None = None
     chapter: str | None = None
-    names: list[Element] = field(default_factory=list)
+    start: int = 0  # in all that has been read
+    end: int = 0
 
 
 def read(name: str, content: bytes, report: ReportFailure) -> Iterator[Document]:
@@ -78,23 +83,25 @@ def _documents(work: Element, issue: Issue, register: Register) -> Iterator[Docu
     reader = _Reader(issue.date, dates, _chapters(work, dates))
     for text in work.iterfind("text"):
         reader.visit(text)
+    all_read = "".join(reader.read) if reader.names else ""
+    names = sorted(reader.names, key=lambda name: (name[0], -name[1]))
     for number, part in enumerate(reader.parts, 1):
         for document in replace(issue, date=part.date).documents([part.item], number):
             document.chapter = part.chapter if part.chapter != issue.publication else None
-            document.marks = _marks(part.names, register, f"{document.title or ''}\n{document.text}")
+            if own := names[
+                bisect_left(names, part.start, key=_START) : bisect_left(names, part.end, key=_START)
+            ]:
+                own = [(start - part.start, end - part.start, name) for start, end, name in own]
+                document.marks = _marks(own, all_read[part.start : part.end], document, register)
             if document.extra == "recurring":  # a short letter under the work's title is no masthead
                 document.extra = None
             yield document
 
 
-def _marks(names: list[Element], register: Register, text: str) -> tuple[Mark, ...]:
-    marks = dict.fromkeys(filter(None, (register.mark(name, _text_of(name).strip(" ,;")) for name in names)))
-    located = {mark.text for mark in marks if mark.point or mark.ref}
-    return tuple(
-        mark
-        for mark in marks
-        if mark.text in text and (mark.point or mark.ref or mark.kind == "person" or mark.text not in located)
-    )
+def _marks(names: Marks[Element], as_read: str, document: Document, register: Register) -> tuple[Mark, ...]:
+    text = f"{document.title or ''}\n{document.text}"
+    numbered = number_marks(move_marks(names, as_read, text), text)
+    return tuple(filter(None, (register.mark(name, words, number) for words, number, _, name in numbered)))
 
 
 def _chapters(work: Element, dates: dict[Element, str | None]) -> dict[Element, str]:
@@ -130,12 +137,14 @@ class _Reader:
         self, date: str | None, dates: dict[Element, str | None], chapters: dict[Element, str]
     ) -> None:
         self.parts: list[_Part] = []
+        self.read: list[str] = []  # the parts' text as the file has it
+        self.names: list[tuple[int, int, Element]] = []  # with their places in that
+        self._length = 0
         self._dates, self._chapters = dates, chapters
         self._date = date
         self._chapter: str | None = None
         self._pieces: list[str] = []
         self._notes: list[Element] = []
-        self._names: list[Element] = []
         self._page: str | None = None
         self._first_page: str | None = None  # of the paragraph that is being read
         self._is_new_division = True
@@ -147,7 +156,6 @@ class _Reader:
             self._break_line(is_in_word=element.get("break") == "no")
         elif element.tag == "note":
             self._notes.append(element)
-            self._names += element.iter(*NAMES)
         elif element.tag in DIVISIONS:
             outer = self._date, self._chapter
             self._begin_part(element, role)
@@ -171,12 +179,26 @@ class _Reader:
         self._chapter = self._chapters.get(element, self._chapter)
 
     def _visit_content(self, element: Element, role: Role) -> None:
-        if element.tag in NAMES:
-            self._names.append(element)
+        start = self._length
         self._add(element.text)
         for child in element:
             self.visit(child, role)
             self._add(" " if child.tag == "cell" else child.tail)
+        if element.tag in NAMES:
+            self.names.append((start, self._length, element))
+
+    def _visit_note(self, element: Element) -> None:
+        start = self._length
+        self._record(element.text or "")
+        for child in element:
+            self._visit_note(child)
+            self._record(child.tail or "")
+        if element.tag in NAMES:
+            self.names.append((start, self._length, element))
+
+    def _record(self, text: str) -> None:
+        self.read.append(text)
+        self._length += len(text)
 
     def _add(self, text: str | None) -> None:
         if text and self._pieces[-1:] == [""]:
@@ -185,6 +207,7 @@ class _Reader:
             if not self._pieces:
                 self._first_page = self._page
             self._pieces.append(text)
+            self._record(text)
 
     def _break_line(self, *, is_in_word: bool) -> None:
         while self._pieces and (not self._pieces[-1].strip() or self._pieces[-1] == _LINE):
@@ -198,6 +221,8 @@ class _Reader:
         text = "\n".join(map(squeeze, "".join(self._pieces).split(_LINE)))
         notes = filter(None, (squeeze("".join(note.itertext())) for note in self._notes))
         blocks = [Block(text, role)] * bool(self._pieces) + list(map(Block, notes))
+        for note in self._notes:
+            self._visit_note(note)
         self._pieces, self._notes = [], []
         if not blocks:
             return
@@ -205,9 +230,10 @@ class _Reader:
         # The heading of a part stays with its first chapter.
         is_open = last and all(block.role == "heading" for block in last.blocks)
         if last is None or (not is_open and (self._is_new_division or last.page != self._first_page)):
-            self.parts.append(_Part(Item(str(len(self.parts) + 1), page=self._first_page)))
+            item = Item(str(len(self.parts) + 1), page=self._first_page)
+            self.parts.append(_Part(item, start=self.parts[-1].end if self.parts else 0))
         part = self.parts[-1]
         part.item.blocks += blocks
-        part.names += self._names
+        part.end = self._length
         part.date, part.chapter = self._date, self._chapter
-        self._names, self._is_new_division = [], False
+        self._is_new_division = False

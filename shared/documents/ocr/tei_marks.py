@@ -44,16 +44,16 @@ class Register:
                 self._places[own_id] = (_own_point(place), _best_address(list(self._addresses_of(place))))
         self._inline = {name: point for name in root.iter(*_PLACES) if (point := _own_point(name))}
 
-    def mark(self, name: Element, text: str) -> Mark | None:
+    def mark(self, name: Element, text: str, occurrence: int) -> Mark | None:
         kind = _kind(name)
-        if not kind or not text or (name.tag == "rs" and text.islower()):  # "here" and "my aunt" are no names
+        if not kind:
             return None
         if kind == "person":
-            return Mark(text, kind)
+            return Mark(text, kind, occurrence=occurrence)
         # The parts of "Paris, Texas" count only if the whole does not say where it is.
         if any(self._locate(whole) != (None, None) for whole in name.iterancestors("placeName", "geogName")):
             return None
-        return Mark(text, kind, *self._locate(name))
+        return Mark(text, kind, *self._locate(name), occurrence)
 
     def _locate(self, name: Element) -> _Location:
         pointers = list(self._pointers(name, "ref", "key", "corresp", "sameAs"))
