@@ -1,5 +1,6 @@
 """The calls into geoparsepy and its text library, and what they need to run."""
 
+import re
 import sys
 import warnings
 from collections.abc import Iterator
@@ -13,6 +14,7 @@ from shared.geo import Point
 from shared.text.language import MAIN_LANGUAGES
 
 _CORPORA = ("stopwords", "names", "wordnet")
+_POSSESSIVE = re.compile(r"(\w+)['’]s\b")
 
 
 class Location(Struct, gc=False, array_like=True):
@@ -74,7 +76,13 @@ class Library:
 
     def index(self, rows: list[list[Any]]) -> dict[tuple[str, ...], set[int]]:
         """By row, and not by OSM id as is usual, since a node and a way may share a number."""
-        return dict(self._parsing.calc_inverted_index(rows, self._config, index_id=None))
+        index = dict(self._parsing.calc_inverted_index(rows, self._config, index_id=None))
+        possessives = [_possessives(row[1], row[5]) for row in rows]
+        for phrase, numbers in [(phrase, set(numbers)) for phrase, numbers in index.items()]:
+            for number in numbers:
+                for spelling in _as_in_texts(phrase, possessives[number]):
+                    index.setdefault(spelling, set()).add(number)
+        return index
 
     def tokens(self, text: str) -> list[str]:
         return list(self._text.unigram_tokenize_text(text=text, dict_common_config=self._config))
@@ -105,6 +113,22 @@ def load_library() -> Library:
     # Both use much that is deprecated, which the operator can do nothing about.
     warnings.filterwarnings("ignore", module=r".*\b(geoparsepy|soton_corenlppy)\b")
     return Library()
+
+
+def _possessives(name: str, tags: dict[str, str]) -> set[str]:
+    return {f"{owner}s" for owner in _POSSESSIVE.findall(" ".join([name, *tags.values()]).lower())}
+
+
+def _as_in_texts(phrase: tuple[str, ...], possessives: set[str]) -> set[tuple[str, ...]]:
+    """The index has "st." and "johns" for St. John's, where a text gives "st", perhaps ".", "john" and "s"."""
+    tokens: list[str] = []
+    for token in phrase:
+        is_split = token in possessives or (token.endswith(".") and token[:-1].isalpha())
+        tokens += [token[:-1], token[-1]] if is_split else [token]
+    if len(tokens) == len(phrase):
+        return set()
+    undotted = tuple(token for token in tokens if token != ".")
+    return {tuple(tokens), undotted} if len(undotted) > 1 else {tuple(tokens)}
 
 
 def _require_corpora() -> None:

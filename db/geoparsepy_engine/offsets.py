@@ -12,8 +12,8 @@ from shared.text.links import LINK
 _PIECE = regex.compile(r"(?s).{1,300}\Z|.{100,300}[.!?…]\s|.{1,300}\s|.{300}")
 _LETTER = regex.compile(r"[\p{L}\p{M}\p{N}]")
 _NOT_PROSE = regex.compile(rf"{LINK.pattern}|@[\w.@-]+", regex.IGNORECASE)
-# It parts only a text's first elision (d'Évian), and knows only ASCII's dashes.
-_PARTING = regex.compile(r"['’](?![sS]\b)|[\p{Pd}\p{Zs}]")
+# It parts only a text's first elision (d'Évian), makes "londons" of London's, and knows only ASCII's dashes.
+_PARTING = regex.compile(r"['’\p{Pd}\p{Zs}]")
 
 
 class Piece(NamedTuple):

@@ -157,6 +157,19 @@ def test_offsets_count_the_code_points_of_the_text(geoparse):
     ]
 
 
+def test_names_with_a_dot_or_a_possessive(geoparse, postgis):
+    url = load_dump(postgis)
+    postgis.run(
+        """INSERT INTO reveal.alps_point (name, osm_id_set, admin_regions, geom, tags) VALUES
+            ('St. Gallen', '{21}', '{}', 'SRID=4326;POINT(9.4 47.4)', 'place=>city'),
+            ('King''s Lynn', '{22}', '{}', 'SRID=4326;POINT(0.4 52.8)', 'place=>town')""",
+        url,
+    )
+    text = "Vevey's mayor left St. Gallen for King's Lynn. St Gallen’s rain and King’s Lynn's wind are alike."
+    names = [place["name"] for place in geoparse(text, postgis=url).places]
+    assert names == ["Vevey", "St. Gallen", "King's Lynn", "St. Gallen", "King's Lynn"]
+
+
 @settings(max_examples=100)
 @given(
     st.lists(st.text(max_size=4) | st.sampled_from([*" .'’\"\n…İ-#_", "'s ", "cannot", "...", "a.b", "''"]))
