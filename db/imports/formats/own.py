@@ -9,7 +9,7 @@ from db.imports.formats.osm import ANY, KINDS
 from db.imports.model import LONGEST_NAME, Found, FoundKind
 from shared.documents.records import BLANKS
 from shared.documents.source import UnreadableError, check_decoded
-from shared.geo import Point, is_on_earth
+from shared.geo import Point
 from shared.geoparser.keys import key_of
 
 _HEADINGS = {
@@ -40,10 +40,6 @@ _KINDS: dict[str, FoundKind] = {
 }
 _CONTROLS = re.compile(r"[\x00-\x1f\x7f]")
 _UNIT = re.compile(r"[(\[].*")
-_DEGREES = re.compile(
-    r"([NSEW]?) ?([-+]?\d+(?:\.\d*)?(?:E[-+]\d+)?|[-+]?\.\d+) ?"
-    r"(?:° ?(?:(\d+(?:\.\d+)?) ?['′’] ?(?:(\d+(?:\.\d+)?) ?(?:\"|″|''))?)?)? ?([NSEW]?)"
-)
 _POPULATION = re.compile(r"(\d{1,3}(?:[ ,.'’]\d{3}){1,3}|\d{1,10})(?:[.,]0{1,2})?")
 
 Row = tuple[str, Found]  # with its place in the file
@@ -69,19 +65,6 @@ def fields_of(headings: Iterable[str]) -> list[str]:
     return fields
 
 
-def read_point(lon: str, lat: str) -> Point:
-    return checked(_degrees(lon, "longitude", "EW"), _degrees(lat, "latitude", "NS"))
-
-
-def checked(lon: float, lat: float) -> Point:
-    if not is_on_earth(lon, lat):
-        fix = "they seem to be swapped" if is_on_earth(lat, lon) else "give degrees of WGS 84"
-        raise UnreadableError(f"longitude {lon:.10g}, latitude {lat:.10g} is not on the globe: {fix}")
-    if not lon and not lat:
-        raise UnreadableError("0, 0 stands for a missing point: give the real one, or leave the place out")
-    return Point(round(lon, 6), round(lat, 6))
-
-
 def own_place(source_name: str, fields: Mapping[str, str], point: Point) -> Found:
     cells = {
         field: " ".join(_CONTROLS.sub(" ", check_decoded(value)).split()) for field, value in fields.items()
@@ -100,20 +83,6 @@ def own_place(source_name: str, fields: Mapping[str, str], point: Point) -> Foun
         population=_population(given.get("population", "0")),
         town=given.get("town", ""),
     )
-
-
-def _degrees(written: str, what: str, sides: str) -> float:
-    text = " ".join(written.upper().split()).replace(",", ".").replace("−", "-").lstrip("'")
-    if not (parts := _DEGREES.fullmatch(text)):
-        raise UnreadableError(f"{written[:50]!r} is not a {what} in degrees" if text else f"it has no {what}")
-    side = parts[1] or parts[5]
-    if side not in sides:
-        raise UnreadableError(f"{written!r} is not a {what}: the two seem to be swapped")
-    minutes, seconds = float(parts[3] or 0), float(parts[4] or 0)
-    if max(minutes, seconds) > 60:
-        raise UnreadableError(f"{written!r} is not a {what}: it has over 60 minutes or seconds")
-    degrees = abs(float(parts[2])) + minutes / 60 + seconds / 3600
-    return -degrees if parts[2].startswith("-") or side == sides[1] else degrees
 
 
 def _population(written: str) -> int:

@@ -7,9 +7,10 @@ import msgspec
 import shapely
 from shapely.geometry import shape
 
-from db.imports.formats.own import Row, checked, fields_of, own_place
+from db.imports.formats.own import Row, fields_of, own_place
 from db.imports.formats.shapes import point_inside
 from db.imports.model import Found
+from shared.coordinates import checked_point
 from shared.documents import limits
 from shared.documents.source import PADDING, Source, UnreadableError, check_decoded, explain
 
@@ -54,4 +55,7 @@ def _place(feature: _Feature, source_name: str) -> Found:
         for field, value in zip(fields_of(properties), properties.values(), strict=True)
         if field and value is not None
     }
-    return own_place(source_name, fields, checked(*point))
+    try:
+        return own_place(source_name, fields, checked_point(*point))
+    except ValueError as error:
+        raise UnreadableError(str(error)) from None

@@ -4,7 +4,8 @@ import csv
 from collections.abc import Iterator
 from itertools import islice
 
-from db.imports.formats.own import Row, field_of, fields_of, own_place, read_point
+from db.imports.formats.own import Row, field_of, fields_of, own_place
+from shared.coordinates import read_point
 from shared.documents.source import Source, UnreadableError
 from shared.documents.tables import SEPARATORS, TITLE_ROWS, is_empty, rows_in
 
@@ -22,7 +23,7 @@ def read_table(source: Source, source_name: str) -> Iterator[Row]:
             if not is_empty(cells) and not _is_header(cells):
                 row = {field: cell for field, cell in zip(fields, cells, strict=False) if field}
                 yield where, own_place(source_name, row, read_point(row.get("lon", ""), row.get("lat", "")))
-        except UnreadableError as error:
+        except (UnreadableError, ValueError) as error:
             source.fail(str(error), where)
 
 
