@@ -146,7 +146,7 @@ class _GeoParsingBot:
             else:
                 allowed.append(item)
         limit = self._platform.limit
-        for item, mentions in zip(allowed, self._readers[name].mentions(allowed), strict=True):
+        for item, mentions in zip(allowed, self._readers[name].mentions(allowed, skipped), strict=True):
             replies[item.post.id] = answer(item, mentions, limit)
             if not mentions:
                 skipped["no place"] += 1

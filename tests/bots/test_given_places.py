@@ -253,7 +253,9 @@ def test_no_given_place_is_beyond_the_area(tmp_path, area):
     places = [each for line in result.stdout.splitlines() for each in json.loads(line)["places"]]
     assert [round(each["lon"]) for each in places] == [7, 8]
     assert "Left out: 2 of the inputs' own places, beyond the area" in result.stderr
-    assert sorted(lon for _, lon in mapped(folder, "--within", area)) == [7, 8]
+    told = pulsemap("map", folder, "--within", area, "--out", tmp_path / "out").stderr
+    assert "2 skipped (the source's own place, beyond the area)" in told
+    assert sorted(lon for _, lon in dots(tmp_path / "out")) == [7, 8]
 
 
 def test_no_event_is_beyond_the_area(tmp_path):
