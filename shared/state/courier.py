@@ -5,7 +5,7 @@ import logging
 from shared.platform import Platform, Refusal
 from shared.rounds import Round
 from shared.state.cap import HourlyCap
-from shared.state.ledger import Entry, Ledger
+from shared.state.ledger import Entry, Ledger, digest_of, version_1_digest_of
 from shared.state.plan import Plan, Step
 
 _log = logging.getLogger(__name__)
@@ -24,8 +24,8 @@ class Courier:
         # Taking back comes first: it must not wait behind a spent posting budget.
         if plan.deletions:
             self._delete(plan.deletions)
-        if plan.edits:
-            self._edit(plan.edits)
+        if edits := self._real_edits(plan.edits):
+            self._edit(edits)
         room = self._cap.room(per_hour) if per_hour else len(plan.posts)
         if posts := plan.posts[:room]:
             self._post(posts)
@@ -42,6 +42,19 @@ class Courier:
                 self._ledger[key] = Entry(deletions=entry.deletions + 1)
                 self._round.tally["deleted"] += bool(entry.post)
             self._round.check_stop()
+
+    def _real_edits(self, steps: list[Step]) -> list[Step]:
+        """Without those that only seem needed, because their entry has the digest of version 1."""
+        old = [str(step.entry.post) for step in steps if step.entry.digest == version_1_digest_of(step.draft)]
+        posts = self._platform.fetch(old) if old else {}
+        digests = dict.fromkeys(old) | {post_id: digest_of(post) for post_id, post in posts.items()}
+        real = []
+        for step in steps:
+            if digests.get(str(step.entry.post), 0) in (None, step.digest):  # None: it was deleted by hand
+                self._ledger[step.key] = step.entry._replace(digest=step.digest)
+            else:
+                real.append(step)
+        return real
 
     def _edit(self, steps: list[Step]) -> None:
         results = self._platform.edit([(str(step.entry.post), step.draft) for step in steps])

@@ -29,8 +29,16 @@ _NOTHING = Entry()
 
 
 def digest_of(post: Post | Draft) -> int:
-    # White space is left out: it does not all survive a server's HTML.
-    return digest(post.text.replace(" ", "").replace("\n", ""), post.warning, post.lang)
+    # A run of white space counts as one space or line break, since no more of it survives a server's HTML.
+    text = post.text.strip().replace("\n\n", "\n")
+    if "  " in text or " \n" in text or "\n " in text or "\n\n" in text:
+        text = "\n".join(filter(None, (" ".join(filter(None, line.split(" "))) for line in text.split("\n"))))
+    return digest(text, post.warning, post.lang)
+
+
+def version_1_digest_of(draft: Draft) -> int:
+    """Entries that version 1 wrote have a digest without any white space."""
+    return digest(draft.text.replace(" ", "").replace("\n", ""), draft.warning, draft.lang)
 
 
 class Ledger:

@@ -121,6 +121,10 @@ def insert_above_a_mended_row(rows):
     [
         (lambda rows: rows.pop(1), "5 unchanged, 0 changed, 0 new, 1 vanished"),
         (lambda rows: rows[1].update(text=""), "5 unchanged, 0 changed, 0 new, 1 vanished"),
+        (
+            lambda rows: rows[1].update(text=rows[1]["text"].replace("seen in", "se en in")),
+            "5 unchanged, 1 changed",
+        ),
         (mend_date_and_typo, "5 unchanged, 1 changed, 0 new, 0 vanished"),
         (insert_above_a_mended_row, "5 unchanged, 1 changed, 1 new, 0 vanished"),
         (lambda rows: [row.update(id=f"n{n}") for n, row in enumerate(rows)], "6 changed, 0 new, 0 vanished"),

@@ -9,6 +9,7 @@ are left out, and `{folder}` stands for its path.
     pulsemap run --once && pulsemap remove Texas && pulsemap remove in/notes.csv
 """
 
+import re
 import shutil
 import sqlite3
 from contextlib import closing
@@ -48,6 +49,7 @@ def test_an_old_map_keeps_its_pulses_options_and_removals(folder):
     assert posts(out) == before
     assert "headings.csv: 0 unchanged, 2 changed" in log
     assert "1 skipped (removed" in log
+    assert re.findall(r"(\d+) edited", log) == ["2", "2"]  # those two pulses, and their replies
     assert "Storm\nThe harbour in Lisbon was closed by a storm." in texts(out)
 
     shutil.rmtree(out / "ledgers")
@@ -66,10 +68,11 @@ def test_edits_made_before_the_first_run_of_the_new_release_are_edits(folder):
     replace_in(folder / "in/notes.csv", "Zebedee Quilliam was jailed", "A man got six months")
     replace_in(folder / "in/notes.csv", "4,1850-01-04,A new school was opened in Austin.\n", "")
     replace_in(folder / "in/travels.txt", "for 5 hours", "for 6 hours")
+    replace_in(folder / "in/notes.csv", "The river flooded", "The riv er flooded")
     replace_in(folder / "in/feed.xml", "http://", "https://")
     pulsemap("map", "in", "--out", out)
     assert posts(out) == before
-    assert not any("Quilliam" in text or "for 5 hours" in text for text in texts(out))
+    assert not any(old in text for old in ("Quilliam", "for 5 hours", "The river") for text in texts(out))
 
 
 def test_old_bots_post_nothing_again_and_their_removals_outlive_the_ledgers(folder):
