@@ -10,8 +10,11 @@ from lxml import etree
 from openpyxl.utils import coordinate_to_tuple, range_boundaries
 from openpyxl.utils.escape import unescape
 
+from shared.documents.sheet_dates import ShownDay
+from shared.text.iso_dates import write_date
+
 _LITERALS = re.compile(r'\[[^]]*\]|"[^"]*"|\\.')  # in a number format
-_INVISIBLE = ";;;"  # the number format that shows nothing
+_INVISIBLE = (";;;", '"";"";"";""')  # the number formats that show nothing
 _LAST_COLUMN = 16_384
 
 
@@ -26,6 +29,7 @@ class Row(NamedTuple):
 @dataclass
 class Sheet:
     worksheet: Any
+    shown_day: ShownDay
     hidden_columns: set[int] = field(default_factory=set)  # from 0
     _hidden_rows: set[int] = field(default_factory=set)
     _without_result: dict[int, list[int]] = field(default_factory=dict)  # columns, by row
@@ -59,7 +63,7 @@ class Sheet:
         """Those that hold anything."""
         reaching: dict[int, tuple[str, int]] = {}
         for number, row in enumerate(self.worksheet.rows, 1):
-            cells = list(map(_text, row))
+            cells = [_text(cell, self.shown_day) for cell in row]
             uncalculated = self._without_result.get(number, [])
             errors = [column for column, cell in enumerate(row) if cell.data_type == "e"]
             if uncalculated or any(map(str.strip, cells)):
@@ -83,15 +87,15 @@ def _is_hidden(element: Any, size: str) -> bool:
     return element.get("hidden") in ("1", "true") or float(element.get(size) or 1) == 0
 
 
-def _text(cell: Any) -> str:
+def _text(cell: Any, shown_day: ShownDay) -> str:
     value = cell.value
-    if value is None or cell.number_format == _INVISIBLE:
+    if value is None or cell.number_format in _INVISIBLE:
         return ""
     if isinstance(value, datetime.date):
-        return _date_as_shown(value, _LITERALS.sub("", cell.number_format).lower())
+        return _date_as_shown(shown_day(value), _LITERALS.sub("", cell.number_format).lower())
     return str(unescape(str(value))).replace("\r\n", "\n")
 
 
-def _date_as_shown(date: datetime.date, number_format: str) -> str:
+def _date_as_shown(date: tuple[int, int, int], number_format: str) -> str:
     """Excel stores "March 1921" as the first of that month."""
-    return date.isoformat()[: 10 if "d" in number_format else 7 if "m" in number_format else 4]
+    return write_date(*date[: 3 if "d" in number_format else 2 if "m" in number_format else 1])

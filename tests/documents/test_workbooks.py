@@ -146,3 +146,29 @@ def test_a_cell_that_is_merged_over_rows_counts_for_each(read_file):
     rows = [["date", "text"], [1883, "Sion"], [None, "Bex"], [None, "Aigle"]]
     documents, _ = read_file(make_workbook(change=lambda book: book["a"].merge_cells("A2:A3"), a=rows))
     assert [d.date for d in documents] == ["1883", "1883", None]
+
+
+@pytest.mark.parametrize(
+    ("program", "days"),
+    [
+        # The numbers that LibreOffice 7.4 and Gnumeric 1.12 saved for these dates.
+        (
+            "LibreOffice/7.4.7.2",
+            {61: "1900-03-01", 60: "1900-02-28", 3: "1900-01-02", -5969: "1883-08-27"}
+            | {-115859: "1582-10-04", -146027: "1500-02-29", -401402: "0800-12-25"},
+        ),
+        ("gnumeric", {61: "1900-03-01", 2: "1900-01-02", -1: "1899-12-30", -5970: "1883-08-27"}),
+        ("Microsoft Excel", {61: "1900-03-01", 2: "1900-01-02"}),
+    ],
+)
+def test_an_old_date_is_the_one_that_the_saving_program_shows(read_file, program, days):
+    def format_dates(workbook):
+        for cell in workbook["notes"]["C"][1:]:
+            cell.number_format = "yyyy-mm-dd"
+
+    plain = make_workbook(change=format_dates, notes=[HEADER, *([day, "Sion.", day] for day in days)])
+    with zipfile.ZipFile(io.BytesIO(plain)) as old, zipfile.ZipFile(saved := io.BytesIO(), "w") as new:
+        for name in old.namelist():
+            new.writestr(name, old.read(name).replace(b"Microsoft Excel", program.encode()))
+    documents, failures = read_file(saved.getvalue())
+    assert ([document.date for document in documents], failures) == (list(days.values()), [])

@@ -21,11 +21,13 @@ from shared.documents.tables import TITLE_ROWS, column_names, header_scores, is_
 from shared.errors import MinorFailure
 
 if TYPE_CHECKING:
+    from shared.documents.sheet_dates import ShownDay
     from shared.documents.sheets import Row
 
 _log = logging.getLogger(__name__)
 # A zip's first member starts with its name, 30 bytes in.
 _OFFICE_FILE = re.compile(rb"PK\x03\x04.{26}(?:\[Content_Types\]\.xml|_rels/|docProps/|xl/)", re.DOTALL)
+_PROPERTIES = "docProps/app.xml"
 
 
 class _Table(NamedTuple):
@@ -44,26 +46,31 @@ def recognises(source: Source) -> bool:
 def read(source: Source) -> Iterator[Document]:
     with tempfile.TemporaryFile() as copy:  # a zip is read from its end
         shutil.copyfileobj(source.stream, copy)
-        yield from read_records(source, _records(source, _open(copy)))
+        yield from read_records(source, _records(source, *_open(copy)))
 
 
-def _open(file: IO[bytes]) -> Any:
+def _open(file: IO[bytes]) -> tuple[Any, "ShownDay"]:
     from openpyxl import load_workbook
 
+    from shared.documents.sheet_dates import set_up_dates
+
     try:
-        members = zipfile.ZipFile(file).infolist()
+        archive = zipfile.ZipFile(file)
     except zipfile.BadZipFile:
         raise UnreadableError("a workbook that is cut short or damaged: get it again") from None
+    members = archive.infolist()
     if limits.expands_too_far(sum(m.compress_size for m in members), sum(m.file_size for m in members)):
         raise UnreadableError(limits.EXPANDS_TOO_FAR)
     warnings.filterwarnings("ignore", module="openpyxl")  # about styles and extensions, which we do not read
-    return load_workbook(file, read_only=True, data_only=True, keep_links=False)
+    properties = archive.read(_PROPERTIES) if _PROPERTIES in archive.namelist() else b""
+    workbook = load_workbook(file, read_only=True, data_only=True, keep_links=False)
+    return workbook, set_up_dates(workbook, properties)
 
 
-def _records(source: Source, workbook: Any) -> Iterator[Record | Unread]:
+def _records(source: Source, workbook: Any, shown_day: "ShownDay") -> Iterator[Record | Unread]:
     shown = [sheet for sheet in workbook.worksheets if sheet.sheet_state == "visible"]
     hidden = Counter(sheet=len(workbook.worksheets) - len(shown), row=0, column=0)
-    tables = list(filter(None, (_find_table(source, sheet) for sheet in shown)))
+    tables = list(filter(None, (_find_table(source, sheet, shown_day) for sheet in shown)))
     # As within one table, only the best heading gives the text: a log beside the texts has a "Description" too.
     best = min((max(table.text_rank, OWN) for table in tables if table.text_rank is not None), default=OWN)
     read, passed_over = [], []
@@ -85,11 +92,11 @@ def _records(source: Source, workbook: Any) -> Iterator[Record | Unread]:
         _log.warning("%s: left out %s.%s", source.name, ", ".join(counts), hint)
 
 
-def _find_table(source: Source, worksheet: Any) -> _Table | None:
+def _find_table(source: Source, worksheet: Any, shown_day: "ShownDay") -> _Table | None:
     from shared.documents.sheets import Sheet
 
     named = source.options.columns
-    sheet = Sheet(worksheet)
+    sheet = Sheet(worksheet, shown_day)
     rows = sheet.rows()
     if not (top := list(islice(rows, TITLE_ROWS))):
         return None
