@@ -138,12 +138,15 @@ def _calendar_words() -> tuple[dict[str, int], frozenset[str]]:
     """Month names with each unambiguous shortening of them, and the same for weekdays."""
     from babel.dates import get_day_names, get_month_names
 
-    meanings: dict[str, set[int]] = {"maerz": {3}, "mrz": {3}}
+    meanings: dict[str, set[int]] = {"maerz": {3}, "mrz": {3}, "mch": {3}, "apl": {4}}
     weekdays: set[str] = set()
     for locale in (*MAIN_LANGUAGES, "de_AT"):
         for number, name in get_month_names("wide", locale=locale).items():
             for length in range(3, len(name) + 1):
-                meanings.setdefault(fold(name)[:length], set()).add(number)
+                # Older English and German keep the end too, as in Jany, Febry and Octbr.
+                endings = (name[-1], name[-2:], name[-3:].replace("e", "")) if locale in ("en", "de") else ()
+                for ending in ("", *(ending for ending in endings if length + len(ending) < len(name))):
+                    meanings.setdefault(fold(name[:length] + ending), set()).add(number)
         for name in get_day_names("wide", locale=locale).values():
             weekdays.update(fold(name)[:length] for length in range(2, len(name) + 1))
     months = {word: min(numbers) for word, numbers in meanings.items() if len(numbers) == 1}

@@ -116,14 +116,15 @@ def _typed_headings(layout: Layout) -> list[Heading]:
         folded = fold(text).rstrip(".:") if not text[0].islower() else ""
         if not _ANY_HEADING.match(folded):
             continue
+        is_label = text.isupper() or layout.is_blank(at + 1)
         if (number := _numbering(text)) and _stands_apart(layout, at, text):
             end, name = _with_title(layout, at, text)
             headings.append(
                 Heading(at, end, _PART if number[0] in _PARTS.split("|") else _CHAPTER, name, number)
             )
-        elif _SECTIONS.fullmatch(folded) and (text.isupper() or layout.is_blank(at + 1)):
+        elif _SECTIONS.fullmatch(folded) and is_label:
             headings.append(Heading(at, at + 1, _CHAPTER, text))
-        elif _CLOSINGS.fullmatch(folded) and (text.isupper() or layout.is_blank(at + 1)):
+        elif _CLOSINGS.fullmatch(folded) and is_label and text != "Fine.":  # in English, the weather
             headings.append(Heading(at, at + 1, _SECTION, text))
     return headings
 

@@ -16,7 +16,7 @@ _LAST_DUAL_YEAR = 1752
 
 # The patterns are for folded text.
 _DAY = r"(?P<day>[0-3]?\d)(?P<ordinal>st|nd|rd|th|(?<=[23])(?<!1\d)d|er|re|e|s?ten|[o°])?"
-_MONTH = r"(?P<month>[a-z]{3,9})"
+_MONTH = r"(?P<month>[a-z]{3,9}|(?:[789]|10)b[er]{1,2})"
 _YEAR = r"(?P<year>(?:1\d|20)\d\d)(?: ?[-–/] ?(?P<later>\d{4}|\d\d?)(?!\d|[-/.]\d))?"
 _THEN_YEAR = rf"(?:(?:\.?,? |\.?,|\. ?[-—–]+ ?)(?:del |anno )?{_YEAR}|,? \[(?P<added>1\d\d\d)\])?"
 _TIME = r"(?:,? (?:at )?\d\d?[:h]\d\d(?: ?(?:[ap]\.?m\b|uhr))?)?"
@@ -24,11 +24,11 @@ _NUMERIC = r"(?P<numeric>\d{4}-\d\d-\d\d|\d\d?(?P<gap>[./-]) ?(?:\d\d?|[ivx]{1,4
 _ERA = r"(?:bce?|ad|ce|[vn]\. ?chr|[ad]\.c|a[vp]r?\. j\.-c)"
 _EARLY = rf"(?P<numeric>\d\d?\.? [a-z]{{3,9}} (?:\d{{3}}(?=[.:])|\d{{1,4}} {_ERA}))"
 _FORMS = (
-    _NUMERIC,
+    _NUMERIC + _TIME,
     _EARLY,
     rf"{_DAY}\.? (?:of |di )?{_MONTH}{_THEN_YEAR}{_TIME}",
     rf"{_MONTH}\.?,? (?:the )?{_DAY}(?!\d){_THEN_YEAR}{_TIME}",
-    rf"{_YEAR}[.,:] {_MONTH}\.? {_DAY}",
+    rf"{_YEAR}[.,:] (?:[a-z]{{3,9}}[.,]{{1,2}} )?{_MONTH}\.? {_DAY}",  # with a weekday after the year
     rf"{_YEAR}[.,:] {_DAY}\.? {_MONTH}",
     _DAY,
 )
@@ -46,7 +46,8 @@ _DAY_AND_MONTH = re.compile(r"([0-3]?\d)\. ?(0?[1-9]|1[0-2])\.(?= \D|:|$)")
 _BRACKETS = re.compile(r"^[\[(]([^\])]{3,40})[\])]")
 _ARTICLE = r"(?:(?P<article>(?:on )?the|on|le|ce|den|der|am|d\.|il|li|addi) |(?P<elided>l['’]))?"
 _ARTICLES = ("den", "d.", "le", "il")
-_PLACE = re.compile(r"[^\d,]{2,40}(?:, |\. | (?=den |le |li ))")
+_PLACE = re.compile(r"(?:(?:[^\d,]{2,40}, ){1,2}|[^\d,]{2,40}(?:\. | (?=den |le |li )))[_*]*")
+_LATIN_COUNT = re.compile(r"([789x]|10)b[er]{1,2}")  # September is 7bre
 _CLOSED = re.compile(r"[_*]*(?:$|[.:](?!\d)| ?(?:[—–(\[|]|--)| - )")
 _NOTHING = re.compile(r"[\W_]*")
 _PAGE_NUMBER = re.compile(r"(?:\.\.|\. \. |  |\t)[ .]*\d+\s*$")
@@ -84,11 +85,13 @@ def read_dateline(line: str, order: DayOrder | None = None) -> Dateline | None:
         return None
     folded = fold(start)
     found = _heading(folded) or _in_figures(folded) or _entry(start, folded, order) or _unreadable(folded)
-    if not (found and found.is_sure) and len(line) <= _LONGEST and (place := _PLACE.match(folded)):
+    if not (found and found.is_sure) and (place := _PLACE.match(folded)):
         rest = folded[place.end() :]
         placed = _entry(rest, rest, order)
-        if placed and placed.is_alone and placed.month and _is_place(start[: place.end()]):
-            return placed._replace(has_place=True)
+        if placed and placed.month and _is_place(start[: place.end()], placed):
+            # Without a year, "Brüssel, 26. Mai. Die" is likelier to open a newspaper's dispatch.
+            is_sure = placed.is_sure and (placed.is_alone or placed.year is not None)
+            return placed._replace(has_place=True, is_sure=is_sure)
     return found
 
 
@@ -119,8 +122,12 @@ def _unreadable(folded: str) -> Dateline | None:
     return Dateline(month=month, is_sure=False) if found and (month or not found["month"]) else None
 
 
-def _is_place(words: str) -> bool:
-    return words[0].isupper() and sum(word.islower() for word in words.split()) <= 2
+def _is_place(words: str, dateline: Dateline) -> bool:
+    """With text after the date, "Born in Bath, 3 May 1750." is a sentence, so only names will do."""
+    in_lower_case = sum(word.islower() for word in words.split())
+    if dateline.is_alone:
+        return words[0].isupper() and in_lower_case <= 2
+    return words[0].isupper() and not in_lower_case and dateline.is_sure and "," in words
 
 
 def _heading(folded: str) -> Dateline | None:
@@ -201,6 +208,8 @@ def _dateline(parts: dict[str, str | None], month: int | None, day: int | None) 
 
 @lru_cache(maxsize=4096)
 def _month(word: str | None) -> int | None:
+    if counted := _LATIN_COUNT.fullmatch(word or ""):
+        return int(counted[1].replace("x", "10")) + 2
     try:
         return date_parts(read_date(f"1 {word} 2000"))[1] if word and word.strip("ivx") else None
     except ValueError:
@@ -224,7 +233,7 @@ def _weekdays() -> dict[str, int]:
 def _entry_patterns() -> list[re.Pattern[str]]:
     weekdays = "|".join(sorted(_weekdays(), key=len, reverse=True))
     before = rf"(?:(?P<weekday>{weekdays})(?:\.?,? |,)(?:(?:morning|evening|night|soir|matin|sera),? )?)?"
-    after = rf"(?![\w])(?:(?:,? \(|, )(?P<weekday_after>{weekdays})(?:\)|(?=[.:_—–]|$)))?"
+    after = rf"(?![^\W_])(?:(?:,? \(|, )(?P<weekday_after>{weekdays})(?:\)|(?=[.:_—–]|$)))?"
     return [re.compile(f"{before}{_ARTICLE}{form}{after}") for form in _FORMS]
 
 

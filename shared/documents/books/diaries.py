@@ -226,11 +226,14 @@ def _dates(marks: list[_Mark], doubtful: set[int], mentioned_years: dict[int, in
     calendar = Calendar()
     dates: list[str | None] = []
     sure = [at for at, mark in enumerate(marks) if mark.dateline.is_sure]
+    # The calendar counts forwards, so in a diary with the newest entry first only a stated year can be believed.
+    days = [mark.dateline[:3] for mark in marks if mark.dateline.is_sure and all(mark.dateline[:3])]
+    runs_backwards = sum(a > b for a, b in pairwise(days)) > max(1, len(days) / 2)
     following = {at: marks[later].dateline for at, later in pairwise(sure)}
     for at, (_, dateline) in enumerate(marks):
         if at in mentioned_years:
             calendar.doubt(Dateline(mentioned_years[at]))
-        if at in doubtful or not dateline.is_sure:
+        if at in doubtful or not dateline.is_sure or (runs_backwards and not dateline.year):
             calendar.doubt(dateline)
             dates.append(None)
         else:
