@@ -251,3 +251,25 @@ def test_an_unreadable_file_is_named_with_the_cause(read_file, content, cause):
     documents, [failure] = read_file(content)
     assert documents == []
     assert cause in failure
+
+
+@pytest.mark.parametrize(
+    ("content", "shown"),
+    [
+        ("In Bex. <!-- ask\n\nMrs Roth -->\n\nIn Sion.", "In Bex.\n\nIn Sion."),
+        ("<!-- draft -->\n---\nowner: Mrs Roth\n---\nIn Bex.", "In Bex."),
+        ("---\ndc.creator: Mrs Roth\n---\nIn Bex.", "In Bex."),
+        ('{{< figure src="/home/roth/a.jpg" >}}\n\nIn Bex.{% comment %}Roth{% endcomment %}', "In Bex."),
+        ("From `<!--` in Bex to `-->`.", "From <!-- in Bex to -->."),
+        ("Its <title> is lost.\n\nIn Bex.", "Its <title> is lost.\n\nIn Bex."),
+    ],
+)
+def test_markdown_hides_its_comments_and_nothing_else(read_file, content, shown):
+    [document], failures = read_file(content, "a.md")
+    assert (document.title, document.text, failures) == (None, shown, [])
+
+
+def test_a_text_that_opens_with_a_rule_has_no_front_matter(read_file):
+    letter = "---\nFrom: John Smith, Bex\n\nDear Mary, there was a fire.\n---\nIn haste.\n"
+    [document], failures = read_file(letter, "a.txt")
+    assert (document.text, failures) == (letter, [])

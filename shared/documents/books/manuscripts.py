@@ -27,7 +27,8 @@ _TITLE_PLACES = 4
 _LONGEST_ABOVE_TITLE = 60  # an author's name or a shelf mark
 # What programs write when the author gave no title.
 _NO_TITLE = re.compile(
-    r"^(?:microsoft \w+ - |untitled|unbenannt|sans titre|senza titolo|(?:word document|unknown)$)|\.\w{3,4}$",
+    r"^(?:microsoft \w+ - |untitled|unbenannt|sans titre|senza titolo|(?:word document|unknown(?: title)?)$)"
+    r"|\.\w{3,4}$",
     re.IGNORECASE,
 )
 

@@ -20,8 +20,20 @@ from shared.documents.markup import parse_html, squeeze
 from shared.text.dates import read_date
 from shared.text.language import normalise_language
 
+# Comments of HTML, Obsidian and Jekyll, and Hugo's tags, which hold the paths of pictures. Code is matched so that
+# it is passed over, and a comment without an end so that the end is looked for only once.
+_COMMENTS = [
+    re.compile(rf"`[^`\n]*`|{start}.*?(?:(?P<end>{end})|\Z)", re.DOTALL)
+    for start, end in (
+        ("<!--", "-->"),
+        (r"(?<!\S)%%", "%%"),
+        (r"\{%-? ?comment ?-?%\}", r"endcomment ?-?%\}"),
+        (r"\{\{<", r">\}\}"),
+    )
+]
+# In running text, an HTML parser would take all that follows such a tag for its content.
+_SWALLOWING_TAG = re.compile(r"<(?:title|textarea|iframe)>", re.IGNORECASE)
 # What Obsidian and Pandoc add, and links that only a space in their path keeps from being links.
-_COMMENT = re.compile(r"(?<!\S)%%.*?%%", re.DOTALL)
 _PICTURE = re.compile(r"!\[\[[^\[\]\n]*+\]\]|!\[[^\[\]\n]*+\]\([^()\n]*+\)")
 _LINK = re.compile(r"\[\[(?:[^\[\]|\n]*+\|)?([^\[\]\n]*+)\]\]|\[([^\[\]\n]*+)\]\([^()\n]*\.[a-z]{2,4}\)")
 _ATTRIBUTES = re.compile(
@@ -32,9 +44,11 @@ _READERS: dict[str, Callable[[str], str]] = {"title": squeeze, "date": read_date
 
 
 def read_markdown(text: str) -> Manuscript:
+    for comment in _COMMENTS:
+        text = comment.sub(lambda found: "" if found["end"] else found[0], text)
     text = text.lstrip("\ufeff\n")
     front = FRONT_MATTER.match(text)
-    body = _COMMENT.sub("", text[front.end() :] if front else text)
+    body = text[front.end() :] if front else text
     manuscript = Manuscript(html_blocks(parse_html(f"<body>{_renderer().render(body)}")))
     if front:
         _describe(manuscript, front["fields"], is_toml=front["fence"] == "+++")
@@ -73,6 +87,8 @@ def _as_seen(state: StateCore) -> None:
             _pass_on(token, raw[1])
         children = token.children or []
         for before, child in zip([token, *children], children, strict=False):
+            if child.type == "html_inline" and _SWALLOWING_TAG.match(child.content):
+                child.type = "text"
             if child.type != "text":
                 continue
             if before.type == "code_inline" and (raw := _RAW.match(child.content)):

@@ -7,16 +7,20 @@ from shared.documents.source import Source
 from shared.documents.tasks import Task
 
 FRONT_MATTER = re.compile(
-    r"(?P<fence>---|\+\+\+) *\n(?P<fields>(?:#.*\n|\n)*+[\w\"-]+(?: \w+){0,2} ?[:=](?s:.*?))^(?:(?P=fence)|\.\.\.) *$",
+    r"(?P<fence>---|\+\+\+) *\n(?P<fields>(?:#.*\n|\n)*+[\w\"'.@$/-]+(?: \S+){0,3}? ?[:=](?s:.*?))"
+    r"^(?:(?P=fence)|\.\.\.) *$",
     re.MULTILINE,
 )
+# A plain text may open with a rule and a line that has a colon, so there it takes a usual field to be front matter.
+_USUAL_FIELD = re.compile(r"^(?:title|date|lang|layout|tags) ?[:=]|^Title:", re.MULTILINE)
 _SUFFIXES = (".md", ".markdown", ".mdown", ".mkd", ".qmd", ".rmd")
 _MARKUP = re.compile(r"^#{1,6} \S.*\n\n|\]\([^()\s./#]*+[./#][^()\s]*+\)|<!--", re.MULTILINE)
 
 
 def recognises(source: Source) -> bool:
     is_labelled = source.suffix in _SUFFIXES or source.content_type.startswith("text/markdown")
-    return bool(source.opening) and (is_labelled or FRONT_MATTER.match(source.opening) is not None)
+    front = FRONT_MATTER.match(source.opening)
+    return bool(source.opening and (is_labelled or (front and _USUAL_FIELD.search(front["fields"]))))
 
 
 def is_unnamed_markdown(source: Source) -> bool:
