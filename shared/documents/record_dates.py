@@ -90,6 +90,8 @@ def date_from_parts(year: str, month: str, day: str) -> str:
         if not month:
             return date
         number = month if month.isdecimal() else read_date(f"{month} 2000").removeprefix("2000-")
+        if "/" in year:  # this refuses a day that does not have two years
+            read_date(f"{day or 1}/{number}/{year}", "day first")
         return read_date(f"{date}-{int(number):02}" + (f"-{int(day):02}" if day else ""))
     except ValueError:
         given = zip(("year", "month", "day"), (year, month, day), strict=True)

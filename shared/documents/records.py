@@ -10,6 +10,8 @@ from msgspec import Struct
 
 from shared.coordinates import read_lat_lon, read_point
 from shared.documents.columns import Columns, digest_of, either, listed
+from shared.documents.headings import trimmed
+from shared.documents.markup import html_to_text, root_element
 from shared.documents.model import Document
 from shared.documents.record_dates import DateReader, date_from_parts
 from shared.documents.source import Source, StreamError, UnreadableError, check_decoded
@@ -65,6 +67,8 @@ def read_records(source: Source, records: Iterable[Record | Unread]) -> Iterator
             continue
         try:
             text = _read_text(record.fields.pop("text", None))
+            if text.startswith("<") and _is_html(text, record.columns):
+                text = html_to_text(text)
         except UnreadableError as error:
             source.fail(str(error), record.place)
             continue
@@ -109,6 +113,12 @@ def _read_text(text: Any) -> str:
     if _scalar_text(text):
         raise UnreadableError(f"'text' must be a string, not {repr(text)[:40]}")
     return ""
+
+
+def _is_html(text: str, columns: Columns) -> bool:
+    """As blogs export their `content` or `body`. What stands under `text` is always kept as given."""
+    is_markup = root_element(text) is not None and "</" in text and text.rstrip().endswith(">")
+    return is_markup and trimmed(columns.heading_of("text")).lower() != "text"
 
 
 def _to_document(source: Source, record: Record, number: int, text: str, dates: DateReader) -> Document:

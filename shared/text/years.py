@@ -24,6 +24,7 @@ _SIGNED = re.compile(r"'?[-−–](\d{1,6})((?:-\d\d?){2}|-\d\d|\.0)?")
 _STRAY_SIGN = re.compile(r"(?<![\w.])[-−–]")  # as in "15 mars -480", which is not of the year 480
 _THOUSANDS = re.compile(r"\d\d?[,.' ]\d{3}")
 _NUMBER = re.compile(r"\d+")
+_MISSING_DIGIT = re.compile(r"[-–_](?!\d)")  # catalogues write the 1880s as 188-
 _LETTER = re.compile(r"[a-z]")
 _DUAL = re.compile(r"(?<!\d)(\d{4}) ?([-–/]) ?(\d{4}|\d\d?)[\])., ]*$")
 _LAST_DUAL_YEAR = 1752  # Britain's; a later 1914/15 is a winter or a school year
@@ -113,6 +114,7 @@ def _padded(text: str, *, has_era: bool) -> str:
     is_in_figures = not _LETTER.search(text)
     is_unclear = (
         (not has_era and int(year[0]) < 100)
+        or _MISSING_DIGIT.match(after)
         or (is_in_figures and len(numbers) == 2 and after != ".0")  # 1,200 or 800-12
         or (is_in_figures and "-" in text and len(year[0]) < 3)  # either end of 14-08-19 may be the year
     )

@@ -343,3 +343,19 @@ def test_a_small_number_among_counts_of_days_is_not_an_early_year(read_rows):
     early, count = ({"text": "Sion", "date": date} for date in (713, 4500))
     assert [d.date for d in read_rows(early, early)[0]] == ["0713", "0713"]
     assert [d.date for d in read_rows(early, count)[0]] == [None, None]
+
+
+def test_the_html_of_an_export_is_read_as_it_is_shown(read_file):
+    html = '<!-- draft --><p>In <a href="https://example.org/x">Bex</a> &amp; Sion.</p><p hidden>Roth</p>'
+    for heading, text in (("content", "In Bex & Sion."), ("text", html)):
+        [document], _ = read_file(json.dumps({heading: html}))
+        assert document.text == text
+
+
+@pytest.mark.parametrize(
+    "content", ["text,date\nBex,188-\n", "text,date\nBex,[May 188-]\n", "text,year,month\nBex,1659/60,6\n"]
+)
+def test_a_year_that_could_be_misread_is_reported(read_file, content):
+    [document], [failure] = read_file(content, "a.csv")
+    assert document.date is None
+    assert "cannot read" in failure
