@@ -9,11 +9,12 @@ from statistics import median
 from typing import Any, NamedTuple
 from urllib.parse import urljoin
 
+from shared.documents.books.datelines import read_dateline
 from shared.documents.feed_text import without_stubs
 from shared.documents.main_text import is_comment, least_prose_length, prose_length
 from shared.documents.markup import drop, drop_captions, squeeze, text_of
 from shared.text.dates import read_date, read_modern_date
-from shared.text.iso_dates import is_known_to
+from shared.text.iso_dates import is_date, is_known_to, write_date
 from shared.web.selection import comparable
 from shared.web.urls import is_web_url
 
@@ -86,13 +87,22 @@ def addresses(entries: list[Entry], page_url: str | None) -> list[str | None]:
 
 
 def _peers(tree: Any) -> list[Any]:
-    """The outermost articles of which there are several at one depth."""
+    """The outermost articles of which there are several at one depth, and the dated ones that stand at another."""
+    articles = [article for article in tree.iter("article") if not _is_among_comments(article)]
     by_depth = defaultdict(list)
-    for article in tree.iter("article"):
-        if not _is_among_comments(article):
-            by_depth[sum(1 for _ in article.iterancestors())].append(article)
+    for article in articles:
+        by_depth[sum(1 for _ in article.iterancestors())].append(article)
     groups = [group for _, group in sorted(by_depth.items()) if len(group) > 1]
-    return max(groups, key=_length, default=[])
+    peers = set(max(groups, key=_length, default=[]))
+    return [article for article in articles if article in peers or (peers and _is_dated_alone(article))]
+
+
+def _is_dated_alone(article: Any) -> bool:
+    """Its heading has a date, and it neither holds another article nor lies in one."""
+    heading = next(article.iter(*_HEADINGS), None)
+    if heading is None or article.xpath("ancestor::article[1] | descendant::article[1]"):
+        return False
+    return _opening_date(squeeze(heading.text_content())) is not None
 
 
 def _length(articles: list[Any]) -> int:
@@ -127,7 +137,8 @@ def _entry(article: Any, stated: str | None) -> Entry:
     drop(own, [header for header in own.iter("header") if not prose_length(header)])
     link = link or next(iter(article.xpath("parent::a/@href | a[p or div]/@href")), None)
     # A diary that is published as a blog has the day on which it was written in the heading.
-    return Entry(article, title, text_of(own), _date_in(title) or _read(stated), link and str(link).strip())
+    date = _date_in(title) or _opening_date(title) or _read(stated)
+    return Entry(article, title, text_of(own), date, link and str(link).strip())
 
 
 def _follows_prose(heading: Any, article: Any) -> bool:
@@ -155,6 +166,14 @@ def _date_in(heading: str | None) -> str | None:
         if heading and is_known_to(date := read_date(heading.rstrip(".")), "day"):
             return date
     return None
+
+
+def _opening_date(heading: str | None) -> str | None:
+    """As in "1 May 1916: the march"."""
+    found = read_dateline(heading or "")
+    if not (found and found.is_sure and found.year and found.month and found.day):
+        return None
+    return date if is_date(date := write_date(found.year, found.month, found.day)) else None
 
 
 def _read(stated: str | None) -> str | None:

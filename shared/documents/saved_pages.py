@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from shared.documents import sifting
 from shared.documents.books.blocks import Block, text_of_blocks
+from shared.documents.books.datelines import read_dateline
 from shared.documents.books.splitting import split_document
 from shared.documents.main_text import VisibleText
 from shared.documents.model import Document
@@ -63,13 +64,13 @@ def _split(
 
 
 def _main_lines(text: str, visible: VisibleText) -> Sequence[str]:
-    """From the first line of the main text to the last, with the headings that it lacks."""
+    """From the first line of the main text to the last, with the headings and the date that it lacks."""
     kept, lines = _openings(text), visible.lines
     found = [at for at, line in enumerate(lines) if _opening(line) in kept]
     if not found:
         return ()
     start = found[0]
-    while start and lines[start - 1] in visible.headings:
+    while start and (lines[start - 1] in visible.headings or read_dateline(lines[start - 1])):
         start -= 1
     return lines[start : found[-1] + 1]
 

@@ -132,3 +132,17 @@ def test_a_saved_gutenberg_book_has_its_chapters_and_no_licence(read_file):
         ("Travels", f"CHAPTER {n}") for n in (1, 2, 3, 4)
     ]
     assert not any("Gutenberg" in d.text or "Salt Lake" in d.text for d in documents)
+
+
+def test_entries_at_several_depths_have_the_dates_that_open_their_headings(read_file):
+    entry = '<article><h2>{0} May 1700: {1}</h2><time datetime="2016-01-01"></time><p>{2}</p></article>'
+    one, two, three, four = (entry.format(day, town, prose(town)) for day, town in enumerate(TOWNS, 1))
+    documents, _ = read_file(page(f"{one}{two}<div>{three}<div>{four}</div></div>"))
+    assert [(document.date, document.text) for document in documents] == [
+        (day, prose(town).strip()) for day, town in zip(DAYS, TOWNS, strict=True)
+    ]
+
+
+def test_the_first_entry_keeps_a_date_that_is_only_bold(read_file):
+    documents, _ = read_file(page("<h1>Log</h1>" + many("<b>May {day}, 1700</b><br>{text}<br><br>")))
+    assert [document.date for document in documents if document.date] == DAYS
