@@ -11,6 +11,7 @@ _WEB_URL = re.compile(r"https?://[^\s/?#]", re.IGNORECASE)
 # People paste passwords that hold / ? or # unescaped. After the colon, digits alone are a port.
 _USER = re.compile(r"(?<=://)(?:[^/?#]*@|[\w.%+-]+:(?!\d+\b|/)[^@\s]{1,200}@)")
 _OTHER_LINK = re.compile(r"""(?<!http)(?<!https)://[^\s<>"]+""", re.IGNORECASE)
+_BARE_LINK = re.compile(r"""www\.(?<![\w/.]www\.)[^\s<>"]*[\w=]""")
 _SESSION_IN_PATH = re.compile(r";jsessionid=[\w.!:-]*", re.IGNORECASE)
 _CREDENTIAL = re.compile(
     r"""(?:amp;)?
@@ -85,6 +86,8 @@ def link_cleaner(origin: str) -> Callable[[str], str]:
 
 def clean_links(text: str, clean: Callable[[str], str]) -> str:
     """An address that is not of the web, such as ftp://, loses its user and password too."""
+    if "www." in text:
+        text = _BARE_LINK.sub(lambda link: clean(link[0]), text)
     pieces: list[str] = []
     done = 0
     # Only the lines that have a link are searched, which spares most of a long text.

@@ -72,3 +72,8 @@ def test_the_map_has_the_link_and_not_the_password(tmp_path):
     assert feature["properties"]["source"] == WHOLE[0]
     assert feature["properties"]["content"] == text.replace("bob:sesame@", "")
     assert not any(b"sesame" in path.read_bytes() for path in tmp_path.glob("map/**/*") if path.is_file())
+
+
+def test_a_link_without_its_scheme_loses_its_password(read_file):
+    [document], _ = read_file("See www.example.org/a?password=hunter2&page=3, or www.example.org.", "a.txt")
+    assert document.text == "See www.example.org/a?page=3, or www.example.org."
