@@ -50,9 +50,9 @@ def test_they_are_shown_in_words_and_in_order(show, page):
 def test_a_visitor_types_them_as_people_do(show, page):
     show(annals())
     counts = {"480 BC": 1, "-480": 1, "-0479": 1, "481 v. Chr.": 0, "44-03-14 av. J.-C.": 1, "44 a.C.": 2}
-    counts |= {"1 BC": 3, "AD 79": 4, "800": 5, "1700-02-29": 6}
+    counts |= {"1 BC": 3, "AD 79": 4, "800": 5, "1700-02-29": 6, "1659/60": 5, "1699/1700": 7}
     assert {typed: type_date(page, "to", typed) for typed in counts} == counts
-    for refused in ("79", "0000", "0 BC", "-44 BC", "44 XY", "1701-02-29"):
+    for refused in ("79", "0000", "0 BC", "-44 BC", "44 XY", "1701-02-29", "1701/02", "1914/15"):
         type_date(page, "to", refused)
         assert page.get_attribute("#to", "aria-invalid") == "true", refused
 

@@ -7,6 +7,7 @@ const DAY_OF_1970 = 4371588;
 const DAY_MS = 86400000;
 const BIN_MONTHS = [1, 3, 6, 12, 24, 60, 120, 240, 600, 1200, 2400, 6000, 12000, 24000, 60000];
 const LAST_JULIAN_LEAP_CENTURY = 1900;
+const LAST_DUAL_YEAR = 1752;
 const ERA_BEFORE = /^(?:bce?|avjc|vchr|vuz|ac)$/;
 const ERA_AFTER = /^(?:ad|ce|apr?jc|nchr|uz|dc)$/;
 
@@ -47,8 +48,11 @@ function lastDayOf(iso) {
   return firstDayOf(iso) && (day ? firstDayOf(iso) : dayOf(year, month, 0));
 }
 
-/** The ISO date for what a visitor typed, such as "1883-08", "800", "44-03-15 BC" or "-44". Null if it is none. */
+/** The ISO date for what a visitor typed, such as "1883-08", "800", "44-03-15 BC" or "1659/60". Null if it is none. */
 function typedDate(text) {
+  const [, earlier, ending] = /^(\d{4})\/(\d\d|\d{4})$/.exec(text.trim()) ?? [];
+  const later = Number(earlier) + 1;
+  if (later <= LAST_DUAL_YEAR && ending > 12 && isoOf(later).endsWith(ending)) return isoOf(later); // 1701/02 may be a month
   const typed = /^(\p{L}[\p{L}. ]*)?([-−])?(\d{1,4})((?:-\d\d){0,2})\s*(\p{L}[\p{L}.\-‑ ]*)?$/u.exec(text.trim());
   if (!typed) return null;
   const [, before = "", minus, digits, rest, after = ""] = typed;
