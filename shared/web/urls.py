@@ -12,11 +12,13 @@ _WEB_URL = re.compile(r"https?://[^\s/?#]", re.IGNORECASE)
 _USER = re.compile(r"(?<=://)(?:[^/?#]*@|[\w.%+-]+:(?!\d+\b|/)[^@\s]{1,200}@)")
 _OTHER_LINK = re.compile(r"""(?<!http)(?<!https)://[^\s<>"]+""", re.IGNORECASE)
 _BARE_LINK = re.compile(r"""www\.(?<![\w/.]www\.)[^\s<>"]*[\w=]""")
-_SESSION_IN_PATH = re.compile(r";jsessionid=[\w.!:-]*", re.IGNORECASE)
+_AFTER_SEMICOLON = re.compile(
+    r";jsessionid=[\w.!:-]*|(?<!&amp);(?:password|passwd|pwd)=[^;&?#]*", re.IGNORECASE
+)
 _CREDENTIAL = re.compile(
     r"""(?:amp;)?
         (?: (?:[\w-]*[_-])? (?:token|secret|password|passwd|pwd|credential)
-          | phpsessid | jsessionid | aspsessionid\w*
+          | (?:pass|pw)(?!=\d{1,4}$) | phpsessid | jsessionid | aspsessionid\w*
           | (?:api|access|auth|private|feed)[_-]?(?:key|token) | x-amz-[\w-]+
         )=""",
     re.IGNORECASE | re.VERBOSE,
@@ -117,7 +119,7 @@ def _without(url: str, is_unwanted: Callable[[str], object]) -> str:
         url = _USER.sub("", url)
     if "=" not in url:
         return url
-    address, hash_sign, fragment = _SESSION_IN_PATH.sub("", url).partition("#")
+    address, hash_sign, fragment = _AFTER_SEMICOLON.sub("", url).partition("#")
     path, question_mark, query = address.partition("?")
     address = path + _kept(question_mark, query, is_unwanted)
     return address + _kept(hash_sign, fragment, _CREDENTIAL.match) if hash_sign else address

@@ -77,3 +77,9 @@ def test_the_map_has_the_link_and_not_the_password(tmp_path):
 def test_a_link_without_its_scheme_loses_its_password(read_file):
     [document], _ = read_file("See www.example.org/a?password=hunter2&page=3, or www.example.org.", "a.txt")
     assert document.text == "See www.example.org/a?page=3, or www.example.org."
+
+
+def test_short_names_for_a_password_are_known_too(read_file):
+    text = "See https://example.org/a?pass=hunter2&pw=800 and https://example.org/b;password=hunter2?pw=hunter2 today."
+    [document], _ = read_file(text)
+    assert document.text == "See https://example.org/a?pw=800 and https://example.org/b today."

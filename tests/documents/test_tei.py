@@ -189,3 +189,15 @@ def test_each_document_has_its_own_marks(read):
         ),
         (Mark("Bath", "place"), Mark("Florence", "person")),
     ]
+
+
+def test_entries_without_a_year_do_not_take_the_printings(read):
+    entries = "".join(f'<div type="entry"><head>{day} May</head><p>We rested.</p></div>' for day in (1, 2))
+    assert [document.date for document in read(tei(entries))] == [None, None]
+
+
+def test_an_editors_introduction_and_interpretation_are_not_the_text(read):
+    body = (
+        '<div type="introduction" resp="#ed"><p>Of Munich.</p></div><p>To Dover.<interp>travel</interp></p>'
+    )
+    assert [document.text for document in read(tei(body))] == ["To Dover."]

@@ -65,9 +65,10 @@ def dates_of_entries(work: Element) -> dict[Element, str | None]:
                 date = openings[own[0]]
         if date:
             dates[division] = date
-    # Among dated letters, the date of the book would pass for that of an undated one.
+    # Among several entries, the date of the printing would pass for that of an undated one.
     undated = (entry for entry in entries if not any(outer in dates for outer in entry.iterancestors()))
-    return dict.fromkeys(undated if dates and entries[1:] else ()) | dates
+    is_misleading = entries[1:] and (dates or not work.xpath(_ORIGIN))
+    return dict.fromkeys(undated if is_misleading else ()) | dates
 
 
 def is_entry(division: Element) -> bool:

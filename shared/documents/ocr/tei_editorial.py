@@ -11,13 +11,15 @@ ID = "{http://www.w3.org/XML/1998/namespace}id"
 _REGISTERS = ("listPlace", "listPerson", "listOrg", "listEvent", "listRelation", "listWit", "listApp")
 _NEVER_TEXT = (
     *_REGISTERS,
-    *"fw figDesc desc index interpGrp metamark surplus witDetail wit location geo rt rp teiHeader".split(),
+    *"fw figDesc desc index interp interpGrp metamark surplus witDetail wit location geo rt rp".split(),
+    "teiHeader",
 )
 _EDITORS_DIVISION = re.compile(
     r"editorial.*|commentary|apparatus|annotations?|(?:foot|end)?notes|bibliography|summary|regest", re.I
 )
 _SECOND_VERSIONS = ("translation", "normalized", "normalised", "modernized", "modernised")
 _AUTHOR = re.compile(r"#?(?:aut|auth|author|authorial|auteur|autor|autore|original)", re.IGNORECASE)
+_EDITOR = re.compile(r"#?(?:eds?|editors?|hrsg|herausgeber)", re.IGNORECASE)
 _STRUCK_OUT = re.compile(r"strike|line-through")
 _DROPPED = "dropped"
 
@@ -66,6 +68,8 @@ def _is_note_sign(reference: Element, notes: set[str]) -> bool:
 
 def _is_by_editor(division: Element) -> bool:
     kind = division.get("type", "")
+    if kind in ("introduction", "preface") and _EDITOR.fullmatch(division.get("resp", "")):
+        return True
     if kind in _SECOND_VERSIONS:
         originals = division.getparent().iterfind("*[@type='original']")
         return any(text.strip() for original in originals for text in original.itertext())
