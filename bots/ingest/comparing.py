@@ -4,6 +4,7 @@ import logging
 import pickle
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator
+from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import PurePath
 from typing import IO
@@ -43,6 +44,23 @@ class Spool:
         )
 
 
+@dataclass
+class _Contents:
+    """What a reading has found. The sets hold the numbers of the documents that are in the spool."""
+
+    outdated: set[int] = field(default_factory=set)  # known, but their pulses have to be written anew
+    unknown: set[int] = field(default_factory=set)
+    feed_entries: set[int] = field(default_factory=set)
+    documents: int = 0
+    characters: int = 0
+    last: int = 0  # the last document's number
+    captures: int = 0
+
+    @property
+    def only_grows(self) -> bool:
+        return 0 < self.documents == self.captures + len(self.feed_entries)
+
+
 class Comparer:
     def __init__(self, poster: Poster) -> None:
         self._poster = poster
@@ -64,25 +82,10 @@ class Comparer:
         """Bring the register into line with the file. Returns what is left to post: edits first, numbered 0."""
         register = self._register
         held, is_new = register.count(register.file), not register.holds_any()
-        changed: set[int] = set()
-        new: set[int] = set()
-        entries: set[int] = set()
-        total = length = last = 0
-        only_grows = True
-        for number, document in documents:
-            total, length, last = total + 1, length + len(document.text), number
-            only_grows &= document.is_feed_entry or bool(document.captured)
-            if document.is_feed_entry:
-                entries.add(number)
-            elif due := self._poster.due(document, options):
-                (changed if due.key else new).add(number)
-            else:
-                continue
-            spool.add((number, document))
-        if total and only_grows:
-            vanished = "keep"
+        contents = self._read(documents, spool, options)
+        new = set(contents.unknown)
+        vanished = "keep" if contents.only_grows else vanished
 
-        unknown = len(new)
         handed_over = self._poster.hand_over(register.file)
         olds = register.unseen(register.file)
         for former in self._former_files(name, spool, new, is_new=is_new):
@@ -92,7 +95,10 @@ class Comparer:
         is_most = 2 * _count_vanished(olds, matches) > held
         # A text that was cut off must not pass for an edit.
         cut = {key: match for key, match in matches.items() if match.shortened_by > _MUCH_TEXT}
-        is_damaged = not is_whole() or any(m.number == last and m.shortened_by > length for m in cut.values())
+        is_cut_off = any(
+            m.number == contents.last and m.shortened_by > contents.characters for m in cut.values()
+        )
+        is_damaged = not is_whole() or is_cut_off
         if is_damaged and vanished != "remove":
             matches = {key: match for key, match in matches.items() if key not in cut}
             new -= {match.number for match in cut.values() if not vanished}
@@ -106,16 +112,32 @@ class Comparer:
 
         edited = {match.number for match in matches.values()}
         new -= edited
-        if held and not only_grows and (edited or left or new or handed_over):
+        if held and not contents.only_grows and (edited or left or new or handed_over):
             counts = {
-                "unchanged": total - unknown,
+                "unchanged": contents.documents - len(contents.unknown),
                 "changed": len(edited),
                 "new": len(new),
                 "vanished": len(left),
             }
             counts |= {"gone from it but still in another file": handed_over} if handed_over else {}
             _log.info("%s: %s", name, ", ".join(f"{count:,} {what}" for what, count in counts.items()))
-        return _edits_first(spool, changed | edited, new | entries)
+        return _edits_first(spool, contents.outdated | edited, new | contents.feed_entries)
+
+    def _read(self, documents: Iterable[Numbered], spool: Spool, options: str) -> _Contents:
+        contents = _Contents()
+        for number, document in documents:
+            contents.documents += 1
+            contents.characters += len(document.text)
+            contents.captures += bool(document.captured) and not document.is_feed_entry
+            contents.last = number
+            if document.is_feed_entry:
+                contents.feed_entries.add(number)
+            elif due := self._poster.due(document, options):
+                (contents.outdated if due.key else contents.unknown).add(number)
+            else:
+                continue
+            spool.add((number, document))
+        return contents
 
     def _match(self, olds: list[Known], spool: Spool, new: set[int]) -> dict[str, Match]:
         if not olds:
