@@ -13,7 +13,7 @@ from pulsemap.shared.config import FollowedAccount
 from pulsemap.shared.config.corrections import load_corrections
 from pulsemap.shared.document_places.given_places import resolve_given_places
 from pulsemap.shared.geo.point import Point
-from pulsemap.shared.geoparser import Geoparser, Mention, Reading
+from pulsemap.shared.geoparser import Geoparser, Mention, Passage, Reading
 from pulsemap.shared.geoparser.diagnostics.explanation import Explanation
 from pulsemap.shared.geoparser.diagnostics.missing import TextMisses, find_misses
 from pulsemap.shared.geoparser.focus import resolve_focus
@@ -80,12 +80,7 @@ class PulseReader:
         """Yield each item's mentions, with the earlier passages of its document as context."""
         if isinstance(self._geoparser, Prefetching):
             self._geoparser.prefetch((text_to_parse(pulse), self._focus) for _, pulse in items)
-        earlier = self._threads.earlier([post.id for post, _ in items])
-        self._cached_readings = readings = self._readings_before(items, earlier)
-        self._geoparser.expect(text_to_parse(pulse) for _, pulse in items)
-        for item in items:
-            before = [readings[post] for post in earlier.get(item.post.id, ()) if post in readings]
-            readings[item.post.id] = reading = self._read(item, before)
+        for item, reading in zip(items, self._read_in_context(items), strict=True):
             found = self._event_places(item, reading) if item.pulse.event else reading.mentions
             if given := item.pulse.given:
                 countries = country_at if self._area else None  # slow, and only an area needs it
@@ -135,12 +130,29 @@ class PulseReader:
         (_, first), *others = dateline_places(item.pulse.text)
         found = _first_name(first, reading.mentions)
         for start, words in others:
-            alone = self._read(item._replace(pulse=replace(item.pulse, text=words)), ())
+            [alone] = self._read_alone([item._replace(pulse=replace(item.pulse, text=words))])
             found += [
                 replace(each, start=start + each.start, end=start + each.end)
                 for each in _first_name(words, alone.mentions)
             ]
         return found
+
+    def _read_in_context(self, items: Sequence[PulsePost]) -> list[Reading]:
+        posts = [post.id for post, _ in items]
+        earlier = self._threads.earlier(posts)
+        before = self._readings_before(items, earlier)
+        known: dict[str, Reading | int] = dict(before)
+        passages = []
+        for position, (post, item) in enumerate(zip(posts, items, strict=True)):
+            context = [known[each] for each in earlier.get(post, ()) if each in known]
+            passages.append(self._passage(item, context))
+            known[post] = position
+        readings = self._geoparser.read_all(passages)
+        self._cached_readings = before | dict(zip(posts, readings, strict=True))
+        return readings
+
+    def _read_alone(self, items: Sequence[PulsePost]) -> list[Reading]:
+        return self._geoparser.read_all([self._passage(item, ()) for item in items])
 
     def _readings_before(
         self, items: Sequence[PulsePost], earlier: dict[str, list[str]]
@@ -152,14 +164,12 @@ class PulseReader:
         readings = {post: self._cached_readings[post] for post in needed & self._cached_readings.keys()}
         if missing := needed - readings.keys():
             fetched = parse_posts(list(self._platform.fetch(sorted(missing), skip_unreadable=True).values()))
-            readings |= {item.post.id: self._read(item, ()) for item in fetched}
+            readings.update(zip((post.id for post, _ in fetched), self._read_alone(fetched), strict=True))
         return readings
 
-    def _read(self, item: PulsePost, earlier: Sequence[Reading]) -> Reading:
+    def _passage(self, item: PulsePost, earlier: Sequence[Reading | int]) -> Passage:
         lang, focus = self._language_and_focus(item)
-        return self._geoparser.read(
-            text_to_parse(item.pulse), lang=lang, focus=focus, date=item.pulse.date, earlier=earlier
-        )
+        return Passage(text_to_parse(item.pulse), lang, focus, item.pulse.date, earlier)
 
     def _language_and_focus(self, item: PulsePost) -> tuple[str | None, Point | None]:
         post, pulse = item

@@ -71,5 +71,5 @@ def events(
     reader.check()
     job = read_job(inputs, arguments, jobs, failures)
     if merge:
-        return reader.merge(failures.requiring_some(reader.map(reader.sourced_report, job)))
-    return filter(None, failures.requiring_some(reader.map(reader.event, job)))
+        return reader.merge(failures.requiring_some(reader.map(reader.sourced_reports, job)))
+    return filter(None, failures.requiring_some(reader.map(reader.events, job)))

@@ -25,7 +25,7 @@ from pulsemap.api.options import (
 )
 from pulsemap.db import GazetteerAddress
 from pulsemap.db.store.open_store import store_file
-from pulsemap.jobs.geoparse import DocumentParser, PreparedText
+from pulsemap.jobs.geoparse import DocumentParser, Texts
 from pulsemap.shared.config.arguments import PlaceArguments
 from pulsemap.shared.documents import Document
 from pulsemap.shared.geoparser import Mention
@@ -91,8 +91,8 @@ def geoparse(
         lang=document.lang or arguments.lang or detect_language(document.text),
         date=document.date or _iso_date(date),
     )
-    [prepared] = parser.prepare([document], resolve_focus(parser.geoparser, arguments.focus), warn)
-    return parser.places(prepared)
+    prepared = parser.prepare([document], resolve_focus(parser.geoparser, arguments.focus), warn)
+    return parser.places(list(prepared))[0]
 
 
 def geoparse_inputs(
@@ -113,8 +113,11 @@ def geoparse_inputs(
     return failures.requiring_some(parser.map(partial(_document_places, parser), job))
 
 
-def _document_places(parser: DocumentParser, text: PreparedText) -> DocumentPlaces:
-    return DocumentPlaces(text.id, text.title, text.date, text.file, text.record, parser.places(text))
+def _document_places(parser: DocumentParser, texts: Texts) -> list[DocumentPlaces]:
+    return [
+        DocumentPlaces(text.id, text.title, text.date, text.file, text.record, places)
+        for text, places in parser.texts_and_places(texts)
+    ]
 
 
 def _iso_date(date: str | int | datetime.date | None) -> str | None:

@@ -88,7 +88,7 @@ def geoparse(
         overpass=overpass,
     )
     with read_job(inputs, lang, reading, jobs, master) as job:
-        print_lines(parser.map(parser.explained_json_line if explain else parser.json_line, job))
+        print_lines(parser.map(parser.explained_json_lines if explain else parser.json_lines, job))
 
 
 def print_lines(lines: Iterable[bytes]) -> None:

@@ -69,9 +69,9 @@ def events(
         reader.check()
     with read_job(inputs, lang, reading, jobs, master) as job:
         if merge or rules:
-            merged = reader.merge(reader.map(reader.sourced_report, job))
+            merged = reader.merge(reader.map(reader.sourced_reports, job))
             print_lines(
                 map(encode, association_rules(list(merged), support, confidence) if rules else merged)
             )
         else:
-            print_lines(reader.map(reader.json_line, job))
+            print_lines(reader.map(reader.json_lines, job))

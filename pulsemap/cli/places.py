@@ -69,7 +69,9 @@ def places(
             _print_table(
                 _missing_rows(parser.geoparser, parser.map(parser.misses, job))
                 if missing
-                else _placed_rows(parser.map(parser.text_and_places, job))
+                else _placed_rows(
+                    (each.text, found) for each, found in parser.map(parser.texts_and_places, job)
+                )
             )
     else:
         _refuse((*_FOR_INPUTS, *reading), "needs an INPUT. The config's accounts are read as the config says")

@@ -7,8 +7,9 @@ from functools import cached_property
 from typing import Any, NamedTuple
 
 from msgspec.json import encode
+from msgspec.structs import replace
 
-from pulsemap.jobs.geoparse import DocumentParser, PreparedText
+from pulsemap.jobs.geoparse import DocumentParser, PreparedText, Texts
 from pulsemap.shared.events import Extractor, Facts, Kinds, Merger, NewsText, Report, combine_reports
 from pulsemap.shared.events.corrections import (
     Amendment,
@@ -60,31 +61,23 @@ class SourcedReport(NamedTuple):
 class EventReader(DocumentParser):
     kinds: Kinds = field(kw_only=True)
 
-    def event(self, text: PreparedText) -> DocumentEvent | None:
-        if (report := self._report(text)) is None:
-            return None
-        return DocumentEvent(
-            text.id,
-            **_facts(report),
-            sentence=report.sentence,
-            evidence=report.evidence,
-            title=text.title,
-            url=text.url,
-            file=text.file,
-            record=text.record,
-        )
+    def events(self, texts: Texts) -> list[DocumentEvent | None]:
+        return list(map(_document_event, texts, self._reports(texts)))
 
-    def json_line(self, text: PreparedText) -> bytes:
-        event = self.event(text)
-        return encode(
-            {name: getattr(event, name) for name in _PRINTED} if event else _NO_EVENT | {"id": text.id}
-        )
+    def json_lines(self, texts: Texts) -> list[bytes]:
+        return [
+            encode(
+                {name: getattr(event, name) for name in _PRINTED} if event else _NO_EVENT | {"id": text.id}
+            )
+            for text, event in zip(texts, self.events(texts), strict=True)
+        ]
 
-    def sourced_report(self, text: PreparedText) -> SourcedReport | None:
-        if (report := self._report(text)) is None:
-            return None
-        report.evidence = {}  # a merged event has none, and it is most of a report's size
-        return SourcedReport(text.id, text.url, report)
+    def sourced_reports(self, texts: Texts) -> list[SourcedReport | None]:
+        # A merged event has no evidence, which is most of a report's size.
+        return [
+            SourcedReport(text.id, text.url, replace(report, evidence={})) if report else None
+            for text, report in zip(texts, self._reports(texts), strict=True)
+        ]
 
     def check(self) -> None:
         _ = self._corrections  # first, since it names the file's wrong places too
@@ -122,9 +115,25 @@ class EventReader(DocumentParser):
     def _extractor(self) -> Extractor:
         return Extractor(self.geoparser, self.kinds)
 
-    def _report(self, text: PreparedText) -> Report | None:
-        news = NewsText(text.text, text.title, text.lang, text.date, text.focus, text.given)
-        return self._extractor.extract_all([news])[0]
+    def _reports(self, texts: Texts) -> list[Report | None]:
+        return self._extractor.extract_all(
+            [NewsText(each.text, each.title, each.lang, each.date, each.focus, each.given) for each in texts]
+        )
+
+
+def _document_event(text: PreparedText, report: Report | None) -> DocumentEvent | None:
+    if report is None:
+        return None
+    return DocumentEvent(
+        text.id,
+        **_facts(report),
+        sentence=report.sentence,
+        evidence=report.evidence,
+        title=text.title,
+        url=text.url,
+        file=text.file,
+        record=text.record,
+    )
 
 
 def _corrected_groups(

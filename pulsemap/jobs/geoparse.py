@@ -4,6 +4,7 @@ import logging
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import KW_ONLY, dataclass
 from functools import cached_property, lru_cache
+from itertools import chain
 from typing import NamedTuple, TypeVar
 
 from msgspec.json import encode
@@ -15,7 +16,7 @@ from pulsemap.shared.document_places.given_places import GivenMentions
 from pulsemap.shared.document_places.place_finder import PlaceFinder
 from pulsemap.shared.documents import Document
 from pulsemap.shared.geo.point import Point
-from pulsemap.shared.geoparser import Geoparser, Mention
+from pulsemap.shared.geoparser import Geoparser, Mention, Passage, Reading
 from pulsemap.shared.geoparser.diagnostics.missing import TextMisses, find_misses
 from pulsemap.shared.runtime.batches import batches
 from pulsemap.shared.runtime.errors import Failure, ReportFailure
@@ -23,7 +24,7 @@ from pulsemap.shared.runtime.parallel import parallel_map
 
 Result = TypeVar("Result")
 _LEAST_SIZE = 100  # what an empty text counts for, in characters
-_READ_AHEAD = 200_000  # characters, whose places are asked of Overpass at once
+_BATCH = 100_000  # characters
 _log = logging.getLogger(__name__)
 
 
@@ -42,6 +43,9 @@ class PreparedText(NamedTuple):
     record: int
 
 
+Texts = Sequence[PreparedText]
+
+
 @dataclass
 class DocumentParser(PlaceFinder):
     _: KW_ONLY
@@ -50,34 +54,34 @@ class DocumentParser(PlaceFinder):
     tables: Sequence[str] = ()
     overpass: str | None = None
 
-    def map(self, work: Callable[[PreparedText], Result], job: ReadJob) -> Iterator[Result]:
-        """Apply `work` to each of the job's documents, on its workers and in order."""
-        texts = self._prefetched(self.prepare(job.documents(), self.default_focus, job.report))
-        return self._then_advise(parallel_map(job.workers)(work, texts, _size))
+    def map(self, work: Callable[[Texts], list[Result]], job: ReadJob) -> Iterator[Result]:
+        """Apply `work` to batches of the job's documents, on its workers, and yield the results in order."""
+        texts = self.prepare(job.documents(), self.default_focus, job.report)
+        results = parallel_map(job.workers)(work, self._prefetched(batches(texts, _BATCH, _size)), _cost)
+        return self._then_advise(chain.from_iterable(results))
 
-    def places(self, text: PreparedText) -> list[Mention]:
-        found = self.geoparser.parse(text.text, lang=text.lang, focus=text.focus, date=text.date)
-        self._advice.note(text.text, found, text.lang)
-        if text.given:
-            start = len(text.title or "") + 1
-            found = text.given.between(start, start + len(text.text)).mentions(text.text, found)
-        return self.geoparser.apply_decisions(text.text, None, found)
+    def places(self, texts: Texts) -> list[list[Mention]]:
+        passages = [Passage(each.text, each.lang, each.focus, each.date) for each in texts]
+        return list(map(self._final_places, texts, self.geoparser.read_all(passages)))
 
-    def text_and_places(self, text: PreparedText) -> tuple[str, list[Mention]]:
-        return text.text, self.places(text)
+    def texts_and_places(self, texts: Texts) -> list[tuple[PreparedText, list[Mention]]]:
+        return list(zip(texts, self.places(texts), strict=True))
 
-    def misses(self, text: PreparedText) -> TextMisses:
-        places = self.places(text)
-        return find_misses(
-            self.geoparser, text.text, places, lang=text.lang, focus=text.focus, date=text.date
-        )
+    def misses(self, texts: Texts) -> list[TextMisses]:
+        return [
+            find_misses(self.geoparser, each.text, places, lang=each.lang, focus=each.focus, date=each.date)
+            for each, places in self.texts_and_places(texts)
+        ]
 
-    def json_line(self, text: PreparedText) -> bytes:
-        return encode({"id": text.id, "places": self.places(text)})
+    def json_lines(self, texts: Texts) -> list[bytes]:
+        return [encode({"id": each.id, "places": places}) for each, places in self.texts_and_places(texts)]
 
-    def explained_json_line(self, text: PreparedText) -> bytes:
-        explanations = self.geoparser.explain(text.text, lang=text.lang, focus=text.focus, date=text.date)
-        return encode({"id": text.id, "places": self.places(text), "explanations": explanations})
+    def explained_json_lines(self, texts: Texts) -> list[bytes]:
+        lines = []
+        for each, places in self.texts_and_places(texts):
+            explanations = self.geoparser.explain(each.text, lang=each.lang, focus=each.focus, date=each.date)
+            lines.append(encode({"id": each.id, "places": places, "explanations": explanations}))
+        return lines
 
     def prepare(
         self, documents: Iterable[Document], default_focus: Point | None, report: ReportFailure
@@ -108,6 +112,14 @@ class DocumentParser(PlaceFinder):
         if beyond:
             _log.info("Left out: %s of the inputs' own places, beyond the area.", f"{beyond:,}")
 
+    def _final_places(self, text: PreparedText, reading: Reading) -> list[Mention]:
+        found = reading.mentions
+        self._advice.note(text.text, found, text.lang)
+        if text.given:
+            start = len(text.title or "") + 1
+            found = text.given.between(start, start + len(text.text)).mentions(text.text, found)
+        return self.geoparser.apply_decisions(text.text, None, found)
+
     @cached_property
     def _advice(self) -> DownloadAdvice:
         return DownloadAdvice(self.geoparser, self.gazetteer.store)
@@ -121,14 +133,17 @@ class DocumentParser(PlaceFinder):
     def _open(self) -> Geoparser:
         return open_engine(super()._open(), self, self.gazetteer.store)
 
-    def _prefetched(self, texts: Iterator[PreparedText]) -> Iterator[PreparedText]:
-        if self.overpass and isinstance(self.geoparser, Prefetching):
-            for batch in batches(texts, _READ_AHEAD, _size):
+    def _prefetched(self, batched: Iterable[Texts]) -> Iterator[Texts]:
+        """Ask Overpass for a whole batch, and from this process alone. The workers find its replies in the cache."""
+        for batch in batched:
+            if self.overpass and isinstance(self.geoparser, Prefetching):
                 self.geoparser.prefetch((text.text, text.focus) for text in batch)
-                yield from batch
-        else:
-            yield from texts
+            yield batch
 
 
 def _size(text: PreparedText) -> int:
     return len(text.text) + _LEAST_SIZE
+
+
+def _cost(texts: Texts) -> int:
+    return sum(map(_size, texts))

@@ -1,6 +1,13 @@
 """Find the place names in a text and give them coordinates. `pulsemap.db.open_geoparser` makes a geoparser."""
 
 from pulsemap.shared.geoparser.areas import Area
-from pulsemap.shared.geoparser.protocol import CONTEXT_PASSAGES, Corrections, Geoparser, Mention, Reading
+from pulsemap.shared.geoparser.protocol import (
+    CONTEXT_PASSAGES,
+    Corrections,
+    Geoparser,
+    Mention,
+    Passage,
+    Reading,
+)
 
-__all__ = ["CONTEXT_PASSAGES", "Area", "Corrections", "Geoparser", "Mention", "Reading"]
+__all__ = ["CONTEXT_PASSAGES", "Area", "Corrections", "Geoparser", "Mention", "Passage", "Reading"]

@@ -1,7 +1,7 @@
 """The geoparser: spot names, recognise places, resolve them, and keep the answers that are probably right."""
 
 import hashlib
-from collections.abc import Container, Iterable, Sequence
+from collections.abc import Container, Sequence
 from functools import cached_property, lru_cache, partial
 from operator import attrgetter
 
@@ -32,6 +32,7 @@ from pulsemap.shared.geoparser.protocol import (
     Mention,
     NamedArea,
     Namesake,
+    Passage,
     Reading,
     UnplacedName,
 )
@@ -43,7 +44,7 @@ from pulsemap.shared.text.language import detect_language
 # Raise it when the rules or the weights give other places: GeoParsingBot then answers old pulses again.
 RULES_VERSION = 2
 THRESHOLD = 0.56
-_MAX_LANGUAGES = 8  # whose caches are kept
+_MAX_LANGUAGES = 24  # whose caches are kept. An archive that mixes more would keep rebuilding them
 _MAX_SETTINGS = 1000
 _START = attrgetter("start")
 # Dates compare as text. Those BC open with a minus sign, and so come before all of these.
@@ -104,35 +105,47 @@ class GazetteerGeoparser:
         date: str | None = None,
         earlier: Sequence[Reading] = (),
     ) -> Reading:
-        self._gazetteer.expect((text,))
-        setting = self.setting(text, lang, focus, date)
-        recogniser = self.recogniser(setting.lang)
-        context = recogniser.recognise(text, setting)
-        earlier_spots = [spot for reading in earlier for spot in reading.context]
-        spots, setting = self._in_its_era(text, context, earlier_spots, setting, date)
-        mentions = self._mentions(spots, earlier_spots, setting)
-        if mentions and lacks_capitals(text):
-            mentions = [replace(each, text=text[each.start : each.end]) for each in mentions]
-        streets = list(find_streets(text, recogniser.lexicon)) if mentions or earlier_spots else None
-        landmarks = self._landmark_finder(setting.lang)
-        # Earlier passages are resolved again, since their own mentions depend on passages yet earlier.
-        before = partial(self._mentions, earlier_spots, [], setting)
-        if streets:
-            placed = place_streets(text, streets, mentions, before(), setting.focus)
-            mentions = sorted(
-                [*mentions, *(each for each in placed if each.score >= self._threshold)], key=_START
-            )
-        if landmarks:
-            return Reading(
-                landmarks.add_landmarks(mentions, text, before, setting.focus, self._area), context, mentions
-            )
-        return Reading(mentions, context)
+        return self.read_all([Passage(text, lang, focus, date, earlier)])[0]
 
-    def expect(self, texts: Iterable[str]) -> None:
-        self._gazetteer.expect(texts)
+    def read_all(self, passages: Sequence[Passage]) -> list[Reading]:
+        """Each step takes all the passages before the next one starts, which keeps its code in the CPU's cache."""
+        self._gazetteer.expect(each.text for each in passages)
+        readings: list[Reading] = []
+        steps = []
+        for each in passages:
+            setting = self.setting(each.text, each.lang, each.focus, each.date)
+            context = self.recogniser(setting.lang).recognise(each.text, setting)
+            earlier = [
+                spot
+                for before in each.earlier
+                for spot in (readings[before] if isinstance(before, int) else before).context
+            ]
+            readings.append(reading := Reading([], context))
+            spots, setting = self._in_its_era(each.text, context, earlier, setting, each.date)
+            steps.append((reading, each.text, spots, earlier, setting))
+        for reading, _, spots, earlier, setting in steps:
+            reading.mentions = self._mentions(spots, earlier, setting)
+        for reading, text, _, earlier, setting in steps:
+            if reading.mentions and lacks_capitals(text):
+                reading.mentions = [replace(m, text=text[m.start : m.end]) for m in reading.mentions]
+            self._add_small_places(reading, text, earlier, setting)
+        return readings
 
     def apply_decisions(self, text: str, pulse: str | None, mentions: list[Mention]) -> list[Mention]:
         return self._decided.apply(text, pulse, mentions)
+
+    def _add_small_places(self, reading: Reading, text: str, earlier: list[Spot], setting: Setting) -> None:
+        lexicon, mentions = self.recogniser(setting.lang).lexicon, reading.mentions
+        # Earlier passages are resolved again, since their own mentions depend on passages yet earlier.
+        before = partial(self._mentions, earlier, [], setting)
+        if (mentions or earlier) and (streets := list(find_streets(text, lexicon))):
+            placed = place_streets(text, streets, mentions, before(), setting.focus)
+            reading.mentions = mentions = sorted(
+                [*mentions, *(each for each in placed if each.score >= self._threshold)], key=_START
+            )
+        if landmarks := self._landmark_finder(setting.lang):
+            reading.before_landmarks = mentions
+            reading.mentions = landmarks.add_landmarks(mentions, text, before, setting.focus, self._area)
 
     def _in_its_era(
         self, text: str, spots: list[Spot], earlier_spots: list[Spot], setting: Setting, date: str | None

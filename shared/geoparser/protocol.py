@@ -1,6 +1,6 @@
 """The geoparser protocol that the bots use, and the records that it takes and returns."""
 
-from collections.abc import Container, Hashable, Iterable, Mapping, Sequence
+from collections.abc import Container, Hashable, Mapping, Sequence
 from typing import Any, NamedTuple, Protocol
 
 from msgspec import Struct
@@ -43,6 +43,16 @@ class Reading(Struct, gc=False):
     def without_landmarks(self) -> list[Mention]:
         """The mentions for a caller that wants towns: Vaduz, and not Schloss Vaduz."""
         return self.mentions if self.before_landmarks is None else self.before_landmarks
+
+
+class Passage(Struct, gc=False):
+    """The arguments of `read`. A number in `earlier` is the position of an earlier passage in the same batch."""
+
+    text: str
+    lang: str | None = None
+    focus: Point | None = None
+    date: str | None = None
+    earlier: Sequence[Reading | int] = ()
 
 
 class UnplacedName(NamedTuple):
@@ -113,8 +123,8 @@ class Geoparser(Hashable, Protocol):
     ) -> Reading:
         """Parse a passage, with this geoparser's readings of the passages before it as context."""
 
-    def expect(self, texts: Iterable[str]) -> None:
-        """Announce a batch of texts that will be read next. It saves queries, and changes no answer."""
+    def read_all(self, passages: Sequence[Passage]) -> list[Reading]:
+        """Give the same answers as `read`, in less time and with fewer queries to a database."""
 
     def apply_decisions(self, text: str, pulse: str | None, mentions: list[Mention]) -> list[Mention]:
         """Apply the corrections of exact words, and mark what is checked.

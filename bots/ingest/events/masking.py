@@ -48,7 +48,7 @@ _PLACE_NOUNS = "|".join(
 )
 _WORD = rf"(?!(?:{_NOT_NAMES}|{_PLACE_NOUNS})\b)\p{{Lu}}(?:\.(?!\w)|(?:[\p{{L}}-]|['’](?!s\b))*\p{{Ll}})"
 _NAME = regex.compile(
-    rf"(?<!\w\.)\b{_WORD}(?: (?:(?:de|del|van|von|al|bin) )?[\"“]?{_WORD}[\"”]?)++(?! (?:{_PLACE_NOUNS})\b)"
+    rf"(?=\p{{Lu}})(?<!\w\.)\b{_WORD}(?: (?:(?:de|del|van|von|al|bin) )?[\"“]?{_WORD}[\"”]?)++(?! (?:{_PLACE_NOUNS})\b)"
 )
 _AFTER_BODY = regex.compile(
     r"(?<=\b(?:Department|Bureau|Ministry|University|College|Institute) of (?:the )?)"
