@@ -40,9 +40,12 @@ class CollectionJob:
             raise NoDocumentsError
 
     @contextmanager
-    def collection(self) -> Iterator[Collection]:
+    def collection(self, *, needs_words: bool = False) -> Iterator[Collection]:
         with Collection(self.jobs) as collection:
-            collection.add(self.read())
+            if needs_words:
+                collection.fill_with_words(self.read())
+            else:
+                collection.add(self.read())
             yield collection
 
 

@@ -18,7 +18,6 @@ from pulsemap.shared.runtime.parallel import Workers, parallel_map
 from pulsemap.shared.text.language import detect_language, normalise_language
 from pulsemap.shared.web.urls import clean_links, is_web_url, link_cleaner, without_secrets
 
-_DETECTING_COST = 100
 _STEPS_PER_STAGE = 500
 
 Outcome = Document | Failure
@@ -43,9 +42,7 @@ def read_inputs(
     # Small files pass through each stage by the hundred. One by one, the tables of the encoding detector and of the
     # language detector would keep pushing each other, and the caller's code, out of the processor's cache.
     work = (step for batch in batches(planned, _STEPS_PER_STAGE, _weight) for step in (*batch, _END_OF_BATCH))
-    results = chain.from_iterable(
-        parallel_map(jobs)(partial(run_step, lang), work, partial(cost_of_step, lang))
-    )
+    results = chain.from_iterable(parallel_map(jobs)(partial(run_step, lang), work, cost_of_step))
     done = (list(batch) for is_end, batch in groupby(results, _is_end_of_batch) if not is_end)
     current: Input
 
@@ -80,9 +77,8 @@ def steps_of(found: Input, options: Options) -> Iterator[Step]:
     yield from failures
 
 
-def cost_of_step(lang: str | None, step: Step) -> int:
-    if isinstance(step, Document):
-        return 0 if lang or step.lang else _DETECTING_COST
+def cost_of_step(step: Step) -> int:
+    """A document counts as free, since sending it to a worker takes about as long as detecting its language."""
     return step.cost if isinstance(step, Task) else 0
 
 

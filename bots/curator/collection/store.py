@@ -3,6 +3,7 @@
 from array import array
 from collections.abc import Iterable, Iterator
 from functools import cached_property
+from itertools import starmap
 from tempfile import TemporaryFile
 from typing import Self
 
@@ -12,6 +13,7 @@ from numpy.typing import NDArray
 
 from pulsemap.bots.curator.collection.items import CollectionItem
 from pulsemap.bots.curator.collection.word_counts import CollectionWords
+from pulsemap.bots.curator.collection.word_ids import tokenise
 from pulsemap.shared.documents import Document
 from pulsemap.shared.messaging.document_to_pulse.cleanup import clean_text
 from pulsemap.shared.text.iso_dates import first_day_number
@@ -28,7 +30,7 @@ class Collection:
     """Documents are addressed by index. Add them all before calling anything else."""
 
     def __init__(self, jobs: int | None = None) -> None:
-        self._jobs = jobs
+        self.jobs = jobs
         self.items: list[CollectionItem] = []
         self._texts = TemporaryFile()  # noqa: SIM115 - closed on leaving
         self._offsets = array("q", [0])
@@ -42,11 +44,12 @@ class Collection:
     def add(self, items: Iterable[tuple[CollectionItem, Document]]) -> Indices:
         first = len(self.items)
         for item, document in items:
-            self.items.append(item)
-            document.listed = None
-            document.file = valid_unicode(document.file)
-            self._offsets.append(self._offsets[-1] + self._texts.write(msgpack.encode(document)))
+            self._store(item, document)
         return np.arange(first, len(self.items))
+
+    def fill_with_words(self, items: Iterable[tuple[CollectionItem, Document]]) -> None:
+        """Add all the documents at once. Their words are found meanwhile, on the cores that reading leaves idle."""
+        self.words = self._words_of(starmap(self._store, items))
 
     @property
     def all_indices(self) -> Indices:
@@ -61,10 +64,7 @@ class Collection:
 
     @cached_property
     def words(self) -> CollectionWords:
-        languages = [item.lang for item in self.items]
-        return CollectionWords(
-            map(text_with_title, self.documents(range(len(self.items)))), languages, self._jobs
-        )
+        return self._words_of(self.documents(range(len(self.items))))
 
     @cached_property
     def days(self) -> Indices:
@@ -72,6 +72,17 @@ class Collection:
         dates = [item.date for item in self.items]
         days = {each: _DAYS_BC + first_day_number(each) for each in set(dates) if each}
         return np.array([days[each] if each else 0 for each in dates], dtype=np.intp)
+
+    def _store(self, item: CollectionItem, document: Document) -> Document:
+        self.items.append(item)
+        document.listed = None
+        document.file = valid_unicode(document.file)
+        self._offsets.append(self._offsets[-1] + self._texts.write(msgpack.encode(document)))
+        return document
+
+    def _words_of(self, documents: Iterable[Document]) -> CollectionWords:
+        tokenised = tokenise(map(text_with_title, documents), self.jobs)
+        return CollectionWords(tokenised, [item.lang for item in self.items])
 
 
 def text_with_title(document: Document) -> str:

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from scipy.sparse import csr_array, vstack
 
-from pulsemap.bots.curator.collection.word_ids import BREAK, tokenise
+from pulsemap.bots.curator.collection.word_ids import BREAK, TokenisedTexts
 from pulsemap.shared.text.legibility import frequencies_in
 from pulsemap.shared.text.stop_words import stop_words
 from pulsemap.shared.text.words import words_of
@@ -26,9 +26,9 @@ _BLOCK = 2000  # documents that are counted at once
 class CollectionWords:
     """Words have no case or accents. `tokens` holds all documents end to end, separated by `BREAK`."""
 
-    def __init__(self, texts: Iterable[str], languages: Sequence[str | None], jobs: int | None) -> None:
+    def __init__(self, texts: TokenisedTexts, languages: Sequence[str | None]) -> None:
         """`languages` has the language of each text."""
-        self.tokens, sizes, self._spellings = tokenise(texts, jobs)
+        self.tokens, sizes, self._spellings = texts
         self.starts = np.cumsum([0, *sizes])
         self.ids: dict[str, int] = {}
         self._languages = np.array([lang or "" for lang in languages])

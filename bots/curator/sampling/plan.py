@@ -99,6 +99,11 @@ def plan_steps(
     return [*steps, ORDERS[order]] if order else steps
 
 
+def needs_words(steps: Sequence[Step]) -> bool:
+    """Whether the documents' words are sure to be needed. If not, they are found when a step asks for them."""
+    return any(isinstance(step, partial) and step.func in (methods.story, methods.dsa1) for step in steps)
+
+
 def run_steps(steps: Sequence[Step], context: StepContext, indices: Indices) -> Indices:
     for step in steps:
         indices = step(context, indices) if len(indices) else indices

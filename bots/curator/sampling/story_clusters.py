@@ -3,8 +3,8 @@
 Each document is compared with a few likely neighbours, so the work grows in step with the collection.
 """
 
-from collections.abc import Iterable, Iterator
-from itertools import pairwise
+from collections.abc import Callable
+from concurrent.futures import Executor, ThreadPoolExecutor
 from typing import NamedTuple
 
 import numpy as np
@@ -18,6 +18,7 @@ from pulsemap.bots.curator.collection.word_counts import (
     tf_idf_vectors,
 )
 from pulsemap.bots.curator.sampling.linkage import average_linkage
+from pulsemap.shared.runtime.parallel import usable_cores
 
 _KEY_WORDS = 20  # words by which a document looks for neighbours
 _DOCUMENTS_PER_WORD = 40  # how many documents can be found through one word
@@ -46,9 +47,15 @@ class StoryClusters(NamedTuple):
 
 
 def find_stories(collection: Collection, indices: Indices) -> StoryClusters:
+    # numpy and scipy release the interpreter's lock, so threads can share the blocks of a matrix.
+    with ThreadPoolExecutor(collection.jobs or usable_cores()) as threads:
+        return _find_stories(collection, indices, threads)
+
+
+def _find_stories(collection: Collection, indices: Indices, threads: Executor) -> StoryClusters:
     count, days = len(indices), collection.days[indices]
     vectors = _vectors(collection, indices)
-    left, right, similarity = _neighbours(vectors)
+    left, right, similarity = _neighbours(vectors, threads)
     # The pages of a book share its names without being reports of anything.
     names, issues = np.unique([collection.items[index].issue or "" for index in indices], return_inverse=True)
     is_apart = (issues[left] != issues[right]) | (names == "")[issues[left]]
@@ -59,14 +66,14 @@ def find_stories(collection: Collection, indices: Indices) -> StoryClusters:
         similarity[sites[left] == sites[right]] *= _SAME_SITE_FACTOR
 
     group = average_linkage(count, left, right, similarity, _STORY_THRESHOLD)
-    story = _merge_by_centroid(vectors, days, group, group[left], group[right])[group]
+    story = _merge_by_centroid(vectors, days, group, group[left], group[right], threads)[group]
     within = similarity * (story[left] == story[right])
     centrality = np.bincount(np.r_[left, right], np.r_[within, within], count).astype(float)
     return StoryClusters(story, _report_counts(vectors, days, story)[story], centrality, vectors)
 
 
 def _merge_by_centroid(
-    vectors: csr_array, days: Indices, group: Indices, left: Indices, right: Indices
+    vectors: csr_array, days: Indices, group: Indices, left: Indices, right: Indices, threads: Executor
 ) -> Indices:
     """Merge groups whose centroids share their top words, and return each group's story.
 
@@ -74,13 +81,17 @@ def _merge_by_centroid(
     two cases apart.
     """
     sizes, medians = np.bincount(group), _median_days(days, group)
-    blocks = (normalise_rows(block @ vectors) for block in _in_blocks(membership_matrix(group)))
-    centroids = normalise_rows(_top_per_row(blocks, _CENTROID_WORDS))
+    centroids = normalise_rows(
+        _top_per_row(
+            membership_matrix(group), _CENTROID_WORDS, threads, lambda rows: normalise_rows(rows @ vectors)
+        )
+    )
     centroids.sort_indices()
     may_merge = (left != right) & (sizes[left] + sizes[right] > 2)
     may_merge &= (medians[left] > 0) & (medians[right] > 0)
     left, right = _unique_pairs(left[may_merge], right[may_merge], len(sizes))
-    similarity = _cosines(centroids, left, right) * (1 + 2 * _nearness(medians[left], medians[right], 0)) / 3
+    nearness = _nearness(medians[left], medians[right], 0)
+    similarity = _cosines(centroids, left, right, threads) * (1 + 2 * nearness) / 3
     return average_linkage(len(sizes), left, right, similarity, _CENTROID_THRESHOLD)
 
 
@@ -133,17 +144,17 @@ def _report_counts(vectors: csr_array, days: Indices, story: Indices) -> Floats:
     return reports
 
 
-def _neighbours(vectors: csr_array) -> tuple[Indices, Indices, Floats]:
+def _neighbours(vectors: csr_array, threads: Executor) -> tuple[Indices, Indices, Floats]:
     """Return the pairs of rows that are likely neighbours, and their cosines."""
     count = vectors.shape[0]
     shared = vectors.copy()
     shared.data *= (document_frequencies(vectors) > 1)[vectors.indices]
     shared.eliminate_zeros()
-    keys = _top_per_row(_in_blocks(shared), _KEY_WORDS)
-    postings = _top_per_row([keys.T.tocsr()], _DOCUMENTS_PER_WORD)
-    likely = _top_per_row((block @ postings for block in _in_blocks(keys)), _NEIGHBOURS + 1).tocoo()
+    keys = _top_per_row(shared, _KEY_WORDS, threads)
+    postings = _top_in_block(keys.T.tocsr(), _DOCUMENTS_PER_WORD)
+    likely = _top_per_row(keys, _NEIGHBOURS + 1, threads, lambda rows: rows @ postings).tocoo()
     left, right = _unique_pairs(likely.row.astype(np.intp), likely.col.astype(np.intp), count)
-    return left, right, _cosines(shared, left, right)
+    return left, right, _cosines(shared, left, right, threads)
 
 
 def _unique_pairs(left: Indices, right: Indices, count: int) -> tuple[Indices, Indices]:
@@ -151,23 +162,29 @@ def _unique_pairs(left: Indices, right: Indices, count: int) -> tuple[Indices, I
     return np.divmod(pairs[np.diff(pairs, prepend=-1) > 0], count)
 
 
-def _cosines(vectors: csr_array, left: Indices, right: Indices) -> Floats:
-    cosines = np.zeros(len(left))
+def _cosines(vectors: csr_array, left: Indices, right: Indices, threads: Executor) -> Floats:
+    def of_block(start: int, end: int) -> Floats:
+        cosines: Floats = (vectors[left[start:end]] * vectors[right[start:end]]).sum(axis=1)
+        return cosines
+
     # A long book's row is copied for each of its pairs, so the blocks are cut by their words.
     sizes = np.diff(vectors.indptr)
     cuts = np.flatnonzero(np.diff(np.cumsum(sizes[left] + sizes[right]) // _WORDS_AT_ONCE, prepend=-1))
-    for start, end in pairwise([*cuts, len(left)]):
-        cosines[start:end] = (vectors[left[start:end]] * vectors[right[start:end]]).sum(axis=1)
-    return cosines
+    return np.concatenate([np.zeros(0), *threads.map(of_block, cuts, [*cuts[1:], len(left)])])
 
 
-def _in_blocks(matrix: csr_array) -> Iterator[csr_array]:
-    return (matrix[start : start + _BLOCK] for start in range(0, matrix.shape[0], _BLOCK))
+def _top_per_row(
+    matrix: csr_array,
+    most: int,
+    threads: Executor,
+    change: Callable[[csr_array], csr_array] = lambda rows: rows,
+) -> csr_array:
+    """Change the rows block by block, and keep only the largest values of each. All values must be positive."""
 
+    def of_block(start: int) -> csr_array:
+        return _top_in_block(change(matrix[start : start + _BLOCK]), most)
 
-def _top_per_row(blocks: Iterable[csr_array], most: int) -> csr_array:
-    """Stack the blocks, keeping only the largest values of each row. All values must be positive."""
-    return vstack([_top_in_block(block, most) for block in blocks])
+    return vstack(list(threads.map(of_block, range(0, matrix.shape[0], _BLOCK))))
 
 
 def _top_in_block(matrix: csr_array, most: int) -> csr_array:

@@ -28,6 +28,7 @@ from pulsemap.shared.web.urls import hide_secrets, is_web_url
 Result = TypeVar("Result")
 FULL_CONFIDENCE = 1000  # confidences are integers, so that their sum is the same in any order
 _BATCH_COST = 100_000  # microseconds
+_LEAST_COST, _DETECTING_COST = 20, 100  # microseconds
 _CHARACTERS_PER_MICROSECOND = 8
 
 
@@ -113,8 +114,10 @@ def merge_adjacent(ordered: Iterable[tuple[int, DocumentGroup]]) -> dict[int, Do
 
 
 def _cost(lang: str | None, step: Step) -> int:
-    size = len(step.text) if isinstance(step, Document) else 0
-    return 20 + size // _CHARACTERS_PER_MICROSECOND + cost_of_step(lang, step)
+    if not isinstance(step, Document):
+        return _LEAST_COST + cost_of_step(step)
+    detecting = 0 if lang or step.lang else _DETECTING_COST
+    return _LEAST_COST + detecting + len(step.text) // _CHARACTERS_PER_MICROSECOND
 
 
 @gc_paused()
