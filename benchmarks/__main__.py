@@ -64,7 +64,7 @@ def calls(work: Path) -> dict[str, list[object]]:
         "review": ["review", work],
         "site_events": ["site_events", work, 100_000],
         "site_features": ["site_features", work, 100_000, 1_000_000],
-        "site_scale": ["site_scale", work, 100_000, 1_000_000, 5_000_000],
+        "site_scale": ["site_scale", work, 100_000, 1_000_000],
         "small_files": ["small_files", work],
     }
 

@@ -14,8 +14,10 @@ from benchmarks.geoparser_scorer import Document
 from benchmarks.geoparser_sets import hints, load_sets
 from benchmarks.samples import SAMPLES, required
 from pulsemap.db import open_geoparser
+from pulsemap.shared.geoparser import Passage
+from pulsemap.shared.runtime.batches import batches
 
-_PULSE = 200  # characters
+_PULSE, _BATCH = 200, 100_000  # characters
 _START = "from pulsemap import db; db.open_geoparser().parse('Le bateau de Genève est arrivé.', lang='fr')"
 # A child's ru_maxrss starts from its parent's, so it reports its own peak.
 _REPORT = (
@@ -33,6 +35,14 @@ def rate(parse: Callable[[Document], object], documents: list[Document]) -> floa
     started = time.process_time()
     for document in documents:
         parse(document)
+    return sum(len(document["text"]) for document in documents) / (time.process_time() - started)
+
+
+def batch_rate(documents: list[Document]) -> float:
+    """From empty caches, and many texts at a time, as the commands and the bots read them."""
+    geoparser, started = open_geoparser(), time.process_time()
+    for batch in batches(documents, _BATCH, lambda each: len(each["text"])):
+        geoparser.read_all([Passage(each["text"], **hints(each)) for each in batch])
     return sum(len(document["text"]) for document in documents) / (time.process_time() - started)
 
 
@@ -55,7 +65,8 @@ def print_costs() -> None:
         print(f"First build: {cost_of_start(PULSEMAP_CACHE=cache)}")
     documents = [document for each in load_sets().values() for document in each]
     peer = rate(Peer().spans, documents)
-    rates = {"flashgeotext": peer, "pulsemap, from empty caches": rate(new_parser(), documents)}
+    rates = {"flashgeotext": peer, "pulsemap, from empty caches": batch_rate(documents)}
+    rates["the same, one text at a time"] = rate(new_parser(), documents)
     parse = new_parser()
     rate(parse, documents[1::4] + documents[2::4] + documents[3::4])
     rates["the last quarter, unseen, after the rest"] = rate(parse, documents[::4])
@@ -64,14 +75,14 @@ def print_costs() -> None:
     rates["flashgeotext on an archive of US news"] = archive_peer = rate(Peer().spans, archive)
     for title, value in rates.items():
         print(f"{title:<44}{value:>12,.0f} characters/s{value / peer:>8.2f}")
-    value = rate(new_parser(), archive)
+    value = batch_rate(archive)
     print(f"{'that archive, from empty caches':<44}{value:>12,.0f} characters/s{value / archive_peer:>8.2f}")
     pulses = [
         each | {"text": each["text"][start : start + _PULSE]}
         for each in documents
         for start in range(0, len(each["text"]) - _PULSE, _PULSE)
     ]
-    value, pulse_peer = rate(new_parser(), pulses), rate(Peer().spans, pulses)
+    value, pulse_peer = batch_rate(pulses), rate(Peer().spans, pulses)
     title = f"pulses of {_PULSE} characters, from empty caches"
     print(f"{title:<44}{value / _PULSE:>12,.0f} pulses/s    {value / pulse_peer:>8.2f}")
 

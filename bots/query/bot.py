@@ -20,6 +20,7 @@ from pulsemap.shared.messaging.round import Round
 from pulsemap.shared.messaging.state import BotState, BotTables, Message, Outbox, open_bot_state
 from pulsemap.shared.messaging.state.bot_state import MOVE_REMOVED
 from pulsemap.shared.messaging.state.outbox import fill_draft
+from pulsemap.shared.messaging.state.withdrawals import Withdrawals
 from pulsemap.shared.runtime.errors import Failure, PulsemapError
 
 NAME = "query"
@@ -37,6 +38,14 @@ def set_removed(origins: list[str], settings: QueryConfig, this_round: Round, *,
         RemovedSources(state.database).set_removed(origins, removed=removed)
 
 
+def forget(member: str, settings: QueryConfig, this_round: Round) -> None:
+    """Delete all replies to a member."""
+    with open_bot_state(this_round, NAME, settings.account, _TABLES) as state, ExitStack() as exit_stack:
+        withdrawals = _QueryBot(settings, state, this_round, exit_stack).withdrawals
+        withdrawals.add(member)
+        withdrawals.resume()
+
+
 class _QueryBot:
     def __init__(
         self, settings: QueryConfig, state: BotState, this_round: Round, exit_stack: ExitStack
@@ -51,11 +60,14 @@ class _QueryBot:
             state, this_round, settings.per_member, settings.max_age, remote_members=settings.remote_members
         )
         self._removals = RemovedSources(state.database)
+        self.withdrawals = Withdrawals(state, self._delete_replies)
 
     def run(self) -> None:
         self._outbox.catch_up()
         try:
-            self._delete_removed_quotations()  # these come first, since deleting a reply needs no index
+            # These come first, since deleting a reply needs no index.
+            self._delete_replies(self._removals.questions_to_retract())
+            self.withdrawals.resume()
             self._follow_changes()
         except Postponed as postponed:
             self._round.errors.append(postponed)  # posting has a separate rate limit
@@ -91,9 +103,9 @@ class _QueryBot:
             self._round.backlog.append(f"the questions from {question.created} on")
             raise
 
-    def _delete_removed_quotations(self) -> None:
-        for question in self._removals.questions_to_retract():
-            self._outbox.send([Message(question, [])])
+    def _delete_replies(self, questions: list[str]) -> None:
+        self._outbox.send([Message(question, []) for question in questions])
+        for question in questions:
             self._removals.record_quotation(question, None)
 
     def _follow_changes(self) -> None:

@@ -33,20 +33,31 @@ def remove_source(source: str, pipeline: Pipeline, *, undo: bool) -> int:
 
     if is_own:
         statuses = list(removal.remove_account(name))
-    elif (settings := config.bots.geoparsing) and (is_member or source.startswith("@")):
+    elif (config.bots.geoparsing or config.bots.query) and (is_member or source.startswith("@")):
         if undo:
             raise SetupError(f"@{name} is not one of our accounts. To answer it again: pulsemap redo {name}")
-        status = pipeline.run_task("geoparsing", partial(geoparsing.withdraw, name, settings))
-        if config.bots.mapbot and config.mapbot_answers and status != SetupError.exit_status:
-            status = max(
-                status, pipeline.run_task("mapbot", partial(mapbot.forget, name, config.bots.mapbot))
-            )
-        return max(status, pipeline.run_from("mapbot"))
+        return max(_remove_member(name, pipeline), pipeline.run_from("mapbot"))
     else:
         statuses = list(removal.remove_input(source))
     if SetupError.exit_status in statuses:
         return SetupError.exit_status
     return max(*statuses, pipeline.run_from("ingest" if undo else "geoparsing"))
+
+
+def _remove_member(name: str, pipeline: Pipeline) -> int:
+    bots = pipeline.config.bots
+    tasks = {
+        "geoparsing": bots.geoparsing and partial(geoparsing.withdraw, name, bots.geoparsing),
+        "mapbot": bots.mapbot
+        and pipeline.config.mapbot_answers
+        and partial(mapbot.forget, name, bots.mapbot),
+        "query": bots.query and partial(query.forget, name, bots.query),
+    }
+    status = 0
+    for bot, task in tasks.items():
+        if task and status != SetupError.exit_status:  # a mistyped name is reported once
+            status = max(status, pipeline.run_task(bot, task))
+    return status
 
 
 class _Removal:

@@ -203,6 +203,19 @@ def test_a_removed_source_is_counted_but_no_longer_quoted(local, source, monkeyp
     assert "Lava fell" in ask("lava")
 
 
+@pytest.mark.parametrize("platform", ["local", "replica"])
+def test_removing_a_member_deletes_the_answers_to_them_alone(request, platform):
+    world = request.getfixturevalue(platform)
+    set_up(world)
+    world.post("alice", "#pulsequery Krakatoa")
+    kept = world.post("bob", "#pulsequery Batavia")
+    world.run()
+    assert len(replies(world)) == 2
+    world.command("remove", "@alice")
+    world.run()
+    assert [reply.parent for reply in replies(world)] == [kept]
+
+
 def test_doctor_names_the_scope_for_mentions(replica):
     set_up(replica)
     replica.server.scopes["querybot"] = ["read:accounts", "read:statuses", "write:accounts", "write:statuses"]

@@ -102,6 +102,8 @@ def is_part_of_another_name(text: str, spot: Spot) -> bool:
         return before.shape != "lower case" and bool(is_a_noun) and spot.name.category != "small place"
     if before.role == "compass" and kind == "country":
         return bool(_TOWN_OF_A_PART.search(text, max(0, start - _REACH), start))
+    if spot.name.spelling == "LA" and after.shape == "capitals" and after.mark in ("space", "-"):
+        return after.role.endswith("name")  # the article of "LA FOURCHE", but not "LA POLICE"
     if after.shape != "capitalised" and after.role != "genitive" and after.mark != "'":
         return False
     if after.role == "landform" and kind == "town":
