@@ -17,7 +17,7 @@ from benchmarks.samples import SAMPLES, required
 _ROOT = Path(__file__).parent.parent
 
 
-def calls(work: Path) -> dict[str, list[object]]:
+def calls(work: Path, scrapy: str | None) -> dict[str, list[object]]:
     """By name, each a module and its arguments."""
     ocr, graph, news = SAMPLES / "ocr", SAMPLES / "linkgraph", SAMPLES / "warc" / "built" / "news-181.warc.gz"
     issues = [ocr / name for name in ("bl-newspapers", "olive/GDL", "luxembourg", "rero")]
@@ -26,7 +26,7 @@ def calls(work: Path) -> dict[str, list[object]]:
         "crawl": ["crawl", graph, "--first-draw", 10],
         "crawl_events": ["crawl_events", SAMPLES / "events" / "gva" / "dev.jsonl.gz"],
         "crawl_subtopics": ["crawl_subtopics", graph],
-        "crawl_speed": ["crawl_speed", graph, "--news", news],
+        "crawl_speed": ["crawl_speed", graph, "--news", news, *(["--scrapy", scrapy] if scrapy else [])],
         "crawl_speed_million": ["crawl_speed", graph, "--million"],
         "curator": ["curator"],
         "curator_names": ["curator_names"],
@@ -37,6 +37,7 @@ def calls(work: Path) -> dict[str, list[object]]:
         "first_map": ["first_map"],
         "gazetteer": ["gazetteer"],
         "gazetteer_scale": ["gazetteer_scale"],
+        "gazetteer_scale_postgres": ["gazetteer_scale", 5_000_000, "postgres"],
         "geoparsepy": ["geoparsepy_beside"],
         "geoparser": ["geoparser"],
         "map_answers": ["map_answers", work],
@@ -73,14 +74,18 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path)
     parser.add_argument("names", nargs="*", default=["*"])
+    parser.add_argument(
+        "--scrapy", metavar="PYTHON", help="a Python with Scrapy and warcio, the crawler's peer"
+    )
     options = parser.parse_args()
     work = options.folder.resolve()
     work.mkdir(parents=True, exist_ok=True)
+    known = calls(work, options.scrapy)
     chosen = {
-        name: call for name, call in calls(work).items() if any(fnmatch(name, each) for each in options.names)
+        name: call for name, call in known.items() if any(fnmatch(name, each) for each in options.names)
     }
     if not chosen:
-        parser.error(f"the names are {', '.join(calls(work))}")
+        parser.error(f"the names are {', '.join(known)}")
     for argument in chain(*chosen.values()):
         if isinstance(argument, Path) and argument.is_relative_to(SAMPLES):
             required(argument)

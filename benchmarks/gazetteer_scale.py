@@ -1,6 +1,7 @@
 """Import generated places, then time the start and the parsing: python -m benchmarks.gazetteer_scale [COUNT] [STORE]
 
 The places lie around real towns. One in twenty has the name of a real town or a common word, so that texts hit them.
+With "postgres" as STORE, it starts a PostgreSQL cluster of its own.
 """
 
 import random
@@ -19,6 +20,7 @@ from benchmarks.measuring import measure
 from pulsemap.db.factory import open_default
 from pulsemap.shared.geoparser import Passage
 from pulsemap.shared.text.language import MAIN_LANGUAGES
+from tests.servers.postgres import find_programs, running_cluster
 
 _SYLLABLES = [a + b + c for a in "bcdfghklmnprstvwz" for b in "aeiou" for c in ("", "n", "r", "l", "s")]
 # A feature's class and code, the form of its name, and its share in percent.
@@ -69,6 +71,9 @@ def parsing_speeds(store: str, documents: list[Document], batch_size: int) -> li
 
 
 def main(count: str = "5000000", store: str = "") -> None:
+    if store == "postgres":
+        with running_cluster(find_programs()) as cluster:
+            return main(count, cluster.new_database())
     with tempfile.TemporaryDirectory() as name:
         dump, note = Path(name, "generated.txt"), Path(name, "note.txt")
         store = store or f"{name}/places.db"

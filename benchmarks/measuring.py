@@ -14,7 +14,7 @@ from typing import IO, NamedTuple
 import psutil
 
 COMMAND = Path(sys.executable).with_name("pulsemap")
-_LOOK_EVERY = 0.05  # seconds
+_LOOK_EVERY, _LONGEST_PAUSE = 0.05, 0.25  # seconds
 
 
 class Cost(NamedTuple):
@@ -46,8 +46,9 @@ def measure(
 
 
 def _peak_memory(process: psutil.Process, ended: Event) -> int:
-    peak = 0
-    while not ended.wait(_LOOK_EVERY):
+    """A long run is looked at less often, since looking takes a core from it."""
+    peak, start = 0, time.monotonic()
+    while not ended.wait(min(_LOOK_EVERY + (time.monotonic() - start) / 50, _LONGEST_PAUSE)):
         with suppress(psutil.Error):
             peak = max(
                 peak, sum(each.memory_info().rss for each in (process, *process.children(recursive=True)))
