@@ -73,7 +73,8 @@ def parsing_speeds(store: str, documents: list[Document], batch_size: int) -> li
 def main(count: str = "5000000", store: str = "") -> None:
     if store == "postgres":
         with running_cluster(find_programs()) as cluster:
-            return main(count, cluster.new_database())
+            main(count, cluster.new_database())
+        return
     with tempfile.TemporaryDirectory() as name:
         dump, note = Path(name, "generated.txt"), Path(name, "note.txt")
         store = store or f"{name}/places.db"
