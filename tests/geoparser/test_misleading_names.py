@@ -4,6 +4,8 @@ from itertools import cycle
 
 import pytest
 
+from pulsemap.shared.geoparser import Passage
+
 
 def names(geoparser, text, lang="en", focus=None, **hints):
     focus = focus and geoparser.locate(focus)
@@ -67,6 +69,12 @@ def test_a_ship_stays_one_in_later_passages_and_leaves_earlier_ones_alone(geopar
     assert geoparser.read(bare, lang="en", earlier=[geoparser.read(ship, lang="en")]).mentions == []
     geoparser.read(ship, lang="en", earlier=[before])
     assert geoparser.read(bare, lang="en", earlier=[before]).mentions
+
+
+def test_a_batch_takes_context_only_from_the_passages_that_it_names(geoparser):
+    ship, bare = "We went aboard the Canada.", "Canada was never so still."
+    batch = [Passage(ship, "en"), Passage(bare, "en", earlier=[0]), Passage(bare, "en")]
+    assert [[each.name for each in one.mentions] for one in geoparser.read_all(batch)] == [[], [], ["Canada"]]
 
 
 @pytest.mark.parametrize(
