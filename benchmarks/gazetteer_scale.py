@@ -18,7 +18,7 @@ from benchmarks.geoparser_scorer import Document
 from benchmarks.geoparser_sets import hints, load_sets, passages
 from benchmarks.measuring import measure
 from pulsemap.db.factory import open_default
-from pulsemap.shared.geoparser import Passage
+from pulsemap.shared.geoparser import ParseRequest
 from pulsemap.shared.text.language import MAIN_LANGUAGES
 from tests.servers.postgres import find_programs, running_cluster
 
@@ -64,7 +64,7 @@ def parsing_speeds(store: str, documents: list[Document], batch_size: int) -> li
         start = clock()
         for at in range(0, len(documents), batch_size):
             batch = documents[at : at + batch_size]
-            geoparser.read_all([Passage(each["text"], **hints(each)) for each in batch])
+            geoparser.read_all([ParseRequest(each["text"], **hints(each)) for each in batch])
         return size / (clock() - start)
 
     return list(map(max, zip(*((speed(None), speed(store)) for _ in range(_ROUNDS)), strict=True)))

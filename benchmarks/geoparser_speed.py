@@ -14,7 +14,7 @@ from benchmarks.geoparser_scorer import Document
 from benchmarks.geoparser_sets import hints, load_sets
 from benchmarks.samples import SAMPLES, required
 from pulsemap.db import open_geoparser
-from pulsemap.shared.geoparser import Passage
+from pulsemap.shared.geoparser import ParseRequest
 from pulsemap.shared.runtime.batches import batches
 
 _PULSE, _BATCH = 200, 100_000  # characters
@@ -42,7 +42,7 @@ def batch_rate(documents: list[Document]) -> float:
     """From empty caches, and many texts at a time, as the commands and the bots read them."""
     geoparser, started = open_geoparser(), time.process_time()
     for batch in batches(documents, _BATCH, lambda each: len(each["text"])):
-        geoparser.read_all([Passage(each["text"], **hints(each)) for each in batch])
+        geoparser.read_all([ParseRequest(each["text"], **hints(each)) for each in batch])
     return sum(len(document["text"]) for document in documents) / (time.process_time() - started)
 
 

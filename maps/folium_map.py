@@ -16,7 +16,7 @@ from branca.element import Element
 from folium.plugins import HeatMap
 
 from pulsemap.maps.input.problems import BuildProblems
-from pulsemap.maps.input.rows import Row, day_number, read_rows
+from pulsemap.maps.input.rows import FeatureRow, day_number, read_rows
 from pulsemap.maps.input.snippets import flag_quotable
 from pulsemap.maps.input.sources import FeatureReader
 from pulsemap.maps.input.withheld_text import limit_text
@@ -73,7 +73,7 @@ def folium_map(
 
 def _read(
     path: Path, options: SiteOptions, report: ReportFailure
-) -> tuple[list[Row], list[_Dot], Sequence[str]]:
+) -> tuple[list[FeatureRow], list[_Dot], Sequence[str]]:
     has_snippets = options.text == "snippets"
     sources = FeatureReader(
         [path], partial(flag_quotable, snippet_length=options.snippet_length) if has_snippets else None
@@ -98,7 +98,7 @@ def _read(
     return rows, dots, sources.attributions
 
 
-def _passage(row: Row) -> dict[str, object]:
+def _passage(row: FeatureRow) -> dict[str, object]:
     names = ("content", "entities", "places", "date", "post", "citation", "source", "warning")
     return {name: value for name in names if (value := getattr(row.card, name)) is not None}
 

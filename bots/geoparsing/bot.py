@@ -12,7 +12,7 @@ from pulsemap.bots.geoparsing.engines import open_engine
 from pulsemap.bots.geoparsing.found_places import places_of
 from pulsemap.bots.geoparsing.members.approved import ApprovedCorrections
 from pulsemap.bots.geoparsing.members.conversation import Conversation
-from pulsemap.bots.geoparsing.members.places import PlaceReader
+from pulsemap.bots.geoparsing.members.places import MemberPlaceReader
 from pulsemap.bots.geoparsing.members.records import WAITS, Records, correction_in
 from pulsemap.bots.geoparsing.members.verdicts import LeftVerdicts
 from pulsemap.bots.geoparsing.pulse_reader import PulsePost, PulseReader, parse_posts
@@ -238,7 +238,7 @@ class _GeoParsingBot:
             else:
                 allowed.append(item)
         limit = self._platform.limit
-        approved = ApprovedCorrections(self._records, PlaceReader(self._geoparser))
+        approved = ApprovedCorrections(self._records, MemberPlaceReader(self._geoparser))
         ledger = Ledger(self._state.database)
         map_url = None if config.is_local else config.map_url
         # Geoparsing the whole batch first is faster than taking turns with writing, which evicts the CPU's caches.

@@ -13,7 +13,7 @@ from pulsemap.shared.config import FollowedAccount
 from pulsemap.shared.config.corrections import load_corrections
 from pulsemap.shared.document_places.given_places import resolve_given_places
 from pulsemap.shared.geo.point import Point
-from pulsemap.shared.geoparser import Geoparser, Mention, Passage, Reading
+from pulsemap.shared.geoparser import Geoparser, Mention, ParseRequest, Reading
 from pulsemap.shared.geoparser.diagnostics.explanation import Explanation
 from pulsemap.shared.geoparser.diagnostics.missing import TextMisses, find_misses
 from pulsemap.shared.geoparser.focus import resolve_focus
@@ -167,9 +167,9 @@ class PulseReader:
             readings.update(zip((post.id for post, _ in fetched), self._read_alone(fetched), strict=True))
         return readings
 
-    def _passage(self, item: PulsePost, earlier: Sequence[Reading | int]) -> Passage:
+    def _passage(self, item: PulsePost, earlier: Sequence[Reading | int]) -> ParseRequest:
         lang, focus = self._language_and_focus(item)
-        return Passage(text_to_parse(item.pulse), lang, focus, item.pulse.date, earlier)
+        return ParseRequest(text_to_parse(item.pulse), lang, focus, item.pulse.date, earlier)
 
     def _language_and_focus(self, item: PulsePost) -> tuple[str | None, Point | None]:
         post, pulse = item

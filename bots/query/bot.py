@@ -38,7 +38,7 @@ def set_removed(origins: list[str], settings: QueryConfig, this_round: Round, *,
         RemovedSources(state.database).set_removed(origins, removed=removed)
 
 
-def forget(member: str, settings: QueryConfig, this_round: Round) -> None:
+def withdraw(member: str, settings: QueryConfig, this_round: Round) -> None:
     """Delete all replies to a member."""
     with open_bot_state(this_round, NAME, settings.account, _TABLES) as state, ExitStack() as exit_stack:
         withdrawals = _QueryBot(settings, state, this_round, exit_stack).withdrawals

@@ -6,7 +6,7 @@ from urllib.parse import urldefrag, urlencode
 from babel.numbers import format_decimal
 
 from pulsemap.bots.query.parse_question import MAX_WORDS, TAG
-from pulsemap.bots.query.search.passages import Passage
+from pulsemap.bots.query.search.passages import MatchedPassage
 from pulsemap.bots.query.summary import TermSummary
 from pulsemap.shared.config import Config
 from pulsemap.shared.messaging.document_to_pulse.citations import cite, link_to
@@ -97,7 +97,7 @@ class ReplyWriter:
         return self._phrases("on_the_map", f"{urldefrag(self._map_url).url}#{state}")
 
     def _with_quotation(
-        self, counts: str, passage: Passage, link: str | None, on_the_map: str, limit: LengthLimit
+        self, counts: str, passage: MatchedPassage, link: str | None, on_the_map: str, limit: LengthLimit
     ) -> str | None:
         citation = cite(passage.source, has_link=bool(link))
         source = [citation and f"— {escape_name(citation)}", link and escape_link(link)]

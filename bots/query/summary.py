@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from pulsemap.bots.query.search.answer import UNDATED, open_answer
 from pulsemap.bots.query.search.index import IndexedInputs
-from pulsemap.bots.query.search.passages import Passage
+from pulsemap.bots.query.search.passages import MatchedPassage
 from pulsemap.bots.query.search.question import Filters, Question, Term
 from pulsemap.shared.text.iso_dates import write_date
 from pulsemap.shared.web.capture_selection import DateRange
@@ -21,7 +21,7 @@ class TermSummary(NamedTuple):
     occurrences: int
     documents: int
     years: dict[int, int]  # occurrences in each year for which the archive has documents
-    quotation: Passage | None
+    quotation: MatchedPassage | None
 
     @property
     def peaks(self) -> list[int]:
@@ -50,6 +50,6 @@ def summarise(question: Question, index: IndexedInputs, may_quote: Callable[[str
     return summary._replace(quotation=min(candidates, key=_quotation_penalty, default=None))
 
 
-def _quotation_penalty(passage: Passage) -> tuple[bool, int]:
+def _quotation_penalty(passage: MatchedPassage) -> tuple[bool, int]:
     """Rank passages for quoting: articles before adverts and tables, and then by closeness to the best length."""
     return passage.source.extra is not None, abs(len(passage.text) - _BEST_LENGTH)

@@ -10,7 +10,7 @@ from msgspec.json import encode
 
 from pulsemap.maps.exports.json_ld import Json, known, open_object, uri, write_list
 from pulsemap.maps.exports.map_data import MapData
-from pulsemap.maps.exports.model import Dot, Passage, Place, stable_urn
+from pulsemap.maps.exports.model import Dot, ExportedPassage, Place, stable_urn
 
 _CONTEXT = "http://www.w3.org/ns/anno.jsonld"
 _AROUND = 32  # characters before and after the words, which tell them from the same words elsewhere
@@ -36,7 +36,7 @@ def write(data: MapData, file: BinaryIO) -> None:
     file.write(b"}}\n")
 
 
-def _annotations(passage: Passage, places: list[Place]) -> Iterator[Json]:
+def _annotations(passage: ExportedPassage, places: list[Place]) -> Iterator[Json]:
     text = passage.text
     # A snippet is another resource than the whole text, and so has another id.
     name = stable_urn("passage", passage.account, passage.key or passage.post, text)

@@ -11,7 +11,7 @@ from string import Template
 from typing import BinaryIO
 
 from pulsemap.maps.exports.map_data import MapData
-from pulsemap.maps.exports.model import Dot, Passage, Place
+from pulsemap.maps.exports.model import Dot, ExportedPassage, Place
 from pulsemap.shared.messaging.pulse.model import PulseEvent
 from pulsemap.shared.text.iso_dates import calendar_day, date_parts, first_day_number, last_day_number
 
@@ -123,7 +123,7 @@ def _dot_values(dot: Dot, place: Place, text: str) -> Record:
     )
 
 
-def _passage_values(passage: Passage) -> Record:
+def _passage_values(passage: ExportedPassage) -> Record:
     event = passage.event or _NO_EVENT
     return (
         *_date_values(passage.date),

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import msgspec
 
-from pulsemap.maps.exports.model import Passage, Place
+from pulsemap.maps.exports.model import ExportedPassage, Place
 from pulsemap.maps.exports.passages import merged, read_cards, to_passage
 from pulsemap.maps.exports.place_numbers import PlaceNumbers
 from pulsemap.maps.input.problems import BuildProblems
@@ -40,7 +40,7 @@ JOIN (SELECT place, count(*) AS passages, count(DISTINCT document) AS documents 
 GROUP BY place ORDER BY place
 """
 _pack = msgspec.msgpack.Encoder().encode
-_unpack = msgspec.msgpack.Decoder(Passage).decode
+_unpack = msgspec.msgpack.Decoder(ExportedPassage).decode
 
 
 class MapData:
@@ -77,7 +77,7 @@ class MapData:
                 Place(name, lon, lat, scales[point], gazetteer_id, country, passages, documents)
             )
 
-    def passages(self) -> Iterator[Passage]:
+    def passages(self) -> Iterator[ExportedPassage]:
         """Yield the passages by source, date and document, and in the order of their document."""
         # Sorting an index spares sorting the texts.
         order = "source, day, account, length(document), document, position"

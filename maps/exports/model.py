@@ -24,7 +24,7 @@ class Dot(Struct, array_like=True, gc=False):
     is_checked: bool
 
 
-class Passage(Struct, array_like=True, gc=False):
+class ExportedPassage(Struct, array_like=True, gc=False):
     account: str
     post: str
     key: str | None

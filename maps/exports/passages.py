@@ -5,7 +5,7 @@ from urllib.parse import urlsplit
 
 import msgspec
 
-from pulsemap.maps.exports.model import Dot, Passage
+from pulsemap.maps.exports.model import Dot, ExportedPassage
 from pulsemap.maps.input.problems import BuildProblems
 from pulsemap.maps.input.rows import Card, read_rows
 from pulsemap.maps.input.sources import RawFeature
@@ -28,7 +28,7 @@ def read_cards(
         yield row.card
 
 
-def to_passage(card: Card, number: int) -> Passage:
+def to_passage(card: Card, number: int) -> ExportedPassage:
     """`number` stands in for the id of a post that has none."""
     post = card.post or f"feature-{number}"
     date = card.date if card.date and is_date(card.date) else None
@@ -41,7 +41,7 @@ def to_passage(card: Card, number: int) -> Passage:
         for place, name in card.places
     ]
     account = card.account or ""
-    return Passage(
+    return ExportedPassage(
         account=account,
         post=post,
         key=card.key,
@@ -67,7 +67,7 @@ def source_name(reference: Reference, link: str | None, account: str) -> str:
     return reference.source_title or (link and is_web_url(link) and urlsplit(link).hostname) or account
 
 
-def merged(first: Passage, later: Passage) -> Passage:
+def merged(first: ExportedPassage, later: ExportedPassage) -> ExportedPassage:
     """Join two parts of a passage whose places were posted in several replies."""
     if later.text and not first.text:  # the snippet was taken from the later part
         first, later = later, first

@@ -14,7 +14,7 @@ from typing import BinaryIO
 from xml.sax.saxutils import escape, quoteattr
 
 from pulsemap.maps.exports.map_data import MapData
-from pulsemap.maps.exports.model import Dot, Passage
+from pulsemap.maps.exports.model import Dot, ExportedPassage
 from pulsemap.shared.documents.ocr.tei_export import EXPORT_TYPE
 from pulsemap.shared.runtime.errors import PulsemapError
 from pulsemap.shared.storage.unplaced_passages import UnplacedPassage, read_unplaced, unplaced_path
@@ -88,7 +88,7 @@ class _UnplacedPassages:
         rows = ((each.account, each.document, each.passage, each.content) for each in passages)
         self._database.executemany("INSERT INTO unplaced VALUES (?, ?, ?, ?)", rows)
 
-    def between(self, passage: Passage, start: int, end: float) -> Iterable[tuple[int, str]]:
+    def between(self, passage: ExportedPassage, start: int, end: float) -> Iterable[tuple[int, str]]:
         """Return the positions and texts in a passage's document, from `start` up to but without `end`."""
         query = (
             "SELECT position, text FROM unplaced WHERE document = ? AND account = ? AND position >= ? AND position < ?"
@@ -101,7 +101,7 @@ class _UnplacedPassages:
         )
 
 
-def _division(passages: Iterator[Passage], rest: _UnplacedPassages, data: MapData) -> Iterator[str]:
+def _division(passages: Iterator[ExportedPassage], rest: _UnplacedPassages, data: MapData) -> Iterator[str]:
     first = next(passages)
     lang = first.lang if _LANGUAGE.fullmatch(first.lang or "") else None
     yield '<div type="document"' + (f' xml:lang="{lang}">' if lang else ">")
@@ -119,7 +119,7 @@ def _division(passages: Iterator[Passage], rest: _UnplacedPassages, data: MapDat
 
 
 def _paragraphs(
-    first: Passage, others: Iterator[Passage], rest: _UnplacedPassages, data: MapData
+    first: ExportedPassage, others: Iterator[ExportedPassage], rest: _UnplacedPassages, data: MapData
 ) -> Iterator[tuple[int, str]]:
     """Yield each passage of a document with its position, and with a page break if it begins another page."""
 
@@ -136,7 +136,7 @@ def _paragraphs(
     yield from unplaced(start, math.inf)
 
 
-def _bibliography(passage: Passage) -> str:
+def _bibliography(passage: ExportedPassage) -> str:
     parts = [
         _element("title", escape(passage.source), type="source"),
         passage.title and _element("title", escape(passage.title), level="a"),
@@ -157,7 +157,7 @@ def _date(date: str, lang: str | None) -> str:
     return _element("date", words, when=write_date(year if year > 0 else year - 1, *rest))
 
 
-def _marked_text(passage: Passage) -> str:
+def _marked_text(passage: ExportedPassage) -> str:
     text, done = passage.text, 0
     pieces: list[str] = []
     unmarked = {dot.place: dot for dot in passage.dots}

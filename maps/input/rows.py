@@ -58,7 +58,7 @@ class Card(msgspec.Struct, array_like=True, omit_defaults=True, gc=False):
         )
 
 
-class Row(msgspec.Struct, gc=False):
+class FeatureRow(msgspec.Struct, gc=False):
     card: Card
     places: dict[int, str | None]
     """The card's places, except those at which an earlier row already counts its post."""
@@ -72,7 +72,9 @@ class Row(msgspec.Struct, gc=False):
     """The number of the same post's first row, if the post's features are not adjacent or differ in text."""
 
 
-def read_rows(features: Iterable[RawFeature], places: PlaceTable, problems: BuildProblems) -> Iterator[Row]:
+def read_rows(
+    features: Iterable[RawFeature], places: PlaceTable, problems: BuildProblems
+) -> Iterator[FeatureRow]:
     """Parse features into rows. Adjacent features with the same post and text make one row."""
     row = None
     for source, number, raw, is_quotable in features:
@@ -95,7 +97,7 @@ def read_rows(features: Iterable[RawFeature], places: PlaceTable, problems: Buil
         else:
             if row:
                 yield _finished(row)
-            row = Row(_card(properties), {}, properties.key, bool(is_quotable))
+            row = FeatureRow(_card(properties), {}, properties.key, bool(is_quotable))
         if feature.geometry is NO_POINT:
             row.card.unmapped = properties.place
         else:
@@ -116,7 +118,7 @@ def _qualify_ids(properties: FeatureProperties, source: int) -> None:
         properties.event = msgspec.structs.replace(event, id=f"{source + 1}:{event.id}")
 
 
-def _finished(row: Row) -> Row:
+def _finished(row: FeatureRow) -> FeatureRow:
     row.card.places = list(row.places.items())
     row.card.marks.sort()
     return row
@@ -156,7 +158,7 @@ def _card(properties: FeatureProperties) -> Card:
     )
 
 
-def count_names(rows: Iterable[Row]) -> list[tuple[int, str, int]]:
+def count_names(rows: Iterable[FeatureRow]) -> list[tuple[int, str, int]]:
     """Return (place, name, count) for each name that a place has in these rows."""
     uses = Counter(chain.from_iterable(row.places.items() for row in rows))
     return [(place, name, count) for (place, name), count in uses.items() if name]

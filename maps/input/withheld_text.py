@@ -3,7 +3,7 @@
 from msgspec.structs import replace
 
 from pulsemap.maps.input.event_texts import keep_event_texts
-from pulsemap.maps.input.rows import Row
+from pulsemap.maps.input.rows import FeatureRow
 from pulsemap.maps.search.words import tag_key
 from pulsemap.shared.config.mapapp import SiteOptions
 from pulsemap.shared.messaging.pulse.tags import hashtags, name_tag
@@ -11,7 +11,7 @@ from pulsemap.shared.text.excerpt import Span, excerpt
 from pulsemap.shared.text.marks import move_marks
 
 
-def limit_text(row: Row, options: SiteOptions) -> None:
+def limit_text(row: FeatureRow, options: SiteOptions) -> None:
     card, text = row.card, row.card.content
     names = [name for name in row.places.values() if name]
     if options.text == "snippets" and row.is_quotable:

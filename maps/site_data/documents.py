@@ -13,7 +13,7 @@ from xxhash import xxh3_64_intdigest, xxh3_128
 
 from pulsemap.maps.build_record import code_digest
 from pulsemap.maps.folder import SiteFolder
-from pulsemap.maps.input.rows import Row
+from pulsemap.maps.input.rows import FeatureRow
 from pulsemap.maps.search.index import Shard
 from pulsemap.maps.site_data.summaries import SiteTotals
 from pulsemap.shared.runtime.batches import batches
@@ -32,7 +32,7 @@ class _UnplacedSummary(msgspec.Struct):
     files: list[str]
 
 
-def write_document_index(rows: Sequence[Row], folder: SiteFolder) -> tuple[list[Shard], bytes]:
+def write_document_index(rows: Sequence[FeatureRow], folder: SiteFolder) -> tuple[list[Shard], bytes]:
     """Write a segment's index of documents. Return its shards, and the hashes of the documents' ids."""
     positions = [
         (_document_id(card.account, card.document), number, card.passage or 0)

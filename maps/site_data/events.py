@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from xxhash import xxh3_64_digest
 
 from pulsemap.maps.folder import SiteFolder
-from pulsemap.maps.input.rows import UNDATED, Card, Row, day_number
+from pulsemap.maps.input.rows import UNDATED, Card, FeatureRow, day_number
 from pulsemap.maps.site_data.term_cloud import list_terms
 from pulsemap.maps.site_data.varints import pack, pack_changes, pack_lists
 from pulsemap.shared.messaging.pulse.model import PulseEvent
@@ -27,7 +27,9 @@ class SegmentEventFiles(msgspec.Struct):
         return [self.facts, self.terms, *filter(None, self.evidence)]
 
 
-def write_events(rows: Sequence[Row], folder: SiteFolder, cards_per_file: int) -> SegmentEventFiles | None:
+def write_events(
+    rows: Sequence[FeatureRow], folder: SiteFolder, cards_per_file: int
+) -> SegmentEventFiles | None:
     """Write a segment's event files, if it has events. A post's facts, like its date, come from its first row."""
     events = {n: row.card.event for n, row in enumerate(rows) if row.card.event and row.continues is None}
     if not events:
@@ -68,7 +70,7 @@ def without_evidence(card: Card) -> Card:
     return replace(card, event=replace(event, evidence=None, reports=(), report_count=count))
 
 
-def _write_evidence(rows: Sequence[Row], folder: SiteFolder) -> str | None:
+def _write_evidence(rows: Sequence[FeatureRow], folder: SiteFolder) -> str | None:
     evidence = {
         number: {"evidence": event.evidence, "reports": event.reports}
         for number, row in enumerate(rows)
@@ -92,7 +94,7 @@ def _last_publication(event: PulseEvent) -> int:
     return max((day_number(report.date) for report in event.reports), default=UNDATED)
 
 
-def _stable_id(row: Row) -> bytes:
+def _stable_id(row: FeatureRow) -> bytes:
     """Return an event's id for the URL. It survives a site update and, if the pulse has a key, a correction."""
     card = row.card
     name: object = (card.account, row.key) if row.key else card.post

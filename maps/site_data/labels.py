@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from functools import lru_cache
 from itertools import chain
 
-from pulsemap.maps.input.rows import Card, Row
+from pulsemap.maps.input.rows import Card, FeatureRow
 from pulsemap.maps.search.words import SOURCE_PREFIX, label_key
 from pulsemap.shared.messaging.pulse.tags import name_tag
 
@@ -46,7 +46,7 @@ def _origin_labels(account: str | None, source_title: str | None) -> tuple[_Labe
     return _label(f"@{(account or '').lstrip('@')}"), _label(SOURCE_PREFIX + (source_title or ""))
 
 
-def count_listed_labels(rows: Sequence[Row]) -> list[tuple[str, str, int]]:
+def count_listed_labels(rows: Sequence[FeatureRow]) -> list[tuple[str, str, int]]:
     """Return each label's key, commonest spelling and count. Common labels come first, to get the shortest numbers.
 
     The tags of places are left out, because the page lists and counts a place once, under all its names.

@@ -10,7 +10,7 @@ import numpy as np
 from xxhash import xxh3_64_intdigest
 
 from pulsemap.maps.folder import SiteFolder
-from pulsemap.maps.input.rows import Row
+from pulsemap.maps.input.rows import FeatureRow
 from pulsemap.maps.search.words import label_key
 from pulsemap.maps.site_data.summaries import SegmentSummary
 from pulsemap.maps.site_data.varints import Numbers, PackedLists
@@ -32,7 +32,7 @@ class SegmentLabels(msgspec.Struct):
     lists: bytes
 
 
-def hash_posts(rows: Sequence[Row]) -> bytes:
+def hash_posts(rows: Sequence[FeatureRow]) -> bytes:
     hashes = [xxh3_64_intdigest(post.encode()) if (post := row.card.post) else _NO_POST for row in rows]
     return np.array(hashes, dtype="<u8").tobytes()
 
@@ -76,7 +76,7 @@ class PostIndex:
     def has_any(self, hashes: bytes) -> bool:
         return bool((self._first_rows(hashes) < self._row_count).any())
 
-    def mark_continuations(self, rows: Sequence[Row], hashes: bytes) -> None:
+    def mark_continuations(self, rows: Sequence[FeatureRow], hashes: bytes) -> None:
         """Mark a new segment's rows that continue an earlier post, and drop the places and labels that they repeat."""
         posts = self._first_rows(hashes)
         known: dict[int, set[int | str]] = {}
@@ -99,7 +99,7 @@ class PostIndex:
             firsts[is_there] = segment.first_row + segment.rows[at[is_there]]
         return np.where(hashes == _NO_POST, self._row_count + np.arange(len(hashes)), firsts[which])
 
-    def _keys_of_post(self, post: int, new_rows: Sequence[Row]) -> set[int | str]:
+    def _keys_of_post(self, post: int, new_rows: Sequence[FeatureRow]) -> set[int | str]:
         if post >= self._row_count:
             first = new_rows[post - self._row_count]
             return {*first.places, *first.labels}

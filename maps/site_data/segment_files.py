@@ -6,7 +6,7 @@ from itertools import chain
 
 from pulsemap.maps.folder import SiteFolder
 from pulsemap.maps.input.problems import BuildProblems
-from pulsemap.maps.input.rows import UNDATED, Row, count_names, day_number, read_rows
+from pulsemap.maps.input.rows import UNDATED, FeatureRow, count_names, day_number, read_rows
 from pulsemap.maps.input.sources import RawFeature
 from pulsemap.maps.input.withheld_text import limit_text
 from pulsemap.maps.search.segment_index import IndexedRows
@@ -103,7 +103,7 @@ def write_segment(
     )
 
 
-def _labels(rows: Sequence[Row], counts: Sequence[tuple[str, str, int]]) -> SegmentLabels:
+def _labels(rows: Sequence[FeatureRow], counts: Sequence[tuple[str, str, int]]) -> SegmentLabels:
     numbers = {key: number for number, (key, _, _) in enumerate(counts)}
     lists = pack_lists([[numbers[key] for key in row.labels if key in numbers] for row in rows])
     return SegmentLabels([spelling for _, spelling, _ in counts], lists)

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from functools import cache
 
 from pulsemap.maps.input.event_texts import event_texts
-from pulsemap.maps.input.rows import Row
+from pulsemap.maps.input.rows import FeatureRow
 from pulsemap.maps.search.words import label_words
 from pulsemap.shared.text.stop_words import stop_words
 from pulsemap.shared.text.words import spelled_words
@@ -36,7 +36,7 @@ class _TermCache(dict[str, list[tuple[int, str]]]):
         return {number for token in tokens for number, _ in self[token]}
 
 
-def list_terms(rows: Sequence[Row]) -> tuple[list[str], list[str], list[list[int]]]:
+def list_terms(rows: Sequence[FeatureRow]) -> tuple[list[str], list[str], list[list[int]]]:
     """Return the terms as the index has them, their commonest spellings where those differ, and each row's terms.
 
     A row lists every term by which a search finds it, as twice the term's number. One is added if the term
@@ -65,7 +65,7 @@ def list_terms(rows: Sequence[Row]) -> tuple[list[str], list[str], list[list[int
     return list(numbers), differing, lists
 
 
-def _story(row: Row) -> str:
+def _story(row: FeatureRow) -> str:
     card = row.card
     if card.event and card.event.headline:
         return card.event.headline

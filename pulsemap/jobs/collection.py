@@ -43,7 +43,7 @@ class CollectionJob:
     def collection(self, *, needs_words: bool = False) -> Iterator[Collection]:
         with Collection(self.jobs) as collection:
             if needs_words:
-                collection.fill_with_words(self.read())
+                collection.add_all_and_tokenise(self.read())
             else:
                 collection.add(self.read())
             yield collection

@@ -16,7 +16,7 @@ from pulsemap.shared.document_places.given_places import GivenMentions
 from pulsemap.shared.document_places.place_finder import PlaceFinder
 from pulsemap.shared.documents import Document
 from pulsemap.shared.geo.point import Point
-from pulsemap.shared.geoparser import Geoparser, Mention, Passage, Reading
+from pulsemap.shared.geoparser import Geoparser, Mention, ParseRequest, Reading
 from pulsemap.shared.geoparser.diagnostics.missing import TextMisses, find_misses
 from pulsemap.shared.runtime.batches import batches
 from pulsemap.shared.runtime.errors import Failure, ReportFailure
@@ -56,12 +56,13 @@ class DocumentParser(PlaceFinder):
 
     def map(self, work: Callable[[Texts], list[Result]], job: ReadJob) -> Iterator[Result]:
         """Apply `work` to batches of the job's documents, on its workers, and yield the results in order."""
-        texts = self.prepare(job.documents(), self.default_focus, job.report)
+        errors: list[Exception] = []
+        texts = _until_error(self.prepare(job.documents(), self.default_focus, job.report), errors)
         results = parallel_map(job.workers)(work, self._prefetched(batches(texts, _BATCH, _size)), _cost)
-        return self._then_advise(chain.from_iterable(results))
+        return self._finished(chain.from_iterable(results), errors)
 
     def places(self, texts: Texts) -> list[list[Mention]]:
-        passages = [Passage(each.text, each.lang, each.focus, each.date) for each in texts]
+        passages = [ParseRequest(each.text, each.lang, each.focus, each.date) for each in texts]
         return list(map(self._final_places, texts, self.geoparser.read_all(passages)))
 
     def texts_and_places(self, texts: Texts) -> list[tuple[PreparedText, list[Mention]]]:
@@ -124,10 +125,11 @@ class DocumentParser(PlaceFinder):
     def _advice(self) -> DownloadAdvice:
         return DownloadAdvice(self.geoparser, self.gazetteer.store)
 
-    def _then_advise(self, results: Iterator[Result]) -> Iterator[Result]:
-        """The advice rests on the texts that this process parsed, which are sample enough."""
+    def _finished(self, results: Iterator[Result], errors: list[Exception]) -> Iterator[Result]:
         yield from results
-        if self.engine == "pulsemap":
+        if errors:
+            raise errors[0]
+        if self.engine == "pulsemap":  # the texts that this process parsed are sample enough for the advice
             self._advice.show()
 
     def _open(self) -> Geoparser:
@@ -139,6 +141,14 @@ class DocumentParser(PlaceFinder):
             if self.overpass and isinstance(self.geoparser, Prefetching):
                 self.geoparser.prefetch((text.text, text.focus) for text in batch)
             yield batch
+
+
+def _until_error(texts: Iterable[PreparedText], errors: list[Exception]) -> Iterator[PreparedText]:
+    """Set an error aside, so that the documents before it are not lost with their unfinished batch."""
+    try:
+        yield from texts
+    except Exception as error:
+        errors.append(error)
 
 
 def _size(text: PreparedText) -> int:

@@ -35,7 +35,8 @@ def remove_source(source: str, pipeline: Pipeline, *, undo: bool) -> int:
         statuses = list(removal.remove_account(name))
     elif (config.bots.geoparsing or config.bots.query) and (is_member or source.startswith("@")):
         if undo:
-            raise SetupError(f"@{name} is not one of our accounts. To answer it again: pulsemap redo {name}")
+            advice = f" To map its posts again: pulsemap redo {name}" if is_member else ""
+            raise SetupError(f"@{name} is not one of our accounts.{advice}")
         return max(_remove_member(name, pipeline), pipeline.run_from("mapbot"))
     else:
         statuses = list(removal.remove_input(source))
@@ -51,7 +52,7 @@ def _remove_member(name: str, pipeline: Pipeline) -> int:
         "mapbot": bots.mapbot
         and pipeline.config.mapbot_answers
         and partial(mapbot.forget, name, bots.mapbot),
-        "query": bots.query and partial(query.forget, name, bots.query),
+        "query": bots.query and partial(query.withdraw, name, bots.query),
     }
     status = 0
     for bot, task in tasks.items():

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from difflib import get_close_matches
 
 from pulsemap.db.factory import open_gazetteer
-from pulsemap.review.scan import Passage
+from pulsemap.review.scan import ScannedPassage
 from pulsemap.review.view import Candidate, counted
 from pulsemap.shared.geo.point import Point, read_focus
 from pulsemap.shared.geoparser import Mention
@@ -46,7 +46,9 @@ class CandidateFinder:
             return [Candidate("The point that you typed", *wanted, detail=f"{wanted.lon}, {wanted.lat}")]
         return [self._described(entry) for entry in self._named(wanted, lang)[:MAX_CANDIDATES]]
 
-    def for_words(self, passage: Passage, span: Span, dots: Sequence[Mention]) -> tuple[list[Candidate], str]:
+    def for_words(
+        self, passage: ScannedPassage, span: Span, dots: Sequence[Mention]
+    ) -> tuple[list[Candidate], str]:
         """Return the places of the `dots` and then their rivals, and the reason for the choice in this passage."""
         start, end = span
         explanations = passage.reader.explain(passage.item)
@@ -87,7 +89,7 @@ class CandidateFinder:
         chosen = next((each for each in passage.mentions if each.start < end and start < each.end), None)
         return candidates, _reason(explanation, chosen, candidates)
 
-    def _nearest_first(self, entries: list[GazetteerEntry], passage: Passage) -> list[GazetteerEntry]:
+    def _nearest_first(self, entries: list[GazetteerEntry], passage: ScannedPassage) -> list[GazetteerEntry]:
         """A country can have dozens of hamlets of one name, and only nine get a key."""
         around = [each for each in passage.mentions if each.scale == "point"] or [
             self._mapped[name] for name, _ in self._mention_counts.most_common(_MAIN_PLACES)

@@ -3,15 +3,15 @@
 import re
 
 from pulsemap.review.rulings import Use
-from pulsemap.review.scan import Passage
+from pulsemap.review.scan import ScannedPassage
 
 
 class Concordance:
     def __init__(self) -> None:
-        self._passages: list[Passage] = []
+        self._passages: list[ScannedPassage] = []
         self._found: dict[str, tuple[int, list[Use]]] = {}  # with the number of passages searched
 
-    def add(self, passage: Passage) -> None:
+    def add(self, passage: ScannedPassage) -> None:
         self._passages.append(passage)
 
     def unplaced_uses(self, spelling: str) -> list[Use]:

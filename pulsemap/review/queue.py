@@ -11,8 +11,8 @@ from math import exp
 from pulsemap.review.candidates import CandidateFinder
 from pulsemap.review.concordance import Concordance
 from pulsemap.review.rulings import Rulings, Use
-from pulsemap.review.scan import Passage
-from pulsemap.review.view import Action, DecideRequest, Item, Row, StaleRequest, Step, counted
+from pulsemap.review.scan import ScannedPassage
+from pulsemap.review.view import Action, DecideRequest, Item, Row, SavedDecision, StaleRequest, counted
 from pulsemap.shared.geoparser import Mention
 from pulsemap.shared.geoparser.diagnostics.missing import MissingName
 from pulsemap.shared.geoparser.keys import key_of
@@ -44,7 +44,7 @@ class Names:
         self._fixed = 0
         self.is_complete = False  # until every passage has been added
 
-    def add(self, passage: Passage) -> None:
+    def add(self, passage: ScannedPassage) -> None:
         scores: dict[tuple[str, str], float] = {}  # a place named twice in a passage is one dot
         for mention in passage.mentions:
             name, is_doubtful = key_of(mention.text), mention.score < 1 and not mention.is_checked
@@ -117,7 +117,7 @@ class Names:
         scope: Scope = "mention" if selected else "everywhere"
         return Item(item, _spelling(self._found[item]), summary, passages, actions, scope, candidates, reason)
 
-    def decide(self, request: DecideRequest) -> Step:
+    def decide(self, request: DecideRequest) -> SavedDecision:
         name, every = request.item, self._uses(request.item)
         uses = [use for use in every if use.id == request.passage][:1]
         if not uses or not request.scope:

@@ -6,14 +6,14 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from pulsemap.review.decisions import Decisions, Verdict
-from pulsemap.review.scan import Passage, Scan
+from pulsemap.review.scan import Scan, ScannedPassage
 from pulsemap.review.view import (
     Candidate,
     DecideRequest,
     Neighbour,
+    SavedDecision,
     ShownPassage,
     StaleRequest,
-    Step,
     counted,
 )
 from pulsemap.shared.geo.point import Point
@@ -28,7 +28,7 @@ from pulsemap.shared.text.excerpt import Span
 class Use(NamedTuple):
     """Some words in a passage."""
 
-    passage: Passage
+    passage: ScannedPassage
     span: Span
     mention: Mention | None = None  # None if they were not placed
 
@@ -62,7 +62,7 @@ class Rulings:
 
     def add(
         self, name: str, uses: Sequence[Use], request: DecideRequest, *, is_only_place: bool = False
-    ) -> Step:
+    ) -> SavedDecision:
         """Save one verdict on each of the uses of a name, or on none of them. `name` is a key."""
         verdict, scope = request.action, request.scope
         if verdict not in ("confirm", "reject", "place") or not scope or not uses:
@@ -88,7 +88,7 @@ class Rulings:
         self._index()
         in_document = f"for {counted(len(rulings), 'mention')} in this document"
         where = {"mention": "in one passage", "document": in_document}.get(scope, scope)
-        return Step(f"{rulings[0].decision.words}: {rulings[0].outcome}, {where}", undo)
+        return SavedDecision(f"{rulings[0].decision.words}: {rulings[0].outcome}, {where}", undo)
 
     def is_touched(self, name: str) -> bool:
         return bool(self._by_name.get(name))

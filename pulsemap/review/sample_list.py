@@ -12,8 +12,8 @@ from pulsemap.review.precision import precision_statement
 from pulsemap.review.queue import CONFIRM
 from pulsemap.review.rulings import Rulings, Use
 from pulsemap.review.sample import FORMAT_VERSION, Sample, SampledDot, Verdict, draw_sample, map_digest
-from pulsemap.review.scan import Passage
-from pulsemap.review.view import Action, Candidate, DecideRequest, Item, Row, StaleRequest, Step
+from pulsemap.review.scan import ScannedPassage
+from pulsemap.review.view import Action, Candidate, DecideRequest, Item, Row, SavedDecision, StaleRequest
 from pulsemap.shared.config import Config
 from pulsemap.shared.geo.point import Point
 from pulsemap.shared.geoparser import Mention
@@ -37,7 +37,7 @@ class SampleList:
         config: Config,
         rulings: Rulings,
         finder: CandidateFinder,
-        read_passage: Callable[[str], Passage | None],
+        read_passage: Callable[[str], ScannedPassage | None],
     ) -> None:
         self._rulings, self._finder, self._read_passage = rulings, finder, read_passage
         self._geopulses = GeoJsonFile(config.geopulses)
@@ -91,7 +91,7 @@ class SampleList:
             passages.append(self._rulings.show(Use(before, (0, 0)), "The passage before it, for context"))
         return Item(item, candidates[0].name, summary, passages, actions, "mention", candidates)
 
-    def decide(self, request: DecideRequest) -> Step:
+    def decide(self, request: DecideRequest) -> SavedDecision:
         dot = self._dots[request.item]
         passage, earlier = self._passage(dot), dot.verdict
         verdict = _verdict(request, dot)
@@ -112,14 +112,14 @@ class SampleList:
             if saved and saved.undo:
                 saved.undo()
             raise
-        return Step(f"{dot.place}: {_OUTCOMES[verdict]}", undo, saved and saved.first_bot)
+        return SavedDecision(f"{dot.place}: {_OUTCOMES[verdict]}", undo, saved and saved.first_bot)
 
     def _record(self, dot: SampledDot, verdict: Verdict | None) -> None:
         dot.verdict = verdict
         if self._sample:
             save_versioned(self._path, self._sample)
 
-    def _passage(self, dot: SampledDot) -> Passage | None:
+    def _passage(self, dot: SampledDot) -> ScannedPassage | None:
         passage = self._read_passage(dot.post)
         return passage if passage and digest(passage.item.pulse.text) == dot.text_digest else None
 
@@ -147,7 +147,7 @@ def _verdict(request: DecideRequest, dot: SampledDot) -> Verdict:
     return "right" if request.action == "confirm" or is_same else "wrong"
 
 
-def _uses(passage: Passage, dot: SampledDot) -> list[Use]:
+def _uses(passage: ScannedPassage, dot: SampledDot) -> list[Use]:
     """A reply from an older pulsemap does not say which words gave the dot, so they are found again."""
     if not passage.is_followed:
         return []

@@ -22,7 +22,7 @@ MAX_PASSAGES = 200_000  # they are kept in memory
 _BLOCK = 25  # passages in a row, which share their context. The page waits for at most one block
 
 
-class Passage(NamedTuple):
+class ScannedPassage(NamedTuple):
     item: PulsePost
     mentions: list[Mention]
     reader: PulseReader
@@ -43,7 +43,7 @@ class Scan:
         scratch.executescript(THREADS_SCHEMA)
         follow, threads = config.bots.follow, PassageThreads(scratch)
         self._threads = threads
-        self._passages: dict[str, Passage] = {}
+        self._passages: dict[str, ScannedPassage] = {}
         self._readers = [
             PulseReader(each, follow, open_engine(geoparser, each, config.gazetteer), platform, threads)
             for each in follow
@@ -53,7 +53,7 @@ class Scan:
         self.total = 0
         self.read_count = 0
 
-    def steps(self) -> Iterator[list[Passage]]:
+    def steps(self) -> Iterator[list[ScannedPassage]]:
         """Yield nothing for each page of posts that is fetched, and then the passages, block by block."""
         blocks: list[tuple[int, PulseReader, list[PulsePost]]] = []
         for reader in self._readers:
@@ -80,14 +80,14 @@ class Scan:
         """None unless every one has been read."""
         return [each.item for each in self._passages.values()] if 0 < self.read_count == self.total else None
 
-    def document(self, post_id: str) -> list[Passage]:
+    def document(self, post_id: str) -> list[ScannedPassage]:
         """All the passages of a post's document."""
         found = (
             self._passages.get(each) or self.passage(each) for each in self._threads.whole_thread(post_id)
         )
         return [each for each in found if each]
 
-    def passage(self, post_id: str) -> Passage | None:
+    def passage(self, post_id: str) -> ScannedPassage | None:
         """Read one post as it is now. None if it is gone."""
         for item in parse_posts(list(self._platform.fetch([post_id]).values())):
             for reader in self._readers:
@@ -95,9 +95,9 @@ class Scan:
                 names = (reader.followed.account, reader.followed.account.partition("@")[0])
                 if item.post.author in names and reader.handles(item):
                     return _read(reader, [item])[0]
-            return Passage(item, [], self._plain_reader, is_followed=False)
+            return ScannedPassage(item, [], self._plain_reader, is_followed=False)
         return None
 
 
-def _read(reader: PulseReader, items: list[PulsePost]) -> list[Passage]:
-    return [Passage(*each, reader) for each in zip(items, list(reader.mentions(items)), strict=True)]
+def _read(reader: PulseReader, items: list[PulsePost]) -> list[ScannedPassage]:
+    return [ScannedPassage(*each, reader) for each in zip(items, list(reader.mentions(items)), strict=True)]

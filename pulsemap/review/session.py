@@ -26,10 +26,10 @@ from pulsemap.review.view import (
     OpenRequest,
     Precision,
     ReviewList,
+    SavedDecision,
     SearchRequest,
     SelectRequest,
     StaleRequest,
-    Step,
     Tab,
     View,
     counted,
@@ -75,7 +75,7 @@ class ReviewSession:
             "events": Events(waiting, decisions),
         }
         self._main_lists: dict[str, ReviewList] = {"names": self._names, "sample": self._sample}
-        self._history: list[tuple[OpenRequest, Step]] = []
+        self._history: list[tuple[OpenRequest, SavedDecision]] = []
         self._is_reading, self._reading_problem = True, ""
 
     def read(self) -> Iterator[None]:
@@ -210,7 +210,7 @@ class ReviewSession:
             raise StaleRequest
         return lists[name]
 
-    def _follow(self, step: Step) -> None:
+    def _follow(self, step: SavedDecision) -> None:
         if step.first_bot:
             self._follower.request(step.first_bot)
 

@@ -12,11 +12,11 @@ from pulsemap.shared.text.excerpt import Span
 ActionName = Literal["confirm", "reject", "unsure", "place", "correct"]
 
 
-class Message(Struct, rename="camel"):
+class PageMessage(Struct, rename="camel"):
     pass
 
 
-class Neighbour(Message):
+class Neighbour(PageMessage):
     """Words of a passage that have a dot."""
 
     start: int
@@ -26,7 +26,7 @@ class Neighbour(Message):
     lat: float
 
 
-class ShownPassage(Message):
+class ShownPassage(PageMessage):
     text: str
     id: str = ""
     post: str = ""  # empty if no words can be selected in it
@@ -38,7 +38,7 @@ class ShownPassage(Message):
     neighbours: list[Neighbour] = []
 
 
-class Candidate(Message):
+class Candidate(PageMessage):
     name: str  # with its region and country
     lon: float
     lat: float
@@ -48,13 +48,13 @@ class Candidate(Message):
     is_guess: bool = False  # its name is only similar
 
 
-class Action(Message):
+class Action(PageMessage):
     key: str
     label: str
     action: ActionName
 
 
-class Item(Message):
+class Item(PageMessage):
     id: str
     title: str
     summary: str
@@ -66,7 +66,7 @@ class Item(Message):
     facts: dict[str, str] = {}  # which can be edited
 
 
-class Row(Message):
+class Row(PageMessage):
     id: str
     title: str
     note: str
@@ -74,19 +74,19 @@ class Row(Message):
     excerpt: str = ""
 
 
-class Tab(Message):
+class Tab(PageMessage):
     name: str
     title: str
     waiting: int
 
 
-class Precision(Message):
+class Precision(PageMessage):
     statement: str | None
     advice: str
     offers: dict[str, str]  # the labels of buttons, by operation
 
 
-class View(Message):
+class View(PageMessage):
     title: str
     tiles: dict[str, str] | None
     lists: list[Tab]
@@ -103,30 +103,30 @@ class View(Message):
     list: str
 
 
-class OpenRequest(Message):
+class OpenRequest(PageMessage):
     list: str = "names"
     item: str | None = None  # by default the first that waits
 
 
-class SelectRequest(Message):
+class SelectRequest(PageMessage):
     item: str  # in which the words were selected
     post: str
     start: int
     end: int
 
 
-class FindRequest(Message):
+class FindRequest(PageMessage):
     list: str
     words: str
     item: str | None = None  # the open one
 
 
-class SearchRequest(Message):
+class SearchRequest(PageMessage):
     query: str
     lang: str | None = None
 
 
-class DecideRequest(Message):
+class DecideRequest(PageMessage):
     list: str
     item: str
     action: ActionName
@@ -136,7 +136,7 @@ class DecideRequest(Message):
     facts: dict[str, str] = {}
 
 
-class Step(NamedTuple):
+class SavedDecision(NamedTuple):
     """A decision that has been saved."""
 
     description: str
@@ -157,7 +157,7 @@ class ReviewList(Protocol):
 
     def item(self, item: str) -> Item: ...
 
-    def decide(self, request: DecideRequest) -> Step:
+    def decide(self, request: DecideRequest) -> SavedDecision:
         """Save a decision. Raise PulsemapError, with nothing changed, if it cannot be saved."""
 
 

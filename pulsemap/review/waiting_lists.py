@@ -12,9 +12,9 @@ from pulsemap.review.view import (
     DecideRequest,
     Item,
     Row,
+    SavedDecision,
     ShownPassage,
     StaleRequest,
-    Step,
 )
 from pulsemap.review.waiting import MappedEvent, MemberCorrection, Waiting
 from pulsemap.shared.runtime.errors import PulsemapError
@@ -40,7 +40,7 @@ class WaitingList(ABC, Generic[_Entry]):
     def item(self, item: str) -> Item: ...
 
     @abstractmethod
-    def _save(self, entry: _Entry, request: DecideRequest) -> Step:
+    def _save(self, entry: _Entry, request: DecideRequest) -> SavedDecision:
         """Save the decision. The step's description is just the outcome."""
 
     def load(self) -> None:
@@ -56,7 +56,7 @@ class WaitingList(ABC, Generic[_Entry]):
         shown = self.item(item)
         return Row(item, shown.title, shown.summary, self._outcomes.get(item, ""))
 
-    def decide(self, request: DecideRequest) -> Step:
+    def decide(self, request: DecideRequest) -> SavedDecision:
         item, earlier = self.item(request.item), self._outcomes.get(request.item, "")
         if request.action not in [each.action for each in item.actions] + ["correct"] * bool(item.facts):
             raise StaleRequest
@@ -68,7 +68,7 @@ class WaitingList(ABC, Generic[_Entry]):
                 undo_saved()
             self._outcomes[item.id] = earlier
 
-        return Step(f"{item.title}: {outcome}", undo_saved and undo, first_bot)
+        return SavedDecision(f"{item.title}: {outcome}", undo_saved and undo, first_bot)
 
 
 class MemberCorrections(WaitingList[MemberCorrection]):
@@ -104,10 +104,10 @@ class MemberCorrections(WaitingList[MemberCorrection]):
         actions = [_APPROVE, _REFUSE] if self.is_waiting(item) else []
         return Item(item, wrong.name, summary, passages, actions, candidates=places)
 
-    def _save(self, entry: MemberCorrection, request: DecideRequest) -> Step:
+    def _save(self, entry: MemberCorrection, request: DecideRequest) -> SavedDecision:
         self._wait_for_bots()
         self._waiting.settle_correction(entry.id, is_approved=request.action == "confirm")
-        return Step(_outcome(request), None)
+        return SavedDecision(_outcome(request), None)
 
 
 class HeldPosts(WaitingList[HeldPost]):
@@ -123,10 +123,12 @@ class HeldPosts(WaitingList[HeldPost]):
         actions = [_APPROVE, _REFUSE] if self.is_waiting(item) else []
         return Item(item, _opening(entry.text), summary, [passage], actions)
 
-    def _save(self, entry: HeldPost, request: DecideRequest) -> Step:
+    def _save(self, entry: HeldPost, request: DecideRequest) -> SavedDecision:
         self._waiting.settle_post(entry.id, is_approved=request.action == "confirm")
         self.load()  # only the first few that wait are given at a time
-        return Step(_outcome(request), lambda: self._waiting.settle_post(entry.id, is_approved=None), None)
+        return SavedDecision(
+            _outcome(request), lambda: self._waiting.settle_post(entry.id, is_approved=None), None
+        )
 
 
 class Events(WaitingList[MappedEvent]):
@@ -156,10 +158,10 @@ class Events(WaitingList[MappedEvent]):
         title = _opening((event and event.headline) or entry.text)
         return Item(item, title, summary, passages, [Action("n", "No event, hide it", "reject")], facts=facts)
 
-    def _save(self, entry: MappedEvent, request: DecideRequest) -> Step:
+    def _save(self, entry: MappedEvent, request: DecideRequest) -> SavedDecision:
         if request.action == "reject":
             self._decisions.hide_event(entry)
-            return Step("hidden", self._decisions.undo, "ingest")
+            return SavedDecision("hidden", self._decisions.undo, "ingest")
         changed = {
             name: request.facts[name].strip() or "unknown"
             for name, value in _facts(entry).items()
@@ -168,7 +170,7 @@ class Events(WaitingList[MappedEvent]):
         if not changed:
             raise PulsemapError("You changed no fact. If all are right, skip the event.")
         self._decisions.correct_event(entry, changed)
-        return Step(
+        return SavedDecision(
             ", ".join(f"{name} {value}" for name, value in changed.items()), self._decisions.undo, "ingest"
         )
 

@@ -6,8 +6,8 @@ from pulsemap.shared.geoparser.protocol import (
     Corrections,
     Geoparser,
     Mention,
-    Passage,
+    ParseRequest,
     Reading,
 )
 
-__all__ = ["CONTEXT_PASSAGES", "Area", "Corrections", "Geoparser", "Mention", "Passage", "Reading"]
+__all__ = ["CONTEXT_PASSAGES", "Area", "Corrections", "Geoparser", "Mention", "ParseRequest", "Reading"]

@@ -32,7 +32,7 @@ from pulsemap.shared.geoparser.protocol import (
     Mention,
     NamedArea,
     Namesake,
-    Passage,
+    ParseRequest,
     Reading,
     UnplacedName,
 )
@@ -42,7 +42,7 @@ from pulsemap.shared.geoparser.weights import Weights, shipped_weights
 from pulsemap.shared.text.language import detect_language
 
 # Raise it when the rules or the weights give other places: GeoParsingBot then answers old pulses again.
-RULES_VERSION = 2
+RULES_VERSION = 3
 THRESHOLD = 0.56
 _MAX_LANGUAGES = 24  # whose caches are kept. An archive that mixes more would keep rebuilding them
 _MAX_SETTINGS = 1000
@@ -105,13 +105,13 @@ class GazetteerGeoparser:
         date: str | None = None,
         earlier: Sequence[Reading] = (),
     ) -> Reading:
-        return self.read_all([Passage(text, lang, focus, date, earlier)])[0]
+        return self.read_all([ParseRequest(text, lang, focus, date, earlier)])[0]
 
-    def read_all(self, passages: Sequence[Passage]) -> list[Reading]:
+    def read_all(self, passages: Sequence[ParseRequest]) -> list[Reading]:
         """Each step takes all the passages before the next one starts, which keeps its code in the CPU's cache."""
         self._gazetteer.expect(each.text for each in passages)
         readings: list[Reading] = []
-        steps = []
+        recognised = []
         for each in passages:
             setting = self.setting(each.text, each.lang, each.focus, each.date)
             context = self.recogniser(setting.lang).recognise(each.text, setting)
@@ -122,10 +122,10 @@ class GazetteerGeoparser:
             ]
             readings.append(reading := Reading([], context))
             spots, setting = self._in_its_era(each.text, context, earlier, setting, each.date)
-            steps.append((reading, each.text, spots, earlier, setting))
-        for reading, _, spots, earlier, setting in steps:
+            recognised.append((reading, each.text, spots, earlier, setting))
+        for reading, _, spots, earlier, setting in recognised:
             reading.mentions = self._mentions(spots, earlier, setting)
-        for reading, text, _, earlier, setting in steps:
+        for reading, text, _, earlier, setting in recognised:
             if reading.mentions and lacks_capitals(text):
                 reading.mentions = [replace(m, text=text[m.start : m.end]) for m in reading.mentions]
             self._add_small_places(reading, text, earlier, setting)

@@ -45,7 +45,7 @@ class Reading(Struct, gc=False):
         return self.mentions if self.before_landmarks is None else self.before_landmarks
 
 
-class Passage(Struct, gc=False):
+class ParseRequest(Struct, gc=False):
     """The arguments of `read`. A number in `earlier` is the position of an earlier passage in the same batch."""
 
     text: str
@@ -123,7 +123,7 @@ class Geoparser(Hashable, Protocol):
     ) -> Reading:
         """Parse a passage, with this geoparser's readings of the passages before it as context."""
 
-    def read_all(self, passages: Sequence[Passage]) -> list[Reading]:
+    def read_all(self, passages: Sequence[ParseRequest]) -> list[Reading]:
         """Give the same answers as `read`, in less time and with fewer queries to a database."""
 
     def apply_decisions(self, text: str, pulse: str | None, mentions: list[Mention]) -> list[Mention]:

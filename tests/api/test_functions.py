@@ -259,6 +259,18 @@ def test_on_failure_replaces_the_warning(news, recwarn):
     assert ([each.where for each in failures], list(recwarn)) == (["missing.csv"], [])
 
 
+@pytest.mark.parametrize("call", [pulsemap.geoparse_inputs, pulsemap.events])
+def test_what_was_read_is_given_before_on_failure_raises(news, call):
+    def stop(failure):
+        raise LookupError(failure.where)
+
+    given = []
+    with pytest.raises(LookupError, match="missing"):
+        given.extend(call([news, "missing.csv"], on_failure=stop))
+    assert given
+    assert given == list(call(news))
+
+
 def test_a_users_own_log_gets_no_secret(caplog):
     pulsemap.geoparse("Geneva")
     logging.getLogger("pulsemap.shared.web").info("cannot fetch %s", "https://anna:hunter2@example.org/feed")
@@ -273,6 +285,7 @@ def test_a_script_without_a_main_guard_runs_once_though_workers_are_spawned(tmp_
         "import multiprocessing, threading, pulsemap\n"
         "from pulsemap.shared.runtime import parallel\n"
         "parallel._WORTH_STARTING['spawn'], parallel._BATCH_COST = 0, 1000\n"
+        "import pulsemap.jobs.geoparse; pulsemap.jobs.geoparse._BATCH = 1000\n"
         "threading.Thread(target=threading.Event().wait, daemon=True).start()  # as in a notebook\n"
         "print('started', flush=True)\n"
         f"found = pulsemap.geoparse_inputs({str(EXAMPLES / 'en.jsonl')!r}, jobs=2)\n"

@@ -5,7 +5,7 @@ import shutil
 import pytest
 
 from pulsemap.bots.geoparsing.members.objection import read_objection
-from pulsemap.bots.geoparsing.members.places import PlaceReader
+from pulsemap.bots.geoparsing.members.places import MemberPlaceReader
 from pulsemap.bots.geoparsing.members.told_date import told_date
 from pulsemap.db import open_geoparser
 from pulsemap.shared.messaging.platform import Post
@@ -313,7 +313,7 @@ def test_the_date_that_a_post_tells_of(text, date):
     ],
 )
 def test_what_an_objection_asks_for(text, right):
-    places = PlaceReader(open_geoparser(None))
+    places = MemberPlaceReader(open_geoparser(None))
     post = Post("1", "anna", f"{BOT} {text}", None, "public", "", "0", "2026-01-01", None)
     objection = read_objection(post, places.meanings("Paris", "en"), places, "en")
     place = objection and objection.right

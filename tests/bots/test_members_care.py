@@ -2,7 +2,7 @@
 
 import pytest
 
-from pulsemap.bots.geoparsing.members.places import PlaceReader
+from pulsemap.bots.geoparsing.members.places import MemberPlaceReader
 from pulsemap.db import open_geoparser
 from pulsemap.shared.messaging.platform.local import LocalPlatform
 
@@ -35,7 +35,7 @@ def test_no_bot_repeats_a_members_words(local):
 
 
 def test_a_place_name_carries_no_signs_of_the_members():
-    [place] = PlaceReader(open_geoparser(None)).meanings("U💩$S☠A", "fr")
+    [place] = MemberPlaceReader(open_geoparser(None)).meanings("U💩$S☠A", "fr")
     assert not set(place.name) & set("💩$☠")
 
 

@@ -120,6 +120,8 @@ def test_the_focus_settles_a_name(tmp_path):
 
 def test_several_processes_give_the_same_lines(tmp_path, lines, monkeypatch):
     monkeypatch.setattr("pulsemap.shared.runtime.parallel._WORTH_STARTING", {"fork": 0, "spawn": 0})
+    monkeypatch.setattr("pulsemap.shared.runtime.parallel._BATCH_COST", 1000)
+    monkeypatch.setattr("pulsemap.jobs.geoparse._BATCH", 1000)
     assert events(write_records(tmp_path / "a.jsonl", *RECORDS), "--jobs", 2) == lines
 
 

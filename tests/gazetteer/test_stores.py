@@ -14,7 +14,7 @@ from pulsemap.db.store.base import INDEX_VERSION
 from pulsemap.db.store.open_store import open_store
 from pulsemap.db.store.postgres import PostgresStore
 from pulsemap.shared.config import load_config
-from pulsemap.shared.geoparser import Passage
+from pulsemap.shared.geoparser import ParseRequest
 from tests.servers.postgres import PASSWORD
 from tests.servers.starting import free_port
 from tests.worlds import pulsemap, read_features, write_records
@@ -237,7 +237,7 @@ def test_postgres_is_asked_once_for_a_text_or_a_batch(in_postgres, write, monkey
     batch[-1] = batch[-1].lower()
     found = geoparser.parse(first, lang="de")
     assert len(queries) == 1
-    readings = geoparser.read_all([Passage(text, "de") for text in batch])
+    readings = geoparser.read_all([ParseRequest(text, "de") for text in batch])
     found += [each for reading in readings for each in reading.mentions]
     assert ([each.name for each in found], len(queries)) == (names, 2)
 

@@ -4,7 +4,7 @@ from itertools import cycle
 
 import pytest
 
-from pulsemap.shared.geoparser import Passage
+from pulsemap.shared.geoparser import ParseRequest
 
 
 def names(geoparser, text, lang="en", focus=None, **hints):
@@ -54,6 +54,7 @@ def test_a_name_used_for_something_else_is_no_place(geoparser, lang, text, expec
         ("en", "The steamer Chicago is late. She was built in Chicago.", ["Chicago"]),
         ("en", "He is a professor in Columbia, Missouri.", ["Columbia", "Missouri"]),
         ("en", "LA POLICE SHOOT MAN IN PARK", ["Los Angeles"]),
+        ("en", "SHREVEPORT, LA KSLA reports a fire.", ["Shreveport", "Louisiana"]),
         ("en", "She studied at Heidelberg.", ["Heidelberg"]),
         ("en", "The clinic is in Frederick, MD, near the river.", ["Frederick", "Maryland"]),
         ("fr", "Le navire est arrivé à Canton hier.", ["Canton"]),
@@ -73,7 +74,7 @@ def test_a_ship_stays_one_in_later_passages_and_leaves_earlier_ones_alone(geopar
 
 def test_a_batch_takes_context_only_from_the_passages_that_it_names(geoparser):
     ship, bare = "We went aboard the Canada.", "Canada was never so still."
-    batch = [Passage(ship, "en"), Passage(bare, "en", earlier=[0]), Passage(bare, "en")]
+    batch = [ParseRequest(ship, "en"), ParseRequest(bare, "en", earlier=[0]), ParseRequest(bare, "en")]
     assert [[each.name for each in one.mentions] for one in geoparser.read_all(batch)] == [[], [], ["Canada"]]
 
 

@@ -24,7 +24,7 @@ def digest_of_answers(geoparser, documents):
 
 def test_the_answers_to_the_examples_are_those_of_this_version(geoparser):
     lines = [line for file in sorted(EXAMPLES.glob("*.jsonl")) for line in file.read_bytes().splitlines()]
-    assert (RULES_VERSION, digest_of_answers(geoparser, map(json.loads, lines))) == (2, "45d8037c2f78"), (
+    assert (RULES_VERSION, digest_of_answers(geoparser, map(json.loads, lines))) == (3, "45d8037c2f78"), (
         ADVICE
     )
 
@@ -32,4 +32,4 @@ def test_the_answers_to_the_examples_are_those_of_this_version(geoparser):
 @pytest.mark.slow
 def test_the_answers_to_the_labelled_sets_are_those_of_this_version(geoparser, shared_data):
     documents = [document for documents in load_sets(shared_data).values() for document in documents]
-    assert (RULES_VERSION, digest_of_answers(geoparser, documents)) == (2, "1d9207196001"), ADVICE
+    assert (RULES_VERSION, digest_of_answers(geoparser, documents)) == (3, "1d9207196001"), ADVICE

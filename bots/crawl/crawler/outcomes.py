@@ -24,7 +24,7 @@ _DROPPED_MISSES = (DUPLICATE, FORBIDDEN, HOST_CAP, OTHER_LANGUAGE, PRIVATE_ADDRE
 _SEED, _RELEVANT = "given as a seed", "relevant"
 
 
-class Row(NamedTuple):
+class OutcomeRow(NamedTuple):
     url: str
     mark: str  # "seed", "counter-example" or ""
     page: FetchedPage | None = None  # None if the address gave no page
@@ -33,12 +33,12 @@ class Row(NamedTuple):
 
 class ReasonGroup(NamedTuple):
     reason: str
-    rows: list[Row]  # seeds first, then the most relevant
+    rows: list[OutcomeRow]  # seeds first, then the most relevant
 
 
 def sort_by_outcome(history: History) -> dict[Outcome, list[ReasonGroup]]:
     """The reasons come from the journal, since an earlier run of the crawl may have had other settings."""
-    found: dict[Outcome, defaultdict[str, list[Row]]] = {
+    found: dict[Outcome, defaultdict[str, list[OutcomeRow]]] = {
         each: defaultdict(list) for each in get_args(Outcome)
     }
     for outcome, reason, row in _rows(history):
@@ -52,13 +52,13 @@ def sort_by_outcome(history: History) -> dict[Outcome, list[ReasonGroup]]:
     }
 
 
-def _rows(history: History) -> Iterator[tuple[Outcome, str, Row]]:
+def _rows(history: History) -> Iterator[tuple[Outcome, str, OutcomeRow]]:
     for page in *history.pages, *history.counter_examples:
         mark = _mark(history, page.requested_url) or _mark(history, page.url)
-        row = Row(page.url, mark, page, _page_note(page, mark))
+        row = OutcomeRow(page.url, mark, page, _page_note(page, mark))
         yield "Kept" if page.record else "Dropped", _page_reason(page), row
     for miss in history.misses.values():
-        row = Row(miss.url, _mark(history, miss.url), note=_miss_note(history, miss))
+        row = OutcomeRow(miss.url, _mark(history, miss.url), note=_miss_note(history, miss))
         yield "Dropped" if miss.reason in _DROPPED_MISSES else "Failed", miss.reason, row
 
 
@@ -91,5 +91,5 @@ def _miss_note(history: History, miss: Miss) -> str:
     return "; ".join(filter(None, (detail, retry)))
 
 
-def _row_order(row: Row) -> tuple[bool, float]:
+def _row_order(row: OutcomeRow) -> tuple[bool, float]:
     return not row.mark, -row.page.verdict.relevance if row.page else 0

@@ -47,7 +47,7 @@ class Collection:
             self._store(item, document)
         return np.arange(first, len(self.items))
 
-    def fill_with_words(self, items: Iterable[tuple[CollectionItem, Document]]) -> None:
+    def add_all_and_tokenise(self, items: Iterable[tuple[CollectionItem, Document]]) -> None:
         """Add all the documents at once. Their words are found meanwhile, on the cores that reading leaves idle."""
         self.words = self._words_of(starmap(self._store, items))
 

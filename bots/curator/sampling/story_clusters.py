@@ -177,12 +177,12 @@ def _top_per_row(
     matrix: csr_array,
     most: int,
     threads: Executor,
-    change: Callable[[csr_array], csr_array] = lambda rows: rows,
+    transform: Callable[[csr_array], csr_array] = lambda rows: rows,
 ) -> csr_array:
-    """Change the rows block by block, and keep only the largest values of each. All values must be positive."""
+    """Transform the rows block by block, and keep only the largest values of each. All values must be positive."""
 
     def of_block(start: int) -> csr_array:
-        return _top_in_block(change(matrix[start : start + _BLOCK]), most)
+        return _top_in_block(transform(matrix[start : start + _BLOCK]), most)
 
     return vstack(list(threads.map(of_block, range(0, matrix.shape[0], _BLOCK))))
 

@@ -17,7 +17,7 @@ from pulsemap.db.geoparsepy.places import Location
 from pulsemap.db.geoparsepy.tables import TableSelection, describe_database
 from pulsemap.db.overpass import ElementId, Overpass, require_https
 from pulsemap.shared.geo.point import Point
-from pulsemap.shared.geoparser import Geoparser, Mention, Passage, Reading
+from pulsemap.shared.geoparser import Geoparser, Mention, ParseRequest, Reading
 from pulsemap.shared.geoparser.areas import Bounds, Circle
 from pulsemap.shared.geoparser.diagnostics.explanation import ExplainedCandidate, Explanation
 from pulsemap.shared.geoparser.protocol import Corrections
@@ -90,7 +90,7 @@ class GeoparsepyGeoparser:
     ) -> Reading:
         return Reading(self.parse(text, lang=lang, focus=focus, date=date), ())
 
-    def read_all(self, passages: Sequence[Passage]) -> list[Reading]:
+    def read_all(self, passages: Sequence[ParseRequest]) -> list[Reading]:
         return [self.read(each.text, lang=each.lang, focus=each.focus, date=each.date) for each in passages]
 
     def explain(

@@ -4,7 +4,7 @@ from collections import defaultdict
 
 from msgspec.structs import replace
 
-from pulsemap.bots.geoparsing.members.places import PlaceReader, is_same_spot, one_per_spot
+from pulsemap.bots.geoparsing.members.places import MemberPlaceReader, is_same_spot, one_per_spot
 from pulsemap.bots.geoparsing.members.records import APPROVED, Correction, Records
 from pulsemap.shared.messaging.platform import Post
 from pulsemap.shared.messaging.pulse import PulsePlace, new_key
@@ -17,7 +17,7 @@ def lasting_key(post: Post, key: str | None) -> str | None:
 
 
 class ApprovedCorrections:
-    def __init__(self, records: Records, places: PlaceReader) -> None:
+    def __init__(self, records: Records, places: MemberPlaceReader) -> None:
         self._places = places
         self._by_pulse: dict[str, list[Correction]] = defaultdict(list)
         for correction in records.corrections(APPROVED):

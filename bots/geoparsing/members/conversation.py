@@ -7,10 +7,10 @@ from itertools import count, pairwise, takewhile
 from msgspec.structs import replace
 
 from pulsemap.bots.geoparsing.members.answers import Answers
-from pulsemap.bots.geoparsing.members.corrections import Corrections, is_verdict
+from pulsemap.bots.geoparsing.members.corrections import MemberCorrections, is_verdict
 from pulsemap.bots.geoparsing.members.map_requests import MapRequests, date_of
 from pulsemap.bots.geoparsing.members.objection import read_objection
-from pulsemap.bots.geoparsing.members.places import PlaceReader
+from pulsemap.bots.geoparsing.members.places import MemberPlaceReader
 from pulsemap.bots.geoparsing.members.records import (
     APPROVED,
     HELP,
@@ -79,10 +79,10 @@ class Conversation:
         self._inbox = Inbox(state, this_round, settings.per_member)
         self._cap = MemberCap(state.database, settings.per_member)
         self._records = records = Records(state.database)
-        self._places = places = PlaceReader(geoparser)
+        self._places = places = MemberPlaceReader(geoparser)
         self._answers = answers = Answers(state.platform, outbox, watcher)
         self._requests = MapRequests(answers, records, places, self._config.map_url)
-        self._corrections = Corrections(
+        self._corrections = MemberCorrections(
             answers, records, places, state.platform, settings.moderators, self._map_again
         )
 

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from pulsemap.bots.geoparsing.members.answers import Answers
 from pulsemap.bots.geoparsing.members.approved import lasting_key
 from pulsemap.bots.geoparsing.members.objection import Objection
-from pulsemap.bots.geoparsing.members.places import PlaceReader
+from pulsemap.bots.geoparsing.members.places import MemberPlaceReader
 from pulsemap.bots.geoparsing.members.records import (
     APPROVED,
     HELP,
@@ -31,14 +31,14 @@ def is_verdict(post: Post) -> bool:
     return says_only("approve", post.text) or says_only("reject", post.text)
 
 
-class Corrections:
+class MemberCorrections:
     """Each step's last post answers the post that caused it, so that an interrupted step is taken again."""
 
     def __init__(
         self,
         answers: Answers,
         records: Records,
-        places: PlaceReader,
+        places: MemberPlaceReader,
         platform: Platform,
         moderators: Sequence[str],
         map_again: Callable[[Post], None],

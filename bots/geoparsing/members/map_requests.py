@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from pulsemap.bots.geoparsing.members.answers import Answers
 from pulsemap.bots.geoparsing.members.approved import ApprovedCorrections
-from pulsemap.bots.geoparsing.members.places import Doubt, PlaceReader, one_per_spot
+from pulsemap.bots.geoparsing.members.places import Doubt, MemberPlaceReader, one_per_spot
 from pulsemap.bots.geoparsing.members.records import HELP, WHICH_PLACE, Choice, Records, subject
 from pulsemap.bots.geoparsing.members.told_date import told_date
 from pulsemap.shared.messaging.map_links import map_link
@@ -27,7 +27,9 @@ def date_of(post: Post) -> str | None:
 
 
 class MapRequests:
-    def __init__(self, answers: Answers, records: Records, places: PlaceReader, map_url: str | None) -> None:
+    def __init__(
+        self, answers: Answers, records: Records, places: MemberPlaceReader, map_url: str | None
+    ) -> None:
         self._answers = answers
         self._records = records
         self._places = places

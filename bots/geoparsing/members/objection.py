@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import regex
 
-from pulsemap.bots.geoparsing.members.places import PlaceReader, is_same_spot
+from pulsemap.bots.geoparsing.members.places import MemberPlaceReader, is_same_spot
 from pulsemap.bots.geoparsing.members.wording import cues, plain_words, says
 from pulsemap.shared.messaging.members import own_words
 from pulsemap.shared.messaging.platform import Post
@@ -23,7 +23,7 @@ class Objection(NamedTuple):
 
 
 def read_objection(
-    post: Post, dots: Sequence[PulsePlace], places: PlaceReader, lang: str
+    post: Post, dots: Sequence[PulsePlace], places: MemberPlaceReader, lang: str
 ) -> Objection | None:
     """Return None if the post neither calls a dot wrong nor says where it belongs."""
     if says("fine", post.text):
@@ -42,7 +42,9 @@ def read_objection(
     return Objection(_wrong_dot(words, dots, right), right)
 
 
-def _named_places(words: str, dots: Sequence[PulsePlace], places: PlaceReader, lang: str) -> list[PulsePlace]:
+def _named_places(
+    words: str, dots: Sequence[PulsePlace], places: MemberPlaceReader, lang: str
+) -> list[PulsePlace]:
     """Return the places that fill a phrase between cues, except those that the member denies."""
     found = []
     for clause in _CLAUSE_END.split(words):
@@ -60,7 +62,7 @@ def _named_places(words: str, dots: Sequence[PulsePlace], places: PlaceReader, l
 
 
 def _named_in_passing(
-    post: Post, dots: Sequence[PulsePlace], places: PlaceReader, lang: str
+    post: Post, dots: Sequence[PulsePlace], places: MemberPlaceReader, lang: str
 ) -> list[PulsePlace]:
     """Return the one other place in a longer sentence: "wrong, it should be Vevey of course"."""
     if says("negation", post.text):

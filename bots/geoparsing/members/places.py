@@ -61,7 +61,7 @@ def one_per_spot(places: Iterable[PulsePlace]) -> list[PulsePlace]:
     return list(merged.values())
 
 
-class PlaceReader:
+class MemberPlaceReader:
     def __init__(self, geoparser: Geoparser) -> None:
         self._geoparser = geoparser
 

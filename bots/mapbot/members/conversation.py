@@ -5,7 +5,7 @@ from functools import cached_property
 from msgspec.structs import replace
 
 from pulsemap.bots.mapbot.members.dot_index import DotIndex, Scope, Selection
-from pulsemap.bots.mapbot.members.place_finder import PlaceFinder
+from pulsemap.bots.mapbot.members.place_finder import AskedPlaceFinder
 from pulsemap.bots.mapbot.members.quotation import version_of
 from pulsemap.bots.mapbot.members.records import Follow, MemberRecords
 from pulsemap.bots.mapbot.members.reports import PlaceReports
@@ -93,8 +93,8 @@ class Conversation:
                 self._outbox.send([Message(post.id, [reply])])
 
     @cached_property
-    def _finder(self) -> PlaceFinder:
-        return PlaceFinder(self._index.gazetteer(), self._index)
+    def _finder(self) -> AskedPlaceFinder:
+        return AskedPlaceFinder(self._index.gazetteer(), self._index)
 
     def _reason_to_ignore(self, post: Post) -> str | None:
         if post.author in self._settings.ignore:

@@ -22,19 +22,19 @@ _SHORTEST_WITH_TWO_SLIPS = 8
 _FEWEST_PEOPLE_WITH_SLIP = 5000  # nearly every word is one slip away from some village
 
 
-class Candidate(NamedTuple):
+class WeightedScope(NamedTuple):
     weight: float
     scope: Scope
     dots: int
     place: Place | None = None  # None for a place that only the map knows
 
 
-class PlaceFinder:
+class AskedPlaceFinder:
     def __init__(self, gazetteer: Gazetteer, index: DotIndex) -> None:
         self.gazetteer = gazetteer
         self._index = index
 
-    def named(self, key: str) -> list[Candidate]:
+    def named(self, key: str) -> list[WeightedScope]:
         """Return the places with this name, the likeliest first. The map's dots count, as well as a place's size."""
         entries = self.gazetteer.entries(key)
         on_map = self._index.places_named(key)
@@ -43,12 +43,12 @@ class PlaceFinder:
             if all(kilometres(place, each.scope.centre) > _SAME_KM for each in found):
                 dots = self._index.count_at(place, 1000)
                 radius = _NEAR_KM if place.scale == "point" else 0
-                found.append(Candidate(6 + _weight_of_dots(dots), Scope(place, radius), dots))
+                found.append(WeightedScope(6 + _weight_of_dots(dots), Scope(place, radius), dots))
         # A town is meant before the canton that is named after it, even if the canton has more dots.
         found = _best_first(found)
         return sorted(found, key=lambda each: not _is_seat(each.place, found[0].place))
 
-    def nearly_named(self, key: str) -> list[Candidate]:
+    def nearly_named(self, key: str) -> list[WeightedScope]:
         if len(key) < _SHORTEST_WITH_SLIP:
             return []
         slips = 2 if len(key) >= _SHORTEST_WITH_TWO_SLIPS else 1
@@ -61,7 +61,7 @@ class PlaceFinder:
             if each.dots or (each.place and each.place.population >= _FEWEST_PEOPLE_WITH_SLIP)
         )
 
-    def inside(self, candidates: Sequence[Candidate], area_key: str) -> list[Candidate] | None:
+    def inside(self, candidates: Sequence[WeightedScope], area_key: str) -> list[WeightedScope] | None:
         """Keep the candidates in the area with this name or code. None if there is no such area."""
         entries = self.gazetteer.entries(area_key)
         areas = [each.place for each in entries if each.place.kind in ("country", "region", "district")]
@@ -75,7 +75,7 @@ class PlaceFinder:
     def _map_keys(self) -> list[str]:
         return self._index.keys()
 
-    def _from_gazetteer(self, entry: GazetteerEntry, on_map: list[PulsePlace]) -> Candidate:
+    def _from_gazetteer(self, entry: GazetteerEntry, on_map: list[PulsePlace]) -> WeightedScope:
         place = entry.place
         centre = PulsePlace(entry.spellings.partition("|")[0], place.lon, place.lat, SCALES[place.kind])
         area = {"country": place.country, "region": place.region, "district": place.district}.get(
@@ -88,7 +88,7 @@ class PlaceFinder:
         weight = math.log10(place.population + 100) + 1.5 * (is_town or place.kind == "country")
         is_used = any(kilometres(each, place) <= _SAME_KM for each in on_map)  # by the posts, under this name
         weight += 2 if is_used or entry.form == "main" else 0
-        return Candidate(weight + _weight_of_dots(dots), scope, dots, place)
+        return WeightedScope(weight + _weight_of_dots(dots), scope, dots, place)
 
 
 def _is_seat(town: Place | None, area: Place | None) -> bool:
@@ -101,7 +101,7 @@ def _weight_of_dots(dots: int) -> float:
     return 1 + math.log10(dots) / 2 if dots else 0
 
 
-def _best_first(candidates: Iterable[Candidate]) -> list[Candidate]:
+def _best_first(candidates: Iterable[WeightedScope]) -> list[WeightedScope]:
     return sorted(candidates, key=lambda each: -each.weight)
 
 

@@ -22,7 +22,7 @@ _GRADES = 20
 _MOST_UNSOUND = 0.1  # a share of the words
 
 
-class Passage(NamedTuple):
+class QuotedPassage(NamedTuple):
     geopulse: str
     post: Post
     pulse: Pulse
@@ -32,7 +32,7 @@ class Passage(NamedTuple):
 
 def choose_passage(
     selection: Selection, index: DotIndex, platform: Platform, config: Config, site: SiteOptions, lang: str
-) -> Passage | None:
+) -> QuotedPassage | None:
     """The posts are fetched anew, since the map learns of a deletion or an edit only some rounds later."""
     has_snippets = site.text == "snippets"
     best = index.best_geopulses(selection, only_openings=has_snippets)
@@ -48,12 +48,14 @@ def choose_passage(
         if post.author in sources:
             pulse, names = read_pulse(post.text), index.names_in(geopulse)
             text = snippet_of(pulse.text, names, site.snippet_length) if has_snippets else pulse.text
-            passages.append(Passage(geopulse, post, pulse, "" if site.text == "citations" else text, names))
+            passages.append(
+                QuotedPassage(geopulse, post, pulse, "" if site.text == "citations" else text, names)
+            )
 
-    def is_illegible(passage: Passage) -> bool:
+    def is_illegible(passage: QuotedPassage) -> bool:
         return _is_illegible(passage.text, passage.post.lang)
 
-    def rank(passage: Passage) -> tuple[bool, bool, int, bool]:
+    def rank(passage: QuotedPassage) -> tuple[bool, bool, int, bool]:
         post = passage.post
         return (
             is_illegible(passage),

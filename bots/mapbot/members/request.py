@@ -8,7 +8,7 @@ import regex
 
 from pulsemap.bots.mapbot.members.dot_index import Scope
 from pulsemap.bots.mapbot.members.period import Period, read_period
-from pulsemap.bots.mapbot.members.place_finder import Candidate, PlaceFinder
+from pulsemap.bots.mapbot.members.place_finder import AskedPlaceFinder, WeightedScope
 from pulsemap.shared.geoparser.areas import read_radius
 from pulsemap.shared.geoparser.keys import key_of
 from pulsemap.shared.messaging.members import Phrases, own_words
@@ -37,7 +37,7 @@ class Request(NamedTuple):
     period: Period = Period()
 
 
-def read_request(post: Post, finder: PlaceFinder) -> Request:
+def read_request(post: Post, finder: AskedPlaceFinder) -> Request:
     text = unicodedata.normalize("NFKC", own_words(post.text))
     radius = _RADIUS.search(text)
     words = _Words(_RADIUS.sub(" ", text), post.lang, finder)
@@ -55,7 +55,7 @@ def read_request(post: Post, finder: PlaceFinder) -> Request:
 
 
 class _Words:
-    def __init__(self, text: str, declared: str | None, finder: PlaceFinder) -> None:
+    def __init__(self, text: str, declared: str | None, finder: AskedPlaceFinder) -> None:
         self._finder = finder
         self._languages = {*MAIN_LANGUAGES, Phrases(declared).lang}
         self._typed = _WORD.findall(text)[:_MOST_WORDS]
@@ -109,7 +109,7 @@ class _Words:
                 return scope
         return None
 
-    def _keeping_gap(self, candidates: list[Candidate], start: int, end: int) -> list[Candidate]:
+    def _keeping_gap(self, candidates: list[WeightedScope], start: int, end: int) -> list[WeightedScope]:
         """Keys have no spaces, but "a Roma" is not Aroma."""
         if end - start == 1 or "near" not in self._roles[start]:
             return candidates
@@ -132,7 +132,9 @@ class _Words:
             and (span[0] in self._unknown or self._is_announced(span[0]))
         )
 
-    def _choose(self, candidates: list[Candidate], start: int, end: int, *, is_command: bool) -> Scope | None:
+    def _choose(
+        self, candidates: list[WeightedScope], start: int, end: int, *, is_command: bool
+    ) -> Scope | None:
         name_end = end
         if candidates and (narrowed := self._area_after(candidates, end)):
             candidates, end = narrowed
@@ -154,7 +156,9 @@ class _Words:
             is_sure = is_asked and (not is_plain_word or self._typed[start].istitle())
         return best.scope if is_sure else None
 
-    def _area_after(self, candidates: list[Candidate], end: int) -> tuple[list[Candidate], int] | None:
+    def _area_after(
+        self, candidates: list[WeightedScope], end: int
+    ) -> tuple[list[WeightedScope], int] | None:
         """Read the area in "Paris, Texas" or "Morges in Vaud". Return the candidates in it, and where it ends."""
         for start in (end, end + 1) if end < len(self._roles) and "near" in self._roles[end] else (end,):
             for last in range(min(start + 3, len(self._typed)) - 1, start - 1, -1):
@@ -173,7 +177,7 @@ class _Words:
                 break
         return False
 
-    def _is_named(self, at: int, candidate: Candidate) -> bool:
+    def _is_named(self, at: int, candidate: WeightedScope) -> bool:
         """Whether an everyday word, such as "nice", is meant as a name here."""
         people = candidate.place.population if candidate.place else 0
         is_town, is_large = people >= _TOWN, people >= _CITY

@@ -7,7 +7,7 @@ from babel import Locale
 from babel.numbers import format_decimal
 
 from pulsemap.bots.mapbot.members.dot_index import Findings, Scope, Selection
-from pulsemap.bots.mapbot.members.quotation import Passage
+from pulsemap.bots.mapbot.members.quotation import QuotedPassage
 from pulsemap.shared.geoparser.areas import kilometres
 from pulsemap.shared.messaging.map_links import map_link
 from pulsemap.shared.messaging.members import Phrases
@@ -80,7 +80,7 @@ class Wording:
         return self.say("on_the_map", url)
 
     def with_passage(
-        self, openings: Sequence[str], passage: Passage | None, ending: str, limit: LengthLimit
+        self, openings: Sequence[str], passage: QuotedPassage | None, ending: str, limit: LengthLimit
     ) -> str:
         """Take the first opening that leaves room for the whole passage. With the last, the passage is shortened."""
         if passage:
@@ -133,7 +133,7 @@ class Wording:
             return first if first == last else f"{first}–{last}"
         return self.say("place.since", first) if first else self.say("place.until", last) if last else ""
 
-    def _quotation(self, passage: Passage, text: str) -> str:
+    def _quotation(self, passage: QuotedPassage, text: str) -> str:
         pulse = passage.pulse
         link = pulse.link or (None if pulse.citation else passage.post.url)
         citation = pulse.citation or ", ".join(

@@ -11,7 +11,7 @@ from msgspec.msgpack import Decoder, encode
 
 from pulsemap.bots.query.search.document_groups import FULL_CONFIDENCE
 from pulsemap.bots.query.search.find_terms import GroupResult
-from pulsemap.bots.query.search.passages import Passage
+from pulsemap.bots.query.search.passages import MatchedPassage
 from pulsemap.bots.query.search.question import Question
 from pulsemap.shared.text.iso_dates import Period, period_of, sort_key
 
@@ -26,7 +26,7 @@ _KEEP_FIRST_CAPTURE = """
     ON CONFLICT DO UPDATE SET place = excluded.place, finding = excluded.finding WHERE excluded.place < place
 """
 _decode_result = Decoder(GroupResult).decode
-_decode_passages = Decoder(list[Passage]).decode
+_decode_passages = Decoder(list[MatchedPassage]).decode
 
 
 class OrderedResult(NamedTuple):
@@ -72,7 +72,7 @@ class Answer:
             self._totals.items(), key=lambda item: sort_key(None if item[0] == UNDATED else item[0])
         )
 
-    def passages(self) -> Iterator[Passage]:
+    def passages(self) -> Iterator[MatchedPassage]:
         """Yield the passages by date, and then in the order of the inputs."""
         rows = self._database.execute("SELECT passages FROM passages ORDER BY year, month, day, place")
         for (passages,) in rows:

@@ -10,7 +10,7 @@ from msgspec import Struct
 from numpy.typing import NDArray
 
 from pulsemap.bots.query.search.document_groups import DocumentGroup, IndexedDocument
-from pulsemap.bots.query.search.passages import Hit, Passage, passages_of
+from pulsemap.bots.query.search.passages import Hit, MatchedPassage, passages_of
 from pulsemap.bots.query.search.question import Question, Term
 from pulsemap.bots.query.search.tokens import TokenRange
 from pulsemap.bots.query.search.variants import grammar_language, variants_of
@@ -38,7 +38,7 @@ class Searchable(Protocol):
 class GroupResult(Struct, array_like=True, gc=False):
     group: DocumentGroup
     counts: dict[int, tuple[int, int]]  # series -> occurrences and matching documents
-    passages: list[Passage]
+    passages: list[MatchedPassage]
 
 
 class _SeriesHits(NamedTuple):
@@ -70,7 +70,7 @@ def search(question: Question, corpus: Searchable, groups: list[DocumentGroup]) 
 
 def _passages(
     question: Question, corpus: Searchable, group: DocumentGroup, quoted: dict[int, _SeriesHits]
-) -> Iterator[Passage]:
+) -> Iterator[MatchedPassage]:
     bounds = (group.first << WORD_BITS, (group.first + group.documents) << WORD_BITS)
     hits: list[tuple[int, int, int]] = []
     for number, (starts, partners) in quoted.items():

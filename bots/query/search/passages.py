@@ -23,7 +23,7 @@ class Hit(NamedTuple):
     partner: int  # for colocates, the first word of the other term
 
 
-class Passage(Struct, array_like=True, gc=False):
+class MatchedPassage(Struct, array_like=True, gc=False):
     source: Document  # without its text, and with the page on which the match stands
     offset: int  # of the passage in the document
     series: list[int]
@@ -37,7 +37,7 @@ class Passage(Struct, array_like=True, gc=False):
         return " ".join(f"{self.left}{self.match}{self.right}".split())
 
 
-def passages_of(question: Question, indexed: IndexedDocument, hits: list[Hit]) -> Iterator[Passage]:
+def passages_of(question: Question, indexed: IndexedDocument, hits: list[Hit]) -> Iterator[MatchedPassage]:
     """Return the passages for `hits`, which must be in the order of the text."""
     extractor = _PassageExtractor(question, indexed)
     if question.quoting == "sentences":
@@ -53,18 +53,18 @@ class _PassageExtractor:
         self._text = indexed.document.text
         self._words = WordSpans(self._text, indexed.landmarks)
 
-    def concordance_line(self, hit: Hit) -> Passage:
+    def concordance_line(self, hit: Hit) -> MatchedPassage:
         return self._in_window(hit, hit.start, self._last_word(hit.start, hit.series))
 
-    def colocate(self, hit: Hit) -> Passage:
+    def colocate(self, hit: Hit) -> MatchedPassage:
         last, partners_last = self._last_word(hit.start, 0), self._last_word(hit.partner, hit.series + 1)
         passage = self._in_window(hit, min(hit.start, hit.partner), max(last, partners_last))
         passage.distance = hit.partner - last if hit.partner > last else partners_last - hit.start
         return passage
 
-    def sentences(self, hits: list[Hit]) -> Iterator[Passage]:
+    def sentences(self, hits: list[Hit]) -> Iterator[MatchedPassage]:
         """Return each sentence once, however many hits it has. A phrase that spans a full stop joins two sentences."""
-        sentences: list[Passage] = []
+        sentences: list[MatchedPassage] = []
         covered = 0
         for hit in hits:
             start, end = self._words[hit.start][0], self._words[self._last_word(hit.start, hit.series)][1]
@@ -78,18 +78,18 @@ class _PassageExtractor:
     def _last_word(self, first: int, term: int) -> int:
         return first + len(self._question.terms[term].words) - 1
 
-    def _in_window(self, hit: Hit, first: int, last: int) -> Passage:
+    def _in_window(self, hit: Hit, first: int, last: int) -> MatchedPassage:
         """Return the hit with `window` words on each side. At either end of the text, punctuation is included."""
         words, window = self._words, self._question.window
         low = words[first - window][0] if first >= window else 0
         high = words[last + window][1] if last + window < words.count else len(self._text)
         return self._passage(hit, low, words[first][0], words[last][1], high)
 
-    def _passage(self, hit: Hit, low: int, start: int, end: int, high: int) -> Passage:
+    def _passage(self, hit: Hit, low: int, start: int, end: int, high: int) -> MatchedPassage:
         text = self._text
         page = next((page for top, page in reversed(self._later_pages) if top <= start), self._document.page)
         source = replace(self._document, text="", page=page)
-        return Passage(source, low, [hit.series], text[low:start], text[start:end], text[end:high])
+        return MatchedPassage(source, low, [hit.series], text[low:start], text[start:end], text[end:high])
 
 
 def _sentence_around(text: str, start: int, end: int) -> tuple[int, int]:

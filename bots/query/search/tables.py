@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from pulsemap.bots.query.search.answer import UNDATED, Answer
-from pulsemap.bots.query.search.passages import Passage
+from pulsemap.bots.query.search.passages import MatchedPassage
 
 Row = tuple[str | int | float | None, ...]
 _SOURCE_COLUMNS = ("title", "publication", "page", "id", "source")
@@ -41,7 +41,7 @@ def _totals(answer: Answer) -> ResultTable:
 def _concordance(answer: Answer) -> ResultTable:
     terms = answer.question.series
 
-    def cells(passage: Passage) -> Row:
+    def cells(passage: MatchedPassage) -> Row:
         parts = (" ".join(text.split()) for text in (passage.left, passage.match, passage.right))
         return (terms[passage.series[0]], *parts)
 
@@ -66,8 +66,10 @@ def _sentences(answer: Answer) -> ResultTable:
     )
 
 
-def _passages(answer: Answer, columns: tuple[str, ...], cells: Callable[[Passage], Row]) -> ResultTable:
-    def row(passage: Passage) -> Row:
+def _passages(
+    answer: Answer, columns: tuple[str, ...], cells: Callable[[MatchedPassage], Row]
+) -> ResultTable:
+    def row(passage: MatchedPassage) -> Row:
         source = passage.source
         where = source.memento or source.url or source.file
         when = (answer.period_of(source.date), source.date or UNDATED)

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from pulsemap.shared.documents.inputs.folders import File, Folder, Listing, is_clutter
+from pulsemap.shared.documents.inputs.folders import File, Folder, FolderListing, is_clutter
 from pulsemap.shared.documents.streams import limits
 from pulsemap.shared.runtime.errors import Failure
 
@@ -46,8 +46,8 @@ class PackedFolder(Folder):
         for folder in self.folders.values():
             yield from folder.all_files()
 
-    def list(self) -> Listing:
-        return Listing(sorted(self.files), sorted(self.folders), self.failures)
+    def list(self) -> FolderListing:
+        return FolderListing(sorted(self.files), sorted(self.folders), self.failures)
 
     def file(self, name: str) -> File:
         return self.files[name]

@@ -12,7 +12,7 @@ from dataclasses import dataclass
 from heapq import merge, nsmallest
 from typing import NamedTuple
 
-from pulsemap.shared.documents.inputs.folders import File, Folder, Listing
+from pulsemap.shared.documents.inputs.folders import File, Folder, FolderListing
 from pulsemap.shared.documents.inputs.own_output import is_output_name
 from pulsemap.shared.documents.ocr.detect import CONTENTS_FORMATS, PAGE_FORMATS, OcrFormat, detect_file_format
 from pulsemap.shared.documents.ocr.file_names import is_picture, may_be_ocr, name_pattern, stem, volume_prefix
@@ -69,7 +69,7 @@ FileGroup = SingleFile | IssueFiles | PictureFiles | PageCopies
 
 class FolderScan(NamedTuple):
     folder: Folder
-    listing: Listing
+    listing: FolderListing
     contents: list[File]
     kinds: set[OcrFormat]
 

@@ -35,7 +35,7 @@ class File(ABC):
         return os.path.basename(self.name)  # noqa: PTH119 - a Path costs ten times as much
 
 
-class Listing(NamedTuple):
+class FolderListing(NamedTuple):
     files: list[str]  # names, sorted
     folders: list[str]
     failures: list[Failure]
@@ -45,7 +45,7 @@ class Folder(ABC):
     name: str
 
     @abstractmethod
-    def list(self) -> Listing: ...
+    def list(self) -> FolderListing: ...
 
     @abstractmethod
     def file(self, name: str) -> File: ...
@@ -88,8 +88,8 @@ class DiskFolder(Folder):
     # The first link to each folder outside.
     links: dict[str, str] = field(default_factory=dict, compare=False)
 
-    def list(self) -> Listing:
-        listing = Listing([], [], [])
+    def list(self) -> FolderListing:
+        listing = FolderListing([], [], [])
         try:
             with os.scandir(self.name) as entries:
                 for entry in entries:
@@ -116,7 +116,7 @@ class DiskFolder(Folder):
     def _real_path(self, name: str) -> str:
         return f"{(self.real or self.root).rstrip(os.sep)}{os.sep}{name}"
 
-    def _add_entry(self, entry: os.DirEntry[str], listing: Listing) -> None:
+    def _add_entry(self, entry: os.DirEntry[str], listing: FolderListing) -> None:
         try:
             if entry.is_symlink():
                 entry.stat()

@@ -103,7 +103,8 @@ def is_part_of_another_name(text: str, spot: Spot) -> bool:
     if before.role == "compass" and kind == "country":
         return bool(_TOWN_OF_A_PART.search(text, max(0, start - _REACH), start))
     if spot.name.spelling == "LA" and after.shape == "capitals" and after.mark in ("space", "-"):
-        return after.role.endswith("name")  # the article of "LA FOURCHE", but not "LA POLICE"
+        # Before a word that is not ordinary English, it may be an article: "LA FOURCHE", but not "LA POLICE".
+        return after.role.endswith("name") and not spot.flags
     if after.shape != "capitalised" and after.role != "genitive" and after.mark != "'":
         return False
     if after.role == "landform" and kind == "town":

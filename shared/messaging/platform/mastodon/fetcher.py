@@ -14,7 +14,7 @@ IDS_PER_CALL = 20
 _SHARE_OF_CALLS = 0.1  # GoToSocial has one rate limit for all the bots on a machine
 
 
-class Fetcher:
+class StatusFetcher:
     def __init__(self, client: MastodonClient, host: str) -> None:
         self._client = client
         self._host = host

@@ -25,7 +25,7 @@ from pulsemap.shared.messaging.platform.mastodon.client import (
     Rejected,
     ServerError,
 )
-from pulsemap.shared.messaging.platform.mastodon.fetcher import Fetcher
+from pulsemap.shared.messaging.platform.mastodon.fetcher import StatusFetcher
 from pulsemap.shared.messaging.platform.mastodon.instance import Instance, read_instance
 from pulsemap.shared.messaging.platform.mastodon.statuses import read_account, read_id, to_post, to_text
 from pulsemap.shared.messaging.platform.mastodon.timeline import PAGE_SIZE, RawPage, Timeline
@@ -50,7 +50,7 @@ class MastodonPlatform:
         self._call = self.client.call
         self._api = self.client.api
         self._accounts: dict[str, Any] = {}
-        self._fetcher = Fetcher(self.client, self._host)
+        self._fetcher = StatusFetcher(self.client, self._host)
 
     @cached_property
     def instance(self) -> Instance:

@@ -9,7 +9,7 @@ import time
 from collections.abc import Generator, Iterable, Iterator
 
 from pulsemap.shared.messaging.platform.interface import Changes, Post
-from pulsemap.shared.messaging.platform.mastodon.fetcher import IDS_PER_CALL, Fetcher
+from pulsemap.shared.messaging.platform.mastodon.fetcher import IDS_PER_CALL, StatusFetcher
 from pulsemap.shared.runtime.batches import batches
 from pulsemap.shared.storage.database import get_meta, set_meta
 from pulsemap.shared.storage.digest import digest
@@ -29,7 +29,7 @@ _SELECT = "SELECT number, post, state FROM watched"
 
 
 class PollingWatcher:
-    def __init__(self, fetcher: Fetcher, database: sqlite3.Connection) -> None:
+    def __init__(self, fetcher: StatusFetcher, database: sqlite3.Connection) -> None:
         self._fetcher = fetcher
         self._database = database
         database.execute(
