@@ -25,7 +25,7 @@ Result = TypeVar("Result")
 _WORTH_STARTING = {"fork": 200_000, "spawn": 1_500_000}  # a spawned worker loads its libraries anew
 _BATCH_COST = 100_000
 _MAX_JOBS_PER_BATCH = 1000
-_BATCHES_PER_WORKER = 2  # with a longer queue, this process would wait idle at the end
+_BATCHES_PER_WORKER = 3
 _MAX_PENDING_BATCHES = 32  # enough to keep this process busy while the workers start
 _MAX_CORES = 8  # about as many as one reader can feed
 
