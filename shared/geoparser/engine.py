@@ -39,6 +39,7 @@ from pulsemap.shared.geoparser.protocol import (
 from pulsemap.shared.geoparser.small_places.landmarks import LandmarkFinder
 from pulsemap.shared.geoparser.small_places.streets import find_streets, place_streets
 from pulsemap.shared.geoparser.weights import Weights, shipped_weights
+from pulsemap.shared.runtime.garbage_collection import gc_paused
 from pulsemap.shared.text.language import detect_language
 
 # Raise it when the rules or the weights give other places: GeoParsingBot then answers old pulses again.
@@ -107,6 +108,7 @@ class GazetteerGeoparser:
     ) -> Reading:
         return self.read_all([ParseRequest(text, lang, focus, date, earlier)])[0]
 
+    @gc_paused()
     def read_all(self, passages: Sequence[ParseRequest]) -> list[Reading]:
         """Each step takes all the passages before the next one starts, which keeps its code in the CPU's cache."""
         self._gazetteer.expect(each.text for each in passages)
