@@ -264,11 +264,11 @@ def test_what_was_read_is_given_before_on_failure_raises(news, call):
     def stop(failure):
         raise LookupError(failure.where)
 
-    given = []
-    with pytest.raises(LookupError, match="missing"):
-        given.extend(call([news, "missing.csv"], on_failure=stop))
-    assert given
-    assert given == list(call(news))
+    whole, given = list(call(news)), []
+    news.write_text(news.read_text() + "{broken\n")
+    with pytest.raises(LookupError, match="news"):
+        given.extend(call(news, on_failure=stop))
+    assert given == whole != []
 
 
 def test_a_users_own_log_gets_no_secret(caplog):
