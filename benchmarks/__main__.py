@@ -1,6 +1,6 @@
 """Run every benchmark, or the named ones: python -m benchmarks FOLDER [NAME...]
 
-A name may be a pattern, as "crawl*". All of them take about 75 minutes. FOLDER keeps their inputs, and what each printed.
+A name may be a pattern, as "crawl*". All take about 75 minutes. FOLDER keeps their inputs, and what each printed.
 They need `npm ci`, PostGIS and the extras dev, geoparsepy and spark. Most need the samples of docs/data.md.
 """
 
