@@ -19,6 +19,7 @@ from benchmarks.geoparser_sets import hints, load_sets, passages
 from benchmarks.measuring import measure
 from pulsemap.db.factory import open_default
 from pulsemap.shared.geoparser import ParseRequest
+from pulsemap.shared.runtime.batches import batches
 from pulsemap.shared.text.language import MAIN_LANGUAGES
 from tests.servers.postgres import find_programs, running_cluster
 
@@ -62,8 +63,7 @@ def parsing_speeds(store: str, documents: list[Document], batch_size: int) -> li
     def speed(store: str | None) -> float:
         geoparser = geoparser_on(store)
         start = clock()
-        for at in range(0, len(documents), batch_size):
-            batch = documents[at : at + batch_size]
+        for batch in batches(documents, batch_size):
             geoparser.read_all([ParseRequest(each["text"], **hints(each)) for each in batch])
         return size / (clock() - start)
 

@@ -37,7 +37,12 @@ def remove_source(source: str, pipeline: Pipeline, *, undo: bool) -> int:
         if undo:
             advice = f" To map its posts again: pulsemap redo {name}" if is_member else ""
             raise SetupError(f"@{name} is not one of our accounts.{advice}")
-        return max(_remove_member(name, pipeline), pipeline.run_from("mapbot"))
+        statuses = []
+        for status in _remove_member(name, pipeline):
+            statuses.append(status)
+            if status == SetupError.exit_status:  # a mistyped name is reported once
+                break
+        return max(*statuses, pipeline.run_from("mapbot"))
     else:
         statuses = list(removal.remove_input(source))
     if SetupError.exit_status in statuses:
@@ -45,20 +50,15 @@ def remove_source(source: str, pipeline: Pipeline, *, undo: bool) -> int:
     return max(*statuses, pipeline.run_from("ingest" if undo else "geoparsing"))
 
 
-def _remove_member(name: str, pipeline: Pipeline) -> int:
+def _remove_member(name: str, pipeline: Pipeline) -> Iterator[int]:
+    """Yield each bot's exit status."""
     bots = pipeline.config.bots
-    tasks = {
-        "geoparsing": bots.geoparsing and partial(geoparsing.withdraw, name, bots.geoparsing),
-        "mapbot": bots.mapbot
-        and pipeline.config.mapbot_answers
-        and partial(mapbot.forget, name, bots.mapbot),
-        "query": bots.query and partial(query.withdraw, name, bots.query),
-    }
-    status = 0
-    for bot, task in tasks.items():
-        if task and status != SetupError.exit_status:  # a mistyped name is reported once
-            status = max(status, pipeline.run_task(bot, task))
-    return status
+    if bots.geoparsing:
+        yield pipeline.run_task("geoparsing", partial(geoparsing.withdraw, name, bots.geoparsing))
+    if bots.mapbot and pipeline.config.mapbot_answers:
+        yield pipeline.run_task("mapbot", partial(mapbot.forget, name, bots.mapbot))
+    if bots.query:
+        yield pipeline.run_task("query", partial(query.withdraw, name, bots.query))
 
 
 class _Removal:

@@ -47,6 +47,7 @@ _PLACE_NOUNS = "|".join(
     News Times Tribune Press""".split()
 )
 _WORD = rf"(?!(?:{_NOT_NAMES}|{_PLACE_NOUNS})\b)\p{{Lu}}(?:\.(?!\w)|(?:[\p{{L}}-]|['’](?!s\b))*\p{{Ll}})"
+# The first look-ahead changes no match. It spares lower-case words the long lists in `_WORD`.
 _NAME = regex.compile(
     rf"(?=\p{{Lu}})(?<!\w\.)\b{_WORD}(?: (?:(?:de|del|van|von|al|bin) )?[\"“]?{_WORD}[\"”]?)++(?! (?:{_PLACE_NOUNS})\b)"
 )
